@@ -1,0 +1,2 @@
+add_subdirectory(shader)
+add_subdirectory(suite)

@@ -1,0 +1,41 @@
+// A test as a shader that runs it once.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "generators/shader/dispatch.h"
+#include "litmus/test.h"
+
+namespace litmus::generators {
+
+// The test cannot be expressed on this route or target. what() names what is missing.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The program that really executes: the filter's assumptions become guards wherever one can be
+// written, and abstract storage classes become ones that can be shared as the test shares them.
+// Threads, registers and references keep their ids, and the filter stays. Throws Unsupported
+// when one dispatch cannot hold the test.
+Test make_runnable(const Test& test);
+
+// The threads, in the order of their branches in the shader.
+using RoleOrder = std::vector<ThreadId>;
+
+// Threads of one subgroup run one branch after the other, so each order of them is its own shader.
+std::vector<RoleOrder> role_orders(const Test& runnable);
+
+enum class Route : std::uint8_t { spirv, glsl };
+
+// For subgroups of 32 invocations. The module has passed SPIRV-Tools' validator.
+Dispatch emit_dispatch(const Test& runnable, std::span<const Variable> observed,
+                       const RoleOrder& order, Route route);
+
+std::string emit_glsl(const Test& runnable, std::span<const Variable> observed,
+                      const RoleOrder& order);
+
+}  // namespace litmus::generators

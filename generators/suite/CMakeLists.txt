@@ -1,0 +1,1 @@
+litmus_library(litmus_suite FOLDERS . USES litmus_core)

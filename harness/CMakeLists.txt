@@ -1,0 +1,7 @@
+add_subdirectory(interpreter)
+add_subdirectory(bundled)
+add_subdirectory(ir_model)
+add_subdirectory(process)
+add_subdirectory(vulkan)
+add_subdirectory(mesa)
+add_subdirectory(device)

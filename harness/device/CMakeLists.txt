@@ -1,0 +1,1 @@
+litmus_library(litmus_device FOLDERS . USES litmus_vulkan litmus_process)

@@ -1,0 +1,1 @@
+litmus_library(litmus_interpreter FOLDERS . USES litmus_agx)

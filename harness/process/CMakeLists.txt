@@ -1,0 +1,1 @@
+litmus_library(litmus_process FOLDERS . USES Threads::Threads)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace litmus::harness {
+
+// The device or compiler cannot be loaded at all. what() says how to fix that.
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct TargetInfo {
+  std::string device;    // "interp", or the Vulkan device's name
+  std::string compiler;  // "bundled", "mesa" or "driver"
+  std::string driver_version;
+  std::string driver_path;
+  bool chains = true;  // availability and visibility chains
+};
+
+}  // namespace litmus::harness

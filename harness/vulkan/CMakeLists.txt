@@ -1,0 +1,1 @@
+litmus_library(litmus_vulkan FOLDERS . USES litmus_shader)

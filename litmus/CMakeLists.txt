@@ -1,0 +1,1 @@
+litmus_library(litmus_core FOLDERS . format model)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "litmus/test.h"
+
+namespace litmus {
+
+// what() is "file:line:column: expected ...".
+struct ParseError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// `file` appears in messages, and names a Khronos test.
+Test parse_litmus(std::string_view text, std::string_view file);
+Test parse_khronos(std::string_view text, std::string_view file);
+
+// Picks the format by the extension. A file that cannot be read is a ParseError too.
+Test read_test(const std::string& path);
+
+std::string write_litmus(const Test& test);
+std::string write_instruction(const Test& test, const Instruction& instruction);
+
+// "exists (P1:r0 == 1 /\ x == 0)".
+std::string write_condition(const Test& test, const Condition& condition);
+
+}  // namespace litmus

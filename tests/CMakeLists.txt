@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+litmus_library(litmus_test_support FOLDERS support USES GTest::gmock)
+set_source_files_properties(support/files.cpp PROPERTIES
+  COMPILE_DEFINITIONS LITMUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_subdirectory(litmus)
+add_subdirectory(generators/shader)
+add_subdirectory(generators/suite)
+add_subdirectory(compiler/agx)
+add_subdirectory(compiler)
+add_subdirectory(results)
+add_subdirectory(harness/interpreter)
+add_subdirectory(harness/bundled)
+add_subdirectory(harness/ir_model)
+add_subdirectory(harness/process)
+add_subdirectory(harness/vulkan)
+add_subdirectory(harness/mesa)
+add_subdirectory(harness/device)

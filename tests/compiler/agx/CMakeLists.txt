@@ -1,0 +1,1 @@
+litmus_tests(agx_tests FOLDERS . USES litmus_agx)

@@ -1,0 +1,1 @@
+litmus_tests(shader_tests FOLDERS . USES litmus_shader)

@@ -1,0 +1,1 @@
+litmus_tests(suite_tests FOLDERS . USES litmus_suite)

@@ -1,0 +1,1 @@
+litmus_tests(bundled_tests FOLDERS . USES litmus_bundled)

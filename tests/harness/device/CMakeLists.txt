@@ -1,0 +1,1 @@
+litmus_tests(device_tests FOLDERS . USES litmus_device)

@@ -1,0 +1,1 @@
+litmus_tests(interpreter_tests FOLDERS . USES litmus_interpreter)

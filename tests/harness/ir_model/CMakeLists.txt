@@ -1,0 +1,1 @@
+litmus_tests(ir_model_tests FOLDERS . USES litmus_ir_model)

@@ -1,0 +1,1 @@
+litmus_tests(mesa_tests FOLDERS . USES litmus_mesa)

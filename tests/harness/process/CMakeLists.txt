@@ -1,0 +1,1 @@
+litmus_tests(process_tests FOLDERS . USES litmus_process)

@@ -1,0 +1,1 @@
+litmus_tests(vulkan_tests FOLDERS . USES litmus_vulkan)

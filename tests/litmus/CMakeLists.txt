@@ -1,0 +1,1 @@
+litmus_tests(core_tests FOLDERS . USES litmus_core)

@@ -1,0 +1,1 @@
+litmus_tests(results_tests FOLDERS . USES litmus_results)
