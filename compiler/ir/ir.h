@@ -1,0 +1,255 @@
+// The SSA form between SPIR-V and instruction selection. Every value is one 32-bit word: the front
+// end takes vectors, structures and 64-bit integers apart, and a Boolean is 0 or 1.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/memory.h"
+
+namespace litmus::compiler {
+
+using Word = std::uint32_t;
+
+enum class ValueId : std::uint32_t {};     // below Shader::value_count
+enum class VariableId : std::uint32_t {};  // indexes Shader::variables
+enum class BlockId : std::uint32_t {};     // indexes Function::blocks
+enum class FunctionId : std::uint32_t {};  // indexes Shader::functions
+
+template <typename Id>
+constexpr std::size_t slot(Id id) {
+  return static_cast<std::size_t>(id);
+}
+
+// As a word, a variable is its index. So a pointer is two ordinary words, a variable and a byte
+// offset, and can be passed, selected and kept in a local like any others.
+struct Operand {
+  enum class Kind : std::uint8_t { constant, value, variable };
+
+  Kind kind = Kind::constant;
+  Word bits = 0;
+
+  constexpr Operand() = default;
+  constexpr Operand(Word constant) : bits(constant) {}
+  constexpr Operand(ValueId id) : kind(Kind::value), bits(static_cast<Word>(id)) {}
+  constexpr Operand(VariableId id) : kind(Kind::variable), bits(static_cast<Word>(id)) {}
+
+  constexpr bool is_constant() const { return kind == Kind::constant; }
+  constexpr bool is_value() const { return kind == Kind::value; }
+  constexpr bool is_variable() const { return kind == Kind::variable; }
+  constexpr ValueId value() const { return ValueId{bits}; }
+  constexpr VariableId variable() const { return VariableId{bits}; }
+
+  auto operator<=>(const Operand&) const = default;
+};
+
+using Operands = std::vector<Operand>;
+
+enum class Op : std::uint8_t {
+  // Arithmetic, which `evaluate` defines.
+  add,
+  sub,
+  mul,
+  umul_high,
+  udiv,
+  bit_and,
+  bit_or,
+  bit_xor,
+  shl,
+  ushr,
+  sshr,
+  umin,
+  umax,
+  smin,
+  smax,
+  equal,
+  not_equal,
+  uless,
+  sless,
+  select,
+  bit_count,
+  bit_reverse,
+  find_msb,
+  fadd,
+  fmul,
+  fequal,
+  fless,
+  unsigned_to_float,
+  signed_to_float,
+  float_to_unsigned,
+  float_to_signed,
+
+  input,        // Instruction::input
+  buffer_size,  // (variable), in bytes
+  pointer,      // (low, high): a device address, as the base of physical buffer accesses
+
+  // An access begins with (base, offset). The base is a variable or a `pointer`. The offset counts
+  // bytes, but in an image it is `y << 16 | x`.
+  load,
+  store,       // (base, offset, value)
+  atomic,      // (base, offset, value), and for a compare-exchange then what it expects
+  load_pair,   // two results: the words at `offset` plus each of Instruction::pair's
+  store_pair,  // (base, offset, first, second)
+
+  barrier,
+  demote,
+  is_helper,  // now, which a demote changes
+  call,       // the arguments; a result for each word returned
+};
+inline constexpr std::size_t op_count = slot(Op::call) + 1;
+
+enum class AtomicOp : std::uint8_t {
+  add,
+  sub,
+  bit_and,
+  bit_or,
+  bit_xor,
+  umin,
+  umax,
+  smin,
+  smax,
+  exchange,
+  compare_exchange,
+};
+
+enum class Input : std::uint8_t {
+  local_id_x,
+  local_id_y,
+  local_id_z,
+  workgroup_id_x,
+  workgroup_id_y,
+  workgroup_id_z,
+  workgroups_x,
+  workgroups_y,
+  workgroups_z,
+  local_index,
+  subgroup_id,
+  subgroup_lane,
+  pixel_x,
+  pixel_y,
+  began_as_helper,
+};
+
+inline constexpr Word subgroup_size = 32;
+
+// Where the two words of a paired access are, counted from its offset.
+struct PairOffsets {
+  std::array<std::uint8_t, 2> elements{};
+  bool times_64 = false;
+
+  constexpr Word bytes(std::size_t which) const { return elements[which] * (times_64 ? 256 : 4); }
+  bool operator==(const PairOffsets&) const = default;
+};
+
+struct Instruction {
+  Op op = Op::add;
+  Operands operands;
+  std::vector<ValueId> results;
+
+  Sharing sharing = Sharing::unshared;
+  Scope scope = Scope::invocation;      // the memory scope of an access or a barrier
+  Scope execution = Scope::invocation;  // whom a barrier gathers
+  Semantics semantics;                  // of a barrier, or of an atomic until it is split
+  bool is_volatile = false;
+
+  AtomicOp atomic = AtomicOp::add;
+  Input input = Input::local_index;
+  PairOffsets pair;
+  FunctionId callee{};
+
+  Operand base() const { return operands[0]; }
+  Operand offset() const { return operands[1]; }
+  bool is_atomic() const { return sharing == Sharing::atomic; }
+  bool operator==(const Instruction&) const = default;
+};
+
+// Block parameters stand in for phis: an edge gives each of its target's parameters a value.
+struct Edge {
+  BlockId target{};
+  Operands arguments;
+
+  bool operator==(const Edge&) const = default;
+};
+
+struct Exit {
+  enum class Kind : std::uint8_t {
+    jump,    // along edges[0]
+    branch,  // along edges[0] if operands[0] is not 0, else along edges[1]
+    ret,     // gives `operands` to the caller
+    halt,    // ends the invocation, however deep in calls
+  };
+
+  Kind kind = Kind::ret;
+  Operands operands;
+  std::vector<Edge> edges;
+
+  bool operator==(const Exit&) const = default;
+};
+
+struct Block {
+  std::vector<ValueId> parameters;
+  std::vector<Instruction> instructions;
+  Exit exit;
+
+  bool operator==(const Block&) const = default;
+};
+
+// Block 0 is the entry, and its parameters are the function's. Every block is reachable, each loop
+// is a run of blocks that begins with its header, and only an edge to a header goes backwards.
+struct Function {
+  std::string name;
+  std::vector<Block> blocks;
+
+  Block& operator[](BlockId id) { return blocks[slot(id)]; }
+  const Block& operator[](BlockId id) const { return blocks[slot(id)]; }
+  bool operator==(const Function&) const = default;
+};
+
+enum class Storage : std::uint8_t {
+  buffer,
+  shared,  // one for each workgroup
+  image,
+  push_constants,
+  local,  // one for each invocation, and no concern of the memory model; 0 until written
+};
+
+// Each variable is its own reference, in the memory model's sense.
+struct Variable {
+  std::string name;
+  Storage storage = Storage::buffer;
+  Word binding = 0;  // of a buffer or an image: in descriptor set 0, or a kernel's argument
+  Word bytes = 0;    // of the others
+  bool readable = true;
+
+  bool operator==(const Variable&) const = default;
+};
+
+enum class Stage : std::uint8_t { compute, fragment, kernel };
+
+struct Shader {
+  Stage stage = Stage::compute;
+  std::array<Word, 3> workgroup_size{1, 1, 1};
+  bool sample_shading = false;
+
+  // Once set, a barrier's availability and visibility reach only coherent and atomic accesses.
+  bool availability_lowered = false;
+  // Until set, no write of a helper has an effect. From then on only what the hardware masks has
+  // none: its stores, and those only without sample shading.
+  bool helpers_lowered = false;
+
+  std::vector<Variable> variables;
+  std::vector<Function> functions;  // the entry point first
+  Word value_count = 0;
+
+  ValueId new_value() { return ValueId{value_count++}; }
+  Function& entry() { return functions.front(); }
+  const Function& entry() const { return functions.front(); }
+  const Variable& operator[](VariableId id) const { return variables[slot(id)]; }
+  bool operator==(const Shader&) const = default;
+};
+
+}  // namespace litmus::compiler
