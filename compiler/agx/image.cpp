@@ -1,0 +1,132 @@
+#include "compiler/agx/image.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace litmus::agx {
+namespace {
+
+constexpr std::uint32_t kTexelBytes = 4;
+constexpr std::uint32_t kLargestTileSide = 64;
+constexpr unsigned kAddressShift = 4;
+
+struct Field {
+  unsigned first;
+  unsigned count;
+
+  std::uint64_t read(const Descriptor& descriptor) const {
+    std::uint64_t window = 0;
+    for (unsigned byte = (first + count + 7) / 8; byte-- > first / 8;) {
+      window = window << 8 | descriptor[byte];
+    }
+    return window >> first % 8 & ((1ULL << count) - 1);
+  }
+
+  void write(Descriptor& descriptor, std::uint64_t value) const {
+    for (unsigned i = 0; i < count; ++i) {
+      descriptor[(first + i) / 8] |= (value >> i & 1) << (first + i) % 8;
+    }
+  }
+};
+
+// Both descriptors begin alike.
+constexpr Field kDimension{0, 4};
+constexpr Field kLayout{4, 2};
+constexpr Field kChannels{6, 7};
+constexpr Field kType{13, 3};
+constexpr std::uint64_t kTwoDimensional = 2;
+constexpr std::uint64_t kLinear = 0;
+constexpr std::uint64_t kTiled = 2;
+constexpr std::uint64_t kR32 = 0x21;
+constexpr std::uint64_t kUnsigned = 2;
+constexpr std::uint64_t kSigned = 3;
+
+struct DescriptorFields {
+  Field red_swizzle, width, height, address, level, compressed;
+  Field stride;  // (row_bytes - stride_bias) >> stride_shift
+  unsigned stride_bias, stride_shift;
+};
+
+constexpr DescriptorFields kTexture{{16, 3},  {28, 14},  {42, 14}, {66, 36}, {56, 4},
+                                    {103, 1}, {110, 18}, 16,       4};
+constexpr DescriptorFields kPbe{{16, 2}, {24, 14},  {38, 14}, {64, 36}, {100, 4},
+                                {59, 1}, {104, 21}, 4,        0};
+
+Descriptor describe(const Image& image, const DescriptorFields& fields) {
+  Descriptor descriptor{};
+  kDimension.write(descriptor, kTwoDimensional);
+  kLayout.write(descriptor, image.row_bytes != 0 ? kLinear : kTiled);
+  kChannels.write(descriptor, kR32);
+  kType.write(descriptor, kUnsigned);
+  fields.width.write(descriptor, image.width - 1);
+  fields.height.write(descriptor, image.height - 1);
+  fields.address.write(descriptor, image.base >> kAddressShift);
+  if (image.row_bytes != 0) {
+    fields.stride.write(descriptor, (image.row_bytes - fields.stride_bias) >> fields.stride_shift);
+  }
+  return descriptor;
+}
+
+std::optional<Image> read(const Descriptor& descriptor, const DescriptorFields& fields) {
+  const std::uint64_t layout = kLayout.read(descriptor);
+  const std::uint64_t type = kType.read(descriptor);
+  if (kDimension.read(descriptor) != kTwoDimensional || kChannels.read(descriptor) != kR32 ||
+      (layout != kLinear && layout != kTiled) || (type != kUnsigned && type != kSigned) ||
+      fields.red_swizzle.read(descriptor) != 0 || fields.level.read(descriptor) != 0 ||
+      fields.compressed.read(descriptor) != 0) {
+    return std::nullopt;
+  }
+  Image image;
+  image.base = fields.address.read(descriptor) << kAddressShift;
+  image.width = fields.width.read(descriptor) + 1;
+  image.height = fields.height.read(descriptor) + 1;
+  if (layout == kLinear) {
+    image.row_bytes = (fields.stride.read(descriptor) << fields.stride_shift) + fields.stride_bias;
+  }
+  return image;
+}
+
+std::uint32_t round_up(std::uint32_t value, std::uint32_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+}  // namespace
+
+std::uint32_t Image::tile_side() const {
+  return std::min(std::bit_ceil(std::min(width, height)), kLargestTileSide);
+}
+
+std::uint32_t Image::size_bytes() const {
+  if (row_bytes != 0) return row_bytes * height;
+  return round_up(width, tile_side()) * round_up(height, tile_side()) * kTexelBytes;
+}
+
+Address Image::texel_address(std::uint32_t x, std::uint32_t y) const {
+  if (row_bytes != 0) return base + Address{y} * row_bytes + x * kTexelBytes;
+  const std::uint32_t side = tile_side();
+  Address texel = Address{y / side * side} * round_up(width, side) + x / side * side * side;
+  for (std::uint32_t bit = 1; bit < side; bit *= 2) texel += ((x & bit) + (y & bit) * 2) * bit;
+  return base + texel * kTexelBytes;
+}
+
+Descriptor texture_descriptor(const Image& image) { return describe(image, kTexture); }
+
+Descriptor pbe_descriptor(const Image& image) {
+  // The hardware ignores these two. Shaders read them to find a texel for an atomic.
+  constexpr Field kTileWidthLog2{155, 4};
+  constexpr Field kTileHeightLog2{159, 4};
+  Descriptor descriptor = describe(image, kPbe);
+  kTileWidthLog2.write(descriptor, std::countr_zero(image.tile_side()));
+  kTileHeightLog2.write(descriptor, std::countr_zero(image.tile_side()));
+  return descriptor;
+}
+
+std::optional<Image> read_texture_descriptor(const Descriptor& descriptor) {
+  return read(descriptor, kTexture);
+}
+
+std::optional<Image> read_pbe_descriptor(const Descriptor& descriptor) {
+  return read(descriptor, kPbe);
+}
+
+}  // namespace litmus::agx
