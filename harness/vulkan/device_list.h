@@ -1,0 +1,36 @@
+// The Vulkan devices of this machine. Drivers are asked in workers, never loaded here.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/process/worker.h"
+#include "harness/vulkan/device_info.h"
+
+namespace litmus::vulkan {
+
+// In a worker with this runtime, Device(index) opens it.
+struct ListedDevice {
+  DeviceInfo info;
+  process::Runtime runtime;
+  std::uint32_t index = 0;
+};
+
+struct DeviceList {
+  std::vector<ListedDevice> devices;
+  std::vector<std::string> problems;  // why some may be missing: no loader, a driver that crashed
+};
+
+// The installed drivers' devices, then those of the unpacked Mesa's lavapipe and of Chromium's
+// SwiftShader. VK_DRIVER_FILES or VK_ICD_FILENAMES replaces all three.
+DeviceList list_devices();
+
+// By its position in the list, or else the first whose name, driver or version holds the text, in
+// any case. Throws harness::Unavailable, listing what there is.
+ListedDevice find_device(std::string_view index_or_name);
+
+extern const process::Role kListRole;
+
+}  // namespace litmus::vulkan
