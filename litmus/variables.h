@@ -19,6 +19,15 @@ std::vector<Variable> observed_variables(const Test& test);
 // "P1:r0" or "x".
 std::string name_of(const Test& test, const Variable& variable);
 
+// The conjunction or disjunction in the form that the parser gives: one operand stands alone.
+Predicate all_of(std::vector<Predicate> operands);
+Predicate any_of(std::vector<Predicate> operands);
+
+Predicate equals(const Variable& variable, Value value);
+
+// Appends each mention of a variable.
+void collect_variables(const Predicate& predicate, std::vector<Variable>& variables);
+
 // `variables` must hold all that the predicate names.
 bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state);
 

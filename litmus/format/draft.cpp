@@ -1,0 +1,75 @@
+#include "litmus/format/draft.h"
+
+#include <fmt/core.h>
+
+#include "litmus/limits.h"
+
+namespace litmus::format {
+
+std::optional<ReferenceId> Draft::find_reference(std::string_view name) const {
+  for (std::size_t i = 0; i < test.references.size(); ++i) {
+    if (test.references[i].name == name) return static_cast<ReferenceId>(i);
+  }
+  return std::nullopt;
+}
+
+ReferenceId Draft::add_reference(std::string_view name, LocationId location) {
+  if (test.references.size() == limits::references) {
+    in.fail(in.position(), fmt::format("expected at most {} locations", limits::references));
+  }
+  test.references.push_back({.name = std::string(name), .location = location});
+  return static_cast<ReferenceId>(test.references.size() - 1);
+}
+
+ReferenceId Draft::add_location(std::string_view name, Value initial) {
+  test.locations.push_back({.initial = initial});
+  return add_reference(name, static_cast<LocationId>(test.locations.size() - 1));
+}
+
+ReferenceId Draft::read_known_reference() {
+  const std::string_view name = in.peek_word();
+  const std::optional<ReferenceId> reference = find_reference(name);
+  if (!reference) in.expected("a location of this test");
+  in.advance(name.size());
+  return *reference;
+}
+
+ReferenceId Draft::read_reference() {
+  const std::string_view name = in.identifier("a location");
+  const std::optional<ReferenceId> known = find_reference(name);
+  return known ? *known : add_location(name, 0);
+}
+
+ThreadMention Draft::read_thread() {
+  const Scanner::Position where = in.position();
+  return {in.numbered(in.peek() == 'P' ? "P" : "", "a thread, such as P0"), where};
+}
+
+ThreadId Draft::resolve(const ThreadMention& mention) const {
+  for (std::size_t i = 0; i < test.threads.size(); ++i) {
+    if (test.threads[i].number == mention.number) return static_cast<ThreadId>(i);
+  }
+  in.fail(mention.where, fmt::format("expected a thread of this test, found P{}", mention.number));
+}
+
+void Draft::add_thread(const ThreadMention& mention, const Placement& placement) {
+  if (test.threads.size() == limits::threads) {
+    in.fail(mention.where, fmt::format("expected at most {} threads", limits::threads));
+  }
+  for (const Thread& earlier : test.threads) {
+    if (earlier.number != mention.number) continue;
+    in.fail(mention.where, fmt::format("expected a new thread, found P{} again", mention.number));
+  }
+  test.threads.push_back({.number = mention.number, .placement = placement});
+}
+
+RegisterId Draft::read_register() { return RegisterId{in.numbered("r", "a register, such as r0")}; }
+
+void Draft::add_instruction(Thread& thread, const Instruction& instruction) {
+  if (++instruction_count_ > limits::instructions) {
+    in.fail(in.position(), fmt::format("expected at most {} instructions", limits::instructions));
+  }
+  thread.instructions.push_back(instruction);
+}
+
+}  // namespace litmus::format

@@ -1,0 +1,52 @@
+// A test while it is being read: names are resolved and limits are enforced here, for both formats.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "litmus/format/scanner.h"
+#include "litmus/test.h"
+
+namespace litmus::format {
+
+// A thread as the text names it, kept until the threads have been declared.
+struct ThreadMention {
+  std::uint32_t number = 0;
+  Scanner::Position where = 0;
+};
+
+class Draft {
+ public:
+  Draft(std::string_view text, std::string_view file) : in(text, file) {}
+
+  std::optional<ReferenceId> find_reference(std::string_view name) const;
+  ReferenceId add_reference(std::string_view name, LocationId location);
+  ReferenceId add_location(std::string_view name, Value initial);
+  ReferenceId read_known_reference();
+  ReferenceId read_reference();  // a new name is a new location that starts at 0
+
+  ThreadMention read_thread();  // P1 or 1
+  ThreadId resolve(const ThreadMention& mention) const;
+  void add_thread(const ThreadMention& mention, const Placement& placement);
+  RegisterId read_register();
+  void add_instruction(Thread& thread, const Instruction& instruction);
+
+  Scanner in;
+  Test test;
+
+ private:
+  std::size_t instruction_count_ = 0;
+};
+
+// A SATISFIABLE or NOSOLUTION line.
+Expectation read_expectation(Scanner& in);
+
+// The columns of a .litmus file, from the threads' placements to the last row.
+void read_program(Draft& draft);
+
+// All that follows the columns: `locations`, `filter` and the condition.
+bool at_assertions(const Scanner& in);
+void read_assertions(Draft& draft);
+
+}  // namespace litmus::format

@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "litmus/format/draft.h"
+#include "litmus/limits.h"
+#include "litmus/variables.h"
+
+namespace litmus::format {
+namespace {
+
+bool has_register(const Thread& thread, RegisterId id) {
+  const auto initialises = [&](const auto& initial) { return initial.first == id; };
+  const auto uses = [&](const Instruction& instruction) {
+    const bool has_result = instruction.reads() || instruction.opcode == Opcode::compute;
+    return (has_result && instruction.result == id) || instruction.value == Operand{id} ||
+           instruction.second == Operand{id};
+  };
+  return std::any_of(thread.instructions.begin(), thread.instructions.end(), uses) ||
+         std::any_of(thread.initial_registers.begin(), thread.initial_registers.end(), initialises);
+}
+
+class AssertionReader {
+ public:
+  explicit AssertionReader(Draft& draft) : draft_(draft), in_(draft.in), test_(draft.test) {}
+
+  void read() {
+    if (in_.accept_word("locations")) read_listed();
+    if (in_.accept_word("filter")) test_.filter = read_statement();
+    if (in_.at_end()) return;
+    const Quantifier quantifier = read_quantifier();
+    test_.condition = Condition{quantifier, read_statement()};
+    if (in_.accept_word("with")) skip_other_models();
+    if (!in_.at_end()) in_.expected("the end of the file after the condition");
+  }
+
+ private:
+  bool accept_not() { return in_.accept("~") || in_.accept_word("not"); }
+
+  Quantifier read_quantifier() {
+    if (in_.accept_word("forall")) return Quantifier::for_all;
+    if (in_.accept_word("final")) return Quantifier::exists;
+    const bool negated = accept_not();
+    if (!in_.accept_word("exists")) in_.expected("'exists', '~exists' or 'forall'");
+    return negated ? Quantifier::not_exists : Quantifier::exists;
+  }
+
+  // `with tso: ~exists;` records what other memory models say.
+  void skip_other_models() {
+    do {
+      in_.identifier("the name of a model");
+      in_.expect(":");
+      read_quantifier();
+      in_.expect(";");
+    } while (!in_.at_end());
+  }
+
+  void read_listed() {
+    in_.expect("[");
+    while (!in_.accept("]")) {
+      test_.listed.push_back(read_variable());
+      if (in_.peek() != ']') in_.expect(";");
+    }
+    in_.accept(";");
+  }
+
+  bool at_register() const {
+    Scanner ahead = in_;
+    ahead.advance(ahead.peek_word().size());
+    return ahead.peek() == ':';
+  }
+
+  Variable read_variable() {
+    if (in_.accept("[")) {
+      const ReferenceId reference = draft_.read_known_reference();
+      in_.expect("]");
+      return reference;
+    }
+    if (!at_register()) return draft_.read_known_reference();
+
+    const ThreadId thread = draft_.resolve(draft_.read_thread());
+    in_.expect(":");
+    const Scanner::Position where = in_.position();
+    const RegisterId id = draft_.read_register();
+    if (const Thread& owner = test_.threads[index(thread)]; !has_register(owner, id)) {
+      in_.fail(where,
+               fmt::format("expected a register of P{}, found r{}", owner.number, index(id)));
+    }
+    return ThreadRegister{thread, id};
+  }
+
+  Predicate::Term read_term() {
+    if (in_.at_value() && !at_register()) return in_.value();
+    return read_variable();
+  }
+
+  Predicate read_factor(std::size_t depth) {
+    if (depth > limits::nesting) {
+      in_.fail(in_.position(), fmt::format("expected nesting at most {} deep", limits::nesting));
+    }
+    if (accept_not()) {
+      Predicate negation{.kind = Predicate::Kind::negation};
+      negation.operands.push_back(read_factor(depth + 1));
+      return negation;
+    }
+    if (in_.accept("(")) {
+      Predicate inner = read_disjunction(depth + 1);
+      in_.expect(")");
+      return inner;
+    }
+    if (in_.accept_word("true")) return all_of({});
+    if (in_.accept_word("false")) return any_of({});
+    Predicate comparison{.kind = Predicate::Kind::compare};
+    comparison.left = read_term();
+    comparison.comparison = in_.comparison();
+    comparison.right = read_term();
+    return comparison;
+  }
+
+  Predicate read_conjunction(std::size_t depth) {
+    std::vector<Predicate> operands;
+    do {
+      operands.push_back(read_factor(depth));
+    } while (in_.accept("/\\"));
+    return all_of(std::move(operands));
+  }
+
+  Predicate read_disjunction(std::size_t depth) {
+    std::vector<Predicate> operands;
+    do {
+      operands.push_back(read_conjunction(depth));
+    } while (in_.accept("\\/"));
+    return any_of(std::move(operands));
+  }
+
+  Predicate read_statement() {
+    Predicate predicate = read_disjunction(0);
+    in_.accept(";");
+    return predicate;
+  }
+
+  Draft& draft_;
+  Scanner& in_;
+  Test& test_;
+};
+
+}  // namespace
+
+bool at_assertions(const Scanner& in) {
+  const std::string_view word = in.peek_word();
+  return in.at_end() || in.peek() == '~' || word == "locations" || word == "filter" ||
+         word == "exists" || word == "not" || word == "forall" || word == "final";
+}
+
+void read_assertions(Draft& draft) { AssertionReader(draft).read(); }
+
+}  // namespace litmus::format

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "litmus/format/format.h"
+#include "litmus/limits.h"
+
+namespace litmus {
+namespace {
+
+// Stops once past the limit, which the parsers then report.
+std::string read_bounded(const std::string& path) {
+  const auto unreadable = [&] {
+    return ParseError(fmt::format("{}:1:1: expected a readable file: {}", path,
+                                  std::generic_category().message(errno)));
+  };
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) throw unreadable();
+
+  std::string text;
+  std::array<char, 8192> chunk;
+  while (text.size() <= limits::file_bytes && std::feof(file.get()) == 0) {
+    text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+    if (std::ferror(file.get()) != 0) throw unreadable();
+  }
+  return text;
+}
+
+bool has_khronos_extension(std::string_view path) {
+  constexpr std::string_view extension = ".test";
+  return path.size() >= extension.size() &&
+         std::equal(extension.rbegin(), extension.rend(), path.rbegin(),
+                    [](char wanted, unsigned char found) { return wanted == std::tolower(found); });
+}
+
+}  // namespace
+
+Test read_test(const std::string& path) {
+  const std::string text = read_bounded(path);
+  return has_khronos_extension(path) ? parse_khronos(text, path) : parse_litmus(text, path);
+}
+
+}  // namespace litmus

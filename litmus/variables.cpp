@@ -1,0 +1,104 @@
+#include "litmus/variables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+
+#include "litmus/arithmetic.h"
+
+namespace litmus {
+namespace {
+
+std::vector<Variable> in_display_order(const Test& test, std::vector<Variable> variables) {
+  std::sort(variables.begin(), variables.end(), [&](const Variable& a, const Variable& b) {
+    if (a.index() != b.index()) return a.index() < b.index();
+    if (std::holds_alternative<ThreadRegister>(a)) return a < b;
+    return test.references[index(std::get<ReferenceId>(a))].name <
+           test.references[index(std::get<ReferenceId>(b))].name;
+  });
+  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+  return variables;
+}
+
+Predicate joined(Predicate::Kind kind, std::vector<Predicate> operands) {
+  if (operands.size() == 1) return std::move(operands.front());
+  return {.kind = kind, .operands = std::move(operands)};
+}
+
+}  // namespace
+
+Predicate all_of(std::vector<Predicate> operands) {
+  return joined(Predicate::Kind::all_of, std::move(operands));
+}
+
+Predicate any_of(std::vector<Predicate> operands) {
+  return joined(Predicate::Kind::any_of, std::move(operands));
+}
+
+Predicate equals(const Variable& variable, Value value) {
+  return {.kind = Predicate::Kind::compare, .left = variable, .right = value};
+}
+
+void collect_variables(const Predicate& predicate, std::vector<Variable>& variables) {
+  for (const Predicate::Term* term : {&predicate.left, &predicate.right}) {
+    if (const auto* variable = std::get_if<Variable>(term)) variables.push_back(*variable);
+  }
+  for (const Predicate& operand : predicate.operands) collect_variables(operand, variables);
+}
+
+std::vector<Variable> named_variables(const Test& test) {
+  std::vector<Variable> variables = test.listed;
+  if (test.filter) collect_variables(*test.filter, variables);
+  if (test.condition) collect_variables(test.condition->predicate, variables);
+  return in_display_order(test, std::move(variables));
+}
+
+std::vector<Variable> observed_variables(const Test& test) {
+  std::vector<Variable> variables = named_variables(test);
+  if (test.condition) return variables;
+
+  for (std::size_t thread = 0; thread < test.threads.size(); ++thread) {
+    for (const Instruction& instruction : test.threads[thread].instructions) {
+      if (!instruction.reads()) continue;
+      variables.emplace_back(ThreadRegister{static_cast<ThreadId>(thread), instruction.result});
+    }
+  }
+  std::vector<bool> has_name(test.locations.size());
+  for (std::size_t reference = 0; reference < test.references.size(); ++reference) {
+    const std::size_t location = index(test.references[reference].location);
+    if (!has_name[location]) variables.emplace_back(static_cast<ReferenceId>(reference));
+    has_name[location] = true;
+  }
+  return in_display_order(test, std::move(variables));
+}
+
+std::string name_of(const Test& test, const Variable& variable) {
+  if (const auto* held = std::get_if<ThreadRegister>(&variable)) {
+    return fmt::format("P{}:r{}", test.threads[index(held->thread)].number, index(held->id));
+  }
+  return test.references[index(std::get<ReferenceId>(variable))].name;
+}
+
+bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state) {
+  const auto value_of = [&](const Predicate::Term& term) {
+    if (const auto* constant = std::get_if<Value>(&term)) return *constant;
+    const auto found = std::find(variables.begin(), variables.end(), std::get<Variable>(term));
+    assert(found != variables.end());
+    return state[found - variables.begin()];
+  };
+  const auto operand_holds = [&](const Predicate& each) { return holds(each, variables, state); };
+  const std::vector<Predicate>& operands = predicate.operands;
+  switch (predicate.kind) {
+    case Predicate::Kind::compare:
+      return compare(predicate.comparison, value_of(predicate.left), value_of(predicate.right));
+    case Predicate::Kind::all_of:
+      return std::all_of(operands.begin(), operands.end(), operand_holds);
+    case Predicate::Kind::any_of:
+      return std::any_of(operands.begin(), operands.end(), operand_holds);
+    case Predicate::Kind::negation: return !operand_holds(operands.front());
+  }
+  return false;
+}
+
+}  // namespace litmus
