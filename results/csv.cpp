@@ -1,0 +1,73 @@
+#include "results/csv.h"
+
+#include <fmt/format.h>
+
+#include "results/list_file.h"
+#include "results/report_format.h"
+#include "results/text.h"
+
+namespace litmus::results {
+namespace {
+
+bool looks_like_formula(std::string_view text) {
+  const auto first = text.find_first_not_of("' \t");
+  return first != std::string_view::npos && text.find_first_of("=+-@") == first;
+}
+
+// deqp-runner's words. It counts Warn as a success that is not a pass, which is what racy and
+// inconclusive are.
+std::string_view deqp_status(const TestResult& result) {
+  if (result.standing == Standing::known_failure) return "ExpectedFail";
+  if (result.standing == Standing::unexpected_pass) return "UnexpectedImprovement(Pass)";
+  switch (result.status) {
+    case Status::pass: return "Pass";
+    case Status::fail: return "Fail";
+    case Status::skip: return "Skip";
+    case Status::racy:
+    case Status::inconclusive: return "Warn";
+    case Status::error: break;
+  }
+  return "Crash";
+}
+
+std::string csv_entry(const TestResult& result) {
+  return fmt::format("{},{},{:.6f}\n", csv_field(result.name), deqp_status(result), result.seconds);
+}
+
+}  // namespace
+
+std::string csv_field(std::string_view text) {
+  std::string field = (looks_like_formula(text) ? "'" : "") + printable(text);
+  if (field.find_first_of(",;\"#\t\n") == std::string::npos) return field;
+  std::string quoted = "\"";
+  for (const char c : field) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::optional<std::vector<std::string>> csv_fields(std::string_view line) {
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (quoted && line.substr(i, 2) == "\"\"") {
+      fields.back() += line[i++];
+    } else if (line[i] == '"' && (quoted || trimmed(fields.back()).empty())) {
+      quoted = !quoted;
+    } else if (line[i] == ',' && !quoted) {
+      fields.emplace_back();
+    } else {
+      fields.back() += line[i];
+    }
+  }
+  if (quoted) return std::nullopt;
+  for (std::string& field : fields) {
+    field = std::string(trimmed(field));
+    if (field.starts_with('\'') && looks_like_formula(field)) field.erase(0, 1);
+  }
+  return fields;
+}
+
+ReportFormat csv_format() {
+  return {[](const Heading&, const Summary&) { return std::string(); }, csv_entry, "", ""};
+}
+
+}  // namespace litmus::results

@@ -1,0 +1,282 @@
+#include "results/json.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace litmus::results {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int max_nesting = 16;
+constexpr std::array<std::string_view, 3> standing_names{"", "known_failure", "unexpected_pass"};
+
+constexpr std::array<std::pair<const char*, std::string Environment::*>, 6> optional_settings{{
+    {"version", &Environment::version},
+    {"driver_version", &Environment::driver_version},
+    {"driver_path", &Environment::driver_path},
+    {"via", &Environment::via},
+    {"through", &Environment::through},
+    {"mutant", &Environment::mutant},
+}};
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json state_json(const TestResult& result, const State& state) {
+  Json json = Json::object();
+  auto& members = json.get_ref<Json::object_t&>();
+  members.reserve(state.size());
+  for (std::size_t i = 0; i < state.size(); ++i)
+    members.emplace_back(result.variables[i], state[i]);
+  return json;
+}
+
+Json graph_json(const Graph& graph) {
+  Json json{{"events", Json::array()}, {"edges", Json::array()}};
+  for (const auto& [thread, text] : graph.events) {
+    json["events"].push_back({{"thread", thread}, {"text", text}});
+  }
+  for (const auto& [from, to, relation, in_cycle] : graph.edges) {
+    json["edges"].push_back(
+        {{"from", from}, {"to", to}, {"relation", relation}, {"in_cycle", in_cycle}});
+  }
+  return json;
+}
+
+void add_evidence(Json& json, const TestResult& result) {
+  if (!result.trace.empty()) json["trace"] = result.trace;
+  if (const auto& blame = result.blame)
+    json["blame"] = {{"pass", blame->pass}, {"diff", blame->diff}};
+  if (result.graph) json["graph"] = graph_json(*result.graph);
+  if (const auto& code = result.code) {
+    json["code"] = {{"hash", code->hash}, {"barriers", code->barriers}, {"waits", code->waits}};
+  }
+  if (const auto& twin = result.twin) {
+    json["twin"] = {
+        {"name", twin->name}, {"sightings", twin->sightings}, {"confidence", twin->confidence()}};
+  }
+}
+
+const Json& array_at(const Json& json, const char* key) {
+  const Json& member = json.at(key);
+  if (!member.is_array()) throw BadInput(fmt::format("\"{}\" must be an array", key));
+  return member;
+}
+
+// The first state of a test gives the order of its variables.
+State state_from(const Json& json, std::vector<std::string>& variables) {
+  const auto& members = json.get_ref<const Json::object_t&>();
+  if (variables.empty()) {
+    for (const auto& member : members) variables.push_back(member.first);
+  }
+  if (members.size() != variables.size())
+    throw BadInput("a test's states differ in their variables");
+  State state;
+  for (const std::string& variable : variables) state.push_back(json.at(variable));
+  return state;
+}
+
+Graph graph_from(const Json& json) {
+  Graph graph;
+  for (const Json& event : array_at(json, "events")) {
+    graph.events.push_back({event.at("thread"), event.at("text")});
+  }
+  for (const Json& edge : array_at(json, "edges")) {
+    graph.edges.push_back(
+        {edge.at("from"), edge.at("to"), edge.at("relation"), edge.at("in_cycle")});
+    if (std::max(graph.edges.back().from, graph.edges.back().to) >= graph.events.size()) {
+      throw BadInput("an edge names an event that its graph lacks");
+    }
+  }
+  return graph;
+}
+
+void read_evidence(const Json& json, TestResult& result) {
+  result.trace = json.value("trace", result.trace);
+  if (const auto blame = json.find("blame"); blame != json.end()) {
+    result.blame = Blame{blame->at("pass"), blame->at("diff")};
+  }
+  if (json.contains("graph")) result.graph = graph_from(json["graph"]);
+  if (const auto code = json.find("code"); code != json.end()) {
+    result.code = MachineCode{code->at("hash"), code->at("barriers"), code->at("waits")};
+  }
+  if (const auto twin = json.find("twin"); twin != json.end()) {
+    result.twin = Twin{twin->at("name"), twin->at("sightings")};
+  }
+}
+
+Status status_from(const std::string& name) {
+  for (const Status status : all_statuses) {
+    if (name_of(status) == name) return status;
+  }
+  throw BadInput(fmt::format("\"{}\" is not a status", name));
+}
+
+Standing standing_from(const std::string& name) {
+  const auto* found = std::find(standing_names.begin(), standing_names.end(), name);
+  if (found == standing_names.end()) throw BadInput(fmt::format("unknown baseline \"{}\"", name));
+  return static_cast<Standing>(found - standing_names.begin());
+}
+
+TestResult result_from(const Json& json) {
+  TestResult result;
+  result.name = json.at("name");
+  result.file = json.value("file", "");
+  result.status = status_from(json.at("status"));
+  result.reason = json.value("reason", "");
+  result.unreadable = json.value("unreadable", false);
+  result.standing = standing_from(json.value("baseline", ""));
+  result.racy = json.value("racy", false);
+  result.condition_holds = json.value("condition_holds", false);
+  for (const Json& state : array_at(json, "allowed")) {
+    result.allowed.push_back(state_from(state, result.variables));
+  }
+  result.allowed_is_cut = json.value("allowed_is_cut", false);
+  if (json.contains("observed")) {
+    result.observed.emplace();
+    for (const Json& seen : array_at(json, "observed")) {
+      result.observed->push_back({state_from(seen.at("state"), result.variables), seen.at("count"),
+                                  seen.value("forbidden", false)});
+    }
+  }
+  read_evidence(json, result);
+  if (json.contains("traits")) {
+    for (const auto& [axis, value] : json["traits"].get_ref<const Json::object_t&>()) {
+      result.traits.emplace_back(axis, value);
+    }
+  }
+  result.instructions = json.value("instructions", 0U);
+  return result;
+}
+
+void require_known_format(const Json& format) {
+  if (format != report_format) {
+    throw BadInput(fmt::format("it has format {}, and this litmus reads format {}", dump(format),
+                               report_format));
+  }
+}
+
+Heading heading_from(const Json& json) {
+  require_known_format(json.at("format"));
+  Heading heading;
+  const Json& settings = json.at("environment");
+  Environment& environment = heading.environment;
+  environment.device = settings.at("device");
+  environment.compiler = settings.at("compiler");
+  environment.seed = settings.at("seed");
+  for (const auto& [key, member] : optional_settings) environment.*member = settings.value(key, "");
+  environment.chains = settings.value("chains", true);
+  if (const auto shard = json.find("shard"); shard != json.end()) {
+    heading.shard = Shard{shard->at("index"), shard->at("count"), shard->at("selected"),
+                          shard->at("selection")};
+    if (heading.shard->index < 1 || heading.shard->index > heading.shard->count) {
+      throw BadInput("its shard's index is outside its count");
+    }
+  }
+  return heading;
+}
+
+}  // namespace
+
+std::string json_head(const Heading& heading, const Summary& summary) {
+  const Environment& environment = heading.environment;
+  Json settings{{"device", environment.device},
+                {"compiler", environment.compiler},
+                {"seed", environment.seed}};
+  for (const auto& [key, member] : optional_settings) {
+    if (!(environment.*member).empty()) settings[key] = environment.*member;
+  }
+  settings["chains"] = environment.chains;
+
+  std::string head =
+      fmt::format("{{\"format\":{},\n\"environment\":{},\n", report_format, dump(settings));
+  if (const auto& shard = heading.shard) {
+    head += fmt::format("\"shard\":{},\n", dump({{"index", shard->index},
+                                                 {"count", shard->count},
+                                                 {"selected", shard->selected},
+                                                 {"selection", shard->selection}}));
+  }
+  Json counts;
+  for (const Status status : all_statuses) counts[name_of(status)] = summary.count(status);
+  return head + fmt::format("\"summary\":{},\n\"tests\":[\n", dump(counts));
+}
+
+std::string json_of(const TestResult& result) {
+  Json json{{"name", result.name}};
+  json.get_ref<Json::object_t&>().reserve(20);  // growing would copy every state
+  if (!result.file.empty()) json["file"] = result.file;
+  json["status"] = name_of(result.status);
+  json["reason"] = result.reason;
+  if (result.unreadable) json["unreadable"] = true;
+  if (result.standing != Standing::unlisted)
+    json["baseline"] = standing_names.at(index(result.standing));
+  json["racy"] = result.racy;
+  json["condition_holds"] = result.condition_holds;
+  Json& allowed = json["allowed"] = Json::array();
+  for (const State& state : result.allowed) allowed.push_back(state_json(result, state));
+  if (result.allowed_is_cut) json["allowed_is_cut"] = true;
+  if (result.observed) {
+    Json& observed = json["observed"] = Json::array();
+    for (const Sighting& seen : *result.observed) {
+      Json& entry = observed.emplace_back(Json::object());
+      entry.get_ref<Json::object_t&>().reserve(3);
+      entry["state"] = state_json(result, seen.state);
+      entry["count"] = seen.count;
+      if (seen.forbidden) entry["forbidden"] = true;
+    }
+  }
+  add_evidence(json, result);
+  for (const auto& [axis, value] : result.traits) json["traits"][axis] = value;
+  if (result.instructions != 0) json["instructions"] = result.instructions;
+  return dump(json);
+}
+
+TestResult parse_result(std::string_view text) {
+  try {
+    return result_from(Json::parse(text));
+  } catch (const Json::exception& error) {
+    throw BadInput(error.what());
+  }
+}
+
+Report parse_report(std::istream& text, std::string_view file) {
+  Report report;
+  std::string section;
+  // Each test is converted and dropped as it ends: the whole tree would take gigabytes.
+  const auto take_tests = [&](int depth, Json::parse_event_t event, const Json& json) {
+    if (depth > max_nesting) throw BadInput("it is nested too deeply");
+    if (depth == 1 && event == Json::parse_event_t::key) section = json;
+    if (depth == 1 && event == Json::parse_event_t::value && section == "format") {
+      require_known_format(json);
+    }
+    if (depth != 2 || event != Json::parse_event_t::object_end || section != "tests") return true;
+    report.tests.push_back(result_from(json));
+    return false;
+  };
+  try {
+    const Json json = Json::parse(text, take_tests);
+    report.heading = heading_from(json);
+    if (!array_at(json, "tests").empty()) throw BadInput("each of \"tests\" must be an object");
+  } catch (const std::exception& error) {
+    throw BadInput(fmt::format("{}: not a usable litmus report: {}", file, error.what()));
+  }
+  return report;
+}
+
+Report read_report(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw BadInput(fmt::format("{}: {}", path, std::strerror(errno)));
+  return parse_report(file, path);
+}
+
+std::string json_string(std::string_view text) { return dump(text); }
+
+std::string valid_utf8(std::string_view text) { return Json::parse(dump(text)); }
+
+}  // namespace litmus::results

@@ -1,0 +1,56 @@
+#include "results/report_files.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "results/json.h"
+
+namespace litmus::results {
+
+ReportFormat json_format() { return {json_head, json_of, ",\n", json_tail}; }
+
+std::vector<std::string> ReportPaths::given() const {
+  std::vector<std::string> paths{json, junit, csv, html};
+  std::erase(paths, "");
+  return paths;
+}
+
+bool ReportPaths::any_on_standard_output() const {
+  return std::ranges::any_of(given(), is_standard_output);
+}
+
+ReportFiles::ReportFiles(const ReportPaths& paths) {
+  const std::vector<std::string> given = paths.given();
+  const auto open = [&](const std::string& path, const ReportFormat& format) {
+    if (path.empty()) return;
+    if (path != "/dev/null" && std::ranges::count(given, path) > 1) {
+      throw BadInput("two reports cannot both be written to " + path);
+    }
+    try {
+      files_.emplace_back(format, OutputFile(path));
+    } catch (const std::system_error& error) {
+      throw BadInput(error.what());
+    }
+  };
+  open(paths.json, json_format());
+  open(paths.junit, junit_format());
+  open(paths.csv, csv_format());
+  open(paths.html, html_format());
+}
+
+void ReportFiles::add(const TestResult& result) {
+  for (auto& [format, file] : files_) {
+    if (summary_.total() != 0) file.append(format.separator);
+    file.append(format.entry(result));
+  }
+  summary_.add(result);
+}
+
+void ReportFiles::commit(const Heading& heading) {
+  for (auto& [format, file] : files_) {
+    file.append(format.tail);
+    file.commit(format.head(heading, summary_));
+  }
+}
+
+}  // namespace litmus::results

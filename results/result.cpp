@@ -1,0 +1,45 @@
+#include "results/result.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace litmus::results {
+
+std::string_view name_of(Status status) {
+  constexpr std::array names{"pass", "fail", "racy", "skip", "inconclusive", "error"};
+  return names.at(index(status));
+}
+
+double Twin::confidence() const { return 1 - std::exp(-static_cast<double>(sightings)); }
+
+bool TestResult::alarming() const {
+  return standing == Standing::unexpected_pass ||
+         (status == Status::fail && standing == Standing::unlisted);
+}
+
+void Summary::add(const TestResult& result) {
+  ++counts_.at(index(result.status));
+  if (result.standing == Standing::known_failure) ++known_failures_;
+  if (result.standing == Standing::unexpected_pass) ++unexpected_passes_;
+  if (result.alarming()) ++alarms_;
+  if (result.is_new_error()) ++new_errors_;
+  if (result.unreadable) ++unreadable_;
+}
+
+std::uint64_t Summary::total() const {
+  return std::accumulate(counts_.begin(), counts_.end(), std::uint64_t{0});
+}
+
+ExitStatus Summary::exit_status_of_check() const {
+  if (unreadable_ != 0) return ExitStatus::bad_usage;
+  if (alarms_ != 0) return ExitStatus::failed;
+  return new_errors_ != 0 ? ExitStatus::no_answer : ExitStatus::success;
+}
+
+ExitStatus Summary::exit_status_of_run() const {
+  const ExitStatus status = exit_status_of_check();
+  const bool judged_nothing = count(Status::pass) + count(Status::fail) == 0;
+  return status == ExitStatus::success && judged_nothing ? ExitStatus::no_answer : status;
+}
+
+}  // namespace litmus::results

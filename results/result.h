@@ -1,0 +1,198 @@
+// What a run found, as data. docs/report.schema.json describes its stored form.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "litmus/test.h"
+
+namespace litmus::results {
+
+// A report, baseline or journal that cannot be used. what() names the file and the cause.
+struct BadInput : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+enum class Status : std::uint8_t { pass, fail, racy, skip, inconclusive, error };
+inline constexpr std::array all_statuses{Status::pass, Status::fail,         Status::racy,
+                                         Status::skip, Status::inconclusive, Status::error};
+
+std::string_view name_of(Status status);
+
+// How a result stands against --baseline.
+enum class Standing : std::uint8_t { unlisted, known_failure, unexpected_pass };
+
+struct Sighting {
+  State state;
+  std::uint64_t count = 0;
+  bool forbidden = false;
+
+  bool operator==(const Sighting&) const = default;
+};
+
+struct MachineCode {
+  std::string hash;
+  std::uint32_t barriers = 0;
+  std::uint32_t waits = 0;
+
+  bool operator==(const MachineCode&) const = default;
+};
+
+// How often a device showed the weak outcome once the ordering was taken away.
+struct Twin {
+  std::string name;
+  std::uint64_t sightings = 0;
+
+  // That a fault which showed as often as the twin's weak outcome would have been seen.
+  double confidence() const;
+  bool operator==(const Twin&) const = default;
+};
+
+// The first stage whose output the model forbids.
+struct Blame {
+  std::string pass;
+  std::vector<std::string> diff;  // of the IR; each line begins with '+', '-' or ' '
+
+  bool operator==(const Blame&) const = default;
+};
+
+// The execution that a forbidden outcome would need.
+struct Graph {
+  struct Event {
+    std::string thread;
+    std::string text;
+
+    bool operator==(const Event&) const = default;
+  };
+  struct Edge {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::string relation;
+    bool in_cycle = false;
+
+    bool operator==(const Edge&) const = default;
+  };
+
+  std::vector<Event> events;
+  std::vector<Edge> edges;
+
+  bool operator==(const Graph&) const = default;
+};
+
+// An axis and its value, such as {"scope", "subgroup"}.
+using Trait = std::pair<std::string, std::string>;
+
+struct TestResult {
+  std::string name;
+  std::string file;  // as given; empty for a generated test
+  Status status = Status::error;
+  std::string reason;
+  bool unreadable = false;
+  Standing standing = Standing::unlisted;
+
+  bool racy = false;
+  bool condition_holds = false;
+  std::vector<std::string> variables;
+  std::vector<State> allowed;
+  bool allowed_is_cut = false;
+  std::optional<std::vector<Sighting>> observed;  // none under `check`
+
+  std::vector<std::string> trace;
+  std::optional<Blame> blame;
+  std::optional<Graph> graph;
+  std::optional<MachineCode> code;
+  std::optional<Twin> twin;
+
+  std::vector<Trait> traits;
+  std::uint32_t instructions = 0;
+  double seconds = 0;  // kept out of the JSON report, so that equal runs give equal files
+
+  // What names this test on a command line.
+  const std::string& handle() const { return file.empty() ? name : file; }
+  // Whether it makes the run exit 1.
+  bool alarming() const;
+  bool is_new_error() const { return status == Status::error && standing == Standing::unlisted; }
+  bool operator==(const TestResult&) const = default;
+};
+
+// Empty strings are left out of a report.
+struct Environment {
+  std::string device;
+  std::string compiler;
+  std::uint64_t seed = 0;
+  std::string version;  // of litmus
+  std::string driver_version;
+  std::string driver_path;
+  std::string via;
+  std::string through;
+  std::string mutant;
+  bool chains = true;
+
+  bool on_interpreter() const { return device == "interp"; }
+  bool operator==(const Environment&) const = default;
+};
+
+// Part `index` of `count`, from 1: every count-th test of a selection.
+struct Shard {
+  std::uint32_t index = 1;
+  std::uint32_t count = 1;
+  std::uint64_t selected = 0;  // tests in all the parts together
+  std::string selection;       // a digest of them
+
+  bool holds(std::uint64_t position) const { return position % count == index - 1; }
+  bool operator==(const Shard&) const = default;
+};
+
+struct Heading {
+  Environment environment;
+  std::optional<Shard> shard;
+
+  bool operator==(const Heading&) const = default;
+};
+
+struct Report {
+  Heading heading;
+  std::vector<TestResult> tests;
+};
+
+enum class ExitStatus : std::uint8_t {
+  success = 0,
+  failed = 1,
+  bad_usage = 2,
+  no_answer = 3,
+  unavailable = 125,  // `git bisect run` skips the commit
+};
+
+class Summary {
+ public:
+  void add(const TestResult& result);
+
+  std::uint64_t count(Status status) const { return counts_.at(index(status)); }
+  std::uint64_t total() const;
+  std::uint64_t known_failures() const { return known_failures_; }
+  std::uint64_t unexpected_passes() const { return unexpected_passes_; }
+  std::uint64_t alarms() const { return alarms_; }
+  std::uint64_t new_errors() const { return new_errors_; }
+  std::uint64_t unreadable() const { return unreadable_; }
+
+  ExitStatus exit_status_of_check() const;
+  // A run that judged nothing must not look like one that passed.
+  ExitStatus exit_status_of_run() const;
+
+ private:
+  std::array<std::uint64_t, all_statuses.size()> counts_{};
+  std::uint64_t known_failures_ = 0;
+  std::uint64_t unexpected_passes_ = 0;
+  std::uint64_t alarms_ = 0;
+  std::uint64_t new_errors_ = 0;
+  std::uint64_t unreadable_ = 0;
+};
+
+}  // namespace litmus::results

@@ -1,0 +1,140 @@
+#include "results/run_log.h"
+
+#include <fmt/format.h>
+
+#include "results/test_text.h"
+#include "results/text.h"
+
+namespace litmus::results {
+namespace {
+
+constexpr std::uint64_t most_shown_of_a_kind = 10;
+constexpr std::size_t most_groups = 4;
+constexpr double high_confidence = 0.95;
+
+constexpr std::array<std::string_view, all_statuses.size()> meanings{
+    "every outcome seen is one that the memory model allows",
+    "a forbidden outcome was seen, or the code is broken",
+    "the test has a data race, so the model promises nothing",
+    "this target cannot run the test",
+    "the path that the test checks never ran",
+    "no answer",
+};
+
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+std::string describe_shared(const std::vector<Trait>& traits) {
+  std::vector<std::string> parts;
+  parts.reserve(traits.size());
+  for (const auto& [axis, value] : traits) parts.push_back(axis + " " + value);
+  return parts.empty() ? "nothing in common" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+RunLog::RunLog(Environment environment, std::string target_options, bool verbose)
+    : environment_(std::move(environment)),
+      target_options_(std::move(target_options)),
+      verbose_(verbose) {}
+
+std::string RunLog::opening(std::uint64_t tests) const {
+  return printable(
+      fmt::format("Running {} with {}.\n", counted(tests, "test"), describe_target(environment_)));
+}
+
+std::string RunLog::add(const TestResult& result) {
+  summary_.add(result);
+  groups_.add(result);
+  if (result.status == Status::pass && result.twin) {
+    ++with_twin_;
+    if (result.twin->confidence() >= high_confidence) ++confident_;
+  }
+  if (result.observed) {
+    for (const Sighting& seen : *result.observed) sampled_ += seen.count;
+  }
+  if (result.is_new_error() && first_error_.empty()) {
+    first_error_ = result.unreadable ? result.reason : result.handle() + ": " + result.reason;
+  }
+  if (result.standing == Standing::unexpected_pass && first_unexpected_pass_.empty()) {
+    first_unexpected_pass_ = result.handle();
+  }
+
+  if (result.unreadable) return "";  // its message goes to standard error
+  const bool expected = result.standing == Standing::known_failure ||
+                        (result.status == Status::pass && !result.alarming());
+  if (!verbose_ && expected) return "";
+  const std::uint64_t shown = ++shown_.at(index(result.status));
+  if (!verbose_ && shown > most_shown_of_a_kind) {
+    return shown == most_shown_of_a_kind + 1
+               ? fmt::format("(more are {}; -v lists them all)\n", name_of(result.status))
+               : "";
+  }
+  std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
+  if (verbose_) text += describe_histogram(result) + describe_evidence(result);
+  return printable(text);
+}
+
+std::string RunLog::counts() const {
+  std::string text;
+  for (const Status status : all_statuses) {
+    if (summary_.count(status) == 0 && status != Status::pass) continue;
+    text += fmt::format("{:>9} {:<13}{}\n", with_separators(summary_.count(status)),
+                        name_of(status), meanings.at(index(status)));
+  }
+  if (summary_.known_failures() != 0) {
+    text += fmt::format("The baseline lists {} of these as known.\n",
+                        with_separators(summary_.known_failures()));
+  }
+  if (!environment_.on_interpreter()) {
+    text += fmt::format("{} were checked.\n", counted(sampled_, "execution"));
+  }
+  if (with_twin_ != 0) {
+    text += fmt::format(
+        "{} of {} with a weakened twin reach {:.0f}% confidence: the twin showed its weak "
+        "outcome.\n",
+        with_separators(confident_), counted(with_twin_, "pass"), 100 * high_confidence);
+  }
+  if (summary_.count(Status::pass) != 0) text += fmt::format("{}\n", caveat(environment_));
+  return text;
+}
+
+std::string RunLog::failures() const {
+  std::string text;
+  for (const FailureGroup& group : groups_.groups(most_groups)) {
+    const std::string handle =
+        group.smallest.starts_with('-') ? "./" + group.smallest : group.smallest;
+    text += fmt::format("{}: {}\n  smallest: {}\n  replay:   litmus explain {}{}\n",
+                        counted(group.tests, "test"), describe_shared(group.shared),
+                        first_line(group.reason), shell_word(handle), target_options_);
+  }
+  if (summary_.unexpected_passes() != 0) {
+    text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",
+                        counted(summary_.unexpected_passes(), "test"), first_unexpected_pass_);
+  }
+  if (!first_error_.empty()) text += fmt::format("The first error: {}\n", first_line(first_error_));
+  return text.empty() ? "" : "\n" + text;
+}
+
+std::string RunLog::verdict() const {
+  if (summary_.alarms() != 0) {
+    return fmt::format("FAILED: {} of {}.", with_separators(summary_.alarms()),
+                       counted(summary_.total(), "test"));
+  }
+  if (summary_.unreadable() != 0) {
+    return fmt::format("INCOMPLETE: {} could not be read.", counted(summary_.unreadable(), "file"));
+  }
+  if (summary_.new_errors() != 0) {
+    return fmt::format("INCOMPLETE: {} gave no answer.", counted(summary_.new_errors(), "test"));
+  }
+  if (summary_.total() == 0) return "NOTHING CHECKED: no test was selected.";
+  if (summary_.exit_status_of_run() != ExitStatus::success)
+    return "NOTHING CHECKED: no test passed.";
+  return summary_.known_failures() == 0 ? "PASSED: no forbidden outcome."
+                                        : "PASSED: no new failure.";
+}
+
+std::string RunLog::closing() const {
+  return printable(fmt::format("\n{}{}\n{}\n", counts(), failures(), verdict()));
+}
+
+}  // namespace litmus::results

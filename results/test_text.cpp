@@ -1,0 +1,108 @@
+#include "results/test_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "litmus/format/format.h"
+#include "litmus/variables.h"
+#include "results/text.h"
+
+namespace litmus::results {
+namespace {
+
+// "1:r0=1; [x]=0;"
+std::string herd_state(const std::vector<std::string>& variables, const State& state) {
+  fmt::memory_buffer text;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    const std::string_view name = variables[i];
+    if (i != 0) text.push_back(' ');
+    if (name.find(':') != std::string_view::npos) {
+      fmt::format_to(fmt::appender(text), "{}={};", name.substr(1), state[i]);
+    } else {
+      fmt::format_to(fmt::appender(text), "[{}]={};", name, state[i]);
+    }
+  }
+  return fmt::to_string(text);
+}
+
+std::string describe_cycle(const Graph& graph) {
+  const auto event = [&](std::uint32_t at) {
+    return graph.events[at].thread + ": " + graph.events[at].text;
+  };
+  std::string text;
+  for (const Graph::Edge& edge : graph.edges) {
+    if (!edge.in_cycle) continue;
+    text +=
+        fmt::format("  {}\n      --{}--> {}\n", event(edge.from), edge.relation, event(edge.to));
+  }
+  return text.empty() ? "" : "The cycle that the memory model forbids:\n" + text;
+}
+
+std::string indented(std::string_view title, const std::vector<std::string>& lines) {
+  return lines.empty() ? "" : fmt::format("{}\n  {}\n", title, fmt::join(lines, "\n  "));
+}
+
+}  // namespace
+
+std::string describe_verdict(const TestResult& result) {
+  if (result.standing == Standing::unexpected_pass) {
+    return "unexpected pass: it is fixed, so take it out of the baseline";
+  }
+  std::string text(name_of(result.status));
+  if (result.standing == Standing::known_failure) text += " (known)";
+  if (!result.reason.empty()) text += ": " + result.reason;
+  if (result.twin) {
+    text += fmt::format("; its twin's weak outcome appeared {}, confidence {:.1f}%",
+                        counted(result.twin->sightings, "time"), 100 * result.twin->confidence());
+  }
+  return text;
+}
+
+std::string describe_evidence(const TestResult& result) {
+  std::string text = result.graph ? describe_cycle(*result.graph) : "";
+  text += indented("How the machine got there:", result.trace);
+  if (result.blame) {
+    text += fmt::format("Blamed: {}\n", result.blame->pass);
+    text += indented("What it changed:", result.blame->diff);
+  }
+  return text;
+}
+
+std::string describe_histogram(const TestResult& result) {
+  if (!result.observed || result.observed->empty()) return "";
+  std::string text = fmt::format("Histogram ({} states)\n", result.observed->size());
+  for (const Sighting& seen : *result.observed) {
+    text += fmt::format("{:<6}{}>{}\n", seen.count, seen.forbidden ? '*' : ':',
+                        herd_state(result.variables, seen.state));
+  }
+  return text;
+}
+
+std::string describe_like_herd(const Test& test, const std::vector<Variable>& variables,
+                               const TestResult& result) {
+  // herd7 reads a missing condition as "forall (true)".
+  const Condition condition = test.condition.value_or(Condition{Quantifier::for_all, {}});
+  constexpr std::array kinds{"Allowed", "Forbidden", "Required"};
+  std::string text = fmt::format("Test {} {}\nStates {}\n", result.name,
+                                 kinds.at(index(condition.quantifier)), result.allowed.size());
+  std::size_t satisfying = 0;
+  for (const State& state : result.allowed) {
+    text += herd_state(result.variables, state) + '\n';
+    if (holds(condition.predicate, variables, state)) ++satisfying;
+  }
+  const std::size_t others = result.allowed.size() - satisfying;
+  const bool negated = condition.quantifier == Quantifier::not_exists;
+  text += fmt::format("{}\nWitnesses\nPositive: {} Negative: {}\n",
+                      result.condition_holds ? "Ok" : "No", negated ? others : satisfying,
+                      negated ? satisfying : others);
+  if (result.racy) text += "Flag racy\n";
+  if (result.allowed_is_cut) text += "Flag states-cut\n";
+  const char* const frequency = satisfying == 0 ? "Never" : others == 0 ? "Always" : "Sometimes";
+  return text + fmt::format("Condition {}\nObservation {} {} {} {}\nTime {} {:.2f}\n",
+                            test.condition ? write_condition(test, condition) : "forall (true)",
+                            result.name, frequency, satisfying, others, result.name,
+                            result.seconds);
+}
+
+}  // namespace litmus::results

@@ -1,0 +1,24 @@
+// One test's result as text.
+#pragma once
+
+#include <string>
+
+#include "litmus/test.h"
+#include "results/result.h"
+
+namespace litmus::results {
+
+// "fail: forbidden outcome P1:r0=1 P1:r1=0".
+std::string describe_verdict(const TestResult& result);
+
+// The cycle, the trace and the blamed pass, as far as the result has them.
+std::string describe_evidence(const TestResult& result);
+
+// In litmus7's layout, with a star on each forbidden state.
+std::string describe_histogram(const TestResult& result);
+
+// The allowed states in herd7's layout. `variables` are those of the result.
+std::string describe_like_herd(const Test& test, const std::vector<Variable>& variables,
+                               const TestResult& result);
+
+}  // namespace litmus::results

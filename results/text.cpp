@@ -1,0 +1,87 @@
+#include "results/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "results/json.h"
+
+namespace litmus::results {
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : valid_utf8(text)) {
+    const bool is_control = std::iscntrl(static_cast<unsigned char>(c)) && c != '\n' && c != '\t';
+    if (is_control) {
+      shown += "\uFFFD";
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) || std::string_view("_-./:=+,@").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string with_separators(std::uint64_t count) {
+  return fmt::to_string(fmt::group_digits(count));
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : plural);
+}
+
+std::string describe_state(std::span<const std::string> variables, const State& state) {
+  std::string text;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    text += fmt::format("{}{}={}", i == 0 ? "" : " ", variables[i], state.at(i));
+  }
+  return text;
+}
+
+std::string describe_target(const Environment& environment) {
+  std::string text;
+  if (environment.compiler.empty()) return "the memory model alone";
+  if (!environment.on_interpreter()) {
+    text =
+        fmt::format("{} with its own driver ({})", environment.device, environment.driver_version);
+  } else if (environment.compiler == "mesa") {
+    text = fmt::format("Mesa's AGX compiler ({}, {}), on the reference interpreter",
+                       environment.driver_version, environment.driver_path);
+  } else {
+    text = "the bundled AGX compiler, on the reference interpreter";
+  }
+  if (!environment.mutant.empty()) text += ", with the seeded fault " + environment.mutant;
+  if (environment.via == "glsl") text += ", by way of GLSL";
+  if (!environment.through.empty()) text += ", through " + shell_word(environment.through);
+  return text;
+}
+
+std::string_view caveat(const Environment& environment) {
+  if (environment.compiler.empty()) return "";
+  return environment.on_interpreter()
+             ? "A pass is relative to the interpreter's rules, which are inferred and not yet "
+               "checked against Apple hardware."
+             : "A device run samples executions, so a pass is evidence and not proof.";
+}
+
+Digest& Digest::add(std::string_view bytes) {
+  constexpr std::uint64_t prime = 0x100000001b3;
+  for (const unsigned char byte : bytes) value_ = (value_ ^ byte) * prime;
+  value_ = (value_ ^ bytes.size()) * prime;  // "ab", "c" differs from "a", "bc"
+  return *this;
+}
+
+std::string Digest::hex() const { return fmt::format("{:016x}", value_); }
+
+}  // namespace litmus::results

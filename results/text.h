@@ -1,0 +1,44 @@
+// Small pieces of wording that several reports share.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "results/result.h"
+
+namespace litmus::results {
+
+// Users' text with control characters replaced, so that it cannot drive a terminal or break XML.
+// Line ends stay.
+std::string printable(std::string_view text);
+
+// One word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+// "1 test", "1,200 tests".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string with_separators(std::uint64_t count);
+
+// "P1:r0=1 x=0".
+std::string describe_state(std::span<const std::string> variables, const State& state);
+
+// "the bundled compiler, on the reference interpreter".
+std::string describe_target(const Environment& environment);
+
+// What a pass on this target does and does not show.
+std::string_view caveat(const Environment& environment);
+
+// A stable 64-bit digest (FNV-1a), for noticing change. Not for security.
+class Digest {
+ public:
+  Digest& add(std::string_view bytes);
+  std::uint64_t value() const { return value_; }
+  std::string hex() const;
+
+ private:
+  std::uint64_t value_ = 0xcbf29ce484222325;
+};
+
+}  // namespace litmus::results
