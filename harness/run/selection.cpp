@@ -1,0 +1,98 @@
+#include "harness/run/selection.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "litmus/format/format.h"
+
+namespace litmus::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_test_extension(const fs::path& path) {
+  const std::string name = path.filename();
+  const auto matches = [&](const char* glob) {
+    return fnmatch(glob, name.c_str(), FNM_CASEFOLD) == 0;
+  };
+  return matches("*.litmus") || matches("*.test");
+}
+
+// Hidden entries are editors' and archivers' leavings. A folder that cannot be listed stays in the
+// list, so that it is reported as unreadable and not passed over.
+void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector<Case>& found) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+  if (error) return found.push_back({folder, true});
+  if (!visited.insert(fs::canonical(folder)).second) return;
+  std::ranges::sort(entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
+  for (const fs::directory_entry& entry : entries) {
+    if (entry.path().filename().native().starts_with('.')) continue;
+    if (entry.is_directory(error)) {
+      find_tests(entry.path(), visited, found);
+    } else if (has_test_extension(entry.path())) {
+      found.push_back({entry.path(), true});
+    }
+  }
+}
+
+}  // namespace
+
+Case Case::named(const std::string& handle) {
+  std::error_code ignored;
+  return {handle, fs::is_regular_file(handle, ignored) || !generators::generate(handle)};
+}
+
+generators::Generated Case::load() const {
+  if (!is_file) return generators::generate(handle).value();
+  std::error_code ignored;
+  if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
+    throw ParseError(fmt::format(
+        "{}: no such file, folder or generated test (`litmus gen --list` names those)", handle));
+  }
+  return {.test = read_test(handle)};
+}
+
+Selection::Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
+                     std::vector<std::string> globs)
+    : suite_(suite), globs_(std::move(globs)) {
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      std::set<fs::path> visited;
+      find_tests(path, visited, given_);
+    } else {
+      given_.push_back(Case::named(path));
+    }
+  }
+  if (!globs_.empty()) std::erase_if(given_, [&](const Case& given) { return !keeps(given); });
+}
+
+bool Selection::keeps(const std::string& name) const {
+  return globs_.empty() || std::ranges::any_of(globs_, [&](const std::string& glob) {
+           return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+         });
+}
+
+bool Selection::keeps(const Case& given) const {
+  try {
+    return keeps(given.load().test.name);
+  } catch (const ParseError&) {
+    return true;  // it may be the very test that was asked for
+  }
+}
+
+void Selection::for_each(const std::function<void(const Case&)>& visit) const {
+  for (const Case& given : given_) visit(given);
+  if (!suite_) return;
+  generators::for_each_name(*suite_, [&](std::string_view name) {
+    const Case generated{std::string(name), false};
+    if (keeps(generated.handle)) visit(generated);
+  });
+}
+
+}  // namespace litmus::harness

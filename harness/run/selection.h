@@ -1,0 +1,48 @@
+// Which tests a command works on.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "generators/suite/suite.h"
+
+namespace litmus::harness {
+
+// The command line asks for something that makes no sense.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// A test that has not been read or generated yet.
+struct Case {
+  std::string handle;  // a path, or a generated test's name
+  bool is_file = false;
+
+  // A file that exists wins over a generated test of the same name.
+  static Case named(const std::string& handle);
+  // Throws ParseError.
+  generators::Generated load() const;
+};
+
+class Selection {
+ public:
+  // `paths` are files, folders and generated tests' names. A test is kept if its name matches any
+  // of the `globs`, or if there are none.
+  Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
+            std::vector<std::string> globs);
+
+  void for_each(const std::function<void(const Case&)>& visit) const;
+
+ private:
+  bool keeps(const std::string& name) const;
+  bool keeps(const Case& given) const;
+
+  std::optional<generators::Suite> suite_;
+  std::vector<std::string> globs_;
+  std::vector<Case> given_;
+};
+
+}  // namespace litmus::harness
