@@ -15,7 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(LITMUS_WERROR "Treat compiler warnings as errors" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests and the benchmark" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
