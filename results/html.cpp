@@ -27,7 +27,6 @@ std::string html_head(const Heading& heading, const Summary& summary) {
   return std::string(embedded_page) +
          "<script type=\"application/json\" id=\"report\">{\"target\":" +
          inert(json_string(describe_target(heading.environment)) +
-               ",\"caveat\":" + json_string(caveat(heading.environment)) +
                ",\"report\":" + json_head(heading, summary));
 }
 

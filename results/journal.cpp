@@ -28,6 +28,9 @@ Journal::Journal(std::string path, const std::string& run, std::uint64_t tests, 
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw JournalBusy(path_ + " is in use by another run");
   }
+  std::string first(journal_signature.size(), '\0');
+  first.resize(std::fread(first.data(), 1, first.size(), file_.get()));
+  if (!journal_signature.starts_with(first)) throw BadInput(path_ + " is not a litmus journal");
   const std::string header = fmt::format("{}{}", journal_signature, run);
   if (start == Start::resume) read_entries(header, tests);
   require(ftruncate(descriptor, static_cast<off_t>(end_)) == 0);

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "results/text.h"
+
 namespace litmus::results {
 namespace {
 
@@ -193,6 +195,7 @@ std::string json_head(const Heading& heading, const Summary& summary) {
     if (!(environment.*member).empty()) settings[key] = environment.*member;
   }
   settings["chains"] = environment.chains;
+  if (!caveat(environment).empty()) settings["caveat"] = caveat(environment);
 
   std::string head =
       fmt::format("{{\"format\":{},\n\"environment\":{},\n", report_format, dump(settings));

@@ -18,10 +18,6 @@ std::string_view mismatch(const Heading& a, const Heading& b) {
   return moved == a.environment ? "" : "environment (device, compiler, seed, version or options)";
 }
 
-std::uint64_t tests_in(const Shard& shard) {
-  return shard.selected / shard.count + (shard.index <= shard.selected % shard.count ? 1 : 0);
-}
-
 }  // namespace
 
 Report merge(std::vector<std::pair<std::string, Report>> shards) {
@@ -34,9 +30,9 @@ Report merge(std::vector<std::pair<std::string, Report>> shards) {
     if (const auto what = mismatch(first.heading, report.heading); !what.empty()) {
       throw BadInput(fmt::format("{} and {} differ in their {}", first_file, file, what));
     }
-    if (report.tests.size() != tests_in(shard)) {
+    if (report.tests.size() != shard.size()) {
       throw BadInput(fmt::format("{} holds {} tests, but shard {}/{} has {}", file,
-                                 report.tests.size(), shard.index, shard.count, tests_in(shard)));
+                                 report.tests.size(), shard.index, shard.count, shard.size()));
     }
     if (const auto [earlier, is_new] = by_index.emplace(shard.index, &entry); !is_new) {
       throw BadInput(fmt::format("shard {}/{} is repeated: {} and {}", shard.index, shard.count,

@@ -147,6 +147,7 @@ struct Shard {
   std::string selection;       // a digest of them
 
   bool holds(std::uint64_t position) const { return position % count == index - 1; }
+  std::uint64_t size() const { return selected / count + (index <= selected % count ? 1 : 0); }
   bool operator==(const Shard&) const = default;
 };
 

@@ -10,6 +10,8 @@
 namespace litmus::results {
 
 std::string printable(std::string_view text) {
+  const auto is_plain = [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string shown;
   for (const char c : valid_utf8(text)) {
     const bool is_control = std::iscntrl(static_cast<unsigned char>(c)) && c != '\n' && c != '\t';

@@ -145,11 +145,11 @@ function verdict(tests) {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  const { target, caveat, report } = JSON.parse(byId("report").textContent);
+  const { target, report } = JSON.parse(byId("report").textContent);
   [byId("verdict").textContent, byId("verdict").className] = verdict(report.tests);
   const shard = report.shard ? ` (shard ${report.shard.index} of ${report.shard.count})` : "";
   byId("target").textContent = `${number(report.tests.length)} tests${shard} with ${target}.`;
-  byId("caveat").textContent = caveat;
+  byId("caveat").textContent = report.environment.caveat ?? "";
 
   const listing = new Listing(report.tests);
   for (const status of STATUS_ORDER.filter((each) => report.summary[each])) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "results/result.h"
+
+namespace litmus::results {
+
+inline constexpr const char* hostile_name = "<script>alert(1)</script>,=1+1";
+
+inline TestResult sample(std::string name, Status status = Status::pass) {
+  return {.name = std::move(name),
+          .status = status,
+          .variables = {"P1:r0", "x"},
+          .allowed = {{0, 1}, {1, -1}},
+          .observed = std::vector<Sighting>{{{0, 1}, 7}},
+          .code = MachineCode{"00ff", 2, 3}};
+}
+
+// Every optional member is set.
+inline TestResult full_sample() {
+  TestResult result = sample(hostile_name, Status::fail);
+  result.file = "dossier d'été/a.litmus";
+  result.reason = "forbidden \"outcome\" & more\nsecond line";
+  result.standing = Standing::known_failure;
+  result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
+  result.observed->push_back({{1, 0}, 1, true});
+  result.trace = {"store", "load"};
+  result.blame = Blame{"combine_barriers", {"-a", "+b"}};
+  result.graph = Graph{{{"P0", "W x=1"}, {"P1", "R x=0"}}, {{1, 0, "from-reads", true}}};
+  result.twin = Twin{"twin", 3};
+  result.traits = {{"scope", "device"}, {"semantics", "fence"}};
+  result.instructions = 4;
+  return result;
+}
+
+inline Heading sample_heading() {
+  return {{.device = "interp", .compiler = "bundled", .version = "1"}};
+}
+
+}  // namespace litmus::results

@@ -1,0 +1,190 @@
+#include <gmock/gmock.h>
+
+#include "results/baseline.h"
+#include "results/diff.h"
+#include "results/failure_groups.h"
+#include "results/merge.h"
+#include "results/run_log.h"
+#include "results/skips.h"
+#include "tests/results/samples.h"
+
+namespace litmus::results {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Optional;
+using ::testing::ThrowsMessage;
+using ::testing::UnorderedElementsAre;
+
+ExitStatus exit_status(const std::vector<TestResult>& results) {
+  Summary summary;
+  for (const TestResult& result : results) summary.add(result);
+  return summary.exit_status_of_run();
+}
+
+TEST(ExitStatus, IsTheFirstThatApplies) {
+  const TestResult pass = sample("p");
+  const TestResult fail = sample("f", Status::fail);
+  const TestResult error = sample("e", Status::error);
+  TestResult unreadable = error;
+  unreadable.unreadable = true;
+  EXPECT_EQ(exit_status({pass, fail, error, unreadable}), ExitStatus::bad_usage);
+  EXPECT_EQ(exit_status({pass, fail, error}), ExitStatus::failed);
+  EXPECT_EQ(exit_status({pass, error}), ExitStatus::no_answer);
+  EXPECT_EQ(exit_status({pass, sample("r", Status::racy)}), ExitStatus::success);
+}
+
+TEST(ExitStatus, JudgingNothingIsNoSuccess) {
+  EXPECT_EQ(exit_status({}), ExitStatus::no_answer);
+  EXPECT_EQ(exit_status({sample("a", Status::skip), sample("b", Status::racy),
+                         sample("c", Status::inconclusive)}),
+            ExitStatus::no_answer);
+}
+
+TEST(Baseline, KnowsFailuresAndNoticesFixes) {
+  const Baseline baseline(parse_list("# why\na,Fail\nb,Crash\nc,Pass,0.1\n", "list"));
+  EXPECT_EQ(baseline.standing_of(sample("a", Status::fail), true), Standing::known_failure);
+  EXPECT_EQ(baseline.standing_of(sample("b", Status::error), true), Standing::known_failure);
+  EXPECT_EQ(baseline.standing_of(sample("a"), true), Standing::unexpected_pass);
+  EXPECT_EQ(baseline.standing_of(sample("a"), false), Standing::unlisted);
+  EXPECT_EQ(baseline.standing_of(sample("a", Status::error), true), Standing::unlisted);
+  EXPECT_EQ(baseline.standing_of(sample("b", Status::fail), true), Standing::unlisted);
+  EXPECT_EQ(baseline.standing_of(sample("c", Status::fail), true), Standing::unlisted);
+}
+
+TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
+  for (const char* text :
+       {"\xEF\xBB\xBF"
+        "a,Fail",
+        "# é\r\n\r\na,Fail\r\n", "#\ra,Fail\r", "  a , fail \t\n", "\"a\",\"Fail\"",
+        "a,Fail # why, and since when", "a,ExpectedFail,0.25\n"}) {
+    EXPECT_EQ(Baseline(parse_list(text, "list")).standing_of(sample("a", Status::fail), true),
+              Standing::known_failure)
+        << text;
+  }
+  EXPECT_EQ(Baseline(parse_list(std::string(hostile_name) + ",Fail", "list"))
+                .standing_of(sample(hostile_name, Status::fail), true),
+            Standing::known_failure);
+}
+
+TEST(Baseline, ABadLineIsNamed) {
+  for (const char* text : {"a,Fail\nb\n", "a,Fail\nb;Fail\n", "a,Fail\nb,Broken", "\n\"b,Fail"}) {
+    EXPECT_THAT([&] { Baseline(parse_list(text, "list")); },
+                ThrowsMessage<BadInput>(HasSubstr("list:2: expected")));
+  }
+  EXPECT_THROW(parse_list(std::string("\xFF\xFE"
+                                      "a\0",
+                                      4),
+                          "list"),
+               BadInput);
+}
+
+TEST(Skips, MatchAnywhereInTheName) {
+  const Skips skips(parse_list("# slow\nimage\\.\\d\n^sb$\n", "skips"));
+  EXPECT_THAT(skips.reason_to_skip("mp.image.2"), Optional(HasSubstr("skips:2")));
+  EXPECT_EQ(skips.reason_to_skip("sb.fence"), std::nullopt);
+  EXPECT_THAT([] { Skips(parse_list("(", "skips")); },
+              ThrowsMessage<BadInput>(HasSubstr("skips:1")));
+}
+
+std::pair<std::string, Report> shard_of_five(std::uint32_t index) {
+  Report report{sample_heading(), {}};
+  report.heading.shard = Shard{index, 3, 5, "digest"};
+  for (std::uint32_t i = index - 1; i < 5; i += 3)
+    report.tests.push_back(sample(std::to_string(i)));
+  return {"shard" + std::to_string(index), report};
+}
+
+TEST(Merge, RestoresTheOrderOfOneRun) {
+  const Report merged = merge({shard_of_five(3), shard_of_five(1), shard_of_five(2)});
+  EXPECT_EQ(merged.heading, sample_heading());
+  EXPECT_EQ(merged.tests,
+            std::vector({sample("0"), sample("1"), sample("2"), sample("3"), sample("4")}));
+}
+
+TEST(Merge, RefusesShardsThatAreNotOneRun) {
+  const auto refusal = [](const std::function<void(Report&)>& spoil) {
+    return [spoil] {
+      auto third = shard_of_five(3);
+      spoil(third.second);
+      merge({shard_of_five(1), shard_of_five(2), third});
+    };
+  };
+  const auto saying = [](const char* text) { return ThrowsMessage<BadInput>(HasSubstr(text)); };
+  EXPECT_THAT([] { merge({shard_of_five(1), shard_of_five(3)}); }, saying("2/3 is missing"));
+  EXPECT_THAT(refusal([](Report& r) { r = shard_of_five(2).second; }), saying("repeated"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.environment.seed = 1; }), saying("environment"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.shard->selection = "x"; }), saying("selection"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.shard.reset(); }), saying("not a shard"));
+  EXPECT_THAT(refusal([](Report& r) { r.tests.clear(); }), saying("holds 0 tests"));
+}
+
+TEST(Diff, SortsEachKindOfChange) {
+  TestResult broken = sample("broken", Status::fail);
+  broken.observed = {{{{1, 0}, 1, true}}};
+  broken.code = MachineCode{"other", 0, 3};
+  const Difference difference = compare(
+      {sample_heading(),
+       {sample("broken"), sample("fixed", Status::fail), sample("lost"), sample("gone")}},
+      {sample_heading(), {sample("new"), sample("lost", Status::skip), sample("fixed"), broken}});
+  EXPECT_THAT(difference.new_failures, ElementsAre(HasSubstr("broken")));
+  EXPECT_THAT(difference.fixes, ElementsAre("fixed"));
+  EXPECT_THAT(difference.no_longer_judged, ElementsAre(HasSubstr("lost")));
+  EXPECT_THAT(difference.outcomes_gained, ElementsAre("broken: P1:r0=1 x=0 (forbidden)"));
+  EXPECT_THAT(difference.outcomes_lost, ElementsAre("broken: P1:r0=0 x=1"));
+  EXPECT_THAT(difference.only_before, ElementsAre("gone"));
+  EXPECT_THAT(difference.only_after, ElementsAre("new"));
+  EXPECT_THAT(describe(difference, false), HasSubstr("1 of 3 tests\nBarriers: 6 -> 4 (-2)"));
+  EXPECT_TRUE(difference.is_regression());
+}
+
+TEST(Diff, TellsFilesWithOneNameApart) {
+  Report before{sample_heading(), {sample("mp"), sample("mp", Status::fail)}};
+  before.tests[0].file = "a.litmus";
+  before.tests[1].file = "b.litmus";
+  const Difference difference =
+      compare(before, {sample_heading(), {before.tests[1], before.tests[0]}});
+  EXPECT_FALSE(difference.is_regression());
+  EXPECT_THAT(difference.fixes, IsEmpty());
+  EXPECT_THAT(describe(difference, false), HasSubstr("not exercised"));
+}
+
+TEST(FailureGroups, NameWhatFailuresShareAndPassesLack) {
+  FailureGroups groups;
+  for (const std::string payload : {"buffer", "workgroup", "image"}) {
+    for (const std::string scope : {"subgroup", "workgroup", "device"}) {
+      for (std::uint32_t size = 9; size > 3; --size) {
+        const bool fails = payload == "workgroup" && scope == "subgroup";
+        TestResult result = sample(std::to_string(size), fails ? Status::fail : Status::pass);
+        result.traits = {{"payload", payload}, {"scope", scope}, {"size", result.name}};
+        result.instructions = size;
+        groups.add(result);
+      }
+    }
+  }
+  const std::vector<FailureGroup> found = groups.groups(4);
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(found[0].tests, 6);
+  EXPECT_THAT(found[0].shared,
+              UnorderedElementsAre(Trait("payload", "workgroup"), Trait("scope", "subgroup")));
+  EXPECT_EQ(found[0].smallest, "4");
+}
+
+TEST(RunLog, AFailedRunEndsWithinTwentyLinesThatSayHowToReplay) {
+  RunLog log(sample_heading().environment, " --via glsl", false);
+  for (int i = 0; i < 500; ++i) {
+    TestResult result = sample("test " + std::to_string(i), Status::fail);
+    result.traits = {{"shape", std::to_string(i % 50)}};
+    log.add(result);
+  }
+  log.add(sample("fine"));
+  const std::string closing = log.closing();
+  EXPECT_LE(std::ranges::count(closing, '\n'), 20);
+  EXPECT_THAT(closing, HasSubstr("litmus explain 'test 0' --via glsl\n"));
+  EXPECT_THAT(closing, HasSubstr("FAILED: 500 of 501 tests."));
+}
+
+}  // namespace
+}  // namespace litmus::results
