@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "litmus/test.h"
 
@@ -17,13 +18,34 @@ enum class Suite : std::uint8_t { smoke, gate, full };
 // Always in the same order.
 void for_each_name(Suite suite, const std::function<void(std::string_view)>& visit);
 
-struct Generated {
-  Test test;
-  // The weakened test that allows what this one forbids. Empty for a twin itself.
-  std::string twin;
+// Where a test lies on one axis. Both strings last as long as the program.
+struct Coordinate {
+  std::string_view axis;
+  std::string_view value;
+
+  auto operator<=>(const Coordinate&) const = default;
 };
 
-// Nothing if no suite has a test of that name.
+// "family", "shape", then the family's axes in the order of the name, defaults included.
+using Coordinates = std::vector<Coordinate>;
+
+struct Generated {
+  Test test;
+  // The weakened test that allows what this one forbids. Empty for a twin itself, and where there
+  // is no ordering to take away, as in a coherence test.
+  std::string twin;
+  bool is_twin = false;
+  Coordinates axes;
+  // Over the observed variables: true of the states in which every guarded access ran. Nothing if
+  // the test guards none.
+  std::optional<Predicate> reached;
+};
+
+// The suites are samples, and this also builds the valid names that they leave out. Nothing if the
+// name is no test's.
 std::optional<Generated> generate(std::string_view name);
+
+// Generated::axes without building the test.
+std::optional<Coordinates> coordinates_of(std::string_view name);
 
 }  // namespace litmus::generators

@@ -1,0 +1,48 @@
+// The shapes that sequential consistency forbids and nothing smaller explains: cycles in which
+// program order joins two accesses of a thread, and reads-from, from-reads or modification order
+// joins each thread to the next. They are the critical cycles of Shasha and Snir, as diy7 lists
+// them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "litmus/test.h"
+
+namespace litmus::generators::suite {
+
+struct CycleAccess {
+  bool writes = false;
+  std::size_t location = 0;
+  Value value = 0;  // what it writes, or what it must read to close the cycle
+};
+
+struct Cycle {
+  std::string name;
+  std::vector<std::vector<CycleAccess>> threads;
+  // For each location. The cycle needs one where two writes are joined by modification order.
+  std::vector<std::optional<Value>> final_values;
+
+  // Location 0 is the payload, and the others are flags. In a causal cycle each flag is written by
+  // one thread and read by the next, so release and acquire forbid it. The others need more.
+  bool is_causal = false;
+  // The payload has just two accesses: the first thread's first, and the last thread's last.
+  bool payload_is_pair = false;
+  bool every_thread_has_two_accesses = false;
+  // Turning the cycle by this many threads gives the same cycle.
+  std::size_t period = 0;
+
+  std::size_t locations() const { return final_values.size(); }
+  bool starts_with_read() const { return !threads.front().front().writes; }
+  bool ends_with_read() const { return !threads.back().back().writes; }
+};
+
+// `threads` lists each one's accesses, as in "ww_rr" for message passing.
+Cycle make_cycle(std::string_view threads);
+
+// All of 1 to 4 threads, up to rotation. Those with one location are the coherence shapes.
+const std::vector<Cycle>& critical_cycles();
+
+}  // namespace litmus::generators::suite

@@ -1,0 +1,141 @@
+// Cycles on one location. They are forbidden with no ordering at all, so they have no twins.
+#include "generators/suite/cycles.h"
+#include "generators/suite/family.h"
+#include "generators/suite/protocol.h"
+#include "generators/suite/rules.h"
+
+namespace litmus::generators::suite {
+namespace {
+
+// The same threads with all their accesses on one location, and the writes numbered apart.
+Cycle on_one_location(Cycle cycle) {
+  std::vector<Value> earlier_writes(cycle.locations());
+  for (const std::vector<CycleAccess>& thread : cycle.threads) {
+    for (const CycleAccess& access : thread) {
+      for (std::size_t later = access.location + 1; later < cycle.locations(); ++later) {
+        earlier_writes[later] += access.writes ? 1 : 0;
+      }
+    }
+  }
+  for (std::vector<CycleAccess>& thread : cycle.threads) {
+    for (CycleAccess& access : thread) {
+      if (access.value != 0) access.value += earlier_writes[access.location];
+    }
+  }
+  // Only one write can be last, and naming either closes a cycle.
+  std::optional<Value> final_value;
+  for (std::size_t each = 0; each < cycle.locations() && !final_value; ++each) {
+    if (cycle.final_values[each]) final_value = *cycle.final_values[each] + earlier_writes[each];
+  }
+  cycle.final_values = {final_value};
+  cycle.name += "_one_loc";
+  return cycle;
+}
+
+const std::vector<Cycle>& coherence_cycles() {
+  static const std::vector<Cycle> all = [] {
+    // CoWR's second write is no part of its cycle, so it is not among the critical ones.
+    std::vector<Cycle> cycles{make_cycle("w_wr")};
+    cycles.front().name = "cowr";
+    for (const Cycle& cycle : critical_cycles()) {
+      if (cycle.locations() <= 2) {
+        cycles.push_back(cycle.locations() == 1 ? cycle : on_one_location(cycle));
+      }
+    }
+    return cycles;
+  }();
+  return all;
+}
+
+std::size_t coherence_threads(const Choice& choice) {
+  return coherence_cycles()[choice.shape].threads.size();
+}
+
+Axis coherence_shapes(bool (*is_wanted)(std::size_t threads)) {
+  std::vector<std::string> names;
+  for (const Cycle& cycle : coherence_cycles()) {
+    names.push_back(is_wanted(cycle.threads.size()) ? cycle.name : "");
+  }
+  return shape_axis(names);
+}
+
+void build_coherence(const Choice& choice, Program& program) {
+  const Cycle& cycle = coherence_cycles()[choice.shape];
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, cycle.threads.size());
+  const Payload x = protocol.add_payload("x", choice.payload);
+
+  for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
+    const auto thread = static_cast<ThreadId>(number);
+    for (const CycleAccess& access : cycle.threads[number]) {
+      if (choice.sync != Sync::relaxed && access.writes) {
+        protocol.release(thread, x.cell, access.value);
+      } else if (choice.sync != Sync::relaxed) {
+        protocol.acquire(thread, x.cell, access.value);
+      } else if (access.writes) {
+        protocol.write(thread, x, access.value);
+      } else {
+        program.expect(protocol.read(thread, x), access.value);
+      }
+    }
+  }
+  if (const std::optional<Value> value = cycle.final_values.front()) {
+    program.expect(x.cell.reference, *value);
+  } else {
+    program.observe(x.cell.reference);
+  }
+}
+
+bool coherence_place_fits(const Choice& choice) {
+  return place_fits_threads(choice.place, coherence_threads(choice));
+}
+
+bool coherence_form_fits(const Choice& choice) {
+  switch (choice.form) {
+    case Form::call_payload:
+    case Form::neighbours: return choice.sync == Sync::relaxed;
+    case Form::vector: return choice.sync == Sync::relaxed && choice.payload != MemoryKind::image;
+    case Form::mixed_scopes: return choice.scope != Scope::device;
+    default: return true;
+  }
+}
+
+double coherence_share(const Choice& choice) {
+  const std::size_t threads = coherence_threads(choice);
+  const double for_size = threads == 2 ? 1 : threads == 3 ? 0.15 : 0.03;
+  return 0.15 * for_size * share_for_place(choice.place, threads);
+}
+
+}  // namespace
+
+Family coherence_family() {
+  return {.name = "coherence",
+          .axes = {coherence_shapes([](std::size_t threads) { return threads > 1; }),
+                   place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
+                               Place::first_apart},
+                              coherence_place_fits),
+                   any_scope(), sync_axis({Sync::relaxed, Sync::atomic, Sync::fence}),
+                   any_payload(), any_mask(mask_is_payload_alone),
+                   form_axis({Form::plain, Form::call_payload, Form::mixed_scopes},
+                             coherence_form_fits),
+                   addressing_axis()},
+          .build = build_coherence,
+          .gate_share = coherence_share,
+          .smoke = {"corr|corw2|cowr|mp_one_loc.place_same_wg|cross_wg.scope_dv.sync_relaxed."
+                    "payload_buffer|workgroup"}};
+}
+
+// A thread needs no sharing to see its own accesses in order.
+Family one_thread_family() {
+  return {.name = "one_thread",
+          .axes = {coherence_shapes([](std::size_t threads) { return threads == 1; }),
+                   any_payload(), any_sharing(),
+                   form_axis({Form::plain, Form::neighbours, Form::vector, Form::call_payload},
+                             coherence_form_fits),
+                   addressing_axis()},
+          .build = build_coherence,
+          .gate_share = [](const Choice&) { return 1.0; },
+          .smoke = {"*.payload_buffer|image.avail_plain"}};
+}
+
+}  // namespace litmus::generators::suite

@@ -1,0 +1,263 @@
+// The critical cycles over two or more locations, for compute shaders, fragment shaders and OpenCL.
+#include "generators/suite/cycles.h"
+#include "generators/suite/family.h"
+#include "generators/suite/protocol.h"
+#include "generators/suite/rules.h"
+
+namespace litmus::generators::suite {
+namespace {
+
+const Cycle& cycle_of(const Choice& choice) { return critical_cycles()[choice.shape]; }
+
+Axis cycle_shapes(std::string_view prefix, bool (*is_wanted)(const Cycle&)) {
+  std::vector<std::string> names;
+  for (const Cycle& cycle : critical_cycles()) {
+    names.push_back(cycle.locations() > 1 && is_wanted(cycle) ? std::string(prefix) + cycle.name
+                                                              : "");
+  }
+  return shape_axis(names);
+}
+
+void build_cycle(const Choice& choice, Program& program) {
+  const Cycle& cycle = cycle_of(choice);
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, cycle.threads.size());
+
+  // Where the ordering stands between the accesses, every location is handled as a payload.
+  const bool separated = separates_accesses(choice.sync);
+  std::vector<Payload> locations;
+  for (std::size_t each = 0; each < cycle.locations(); ++each) {
+    const std::string name(1, "xyzw"[each]);
+    locations.push_back(each == 0   ? protocol.add_payload(name, choice.payload)
+                        : separated ? protocol.add_payload(name, choice.flag)
+                                    : Payload{protocol.add_flag(name)});
+  }
+
+  const auto emit = [&](ThreadId thread, const CycleAccess& access) {
+    const Payload& location = locations[access.location];
+    const bool is_flag = access.location != 0 && !separated;
+    if (is_flag && access.writes) {
+      protocol.release(thread, location.cell, access.value);
+    } else if (is_flag) {
+      protocol.acquire(thread, location.cell, access.value);
+    } else if (access.writes) {
+      protocol.write(thread, location, access.value);
+    } else {
+      program.expect(protocol.read(thread, location), access.value);
+    }
+  };
+  for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
+    const auto thread = static_cast<ThreadId>(number);
+    const std::vector<CycleAccess>& accesses = cycle.threads[number];
+    const bool has_two = accesses.size() == 2;
+    emit(thread, accesses.front());
+    if (uses_control_barrier(choice.sync) || (separated && has_two)) protocol.separate(thread);
+    if (has_two) emit(thread, accesses.back());
+  }
+  for (std::size_t each = 0; each < cycle.locations(); ++each) {
+    if (const std::optional<Value> value = cycle.final_values[each]) {
+      program.expect(locations[each].cell.reference, *value);
+    }
+  }
+}
+
+// Where payload and flags are handled alike, a cycle that can be turned onto itself makes two
+// choices one program. This is the one of them that is kept.
+Choice without_mirror_image(Choice choice) {
+  const Cycle& cycle = cycle_of(choice);
+  const bool is_alike =
+      choice.form != Form::spin &&
+      (separates_accesses(choice.sync) || choice.sync == Sync::relaxed ||
+       (choice.sync == Sync::seq_cst && choice.availability == Availability::atomic));
+  if (!is_alike || cycle.period == cycle.threads.size()) return choice;
+  if (cycle.locations() == 2 && choice.place <= Place::cross_workgroup) {
+    if (choice.payload > choice.flag) std::swap(choice.payload, choice.flag);
+  } else if (cycle.period == 1 && choice.place == Place::last_apart) {
+    if (choice.payload == choice.flag) choice.place = Place::first_apart;
+  }
+  return choice;
+}
+
+std::optional<Choice> weaken_cycle(const Choice& choice) {
+  return without_mirror_image(relaxed_twin(choice));
+}
+
+bool cycle_place_fits(const Choice& choice) {
+  return place_fits_threads(choice.place, cycle_of(choice).threads.size());
+}
+
+bool cycle_sync_fits(const Choice& choice) {
+  const bool is_release_acquire =
+      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic);
+  return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
+}
+
+// Guards keep a payload race-free at the two ends of a causal chain, and a control barrier does for
+// any location that one thread accesses before it and another after.
+bool cycle_availability_fits(const Choice& choice) {
+  const Cycle& cycle = cycle_of(choice);
+  if (choice.availability == Availability::atomic) return true;
+  const bool is_ordered =
+      uses_control_barrier(choice.sync)
+          ? cycle.every_thread_has_two_accesses
+          : cycle.is_causal && cycle.payload_is_pair && !separates_accesses(choice.sync);
+  if (!is_ordered || !availability_fits_sync(choice)) return false;
+  if (choice.availability == Availability::non_private) return cycle.starts_with_read();
+  return choice.availability != Availability::unused_load || cycle.ends_with_read();
+}
+
+// A form matters to the compiler, which sees one thread at a time. So the larger shapes, which
+// repeat the threads of the smaller, are left plain unless they are causal.
+bool takes_forms(const Cycle& cycle) {
+  return cycle.threads.size() == 2 || (cycle.threads.size() == 3 && cycle.is_causal);
+}
+
+bool form_fits_shape(const Choice& choice) {
+  const Cycle& cycle = cycle_of(choice);
+  switch (choice.form) {
+    case Form::plain: return true;
+    case Form::branch:
+    case Form::spin:
+    case Form::unused_acquire: return takes_forms(cycle) && cycle.is_causal;
+    case Form::early_load:
+    case Form::early_neighbour:
+    case Form::read_only: return takes_forms(cycle) && cycle.ends_with_read();
+    default: return takes_forms(cycle);
+  }
+}
+
+bool cycle_form_fits(const Choice& choice) {
+  return form_fits_shape(choice) && form_fits_protocol(choice) &&
+         without_mirror_image(choice) == choice;
+}
+
+bool cycle_addressing_fits(const Choice& choice) {
+  return addressing_fits_sync(choice) &&
+         (choice.addressing == Addressing::constant || takes_forms(cycle_of(choice)));
+}
+
+double share_for_cycle(const Choice& choice) {
+  const Cycle& cycle = cycle_of(choice);
+  const std::size_t threads = cycle.threads.size();
+  const double for_size = threads == 2 ? 1 : threads == 3 ? 0.25 : 0.1;
+  // A control barrier leaves one outcome, so the shape matters little.
+  const double for_sync = uses_control_barrier(choice.sync) ? 0.25 : 1;
+  const double for_forms = takes_forms(cycle) ? 1 : 6;
+  return for_size * for_sync * for_forms * share_for_place(choice.place, threads);
+}
+
+// An atomic orders its own address space, whether or not its semantics name it.
+bool opencl_mask_fits(const Choice& choice) {
+  if (!is_one_of(choice.sync, Sync::atomic, Sync::rmw, Sync::seq_cst))
+    return mask_fits_flag(choice);
+  return choice.mask == Mask::none || mask_fits_flag(choice);
+}
+
+// OpenCL orders global and local memory apart, and only fences that name both join the two.
+bool opencl_flag_fits(const Choice& choice) {
+  const bool joins_spaces = is_one_of(choice.sync, Sync::relaxed, Sync::fence, Sync::barrier);
+  return flag_fits_place(choice) && (joins_spaces || choice.flag == choice.payload);
+}
+
+}  // namespace
+
+Family cycle_family() {
+  return {
+      .name = "cycle",
+      .axes = {cycle_shapes("", [](const Cycle&) { return true; }),
+               place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
+                           Place::first_apart, Place::last_apart},
+                          cycle_place_fits),
+               any_scope(),
+               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                          Sync::fence_atomic, Sync::rmw, Sync::rmw_fence, Sync::barrier,
+                          Sync::subgroup_barrier, Sync::fence_barrier},
+                         cycle_sync_fits),
+               any_payload(), any_flag(), any_mask(),
+               any_availability({Availability::non_private, Availability::unused_load},
+                                cycle_availability_fits),
+               form_axis(
+                   {Form::plain, Form::branch, Form::spin, Form::unused_acquire, Form::neighbours,
+                    Form::vector, Form::packed, Form::early_load, Form::early_neighbour,
+                    Form::overwrite, Form::read_only, Form::write_only, Form::call_payload,
+                    Form::call_sync, Form::fence_before, Form::fence_after, Form::mixed_scopes},
+                   cycle_form_fits),
+               addressing_axis(cycle_addressing_fits)},
+      .build = build_cycle,
+      .weaken = weaken_cycle,
+      .gate_share = [](const Choice& choice) { return 0.008 * share_for_cycle(choice); },
+      .smoke = {"mp|s|lb.place_same_wg|cross_wg.scope_dv.sync_atomic|fence.payload_buffer."
+                "flag_buffer.mask_buffer.avail_atomic|nonprivate|access|sem",
+                "mp|sb|lb|s|r|2_2w|wrc|rwc|wwc|isa2|iriw.place_cross_wg.scope_dv."
+                "sync_atomic|rmw|rmw_fence.payload_buffer.flag_buffer.mask_buffer.avail_atomic",
+                "mp.place_same_sg|same_wg.scope_sg|wg.sync_atomic|fence|barrier.payload_buffer|"
+                "workgroup.flag_workgroup.mask_buffer_workgroup.avail_sem",
+                "mp.place_cross_wg.scope_qf.sync_atomic|fence.payload_physical|image.flag_buffer|"
+                "image.mask_buffer_image.avail_sem",
+                "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_buffer.mask_buffer."
+                "avail_access.form_*"},
+      .gate = {"mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence|barrier.payload_buffer."
+               "flag_buffer.mask_buffer.avail_atomic|access|sem|unused_load.form_*",
+               "mp.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence.mask_buffer|workgroup|"
+               "image.avail_atomic|access|sem"}};
+}
+
+// Several quads may share a SIMD-group, so none spins; and there is no workgroup.
+Family fragment_family() {
+  const std::vector memories{MemoryKind::buffer, MemoryKind::physical, MemoryKind::image};
+  return {
+      .name = "fragment",
+      .stage = Stage::fragment,
+      .axes = {cycle_shapes("frag_", [](const Cycle& cycle) { return cycle.threads.size() == 2; }),
+               place_axis({Place::same_subgroup, Place::cross_workgroup}),
+               scope_axis({Scope::subgroup, Scope::queue_family, Scope::device}, scope_fits_place),
+               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::rmw, Sync::rmw_fence},
+                         cycle_sync_fits),
+               payload_axis(memories), flag_axis(memories),
+               mask_axis({Mask::none, Mask::buffer, Mask::image, Mask::buffer_image},
+                         mask_fits_flag),
+               any_availability({Availability::non_private}, cycle_availability_fits),
+               form_axis({Form::plain, Form::branch, Form::call_payload}, cycle_form_fits)},
+      .build = build_cycle,
+      .weaken = weaken_cycle,
+      .gate_share = [](const Choice& choice) { return 0.02 * share_for_cycle(choice); },
+      .smoke = {"frag_mp.place_cross_wg.scope_dv.sync_atomic|fence.payload_buffer.flag_buffer."
+                "mask_buffer.avail_sem"}};
+}
+
+Family opencl_family() {
+  const std::vector memories{MemoryKind::buffer, MemoryKind::workgroup};
+  const auto is_classic = [](const Cycle& cycle) {
+    return cycle.threads.size() < 4 || cycle.locations() == 2;
+  };
+  return {
+      .name = "opencl",
+      .stage = Stage::kernel,
+      .axes = {cycle_shapes("cl_", is_classic),
+               place_axis({Place::same_workgroup, Place::cross_workgroup, Place::first_apart},
+                          cycle_place_fits),
+               scope_axis({Scope::workgroup, Scope::device}, scope_fits_place),
+               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                          Sync::fence_atomic, Sync::rmw, Sync::seq_cst, Sync::seq_cst_fence,
+                          Sync::barrier},
+                         cycle_sync_fits),
+               payload_axis(memories, payload_fits_place), flag_axis(memories, opencl_flag_fits),
+               mask_axis({Mask::none, Mask::buffer, Mask::workgroup, Mask::buffer_workgroup},
+                         opencl_mask_fits),
+               availability_axis({Availability::atomic, Availability::plain},
+                                 cycle_availability_fits),
+               form_axis(
+                   {Form::plain, Form::branch, Form::spin, Form::neighbours, Form::early_neighbour,
+                    Form::call_payload, Form::call_sync, Form::fence_before},
+                   cycle_form_fits),
+               addressing_axis(cycle_addressing_fits)},
+      .build = build_cycle,
+      .weaken = weaken_cycle,
+      .gate_share = [](const Choice& choice) { return 0.08 * share_for_cycle(choice); },
+      .smoke = {"cl_mp|cl_sb.place_same_wg|cross_wg.scope_dv.sync_atomic|seq_cst.payload_buffer."
+                "flag_buffer",
+                "cl_mp|cl_sb.place_same_wg.scope_wg.sync_fence|seq_cst_fence|barrier."
+                "payload_buffer.flag_buffer.mask_buffer"}};
+}
+
+}  // namespace litmus::generators::suite

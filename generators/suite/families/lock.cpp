@@ -1,0 +1,111 @@
+// Two threads each add 1 to a counter under a lock, so they cannot both find it 0.
+#include "generators/suite/family.h"
+#include "generators/suite/protocol.h"
+#include "generators/suite/rules.h"
+
+namespace litmus::generators::suite {
+namespace {
+
+enum class LockShape : std::uint8_t {
+  compare_exchange,
+  test_first,  // spins on a load until the lock looks free
+  ticket,
+  try_once,  // a thread that finds the lock taken gives up
+};
+
+constexpr Value unlocked = 0;
+constexpr Update take_if_free{Operator::compare_exchange, 1, unlocked};
+
+struct Locker {
+  Program& program;
+  Protocol& protocol;
+  ThreadId thread;
+  Cell lock;
+
+  void spin_on_load(Operand awaited, const Access& access) {
+    const ThreadRegister seen = program.new_scratch(thread);
+    const LabelId again = program.new_label(thread);
+    program.place_label(thread, again);
+    program.load(seen, lock, access);
+    program.branch(seen, Comparison::not_equal, awaited, again);
+  }
+
+  // Each returns the value that unlocks.
+  Operand spin_on_update(bool tests_first) {
+    const ThreadRegister seen = program.new_scratch(thread);
+    const LabelId again = program.new_label(thread);
+    program.place_label(thread, again);
+    if (tests_first) {
+      program.load(seen, lock, protocol.relaxed(thread));
+      program.branch(seen, Comparison::not_equal, unlocked, again);
+    }
+    program.update(seen, lock, take_if_free, protocol.acquiring(thread));
+    program.branch(seen, Comparison::not_equal, unlocked, again);
+    return unlocked;
+  }
+
+  Operand wait_for_turn(Cell tickets) {
+    const ThreadRegister ticket = program.new_scratch(thread);
+    program.update(ticket, tickets, {Operator::add, 1}, protocol.relaxed(thread));
+    spin_on_load(ticket.id, protocol.acquiring(thread));
+    const ThreadRegister next = program.new_scratch(thread);
+    program.compute(next, Operator::add, ticket.id, 1);
+    return next.id;
+  }
+
+  Operand try_once() {
+    const ThreadRegister seen = program.new_result(thread);
+    program.update(seen, lock, take_if_free, protocol.acquiring(thread));
+    program.expect(seen, unlocked);
+    program.guard(seen, unlocked);
+    return unlocked;
+  }
+};
+
+void build_lock(const Choice& choice, Program& program) {
+  const LockShape shape{choice.shape};
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, 2);
+  const Payload counter = protocol.add_payload("x", choice.payload);
+  const Cell lock = protocol.add_flag("lock");
+  const Cell tickets = shape == LockShape::ticket ? protocol.add_flag("tickets") : Cell{};
+
+  for (const ThreadId thread : {ThreadId{0}, ThreadId{1}}) {
+    Locker locker{program, protocol, thread, lock};
+    const Operand unlocking = shape == LockShape::ticket ? locker.wait_for_turn(tickets)
+                              : shape == LockShape::try_once
+                                  ? locker.try_once()
+                                  : locker.spin_on_update(shape == LockShape::test_first);
+    protocol.acquire_fence(thread);
+    const ThreadRegister old = protocol.read(thread, counter);
+    const ThreadRegister sum = program.new_scratch(thread);
+    program.compute(sum, Operator::add, old.id, 1);
+    protocol.write(thread, counter, sum.id);
+    protocol.release(thread, lock, unlocking);
+    program.expect(old, 0);
+  }
+  program.observe(counter.cell.reference);
+}
+
+}  // namespace
+
+// The threads of a subgroup run one after the other, so they would never contend.
+Family lock_family() {
+  return {
+      .name = "lock",
+      .axes = {shape_axis({"lock_cas", "lock_ttas", "lock_ticket", "lock_try"}),
+               place_axis({Place::same_workgroup, Place::cross_workgroup}), any_scope(),
+               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                          Sync::fence_atomic},
+                         sync_fits_place),
+               any_payload(), any_flag(), any_mask(), any_availability({}, availability_fits_sync),
+               form_axis({Form::plain, Form::call_payload, Form::call_sync}, form_fits_protocol),
+               addressing_axis(addressing_fits_sync)},
+      .build = build_lock,
+      .weaken = weaken_by_relaxing,
+      .gate_share = [](const Choice& choice) { return 0.003 * share_for_place(choice.place, 2); },
+      .smoke = {"*.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_buffer.mask_buffer."
+                "avail_sem"}};
+}
+
+}  // namespace litmus::generators::suite

@@ -1,0 +1,146 @@
+// Threads that take turns, with a control barrier between the turns. Every read has one write that
+// it must see. The paired family does this to two workgroup words that a compiler may access as
+// one.
+#include <algorithm>
+#include <array>
+
+#include "generators/suite/family.h"
+#include "generators/suite/protocol.h"
+#include "generators/suite/rules.h"
+
+namespace litmus::generators::suite {
+namespace {
+
+// In a thread's script, X and Y write, x and y read, u reads x for nothing, and | is a barrier.
+struct Script {
+  std::string_view name;
+  std::array<std::string_view, 3> threads;
+
+  std::size_t thread_count() const { return threads.back().empty() ? 2 : 3; }
+};
+
+constexpr std::array<Script, 8> barrier_scripts{{
+    {"barrier_publish", {"X|", "|x"}},
+    {"barrier_war", {"x|", "|X"}},
+    {"barrier_overwrite", {"X||X", "|x|"}},
+    {"barrier_reread", {"|X|", "x||x"}},
+    {"barrier_reply", {"X||x", "|xX|"}},
+    {"barrier_republish", {"X||X|", "|x||x"}},
+    {"barrier_broadcast", {"X|", "|x", "|x"}},
+    {"barrier_relay", {"X||", "|xX|", "||x"}},
+}};
+
+constexpr std::array<Script, 12> paired_scripts{{
+    {"pair", {"XY|", "|xy"}},
+    {"pair_stores", {"XY||", "|x|y"}},
+    {"pair_loads", {"X|Y|", "||xy"}},
+    {"pair_swapped", {"YX|", "|yx"}},
+    {"pair_unused", {"XY|", "|uy"}},
+    {"pair_war", {"xy|", "|XY"}},
+    {"pair_overwrite", {"XY||XY", "|xy|"}},
+    {"pair_reload", {"XY|", "|xyXYxy"}},
+    {"pair_across_barrier", {"X|Y|", "|x|y"}},
+    {"pair_across_store", {"XY|", "|xYy"}},
+    {"pair_across_first_load", {"X|", "|XxY"}},
+    {"pair_across_second_load", {"Y|", "|XyY"}},
+}};
+
+// Goes a turn at a time, so that it knows the latest write to each word.
+void play(const Script& script, const std::vector<Payload>& words, Protocol& protocol,
+          Program& program) {
+  std::array<std::string_view, 3> rest = script.threads;
+  std::vector<Value> latest(words.size());
+  Value writes = 0;
+  for (auto barriers = std::ranges::count(rest.front(), '|'); barriers >= 0; --barriers) {
+    for (std::size_t number = 0; number < script.thread_count(); ++number) {
+      const auto thread = static_cast<ThreadId>(number);
+      const std::string_view turn = rest[number].substr(0, rest[number].find('|'));
+      for (const char step : turn) {
+        const std::size_t word = is_one_of(step, 'y', 'Y') ? 1 : 0;
+        if (is_one_of(step, 'X', 'Y')) {
+          protocol.write(thread, words[word], latest[word] = ++writes);
+        } else if (const ThreadRegister seen = protocol.read(thread, words[word]); step != 'u') {
+          program.expect_not(seen, latest[word]);
+        }
+      }
+      if (barriers == 0) continue;
+      protocol.separate(thread);
+      rest[number].remove_prefix(turn.size() + 1);
+    }
+  }
+  program.expect_any();
+  for (const Payload& word : words) program.observe(word.cell.reference);
+}
+
+void build_barrier(const Choice& choice, Program& program) {
+  const Script& script = barrier_scripts[choice.shape];
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, script.thread_count());
+  play(script, {protocol.add_payload("x", choice.payload)}, protocol, program);
+}
+
+void build_paired(const Choice& choice, Program& program) {
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, 2);
+  const Cell x = program.add_cell("x", MemoryKind::workgroup, {.word = choice.base});
+  const Cell y = program.add_cell("y", MemoryKind::workgroup, {.word = choice.base + choice.gap});
+  play(paired_scripts[choice.shape], {{x}, {y}}, protocol, program);
+}
+
+bool barrier_availability_fits(const Choice& choice) {
+  const bool only_overwrites_a_read = barrier_scripts[choice.shape].name == "barrier_war";
+  return availability_fits_sync(choice) &&
+         (choice.availability != Availability::non_private || only_overwrites_a_read);
+}
+
+double barrier_share(const Choice& choice) {
+  return 0.012 * share_for_place(choice.place, barrier_scripts[choice.shape].thread_count());
+}
+
+}  // namespace
+
+Family barrier_family() {
+  return {
+      .name = "barrier",
+      .axes = {shape_axis_of(barrier_scripts),
+               place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
+               sync_axis(
+                   {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
+                   sync_fits_place),
+               any_payload(), any_mask(mask_fits_payload),
+               any_availability({Availability::non_private}, barrier_availability_fits),
+               form_axis({Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
+                          Form::read_only, Form::write_only, Form::call_payload, Form::fence_before,
+                          Form::fence_after},
+                         form_fits_protocol),
+               addressing_axis(addressing_fits_sync)},
+      .build = build_barrier,
+      .weaken = weaken_by_relaxing,
+      .gate_share = barrier_share,
+      .smoke =
+          {"barrier_publish|barrier_overwrite.place_same_wg.scope_wg.sync_barrier|fence_barrier."
+           "mask_buffer|workgroup|image.avail_sem",
+           "barrier_publish.place_same_sg.scope_sg.sync_sg_barrier.payload_buffer|workgroup."
+           "mask_buffer|workgroup.avail_sem"},
+      .gate = {"barrier_publish|barrier_overwrite|barrier_reread.place_same_wg.scope_wg."
+               "sync_barrier.payload_buffer|workgroup.mask_buffer|workgroup.avail_sem.form_*",
+               "barrier_publish.place_same_wg.scope_wg.sync_barrier.mask_*.avail_sem"}};
+}
+
+// A pair has two 8-bit offsets, counted in words or in 64s of words. The bases and gaps lie on each
+// side of those limits, within the 16 KiB of workgroup memory that every device has.
+Family paired_family() {
+  return {.name = "paired",
+          .axes = {shape_axis_of(paired_scripts), place_axis({Place::same_workgroup}),
+                   scope_axis({Scope::workgroup}), sync_axis({Sync::barrier}),
+                   payload_axis({MemoryKind::workgroup}), mask_axis({Mask::workgroup}),
+                   availability_axis({Availability::access, Availability::semantics}),
+                   base_axis({0, 1, 63, 64, 128, 254, 255, 256, 257, 1024}),
+                   gap_axis({1, 2, 63, 64, 65, 192, 255, 256, 257, 320}), addressing_axis()},
+          .build = build_paired,
+          .gate_share = [](const Choice&) { return 0.2; },
+          .smoke = {"pair|pair_across_store.avail_sem.base_0|255.gap_1|64"},
+          .gate = {"pair_stores|pair_loads.avail_sem.base_0|1|64|255|256.gap_1|64|256.addr_*"}};
+}
+
+}  // namespace litmus::generators::suite

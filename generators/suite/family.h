@@ -1,0 +1,57 @@
+// A family is a product of axes, the rules that cut it down to valid tests, and a function that
+// builds one.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "generators/suite/axis.h"
+#include "generators/suite/program.h"
+
+namespace litmus::generators::suite {
+
+struct Family {
+  std::string_view name;
+  Stage stage = Stage::compute;
+  // The shape comes first, and no two families have a shape of one name.
+  std::vector<Axis> axes;
+  void (*build)(const Choice&, Program&) = nullptr;
+  // The twin of a test, and of a twin itself. Nothing where a test has none.
+  std::optional<Choice> (*weaken)(const Choice&) = nullptr;
+
+  // The chance that the gate samples a test. It is lower where tests cost more or teach less.
+  double (*gate_share)(const Choice&) = nullptr;
+  // Patterns of the tests that a suite holds whatever the sample. A pattern is a name in which a
+  // segment may list several values, as in "scope_wg|dv", and "form_*" lists them all. An axis
+  // that it leaves out has its default, or any value if there is no default.
+  std::vector<std::string_view> smoke;
+  std::vector<std::string_view> gate;
+};
+
+inline std::optional<Choice> twin_of(const Family& family, const Choice& choice) {
+  return family.weaken == nullptr ? std::nullopt : family.weaken(choice);
+}
+
+// Only a test without ordering can be one, which spares the listing most calls of `weaken`.
+inline bool is_twin(const Family& family, const Choice& choice) {
+  return is_one_of(choice.sync, Sync::relaxed, Sync::split) && twin_of(family, choice) == choice;
+}
+
+const std::vector<Family>& families();
+
+Family cycle_family();
+Family coherence_family();
+Family one_thread_family();
+Family atomicity_family();
+Family release_sequence_family();
+Family chain_family();
+Family barrier_family();
+Family lock_family();
+Family dataflow_family();
+Family dead_store_family();
+Family paired_family();
+Family helper_family();
+Family fragment_family();
+Family opencl_family();
+
+}  // namespace litmus::generators::suite

@@ -1,0 +1,91 @@
+#include "generators/suite/names.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace litmus::generators::suite {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+const AxisValue* find_segment(const Axis& axis, std::string_view segment) {
+  const auto found = std::ranges::find(axis.values, segment, &AxisValue::segment);
+  return found == axis.values.end() ? nullptr : &*found;
+}
+
+const AxisValue* default_of(const Axis& axis) { return find_segment(axis, ""); }
+
+std::optional<Choice> parse_choice(const Family& family,
+                                   const std::vector<std::string_view>& segments) {
+  Choice choice{.stage = family.stage};
+  auto next = segments.begin();
+  for (const Axis& axis : family.axes) {
+    const AxisValue* value = next == segments.end() ? nullptr : find_segment(axis, *next);
+    if (value != nullptr) {
+      ++next;
+    } else if (value = default_of(axis); value == nullptr) {
+      return std::nullopt;
+    }
+    axis.set(choice, value->code);
+    if (axis.fits != nullptr && !axis.fits(choice)) return std::nullopt;
+  }
+  return next == segments.end() ? std::optional(choice) : std::nullopt;
+}
+
+void keep_words(Axis& axis, std::string_view alternatives) {
+  if (alternatives == "*") return;
+  const std::vector<std::string_view> words = split(alternatives, '|');
+  std::erase_if(axis.values, [&](const AxisValue& value) {
+    return std::ranges::find(words, value.word) == words.end();
+  });
+  assert(axis.values.size() == words.size() && "a pattern lists a value that its axis lacks");
+}
+
+}  // namespace
+
+std::string spell(const Family& family, const Choice& choice) {
+  std::string name;
+  for (const Axis& axis : family.axes) {
+    const std::string& segment = axis.value_in(choice).segment;
+    if (!name.empty() && !segment.empty()) name += '.';
+    name += segment;
+  }
+  return name;
+}
+
+std::optional<Member> parse_name(std::string_view name) {
+  const std::vector<std::string_view> segments = split(name, '.');
+  if (std::ranges::any_of(segments, &std::string_view::empty)) return std::nullopt;
+  for (const Family& family : families()) {
+    if (const std::optional<Choice> choice = parse_choice(family, segments)) {
+      return Member{&family, *choice};
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
+  const std::vector<std::string_view> segments = split(pattern, '.');
+  std::vector<Axis> axes = family.axes;
+  keep_words(axes.front(), segments.front());
+  auto next = segments.begin() + 1;
+  for (auto axis = axes.begin() + 1; axis != axes.end(); ++axis) {
+    if (next != segments.end() && next->starts_with(axis->name)) {
+      keep_words(*axis, next++->substr(axis->name.size() + 1));
+    } else if (const AxisValue* value = default_of(*axis)) {
+      axis->values = {*value};
+    }
+  }
+  assert(next == segments.end() && "a pattern has an unknown axis, or its axes out of order");
+  return axes;
+}
+
+}  // namespace litmus::generators::suite

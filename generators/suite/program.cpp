@@ -1,0 +1,181 @@
+#include "generators/suite/program.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace litmus::generators::suite {
+namespace {
+
+constexpr std::uint32_t first_scratch_register = 10;
+
+Placement placement_of(Place place, std::uint32_t thread, std::size_t count) {
+  switch (place) {
+    case Place::alone:
+    case Place::same_subgroup: return {};
+    case Place::same_workgroup: return {.subgroup = thread};
+    case Place::cross_workgroup: return {.workgroup = thread};
+    case Place::first_apart:
+      return thread == 0 ? Placement{} : Placement{.subgroup = thread - 1, .workgroup = 1};
+    case Place::last_apart:
+      return thread + 1 == count ? Placement{.workgroup = 1} : Placement{.subgroup = thread};
+  }
+  return {};
+}
+
+Instruction access_of(Opcode opcode, Cell cell, const Access& access) {
+  return {.opcode = opcode,
+          .reference = cell.reference,
+          .storage = cell.storage,
+          .sharing = access.sharing,
+          .scope = access.sharing >= Sharing::coherent ? access.scope : Scope::device,
+          .semantics = access.semantics};
+}
+
+Predicate compare(Variable variable, Comparison comparison, Value value) {
+  return {
+      .kind = Predicate::Kind::compare, .comparison = comparison, .left = variable, .right = value};
+}
+
+// A file cannot tell a conjunction of one term from the term.
+Predicate simplified(const Predicate& predicate) {
+  return predicate.operands.size() == 1 ? predicate.operands.front() : predicate;
+}
+
+}  // namespace
+
+Program::Program(const Choice& choice) {
+  test_.stage = choice.stage;
+  test_.spelling = {.opaque_addresses = choice.addressing == Addressing::opaque,
+                    .read_only_loads = choice.form == Form::read_only,
+                    .write_only_stores = choice.form == Form::write_only,
+                    .vector_components = choice.form == Form::vector,
+                    .sample_shading = choice.shading == Shading::sample};
+}
+
+ThreadId Program::add_thread(Placement placement) {
+  const auto number = static_cast<std::uint32_t>(test_.threads.size());
+  test_.threads.push_back({.number = number, .placement = placement});
+  counters_.emplace_back();
+  return static_cast<ThreadId>(number);
+}
+
+void Program::add_threads(Place place, std::size_t count) {
+  for (std::uint32_t each = 0; each < count; ++each) add_thread(placement_of(place, each, count));
+}
+
+Cell Program::add_cell(std::string name, MemoryKind memory, Location location) {
+  const std::size_t number = test_.locations.size();
+  test_.locations.push_back(location);
+  test_.references.push_back({.name = std::move(name),
+                              .location = static_cast<LocationId>(number),
+                              .physical = memory == MemoryKind::physical});
+  return {static_cast<ReferenceId>(number), class_of(memory)};
+}
+
+ThreadRegister Program::new_result(ThreadId id) {
+  assert(counters_[index(id)].results < first_scratch_register);
+  return {id, RegisterId{counters_[index(id)].results++}};
+}
+
+ThreadRegister Program::new_scratch(ThreadId id) {
+  return {id, RegisterId{first_scratch_register + counters_[index(id)].scratch++}};
+}
+
+void Program::load(ThreadRegister into, Cell cell, const Access& access) {
+  Instruction instruction = access_of(Opcode::load, cell, access);
+  instruction.result = into.id;
+  append(into.thread, instruction);
+}
+
+void Program::store(ThreadId id, Cell cell, Operand value, const Access& access) {
+  Instruction instruction = access_of(Opcode::store, cell, access);
+  instruction.value = value;
+  append(id, instruction);
+}
+
+void Program::update(ThreadRegister into, Cell cell, const Update& update, const Access& access) {
+  Instruction instruction = access_of(Opcode::read_modify_write, cell, access);
+  instruction.result = into.id;
+  instruction.op = update.op;
+  instruction.value = update.operand;
+  if (update.op == Operator::compare_exchange) instruction.second = update.expected;
+  append(into.thread, instruction);
+}
+
+void Program::compute(ThreadRegister into, Operator op, Operand left, Operand right) {
+  append(into.thread,
+         {.opcode = Opcode::compute, .result = into.id, .op = op, .value = left, .second = right});
+}
+
+void Program::fence(ThreadId id, Scope scope, Semantics semantics) {
+  append(id, {.opcode = Opcode::memory_barrier, .scope = scope, .semantics = semantics});
+}
+
+void Program::control_barrier(ThreadId id, Scope execution, Scope memory, Semantics semantics) {
+  append(id, {.opcode = Opcode::control_barrier,
+              .scope = memory,
+              .semantics = semantics,
+              .execution_scope = execution,
+              .barrier = BarrierId{counters_[index(id)].barriers++}});
+}
+
+void Program::append(ThreadId id, const Instruction& instruction) {
+  thread(id).instructions.push_back(instruction);
+}
+
+void Program::move_last_to_front(ThreadId id) {
+  std::vector<Instruction>& instructions = thread(id).instructions;
+  std::rotate(instructions.begin(), instructions.end() - 1, instructions.end());
+}
+
+LabelId Program::new_label(ThreadId id) { return LabelId{counters_[index(id)].labels++}; }
+
+void Program::place_label(ThreadId id, LabelId label) {
+  append(id, {.opcode = Opcode::label, .label = label});
+}
+
+void Program::branch(ThreadRegister tested, Comparison comparison, Operand other, LabelId target) {
+  append(tested.thread, {.opcode = Opcode::branch,
+                         .comparison = comparison,
+                         .value = tested.id,
+                         .second = other,
+                         .label = target});
+}
+
+void Program::guard(ThreadRegister tested, Value value) {
+  const LabelId end = new_label(tested.thread);
+  branch(tested, Comparison::not_equal, value, end);
+  counters_[index(tested.thread)].open_guards.push_back(end);
+  guards_.operands.push_back(compare(tested, Comparison::equal, value));
+}
+
+void Program::expect(Variable variable, Value value) {
+  outcome_.operands.push_back(compare(variable, Comparison::equal, value));
+}
+
+void Program::expect_not(Variable variable, Value value) {
+  outcome_.operands.push_back(compare(variable, Comparison::not_equal, value));
+}
+
+void Program::observe(Variable variable) {
+  if (std::ranges::find(test_.listed, variable) == test_.listed.end()) {
+    test_.listed.push_back(variable);
+  }
+}
+
+std::optional<Predicate> Program::reached() const {
+  return guards_.operands.empty() ? std::nullopt : std::optional(simplified(guards_));
+}
+
+Test Program::finish(std::string name) && {
+  for (std::size_t number = 0; number < counters_.size(); ++number) {
+    const std::vector<LabelId>& guards = counters_[number].open_guards;
+    std::for_each(guards.rbegin(), guards.rend(),
+                  [&](LabelId end) { place_label(static_cast<ThreadId>(number), end); });
+  }
+  test_.name = std::move(name);
+  test_.condition = {Quantifier::exists, simplified(outcome_)};
+  return std::move(test_);
+}
+
+}  // namespace litmus::generators::suite

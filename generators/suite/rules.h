@@ -1,0 +1,54 @@
+// What most families share: the values of the common axes, and the rules that keep a choice
+// race-free, runnable in one dispatch and unlike every other.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "generators/suite/axis.h"
+
+namespace litmus::generators::suite {
+
+// The narrowest scope that holds all the threads.
+Scope narrowest_scope(Place place);
+
+bool place_fits_threads(Place place, std::size_t threads);
+bool memory_fits_place(MemoryKind memory, Place place);
+bool scope_fits_place(const Choice& choice);
+bool sync_fits_place(const Choice& choice);
+bool payload_fits_place(const Choice& choice);
+bool flag_fits_place(const Choice& choice);
+// The mask names the payload's class, and the flag's where a fence or barrier must order it.
+bool mask_fits_flag(const Choice& choice);
+// For a family without a flag.
+bool mask_fits_payload(const Choice& choice);
+bool mask_is_payload_alone(const Choice& choice);
+// A relaxed test is a twin, whose payload is atomic.
+bool availability_fits_sync(const Choice& choice);
+
+// What a form needs of the other axes, whatever the shape.
+bool form_fits_protocol(const Choice& choice);
+// A twin has constant addresses.
+bool addressing_fits_sync(const Choice& choice);
+
+// Without ordering, with an atomic payload and the narrowest scope, in the plainest form that has
+// the same condition.
+Choice relaxed_twin(const Choice& choice);
+std::optional<Choice> weaken_by_relaxing(const Choice& choice);
+
+// Threads of one subgroup need a shader for each order of them, so fewer such tests are sampled.
+double share_for_place(Place place, std::size_t threads);
+
+std::vector<MemoryKind> all_memories();
+
+// Each with all its values and its usual rule.
+Axis any_scope();
+Axis any_payload();
+Axis any_flag();
+Axis any_mask(Rule fits = mask_fits_flag);
+// For accesses that need no ordering between threads.
+Axis any_sharing();
+// Those that pass a write from thread to thread under Vulkan, and then `more`.
+Axis any_availability(const std::vector<Availability>& more, Rule fits);
+
+}  // namespace litmus::generators::suite
