@@ -1,1 +1,3 @@
-litmus_library(litmus_mesa FOLDERS . USES litmus_vulkan litmus_process litmus_agx)
+litmus_library(litmus_mesa FOLDERS . USES litmus_vulkan litmus_process litmus_agx ${CMAKE_DL_LIBS})
+# The driver must find our ioctl() before the shim's.
+target_link_options(litmus_mesa INTERFACE LINKER:--export-dynamic-symbol=ioctl)

@@ -1,1 +1,12 @@
-litmus_library(litmus_vulkan FOLDERS . USES litmus_shader)
+find_package(volk CONFIG QUIET)
+if(NOT volk_FOUND)
+  # Debian 12 ships volk as a header and a source file, with no CMake package.
+  find_file(VOLK_SOURCE volk.c REQUIRED)
+  add_library(volk STATIC ${VOLK_SOURCE})
+  target_link_libraries(volk PUBLIC ${CMAKE_DL_LIBS})
+  add_library(volk::volk ALIAS volk)
+endif()
+
+litmus_library(litmus_vulkan FOLDERS . USES litmus_process volk::volk)
+target_compile_definitions(litmus_vulkan PRIVATE
+  LITMUS_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

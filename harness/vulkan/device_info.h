@@ -15,6 +15,7 @@ struct Features {
   bool buffer_device_address = false;
   bool int64 = false;
   bool variable_pointers = false;
+  bool variable_buffer_pointers = false;
   bool fragment_stores = false;
   bool demote = false;
   bool sample_shading = false;

@@ -1,0 +1,46 @@
+// Listens to what the driver tells the kernel, by standing between it and ioctl().
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "harness/mesa/control_stream.h"
+#include "harness/mesa/gpu_memory.h"
+
+namespace litmus::mesa {
+
+// Make it before the driver is opened. A process has one at a time, as it has one ioctl().
+class KernelTap final : public GpuMemory {
+ public:
+  KernelTap();
+  KernelTap(const KernelTap&) = delete;
+  KernelTap& operator=(const KernelTap&) = delete;
+  ~KernelTap() override;
+
+  // Called with each request that succeeded.
+  void observe(int descriptor, unsigned long request, const void* argument);
+
+  // The compute commands submitted since the last call. Throws if the driver went round the tap.
+  std::vector<ComputeCommand> take_commands();
+
+  std::span<const std::uint8_t> from(agx::Address address) override;
+
+ private:
+  struct Binding {
+    std::uint32_t handle = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::uint8_t* object = nullptr;  // mapped on first use, up to the binding's end
+  };
+
+  void observe_binds(const void* argument);
+  void observe_submit(const void* argument);
+  void unbind(agx::Address start, std::uint64_t size);
+
+  int descriptor_ = -1;
+  agx::Address code_base_ = 0;
+  std::map<agx::Address, Binding> bindings_;
+  std::vector<ComputeCommand> commands_;
+};
+
+}  // namespace litmus::mesa

@@ -1,0 +1,19 @@
+// The memory of a captured launch: only what it can reach, so that a stray address is a fault.
+#pragma once
+
+#include <span>
+
+#include "generators/shader/dispatch.h"
+#include "harness/agx_compiler.h"
+#include "harness/mesa/gpu_memory.h"
+#include "harness/vulkan/pipeline.h"
+
+namespace litmus::mesa {
+
+// Adds the driver's tables, and the dispatch's memories, each at its placement. The shim runs no
+// copy, so their contents come from the dispatch and not from `memory`.
+harness::Compiled with_memory(agx::Launch launch, GpuMemory& memory,
+                              const generators::Dispatch& dispatch,
+                              std::span<const vulkan::Placement> placements);
+
+}  // namespace litmus::mesa

@@ -1,0 +1,120 @@
+#include "harness/vulkan/device_list.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+
+#include "harness/target_info.h"
+#include "harness/vulkan/device.h"
+#include "harness/vulkan/libraries.h"
+#include "harness/vulkan/members.h"
+
+namespace litmus::vulkan {
+namespace {
+
+namespace fs = std::filesystem;
+using process::Message;
+using process::Runtime;
+
+constexpr std::chrono::seconds kListingLimit{30};
+constexpr const char* kChromiumSwiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json";
+
+// A manifest at PREFIX/share/vulkan/icd.d may be that of an unpacked root, whose drivers load only
+// with the root's own libraries.
+Runtime runtime_for_manifest(const fs::path& manifest) {
+  const fs::path prefix = fs::absolute(manifest).lexically_normal().parent_path() / "../../..";
+  const auto loader = find_library(prefix, "libvulkan.so.1");
+  const bool installed = prefix.lexically_normal() == "/usr/";
+  Runtime runtime = loader && !installed ? runtime_of(loader->parent_path()) : Runtime{};
+  runtime.variables = {"VK_DRIVER_FILES=" + manifest.string(),
+                       "VK_ICD_FILENAMES=" + manifest.string()};
+  return runtime;
+}
+
+// Each is one view of the machine's drivers.
+std::vector<Runtime> driver_runtimes() {
+  for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
+    const char* chosen = std::getenv(variable);
+    if (chosen == nullptr || *chosen == '\0') continue;
+    const bool several = std::string_view(chosen).find(':') != std::string_view::npos;
+    return {several ? Runtime{} : runtime_for_manifest(chosen)};
+  }
+  std::vector<Runtime> runtimes(1);
+  std::error_code missing;
+  for (const fs::path& manifest :
+       fs::directory_iterator(unpacked_mesa_prefix() / "share/vulkan/icd.d", missing)) {
+    if (manifest.filename().string().starts_with("lvp_icd")) {
+      runtimes.push_back(runtime_for_manifest(manifest));
+    }
+  }
+  if (fs::exists(kChromiumSwiftShader, missing)) {
+    runtimes.push_back(runtime_for_manifest(kChromiumSwiftShader));
+  }
+  return runtimes;
+}
+
+void add_devices(const Runtime& runtime, DeviceList& list) {
+  try {
+    Message reply = process::WorkerPool(kListRole, {}, runtime).ask({}, kListingLimit);
+    std::uint32_t index = 0;
+    for (DeviceInfo& info : reply.take<std::vector<DeviceInfo>>()) {
+      list.devices.push_back({std::move(info), runtime, index++});
+    }
+  } catch (const std::runtime_error& problem) {
+    list.problems.emplace_back(problem.what());
+  }
+}
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+std::string full_name(const DeviceInfo& info) {
+  return fmt::format("{}, {} {}", info.name, info.driver, info.driver_version);
+}
+
+bool is_chosen(std::string_view choice, std::size_t position, const DeviceInfo& info) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(choice.begin(), choice.end(), number);
+  // A longer number is part of a name, as in "4090".
+  if (error == std::errc() && end == choice.end() && choice.size() <= 2) return number == position;
+  return lower_case(full_name(info)).find(lower_case(std::string(choice))) != std::string::npos;
+}
+
+process::Handler start_listing(std::span<const std::string> /*arguments*/) {
+  return [](Message& /*request*/) { return Message::of(describe_devices()); };
+}
+
+}  // namespace
+
+const process::Role kListRole{"list-devices", start_listing};
+
+DeviceList list_devices() {
+  DeviceList list;
+  for (const Runtime& runtime : driver_runtimes()) add_devices(runtime, list);
+  return list;
+}
+
+ListedDevice find_device(std::string_view index_or_name) {
+  DeviceList list;
+  std::string others;
+  std::size_t position = 0;
+  for (const Runtime& runtime : driver_runtimes()) {
+    for (add_devices(runtime, list); position < list.devices.size(); ++position) {
+      const ListedDevice& device = list.devices[position];
+      if (is_chosen(index_or_name, position, device.info)) return device;
+      others += fmt::format("\n  {}: {}", position, full_name(device.info));
+    }
+  }
+  std::string text = fmt::format("no Vulkan 1.2 device matches '{}'. ", index_or_name);
+  text += others.empty() ? "There are none; for a software device, install lavapipe (on Debian: "
+                           "apt install mesa-vulkan-drivers)"
+                         : "These are here:" + others;
+  for (const std::string& problem : list.problems) text += "\n" + problem;
+  throw harness::Unavailable(text);
+}
+
+}  // namespace litmus::vulkan

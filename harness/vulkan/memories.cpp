@@ -1,0 +1,186 @@
+#include "harness/vulkan/memories.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace litmus::vulkan {
+namespace {
+
+using generators::Memory;
+using generators::MemoryId;
+
+constexpr VkDeviceSize kWordBytes = sizeof(std::uint32_t);
+// Left unused after each memory, so that an access just past one does not land in the next.
+constexpr VkDeviceSize kGapBytes = 4096;
+constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+
+struct StageAccess {
+  VkPipelineStageFlags stage;
+  VkAccessFlags access;
+};
+
+constexpr StageAccess kCopyWrites{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
+
+void record_barrier(VkCommandBuffer commands, StageAccess before, StageAccess after) {
+  const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, before.access,
+                                after.access};
+  vkCmdPipelineBarrier(commands, before.stage, after.stage, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+void record_general_layout(VkCommandBuffer commands, VkImage image, StageAccess after) {
+  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                     .dstAccessMask = after.access,
+                                     .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .image = image,
+                                     .subresourceRange = kWholeImage};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, after.stage, 0, 0, nullptr, 0,
+                       nullptr, 1, &barrier);
+}
+
+VkBufferImageCopy texel_copy(const Memories::Slot& slot, std::size_t staged_at) {
+  return {.bufferOffset = staged_at * kWordBytes,
+          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+          .imageExtent = slot.extent};
+}
+
+}  // namespace
+
+Memories::Memories(Context& context, const std::vector<Memory>& memories, Copies copies)
+    : context_(context), objects_(context) {
+  place(memories);
+  if (copies == Copies::in_and_out) stage(memories);
+}
+
+Memories::~Memories() {
+  context_.spare_local = std::move(local_);
+  if (staging_) context_.spare_staging = std::move(staging_);
+}
+
+void Memories::place(const std::vector<Memory>& memories) {
+  VkMemoryRequirements total{.memoryTypeBits = ~0U};
+  for (const Memory& memory : memories) {
+    Slot slot{.words = memory.words.size()};
+    VkMemoryRequirements needs{std::max<VkDeviceSize>(slot.words, 1) * kWordBytes, 1, ~0U};
+    if (memory.is_image()) needs = make_image(memory, slot);
+    // The gap is a multiple of the largest alignment that a storage buffer may need.
+    const VkDeviceSize alignment =
+        std::max({needs.alignment, kGapBytes, context_.limits.bufferImageGranularity});
+    slot.offset = (total.size + kGapBytes + alignment - 1) / alignment * alignment;
+    slot.bytes = needs.size;
+    total.size = slot.offset + slot.bytes;
+    total.memoryTypeBits &= needs.memoryTypeBits;
+    slots_.push_back(slot);
+  }
+  local_ =
+      Arena::reuse_or_make(std::move(context_.spare_local), context_, Residence::device, total);
+  for (Slot& slot : slots_) {
+    if (slot.image != VK_NULL_HANDLE) bind_image(slot);
+  }
+}
+
+VkMemoryRequirements Memories::make_image(const Memory& memory, Slot& slot) {
+  if (slot.words == 0 || slot.words % memory.image_width != 0) {
+    throw std::invalid_argument("an image must have whole rows");
+  }
+  slot.extent = {memory.image_width, static_cast<std::uint32_t>(slot.words / memory.image_width),
+                 1};
+  slot.image =
+      objects_.make(vkCreateImage, vkDestroyImage, "make an image",
+                    {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                     .imageType = VK_IMAGE_TYPE_2D,
+                     .format = VK_FORMAT_R32_UINT,
+                     .extent = slot.extent,
+                     .mipLevels = 1,
+                     .arrayLayers = 1,
+                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                     .tiling = VK_IMAGE_TILING_OPTIMAL,
+                     .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                              VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(context_.device, slot.image, &needs);
+  return needs;
+}
+
+void Memories::bind_image(Slot& slot) {
+  check(vkBindImageMemory(context_.device, slot.image, local_->memory, slot.offset),
+        "bind an image");
+  slot.view = objects_.make(vkCreateImageView, vkDestroyImageView, "make an image view",
+                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                             .image = slot.image,
+                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                             .format = VK_FORMAT_R32_UINT,
+                             .subresourceRange = kWholeImage});
+}
+
+void Memories::stage(const std::vector<Memory>& memories) {
+  std::size_t words = 0;
+  for (Slot& slot : slots_) {
+    slot.staged_at = words;
+    words += 2 * slot.words;
+  }
+  staging_ = Arena::reuse_or_make(std::move(context_.spare_staging), context_, Residence::host,
+                                  {.size = words * kWordBytes, .memoryTypeBits = ~0U});
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    std::copy_n(memories[i].words.data(), slots_[i].words, staging_->words + slots_[i].staged_at);
+  }
+}
+
+Placement Memories::placement(MemoryId id) const {
+  const Slot& slot = (*this)[id];
+  return {local_->address == 0 ? 0 : local_->address + slot.offset, slot.bytes};
+}
+
+std::span<std::uint32_t> Memories::input(MemoryId id) const {
+  if (!staging_) return {};
+  return {staging_->words + (*this)[id].staged_at, (*this)[id].words};
+}
+
+std::span<const std::uint32_t> Memories::output(MemoryId id) const {
+  const std::span<const std::uint32_t> before = input(id);
+  return {before.data() + before.size(), before.size()};
+}
+
+void Memories::record_upload(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const {
+  const StageAccess shader{shader_stage, kShaderAccess};
+  for (const Slot& slot : slots_) {
+    if (slot.image != VK_NULL_HANDLE) {
+      record_general_layout(commands, slot.image, staging_ ? kCopyWrites : shader);
+    }
+  }
+  if (!staging_) return;
+  for (const Slot& slot : slots_) {
+    if (slot.image != VK_NULL_HANDLE) {
+      const VkBufferImageCopy copy = texel_copy(slot, slot.staged_at);
+      vkCmdCopyBufferToImage(commands, staging_->buffer, slot.image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                             &copy);
+    } else if (slot.words != 0) {
+      const VkBufferCopy copy{slot.staged_at * kWordBytes, slot.offset, slot.bytes};
+      vkCmdCopyBuffer(commands, staging_->buffer, local_->buffer, 1, &copy);
+    }
+  }
+  record_barrier(commands, kCopyWrites, shader);
+}
+
+void Memories::record_download(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const {
+  if (!staging_) return;
+  record_barrier(commands, {shader_stage | kCopyWrites.stage, kShaderAccess | kCopyWrites.access},
+                 {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT});
+  for (const Slot& slot : slots_) {
+    const std::size_t output_at = slot.staged_at + slot.words;
+    if (slot.image != VK_NULL_HANDLE) {
+      const VkBufferImageCopy copy = texel_copy(slot, output_at);
+      vkCmdCopyImageToBuffer(commands, slot.image, VK_IMAGE_LAYOUT_GENERAL, staging_->buffer, 1,
+                             &copy);
+    } else if (slot.words != 0) {
+      const VkBufferCopy copy{slot.offset, output_at * kWordBytes, slot.bytes};
+      vkCmdCopyBuffer(commands, local_->buffer, staging_->buffer, 1, &copy);
+    }
+  }
+  record_barrier(commands, kCopyWrites, {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
+}
+
+}  // namespace litmus::vulkan

@@ -1,0 +1,144 @@
+#include "harness/vulkan/physical_device.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+namespace litmus::vulkan {
+namespace {
+
+constexpr const char* kDemoteExtension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
+
+std::optional<std::uint32_t> family_with(VkPhysicalDevice device, VkQueueFlags flags) {
+  const auto families =
+      enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+  for (std::uint32_t i = 0; i < families.size(); ++i) {
+    if ((families[i].queueFlags & flags) == flags) return i;
+  }
+  return std::nullopt;
+}
+
+bool has_extension(VkPhysicalDevice device, std::string_view name) {
+  const auto all =
+      enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
+  return std::any_of(all.begin(), all.end(),
+                     [&](const auto& each) { return each.extensionName == name; });
+}
+
+// Vulkan's feature structures, linked. `with_demote` says whether the device knows the last.
+struct FeatureChain {
+  explicit FeatureChain(bool with_demote) { v12.pNext = with_demote ? &demote : nullptr; }
+  FeatureChain(const FeatureChain&) = delete;
+  FeatureChain& operator=(const FeatureChain&) = delete;
+
+  // Calls `visit` with each of our flags and the Vulkan feature that it stands for.
+  void pair_with(auto& ours, const auto& visit) {
+    visit(ours.memory_model, v12.vulkanMemoryModel);
+    visit(ours.device_scope, v12.vulkanMemoryModelDeviceScope);
+    visit(ours.chains, v12.vulkanMemoryModelAvailabilityVisibilityChains);
+    visit(ours.buffer_device_address, v12.bufferDeviceAddress);
+    visit(ours.int64, head.features.shaderInt64);
+    visit(ours.variable_pointers, v11.variablePointers);
+    visit(ours.variable_buffer_pointers, v11.variablePointersStorageBuffer);
+    visit(ours.fragment_stores, head.features.fragmentStoresAndAtomics);
+    visit(ours.sample_shading, head.features.sampleRateShading);
+    visit(ours.demote, demote.shaderDemoteToHelperInvocation);
+  }
+
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
+  VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+};
+
+Limits limits_of(const VkPhysicalDeviceLimits& limits) {
+  return {
+      .workgroups = limits.maxComputeWorkGroupCount[0],
+      .workgroup_size =
+          std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations),
+      .workgroup_memory_bytes = limits.maxComputeSharedMemorySize,
+      .buffer_bytes = limits.maxStorageBufferRange,
+      .buffer_bindings = limits.maxPerStageDescriptorStorageBuffers,
+      .image_bindings = limits.maxPerStageDescriptorStorageImages,
+      .image_side = limits.maxImageDimension2D,
+      .addresses = limits.maxPushConstantsSize / std::uint32_t{sizeof(VkDeviceAddress)},
+      .quads = std::min(limits.maxFramebufferWidth, limits.maxViewportDimensions[0]) / 2,
+  };
+}
+
+}  // namespace
+
+bool PhysicalDevice::is_usable(VkPhysicalDevice device) {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(device, &properties);
+  return properties.apiVersion >= VK_API_VERSION_1_2 && family_with(device, VK_QUEUE_COMPUTE_BIT);
+}
+
+PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : device_(device) {
+  const auto universal = family_with(device, VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+  info_.features.graphics = universal.has_value();
+  queue_family_ = universal ? *universal : family_with(device, VK_QUEUE_COMPUTE_BIT).value();
+  read_properties();
+  read_features();
+}
+
+void PhysicalDevice::read_properties() {
+  VkPhysicalDeviceVulkan12Properties v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                         &v12};
+  VkPhysicalDeviceProperties2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11};
+  vkGetPhysicalDeviceProperties2(device_, &head);
+  const VkPhysicalDeviceProperties& core = head.properties;
+
+  info_.name = core.deviceName;
+  // It calls itself llvmpipe, after the OpenGL driver beneath it.
+  info_.driver = v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? "lavapipe" : v12.driverName;
+  info_.driver_version = v12.driverInfo;
+  if (info_.driver_version.empty()) {
+    info_.driver_version = fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(core.driverVersion),
+                                       VK_API_VERSION_MINOR(core.driverVersion),
+                                       VK_API_VERSION_PATCH(core.driverVersion));
+  }
+  info_.api_minor = VK_API_VERSION_MINOR(core.apiVersion);
+  info_.software = core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  info_.subgroup_size = v11.subgroupSize;
+  info_.features.subgroup_operations = v11.subgroupSupportedOperations;
+  info_.features.compute_subgroups =
+      (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+  info_.features.fragment_subgroups =
+      (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0;
+  limits_ = core.limits;
+  info_.limits = limits_of(limits_);
+}
+
+void PhysicalDevice::read_features() {
+  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, kDemoteExtension));
+  vkGetPhysicalDeviceFeatures2(device_, &chain.head);
+  chain.pair_with(info_.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
+}
+
+VkDevice PhysicalDevice::open() const {
+  FeatureChain chain(info_.features.demote);
+  chain.pair_with(info_.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
+  const bool by_extension = info_.features.demote && has_extension(device_, kDemoteExtension);
+
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = queue_family_,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &chain.head,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = by_extension ? 1U : 0U,
+                                .ppEnabledExtensionNames = &kDemoteExtension};
+  VkDevice device = VK_NULL_HANDLE;
+  check(vkCreateDevice(device_, &info, nullptr, &device), "open the device");
+  return device;
+}
+
+}  // namespace litmus::vulkan
