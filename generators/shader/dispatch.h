@@ -24,6 +24,12 @@ struct Probe {
   std::uint32_t word = 0;
 };
 
+// One word of each of many instances of a test: instance i's is `i * pitch` words after the first.
+struct Column {
+  Probe first;
+  std::uint32_t pitch = 0;
+};
+
 struct Dispatch {
   Stage stage = Stage::compute;
   std::vector<std::uint32_t> spirv;

@@ -23,10 +23,12 @@ struct Unsupported : std::runtime_error {
 // when one dispatch cannot hold the test.
 Test make_runnable(const Test& test);
 
-// The threads, in the order of their branches in the shader.
-using RoleOrder = std::vector<ThreadId>;
+// One branch of the shader: a thread, or several of one subgroup that have the same code.
+using Role = std::vector<ThreadId>;
+using RoleOrder = std::vector<Role>;
 
 // Threads of one subgroup run one branch after the other, so each order of them is its own shader.
+// Where some have the same code and no loop, a last order runs those together.
 std::vector<RoleOrder> role_orders(const Test& runnable);
 
 enum class Route : std::uint8_t { spirv, glsl };

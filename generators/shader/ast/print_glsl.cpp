@@ -1,0 +1,333 @@
+// GLSL puts privacy and coherence on declarations, not on accesses, so a view is declared once for
+// each way in which it is accessed. The declarations share a binding, and so are one reference.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <spirv/unified1/spirv.hpp>
+#include <utility>
+
+#include "generators/shader/ast/print.h"
+#include "generators/shader/emit.h"
+
+namespace litmus::generators::ast {
+namespace {
+
+struct GlslOperator {
+  std::string_view token;
+  bool is_signed = false;
+};
+
+GlslOperator glsl_operator(Operation operation) {
+  switch (operation) {
+    case Operation::add: return {"+"};
+    case Operation::subtract: return {"-"};
+    case Operation::multiply: return {"*"};
+    case Operation::signed_divide: return {"/", true};
+    case Operation::divide: return {"/"};
+    case Operation::remainder: return {"%"};
+    case Operation::bit_and: return {"&"};
+    case Operation::bit_or: return {"|"};
+    case Operation::bit_xor: return {"^"};
+    case Operation::shift_right: return {">>"};
+    case Operation::equal: return {"=="};
+    case Operation::not_equal: return {"!="};
+    case Operation::signed_less: return {"<", true};
+    case Operation::signed_less_equal: return {"<=", true};
+    case Operation::less: return {"<"};
+    case Operation::less_equal: return {"<="};
+    case Operation::either: return {"||"};
+    default: throw std::logic_error("not a binary operation");
+  }
+}
+
+std::string_view glsl_atomic(const Access& access) {
+  if (access.opcode == Opcode::load) return "Load";
+  if (access.opcode == Opcode::store) return "Store";
+  switch (access.op) {
+    case Operator::add:
+    case Operator::sub: return "Add";
+    case Operator::bit_and: return "And";
+    case Operator::bit_or: return "Or";
+    case Operator::bit_xor: return "Xor";
+    case Operator::unsigned_min: return "Min";
+    case Operator::unsigned_max: return "Max";
+    case Operator::exchange: return "Exchange";
+    case Operator::compare_exchange: return "CompSwap";
+    default: throw std::logic_error("GLSL has no such atomic");
+  }
+}
+
+std::string_view glsl_scope(Scope scope) {
+  constexpr std::string_view names[] = {"gl_ScopeSubgroup", "gl_ScopeWorkgroup",
+                                        "gl_ScopeQueueFamily", "gl_ScopeDevice"};
+  return names[index(scope)];
+}
+
+std::string glsl_classes(StorageClasses classes) {
+  constexpr std::string_view names[] = {"Buffer", "Shared", "Image", "Output"};
+  std::string text;
+  for (unsigned i = 0; i < storage_class_count; ++i) {
+    if (!classes.contains(static_cast<StorageClass>(i))) continue;
+    text += fmt::format("{}gl_StorageSemantics{}", text.empty() ? "" : " | ", names[i]);
+  }
+  return text.empty() ? "gl_StorageSemanticsNone" : text;
+}
+
+std::string glsl_order(const Semantics& semantics) {
+  constexpr std::string_view names[] = {"Relaxed", "Acquire", "Release", "AcquireRelease"};
+  return fmt::format("gl_Semantics{}{}{}", names[index(semantics.order)],
+                     semantics.make_available ? " | gl_SemanticsMakeAvailable" : "",
+                     semantics.make_visible ? " | gl_SemanticsMakeVisible" : "");
+}
+
+std::string glsl_semantics(const Semantics& semantics) {
+  return glsl_classes(semantics.classes) + ", " + glsl_order(semantics);
+}
+
+std::string glsl_qualifier(const Access& access) {
+  constexpr std::string_view scopes[] = {"subgroup", "workgroup", "queuefamily", "device"};
+  if (access.sharing == Sharing::non_private) return "nonprivate";
+  if (access.sharing != Sharing::coherent) return "";
+  return fmt::format("{}coherent", scopes[index(access.scope)]);
+}
+
+class GlslPrinter {
+ public:
+  explicit GlslPrinter(const Shader& shader) : shader_(shader) {}
+
+  std::string source() {
+    if (const std::vector<LocalId> locals = locals_in(shader_.main); !locals.empty()) {
+      line(fmt::format("uint {};", names(locals, "")));
+    }
+    print(shader_.main);
+
+    std::string text = "#version 450\n#pragma use_vulkan_memory_model\n";
+    for (const std::string_view extension : extensions_) {
+      text += fmt::format("#extension {} : require\n", extension);
+    }
+    text += '\n';
+    if (shader_.stage == Stage::compute) {
+      text += fmt::format("layout(local_size_x = {}) in;\n", shader_.workgroup_size);
+    }
+    for (const std::string& declaration : declarations_) text += declaration + '\n';
+    return fmt::format("{}\n{}void main() {{\n{}}}\n", text, functions_, body_);
+  }
+
+ private:
+  void line(std::string_view text) { body_ += fmt::format("{:{}}{}\n", "", 2 * depth_, text); }
+
+  void declare(std::string declaration) {
+    if (std::ranges::count(declarations_, declaration) == 0) {
+      declarations_.push_back(std::move(declaration));
+    }
+  }
+
+  std::string names(const std::vector<LocalId>& locals, std::string_view prefix) const {
+    std::string text;
+    for (const LocalId local : locals) {
+      text += fmt::format("{}{}{}", text.empty() ? "" : ", ", prefix, shader_.locals[index(local)]);
+    }
+    return text;
+  }
+
+  std::string builtin(Builtin which) {
+    if (which == Builtin::subgroup || which == Builtin::lane) {
+      extensions_.insert("GL_KHR_shader_subgroup_basic");
+    }
+    constexpr const char* spellings[] = {"gl_WorkGroupID.x",     "gl_LocalInvocationIndex",
+                                         "gl_SubgroupID",        "gl_SubgroupInvocationID",
+                                         "uint(gl_FragCoord.x)", "uint(gl_FragCoord.y)"};
+    return spellings[index(which)];
+  }
+
+  std::string text(const Expression& expression) {
+    const auto operand = [&](std::size_t i) {
+      const Expression& each = expression.operands[i];
+      return each.operands.empty() ? text(each) : fmt::format("({})", text(each));
+    };
+    switch (expression.operation) {
+      case Operation::constant: return fmt::format("{}u", expression.value);
+      case Operation::local: return shader_.locals[expression.value];
+      case Operation::builtin: return builtin(static_cast<Builtin>(expression.value));
+      case Operation::select:
+        return fmt::format("{} ? {} : {}", operand(0), operand(1), operand(2));
+      default: break;
+    }
+    const auto [token, is_signed] = glsl_operator(expression.operation);
+    if (!is_signed) return fmt::format("{} {} {}", operand(0), token, operand(1));
+    std::string result = fmt::format("int({}) {} int({})", text(expression.operands[0]), token,
+                                     text(expression.operands[1]));
+    return expression.operation >= Operation::equal ? result : fmt::format("uint({})", result);
+  }
+
+  // An lvalue, or the first two arguments of an image function.
+  std::string place(const Access& access) {
+    const View& view = shader_.views[index(access.place.view)];
+    const std::string element = text(access.place.element);
+    const std::string variable = declared(view, glsl_qualifier(access));
+    if (view.space == Space::image) {
+      return fmt::format("{}, ivec2({}, {})", variable, element, text(access.place.part));
+    }
+    if (!view.vectors) return fmt::format("{}[{}]", variable, element);
+    return fmt::format("{}[{}].{}", variable, element, "xyzw"[access.place.part.value]);
+  }
+
+  std::string declared(const View& view, const std::string& qualifier) {
+    const std::string_view type = view.vectors ? "uvec4" : "uint";
+    if (view.space == Space::workgroup) {
+      // A shared variable takes no qualifier: it is always workgroupcoherent.
+      declare(fmt::format("shared {} {}[{}];", type, view.name, view.length));
+      return view.name;
+    }
+    constexpr std::string_view uses[] = {"", "readonly ", "writeonly "};
+    const std::string name = qualifier.empty() ? view.name : view.name + '_' + qualifier;
+    const std::string qualifiers =
+        fmt::format("{}{}{}", qualifier, qualifier.empty() ? "" : " ", uses[index(view.use)]);
+    if (view.space == Space::physical) {
+      extensions_.insert({"GL_EXT_buffer_reference", "GL_EXT_buffer_reference_uvec2"});
+      declare("layout(push_constant) uniform Constants { uvec2 address; };");
+      declare(fmt::format("layout(buffer_reference) {}buffer {} {{ {} at[]; }};", qualifiers, name,
+                          type));
+      return name + "(address).at";
+    }
+    declare(view.space == Space::image
+                ? fmt::format("layout(binding = {}, r32ui) {}uniform uimage2D {};", view.binding,
+                              qualifiers, name)
+                : fmt::format("layout(binding = {0}) {1}buffer {2}_block {{ {3} {2}[]; }};",
+                              view.binding, qualifiers, name, type));
+    return name;
+  }
+
+  void print(const Block& block) {
+    for (const Statement& statement : block) {
+      statement.visit([this](const auto& each) { print(each); });
+    }
+  }
+
+  void nested(const Block& block) {
+    ++depth_;
+    print(block);
+    --depth_;
+  }
+
+  void print(const Assign& assign) {
+    line(fmt::format("{} = {};", shader_.locals[index(assign.local)], text(assign.value)));
+  }
+
+  void print(const Access& access) {
+    const bool in_image = shader_.views[index(access.place.view)].space == Space::image;
+    const std::string where = place(access);
+    const std::string value = text(access.value);
+    std::string operation;
+    if (access.sharing == Sharing::atomic) {
+      operation = atomic(access, where, in_image);
+    } else if (access.opcode == Opcode::load) {
+      operation = in_image ? fmt::format("imageLoad({}).x", where) : where;
+    } else {
+      operation = in_image ? fmt::format("imageStore({}, uvec4({}))", where, value)
+                           : fmt::format("{} = {}", where, value);
+    }
+    line(access.opcode == Opcode::store
+             ? operation + ';'
+             : fmt::format("{} = {};", shader_.locals[index(access.result)], operation));
+  }
+
+  std::string atomic(const Access& access, const std::string& where, bool in_image) {
+    const auto is = [&](Operator op) {
+      return access.opcode == Opcode::read_modify_write && access.op == op;
+    };
+    if (is(Operator::min) || is(Operator::max)) return signed_atomic(access, where, in_image);
+    std::string arguments = where;
+    if (is(Operator::compare_exchange)) arguments += ", " + text(access.expected);
+    if (access.opcode != Opcode::load) {
+      arguments += ", " + text(is(Operator::sub) ? 0U - access.value : access.value);
+    }
+    arguments +=
+        fmt::format(", {}, {}", glsl_scope(access.scope), glsl_semantics(access.semantics));
+    if (is(Operator::compare_exchange)) arguments += ", " + glsl_semantics(access.on_failure);
+    return fmt::format("{}{}({})", in_image ? "imageAtomic" : "atomic", glsl_atomic(access),
+                       arguments);
+  }
+
+  // atomicMin and atomicMax take their sign from the memory's type, which is unsigned.
+  std::string signed_atomic(const Access& access, const std::string& where, bool in_image) {
+    if (in_image) throw Unsupported("GLSL has no signed minimum or maximum on an r32ui image");
+    const bool is_min = access.op == Operator::min;
+    const std::string_view name = is_min ? "atomicSignedMin" : "atomicSignedMax";
+    extensions_.insert("GL_EXT_spirv_intrinsics");
+    declare(
+        fmt::format("spirv_instruction(id = {}) uint {}(spirv_by_reference uint word, int scope, "
+                    "int semantics, uint value);",
+                    static_cast<int>(is_min ? spv::OpAtomicSMin : spv::OpAtomicSMax), name));
+    return fmt::format("{}({}, {}, {} | {}, {})", name, where, glsl_scope(access.scope),
+                       glsl_classes(access.semantics.classes), glsl_order(access.semantics),
+                       text(access.value));
+  }
+
+  void print(const Barrier& barrier) {
+    const std::string memory =
+        fmt::format("{}, {}", glsl_scope(barrier.scope), glsl_semantics(barrier.semantics));
+    line(barrier.is_control
+             ? fmt::format("controlBarrier({}, {});", glsl_scope(barrier.execution_scope), memory)
+             : fmt::format("memoryBarrier({});", memory));
+  }
+
+  void print(const If& choice, std::string_view opening = "") {
+    line(fmt::format("{}if ({}) {{", opening, text(choice.condition)));
+    nested(choice.then);
+    const Block& otherwise = choice.otherwise;
+    if (otherwise.size() == 1 && std::holds_alternative<If>(otherwise.front())) {
+      print(std::get<If>(otherwise.front()), "} else ");
+      return;
+    }
+    if (!otherwise.empty()) line("} else {");
+    nested(otherwise);
+    line("}");
+  }
+
+  void print(const Loop& loop) {
+    line("for (;;) {");
+    nested(loop.body);
+    line("}");
+  }
+
+  void print(const Call& call) {
+    const std::string name = fmt::format("callee{}", calls_++);
+    const std::vector<LocalId> parameters = locals_in(call.body);
+    line(fmt::format("{}({});", name, names(parameters, "")));
+    std::string caller = std::exchange(body_, {});
+    const int caller_depth = std::exchange(depth_, 1);
+    print(call.body);
+    functions_ +=
+        fmt::format("void {}({}) {{\n{}}}\n\n", name, names(parameters, "inout uint "), body_);
+    body_ = std::move(caller);
+    depth_ = caller_depth;
+  }
+
+  void print(Jump jump) { line(jump == Jump::leave_loop ? "break;" : "continue;"); }
+
+  void print(Demote /*demote*/) {
+    extensions_.insert("GL_EXT_demote_to_helper_invocation");
+    line("demote;");
+  }
+
+  void print(const Comment& comment) { line("// " + comment.text); }
+
+  const Shader& shader_;
+  std::set<std::string_view> extensions_{"GL_KHR_memory_scope_semantics"};
+  std::vector<std::string> declarations_;
+  std::string functions_;
+  std::string body_;
+  int depth_ = 1;
+  int calls_ = 0;
+};
+
+}  // namespace
+
+std::string print_glsl(const Shader& shader) {
+  if (shader.stage == Stage::kernel) throw Unsupported("an OpenCL kernel has no GLSL form");
+  return GlslPrinter(shader).source();
+}
+
+}  // namespace litmus::generators::ast

@@ -1,0 +1,274 @@
+#include <stdexcept>
+#include <utility>
+
+#include "generators/shader/ast/print.h"
+#include "generators/shader/ast/spirv_environment.h"
+
+namespace litmus::generators::ast {
+namespace {
+
+spv::Op binary_opcode(Operation operation) {
+  switch (operation) {
+    case Operation::add: return spv::OpIAdd;
+    case Operation::subtract: return spv::OpISub;
+    case Operation::multiply: return spv::OpIMul;
+    case Operation::signed_divide: return spv::OpSDiv;
+    case Operation::divide: return spv::OpUDiv;
+    case Operation::remainder: return spv::OpUMod;
+    case Operation::bit_and: return spv::OpBitwiseAnd;
+    case Operation::bit_or: return spv::OpBitwiseOr;
+    case Operation::bit_xor: return spv::OpBitwiseXor;
+    case Operation::shift_right: return spv::OpShiftRightLogical;
+    case Operation::equal: return spv::OpIEqual;
+    case Operation::not_equal: return spv::OpINotEqual;
+    case Operation::signed_less: return spv::OpSLessThan;
+    case Operation::signed_less_equal: return spv::OpSLessThanEqual;
+    case Operation::less: return spv::OpULessThan;
+    case Operation::less_equal: return spv::OpULessThanEqual;
+    case Operation::either: return spv::OpLogicalOr;
+    default: throw std::logic_error("not a binary operation");
+  }
+}
+
+spv::Op atomic_opcode(Operator op) {
+  switch (op) {
+    case Operator::add: return spv::OpAtomicIAdd;
+    case Operator::sub: return spv::OpAtomicISub;
+    case Operator::bit_and: return spv::OpAtomicAnd;
+    case Operator::bit_or: return spv::OpAtomicOr;
+    case Operator::bit_xor: return spv::OpAtomicXor;
+    case Operator::min: return spv::OpAtomicSMin;
+    case Operator::max: return spv::OpAtomicSMax;
+    case Operator::unsigned_min: return spv::OpAtomicUMin;
+    case Operator::unsigned_max: return spv::OpAtomicUMax;
+    case Operator::exchange: return spv::OpAtomicExchange;
+    default: throw std::logic_error("SPIR-V has no such atomic");
+  }
+}
+
+class SpirvFunction {
+ public:
+  SpirvFunction(const Shader& shader, SpirvModule& module, SpirvEnvironment& environment)
+      : shader_(shader),
+        module_(module),
+        environment_(environment),
+        code_(module),
+        word_(module.word_type()),
+        locals_(shader.locals.size()) {}
+
+  SpirvId define(const Block& body, std::span<const LocalId> parameters) {
+    const SpirvId function = begin(parameters);
+    for (const LocalId local : locals_in(body)) {
+      if (locals_[index(local)]) continue;
+      locals_[index(local)] =
+          code_.value(spv::OpVariable, local_pointer(), {spv::StorageClassFunction});
+    }
+    print(body);
+    code_.emit(spv::OpReturn, {});
+    code_.emit(spv::OpFunctionEnd, {});
+    module_.functions.insert(module_.functions.end(), code_.words.begin(), code_.words.end());
+    return function;
+  }
+
+ private:
+  struct LoopLabels {
+    SpirvId again = 0;
+    SpirvId exit = 0;
+  };
+
+  SpirvId local_pointer() { return module_.pointer_type(spv::StorageClassFunction, word_); }
+
+  SpirvId begin(std::span<const LocalId> parameters) {
+    const SpirvId nothing = module_.type(spv::OpTypeVoid);
+    const Words argument_types = environment_.argument_types();
+    Words signature = argument_types;
+    signature.insert(signature.begin(), nothing);
+    if (!parameters.empty()) signature.insert(signature.end(), parameters.size(), local_pointer());
+    const SpirvId function =
+        code_.value(spv::OpFunction, nothing,
+                    {spv::FunctionControlMaskNone, module_.type(spv::OpTypeFunction, signature)});
+    for (const SpirvId type : argument_types) {
+      arguments_.push_back(code_.value(spv::OpFunctionParameter, type, {}));
+    }
+    for (const LocalId local : parameters) {
+      locals_[index(local)] = code_.value(spv::OpFunctionParameter, local_pointer(), {});
+    }
+    label(module_.new_id());
+    return function;
+  }
+
+  void label(SpirvId id) {
+    code_.emit(spv::OpLabel, {id});
+    in_block_ = true;
+  }
+
+  void branch(SpirvId target) {
+    if (in_block_) code_.emit(spv::OpBranch, {target});
+    in_block_ = false;
+  }
+
+  SpirvId evaluate(const Expression& expression) {
+    const auto operand = [&](std::size_t i) { return evaluate(expression.operands[i]); };
+    switch (expression.operation) {
+      case Operation::constant: return module_.constant(expression.value);
+      case Operation::local: return code_.value(spv::OpLoad, word_, {locals_[expression.value]});
+      case Operation::builtin:
+        return environment_.read_builtin(code_, static_cast<Builtin>(expression.value));
+      case Operation::select:
+        return code_.value(spv::OpSelect, word_, {operand(0), operand(1), operand(2)});
+      default:
+        return code_.value(
+            binary_opcode(expression.operation),
+            expression.operation >= Operation::equal ? module_.type(spv::OpTypeBool) : word_,
+            {operand(0), operand(1)});
+    }
+  }
+
+  SpirvPlace evaluate(const Place& place) {
+    const View& view = shader_.views[index(place.view)];
+    const bool has_part = view.vectors || view.space == Space::image;
+    return {place.view, evaluate(place.element), has_part ? evaluate(place.part) : 0, arguments_};
+  }
+
+  void set(LocalId local, SpirvId value) {
+    code_.emit(spv::OpStore, {locals_[index(local)], value});
+  }
+
+  void print(const Block& block) {
+    for (const Statement& statement : block) {
+      if (in_block_) statement.visit([this](const auto& each) { print(each); });
+    }
+  }
+
+  void print(const Assign& assign) { set(assign.local, evaluate(assign.value)); }
+
+  void print(const Access& access) {
+    const SpirvPlace place = evaluate(access.place);
+    if (access.sharing == Sharing::atomic) {
+      print_atomic(access, environment_.atomic_pointer(code_, place));
+    } else if (access.opcode == Opcode::load) {
+      set(access.result, environment_.load(code_, place, access));
+    } else {
+      environment_.store(code_, place, access, evaluate(access.value));
+    }
+  }
+
+  void print_atomic(const Access& access, SpirvId pointer) {
+    const SpirvId scope = environment_.scope(access.scope);
+    const SpirvId semantics = environment_.semantics(access.semantics);
+    if (access.opcode == Opcode::load) {
+      set(access.result, code_.value(spv::OpAtomicLoad, word_, {pointer, scope, semantics}));
+      return;
+    }
+    const SpirvId value = evaluate(access.value);
+    if (access.opcode == Opcode::store) {
+      code_.emit(spv::OpAtomicStore, {pointer, scope, semantics, value});
+    } else if (access.op == Operator::compare_exchange) {
+      set(access.result,
+          code_.value(spv::OpAtomicCompareExchange, word_,
+                      {pointer, scope, semantics, environment_.semantics(access.on_failure), value,
+                       evaluate(access.expected)}));
+    } else {
+      set(access.result,
+          code_.value(atomic_opcode(access.op), word_, {pointer, scope, semantics, value}));
+    }
+  }
+
+  void print(const Barrier& barrier) {
+    const SpirvId scope = environment_.scope(barrier.scope);
+    const SpirvId semantics = environment_.semantics(barrier.semantics);
+    if (barrier.is_control) {
+      code_.emit(spv::OpControlBarrier,
+                 {environment_.scope(barrier.execution_scope), scope, semantics});
+    } else {
+      code_.emit(spv::OpMemoryBarrier, {scope, semantics});
+    }
+  }
+
+  void print(const If& choice) {
+    const SpirvId condition = evaluate(choice.condition);
+    const SpirvId then = module_.new_id();
+    const SpirvId merge = module_.new_id();
+    const SpirvId otherwise = choice.otherwise.empty() ? merge : module_.new_id();
+    if (environment_.wants_merge_instructions()) {
+      code_.emit(spv::OpSelectionMerge, {merge, spv::SelectionControlMaskNone});
+    }
+    code_.emit(spv::OpBranchConditional, {condition, then, otherwise});
+    label(then);
+    print(choice.then);
+    branch(merge);
+    if (otherwise != merge) {
+      label(otherwise);
+      print(choice.otherwise);
+      branch(merge);
+    }
+    label(merge);
+  }
+
+  void print(const Loop& loop) {
+    const SpirvId header = module_.new_id();
+    const SpirvId body = module_.new_id();
+    const LoopLabels outer = std::exchange(loop_, {module_.new_id(), module_.new_id()});
+    branch(header);
+    label(header);
+    if (environment_.wants_merge_instructions()) {
+      code_.emit(spv::OpLoopMerge, {loop_.exit, loop_.again, spv::LoopControlMaskNone});
+    }
+    branch(body);
+    label(body);
+    print(loop.body);
+    branch(loop_.again);
+    label(loop_.again);
+    branch(header);
+    label(loop_.exit);
+    loop_ = outer;
+  }
+
+  void print(const Call& call) {
+    const std::vector<LocalId> parameters = locals_in(call.body);
+    const SpirvId callee =
+        SpirvFunction(shader_, module_, environment_).define(call.body, parameters);
+    Words arguments = arguments_;
+    for (const LocalId local : parameters) arguments.push_back(locals_[index(local)]);
+    code_.value(spv::OpFunctionCall, module_.type(spv::OpTypeVoid), {callee}, arguments);
+  }
+
+  void print(Jump jump) { branch(jump == Jump::leave_loop ? loop_.exit : loop_.again); }
+  void print(Demote /*demote*/) { code_.emit(spv::OpDemoteToHelperInvocation, {}); }
+  void print(const Comment& /*comment*/) {}
+
+  const Shader& shader_;
+  SpirvModule& module_;
+  SpirvEnvironment& environment_;
+  SpirvCode code_;
+  SpirvId word_;
+  Words locals_;
+  Words arguments_;
+  LoopLabels loop_;
+  bool in_block_ = false;
+};
+
+}  // namespace
+
+spv::Scope spirv_scope(Scope scope) {
+  constexpr spv::Scope scopes[] = {spv::ScopeSubgroup, spv::ScopeWorkgroup, spv::ScopeQueueFamily,
+                                   spv::ScopeDevice};
+  return scopes[index(scope)];
+}
+
+std::uint32_t spirv_order(Order order) {
+  constexpr spv::MemorySemanticsMask masks[] = {
+      spv::MemorySemanticsMaskNone, spv::MemorySemanticsAcquireMask,
+      spv::MemorySemanticsReleaseMask, spv::MemorySemanticsAcquireReleaseMask,
+      spv::MemorySemanticsSequentiallyConsistentMask};
+  return masks[index(order)];
+}
+
+std::vector<std::uint32_t> print_spirv(const Shader& shader) {
+  SpirvModule module;
+  const auto environment = shader.stage == Stage::kernel ? kernel_environment(shader, module)
+                                                         : vulkan_environment(shader, module);
+  return environment->finish(SpirvFunction(shader, module, *environment).define(shader.main, {}));
+}
+
+}  // namespace litmus::generators::ast

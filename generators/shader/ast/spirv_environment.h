@@ -1,0 +1,46 @@
+// What differs between a Vulkan shader and an OpenCL kernel: declarations, addresses, semantics.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "generators/shader/ast/ast.h"
+#include "generators/shader/ast/spirv_module.h"
+
+namespace litmus::generators::ast {
+
+// A Place whose expressions have been evaluated.
+struct SpirvPlace {
+  ViewId view{};
+  SpirvId element = 0;
+  SpirvId part = 0;                    // 0 unless the view is of vectors or an image
+  std::span<const SpirvId> arguments;  // the function's own copies of the kernel's arguments
+};
+
+class SpirvEnvironment {
+ public:
+  virtual ~SpirvEnvironment() = default;
+
+  // What every function takes before its own parameters.
+  virtual Words argument_types() = 0;
+  virtual bool wants_merge_instructions() const = 0;
+
+  virtual SpirvId read_builtin(SpirvCode& code, Builtin builtin) = 0;
+  virtual SpirvId scope(Scope scope) = 0;
+  virtual SpirvId semantics(const Semantics& semantics) = 0;
+
+  virtual SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& access) = 0;
+  virtual void store(SpirvCode& code, const SpirvPlace& place, const Access& access,
+                     SpirvId value) = 0;
+  virtual SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) = 0;
+
+  virtual Words finish(SpirvId main) = 0;
+};
+
+std::unique_ptr<SpirvEnvironment> vulkan_environment(const Shader& shader, SpirvModule& module);
+std::unique_ptr<SpirvEnvironment> kernel_environment(const Shader& shader, SpirvModule& module);
+
+spv::Scope spirv_scope(Scope scope);
+std::uint32_t spirv_order(Order order);
+
+}  // namespace litmus::generators::ast

@@ -1,0 +1,151 @@
+// Kernel SPIR-V 1.0 in the shape that clang and llvm-spirv give OpenCL C 2.0: pointer arguments,
+// atomics through generic pointers, and an entry point that only calls the kernel's body.
+#include <map>
+
+#include "generators/shader/ast/spirv_environment.h"
+
+namespace litmus::generators::ast {
+namespace {
+
+constexpr std::uint32_t spirv_1_0 = 0x10000;
+
+class KernelEnvironment final : public SpirvEnvironment {
+ public:
+  KernelEnvironment(const Shader& shader, SpirvModule& module) : shader_(shader), module_(module) {
+    module.require(spv::CapabilityAddresses);
+    module.require(spv::CapabilityLinkage);
+    module.require(spv::CapabilityKernel);
+    module.require(spv::CapabilityInt64);
+    for (const View& view : shader.views) {
+      if (view.space != Space::workgroup) continue;
+      local_memory_ = module.variable(
+          spv::StorageClassWorkgroup,
+          module.type(spv::OpTypeArray, {module.word_type(), module.constant(view.length)}));
+    }
+  }
+
+  Words argument_types() override {
+    return Words(shader_.bindings, pointer_to_word(spv::StorageClassCrossWorkgroup));
+  }
+  bool wants_merge_instructions() const override { return false; }
+
+  SpirvId read_builtin(SpirvCode& code, Builtin builtin) override {
+    const SpirvId ids = module_.type(spv::OpTypeVector, {size_type(), 3});
+    SpirvId& variable = inputs_[builtin];
+    if (!variable) variable = import_builtin(builtin, ids);
+    const SpirvId all = code.value(spv::OpLoad, ids, {variable, spv::MemoryAccessAlignedMask, 32});
+    return code.value(spv::OpUConvert, module_.word_type(),
+                      {code.value(spv::OpCompositeExtract, size_type(), {all, 0})});
+  }
+
+  SpirvId scope(Scope scope) override {
+    return module_.constant(spirv_scope(scope == Scope::queue_family ? Scope::device : scope));
+  }
+
+  SpirvId semantics(const Semantics& semantics) override {
+    std::uint32_t mask = spirv_order(semantics.order);
+    const auto add = [&](StorageClass storage, std::uint32_t bit) {
+      mask |= semantics.classes.contains(storage) ? bit : 0;
+    };
+    add(StorageClass::buffer, spv::MemorySemanticsCrossWorkgroupMemoryMask);
+    add(StorageClass::workgroup, spv::MemorySemanticsWorkgroupMemoryMask);
+    add(StorageClass::image, spv::MemorySemanticsImageMemoryMask);
+    return module_.constant(mask);
+  }
+
+  SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& /*access*/) override {
+    return code.value(spv::OpLoad, module_.word_type(),
+                      {pointer(code, place), spv::MemoryAccessAlignedMask, 4});
+  }
+
+  void store(SpirvCode& code, const SpirvPlace& place, const Access& /*access*/,
+             SpirvId value) override {
+    code.emit(spv::OpStore, {pointer(code, place), value, spv::MemoryAccessAlignedMask, 4});
+  }
+
+  SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) override {
+    module_.require(spv::CapabilityGenericPointer);
+    return code.value(spv::OpPtrCastToGeneric, pointer_to_word(spv::StorageClassGeneric),
+                      {pointer(code, place)});
+  }
+
+  Words finish(SpirvId main) override {
+    encode(module_.preamble, spv::OpMemoryModel,
+           {spv::AddressingModelPhysical64, spv::MemoryModelOpenCL});
+    Words interface = encode_string("test");
+    for (const auto& [builtin, variable] : inputs_) interface.push_back(variable);
+    encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelKernel, wrap(main)}, interface);
+    link(main, "test", spv::LinkageTypeExport);
+    return module_.finish(spirv_1_0);
+  }
+
+ private:
+  SpirvId size_type() { return module_.type(spv::OpTypeInt, {64, 0}); }
+
+  SpirvId pointer_to_word(spv::StorageClass storage) {
+    return module_.pointer_type(storage, module_.word_type());
+  }
+
+  void link(SpirvId target, std::string_view name, spv::LinkageType linkage) {
+    Words operands = encode_string(name);
+    operands.push_back(linkage);
+    encode(module_.annotations, spv::OpDecorate, {target, spv::DecorationLinkageAttributes},
+           operands);
+  }
+
+  SpirvId import_builtin(Builtin builtin, SpirvId type) {
+    const bool of_group = builtin == Builtin::workgroup;
+    const SpirvId variable = module_.variable(spv::StorageClassInput, type);
+    link(variable, of_group ? "__spirv_BuiltInWorkgroupId" : "__spirv_BuiltInLocalInvocationId",
+         spv::LinkageTypeImport);
+    module_.decorate(variable, spv::DecorationConstant);
+    module_.decorate(variable, spv::DecorationBuiltIn,
+                     {of_group ? spv::BuiltInWorkgroupId : spv::BuiltInLocalInvocationId});
+    return variable;
+  }
+
+  SpirvId pointer(SpirvCode& code, const SpirvPlace& place) {
+    const View& view = shader_.views[index(place.view)];
+    const SpirvId element = code.value(spv::OpUConvert, size_type(), {place.element});
+    if (view.space == Space::workgroup) {
+      return code.value(spv::OpInBoundsPtrAccessChain, pointer_to_word(spv::StorageClassWorkgroup),
+                        {local_memory_, module_.constant(0), element});
+    }
+    return code.value(spv::OpInBoundsPtrAccessChain,
+                      pointer_to_word(spv::StorageClassCrossWorkgroup),
+                      {place.arguments[view.binding], element});
+  }
+
+  SpirvId wrap(SpirvId main) {
+    const SpirvId nothing = module_.type(spv::OpTypeVoid);
+    Words signature = argument_types();
+    signature.insert(signature.begin(), nothing);
+    SpirvCode code(module_);
+    const SpirvId entry =
+        code.value(spv::OpFunction, nothing,
+                   {spv::FunctionControlMaskNone, module_.type(spv::OpTypeFunction, signature)});
+    Words arguments;
+    for (const SpirvId type : argument_types()) {
+      arguments.push_back(code.value(spv::OpFunctionParameter, type, {}));
+    }
+    code.emit(spv::OpLabel, {module_.new_id()});
+    code.value(spv::OpFunctionCall, nothing, {main}, arguments);
+    code.emit(spv::OpReturn, {});
+    code.emit(spv::OpFunctionEnd, {});
+    module_.functions.insert(module_.functions.end(), code.words.begin(), code.words.end());
+    return entry;
+  }
+
+  const Shader& shader_;
+  SpirvModule& module_;
+  SpirvId local_memory_ = 0;
+  std::map<Builtin, SpirvId> inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<SpirvEnvironment> kernel_environment(const Shader& shader, SpirvModule& module) {
+  return std::make_unique<KernelEnvironment>(shader, module);
+}
+
+}  // namespace litmus::generators::ast

@@ -1,0 +1,268 @@
+// SPIR-V 1.5 with the Vulkan memory model, declared as glslang declares it.
+#include <algorithm>
+#include <map>
+
+#include "generators/shader/ast/spirv_environment.h"
+
+namespace litmus::generators::ast {
+namespace {
+
+constexpr std::uint32_t spirv_1_5 = 0x10500;
+
+class VulkanEnvironment final : public SpirvEnvironment {
+ public:
+  VulkanEnvironment(const Shader& shader, SpirvModule& module) : shader_(shader), module_(module) {
+    module.require(spv::CapabilityShader);
+    module.require(spv::CapabilityVulkanMemoryModel);
+    for (const View& view : shader.views) views_.push_back(declare(view));
+  }
+
+  Words argument_types() override { return {}; }
+  bool wants_merge_instructions() const override { return true; }
+
+  SpirvId read_builtin(SpirvCode& code, Builtin builtin) override {
+    const SpirvId word = module_.word_type();
+    switch (builtin) {
+      case Builtin::workgroup:
+        return code.value(spv::OpCompositeExtract, word,
+                          {input(code, spv::BuiltInWorkgroupId, module_.vector_type(3)), 0});
+      case Builtin::invocation: return input(code, spv::BuiltInLocalInvocationIndex, word);
+      case Builtin::subgroup:
+      case Builtin::lane:
+        module_.require(spv::CapabilityGroupNonUniform);
+        return input(code,
+                     builtin == Builtin::lane ? spv::BuiltInSubgroupLocalInvocationId
+                                              : spv::BuiltInSubgroupId,
+                     word);
+      case Builtin::pixel_x:
+      case Builtin::pixel_y: break;
+    }
+    const SpirvId real = module_.type(spv::OpTypeFloat, {32});
+    const SpirvId position =
+        input(code, spv::BuiltInFragCoord, module_.type(spv::OpTypeVector, {real, 4}));
+    const std::uint32_t axis = builtin == Builtin::pixel_x ? 0 : 1;
+    return code.value(spv::OpConvertFToU, word,
+                      {code.value(spv::OpCompositeExtract, real, {position, axis})});
+  }
+
+  SpirvId scope(Scope scope) override {
+    if (scope == Scope::device) module_.require(spv::CapabilityVulkanMemoryModelDeviceScope);
+    if (scope == Scope::subgroup) module_.require(spv::CapabilityGroupNonUniform);
+    return module_.constant(spirv_scope(scope));
+  }
+
+  SpirvId semantics(const Semantics& semantics) override {
+    std::uint32_t mask = spirv_order(semantics.order);
+    const auto add = [&](bool wanted, std::uint32_t bit) { mask |= wanted ? bit : 0; };
+    const StorageClasses classes = semantics.classes;
+    add(classes.contains(StorageClass::buffer), spv::MemorySemanticsUniformMemoryMask);
+    add(classes.contains(StorageClass::workgroup), spv::MemorySemanticsWorkgroupMemoryMask);
+    add(classes.contains(StorageClass::image), spv::MemorySemanticsImageMemoryMask);
+    add(classes.contains(StorageClass::output), spv::MemorySemanticsOutputMemoryMask);
+    add(semantics.make_available, spv::MemorySemanticsMakeAvailableMask);
+    add(semantics.make_visible, spv::MemorySemanticsMakeVisibleMask);
+    return module_.constant(mask);
+  }
+
+  SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& access) override {
+    const SpirvId word = module_.word_type();
+    if (space_of(place) != Space::image) {
+      return code.value(spv::OpLoad, word, {pointer(code, place)}, memory_operands(place, access));
+    }
+    const SpirvId texel =
+        code.value(spv::OpImageRead, module_.vector_type(4),
+                   {image(code, place), coordinate(code, place)}, image_operands(access));
+    return code.value(spv::OpCompositeExtract, word, {texel, 0});
+  }
+
+  void store(SpirvCode& code, const SpirvPlace& place, const Access& access,
+             SpirvId value) override {
+    if (space_of(place) != Space::image) {
+      code.emit(spv::OpStore, {pointer(code, place), value}, memory_operands(place, access));
+      return;
+    }
+    const SpirvId texel =
+        code.value(spv::OpCompositeConstruct, module_.vector_type(4), {value, value, value, value});
+    code.emit(spv::OpImageWrite, {image(code, place), coordinate(code, place), texel},
+              image_operands(access));
+  }
+
+  SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) override {
+    if (space_of(place) != Space::image) return pointer(code, place);
+    return code.value(spv::OpImageTexelPointer, word_pointer(spv::StorageClassImage),
+                      {views_[index(place.view)], coordinate(code, place), module_.constant(0)});
+  }
+
+  Words finish(SpirvId main) override {
+    bool demotes = false;
+    for_each_statement(shader_.main, [&](const Statement& statement) {
+      demotes |= std::holds_alternative<Demote>(statement);
+    });
+    if (demotes) {
+      module_.require(spv::CapabilityDemoteToHelperInvocation);
+      encode(module_.preamble, spv::OpExtension, {},
+             encode_string("SPV_EXT_demote_to_helper_invocation"));
+    }
+    encode(module_.preamble, spv::OpMemoryModel,
+           {address_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
+            spv::MemoryModelVulkan});
+
+    Words interface = encode_string("main");
+    interface.insert(interface.end(), module_.variables().begin(), module_.variables().end());
+    if (shader_.stage == Stage::fragment) {
+      encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelFragment, main}, interface);
+      encode(module_.preamble, spv::OpExecutionMode, {main, spv::ExecutionModeOriginUpperLeft});
+    } else {
+      encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, main}, interface);
+      encode(module_.preamble, spv::OpExecutionMode,
+             {main, spv::ExecutionModeLocalSize, shader_.workgroup_size, 1, 1});
+    }
+    return module_.finish(spirv_1_5);
+  }
+
+ private:
+  // The view's variable, or the type of the pointer to a physical buffer.
+  SpirvId declare(const View& view) {
+    if (view.space == Space::workgroup) {
+      const SpirvId array =
+          module_.type(spv::OpTypeArray, {element_type(view), module_.constant(view.length)});
+      return module_.variable(spv::StorageClassWorkgroup, array);
+    }
+    if (view.space == Space::physical) {
+      if (!address_) declare_address();
+      return module_.pointer_type(spv::StorageClassPhysicalStorageBuffer, block_type(view));
+    }
+    const bool is_image = view.space == Space::image;
+    const SpirvId variable =
+        is_image ? module_.variable(spv::StorageClassUniformConstant, image_type())
+                 : module_.variable(spv::StorageClassStorageBuffer, block_type(view));
+    module_.decorate(variable, spv::DecorationDescriptorSet, {0});
+    module_.decorate(variable, spv::DecorationBinding, {view.binding});
+    if (view.aliased) module_.decorate(variable, spv::DecorationAliased);
+    if (is_image && view.use != Use::read_write) module_.decorate(variable, restriction(view.use));
+    return variable;
+  }
+
+  void declare_address() {
+    module_.require(spv::CapabilityPhysicalStorageBufferAddresses);
+    address_ = module_.variable(spv::StorageClassPushConstant, block_of(module_.vector_type(2)));
+  }
+
+  static spv::Decoration restriction(Use use) {
+    return use == Use::read_only ? spv::DecorationNonWritable : spv::DecorationNonReadable;
+  }
+
+  SpirvId block_of(SpirvId member) {
+    const SpirvId block = module_.distinct_type(spv::OpTypeStruct, {member});
+    module_.decorate(block, spv::DecorationBlock);
+    encode(module_.annotations, spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
+    return block;
+  }
+
+  SpirvId block_type(const View& view) {
+    SpirvId& block = blocks_[{view.vectors, view.use}];
+    if (block) return block;
+    const SpirvId array = module_.distinct_type(spv::OpTypeRuntimeArray, {element_type(view)});
+    module_.decorate(array, spv::DecorationArrayStride, {view.vectors ? 16U : 4U});
+    block = block_of(array);
+    if (view.use != Use::read_write) {
+      encode(module_.annotations, spv::OpMemberDecorate, {block, 0, restriction(view.use)});
+    }
+    return block;
+  }
+
+  SpirvId element_type(const View& view) {
+    return view.vectors ? module_.vector_type(4) : module_.word_type();
+  }
+
+  SpirvId image_type() {
+    constexpr std::uint32_t without_sampler = 2;
+    return module_.type(spv::OpTypeImage, {module_.word_type(), spv::Dim2D, 0, 0, 0,
+                                           without_sampler, spv::ImageFormatR32ui});
+  }
+
+  SpirvId word_pointer(spv::StorageClass storage) {
+    return module_.pointer_type(storage, module_.word_type());
+  }
+
+  Space space_of(const SpirvPlace& place) const { return shader_.views[index(place.view)].space; }
+
+  SpirvId input(SpirvCode& code, spv::BuiltIn builtin, SpirvId type) {
+    SpirvId& variable = inputs_[builtin];
+    if (!variable) {
+      variable = module_.variable(spv::StorageClassInput, type);
+      module_.decorate(variable, spv::DecorationBuiltIn, {builtin});
+    }
+    return code.value(spv::OpLoad, type, {variable});
+  }
+
+  SpirvId pointer(SpirvCode& code, const SpirvPlace& place) {
+    SpirvId base = views_[index(place.view)];
+    const Space space = space_of(place);
+    Words indices{place.element};
+    if (place.part) indices.push_back(place.part);
+    if (space == Space::workgroup) {
+      return code.value(spv::OpAccessChain, word_pointer(spv::StorageClassWorkgroup), {base},
+                        indices);
+    }
+    spv::StorageClass storage = spv::StorageClassStorageBuffer;
+    if (space == Space::physical) {
+      storage = spv::StorageClassPhysicalStorageBuffer;
+      const SpirvId halves = module_.vector_type(2);
+      const SpirvId member = code.value(spv::OpAccessChain,
+                                        module_.pointer_type(spv::StorageClassPushConstant, halves),
+                                        {address_, module_.constant(0)});
+      base = code.value(spv::OpBitcast, base, {code.value(spv::OpLoad, halves, {member})});
+    }
+    return code.value(spv::OpAccessChain, word_pointer(storage), {base, module_.constant(0)},
+                      indices);
+  }
+
+  SpirvId image(SpirvCode& code, const SpirvPlace& place) {
+    return code.value(spv::OpLoad, image_type(), {views_[index(place.view)]});
+  }
+
+  SpirvId coordinate(SpirvCode& code, const SpirvPlace& place) {
+    return code.value(spv::OpCompositeConstruct, module_.vector_type(2),
+                      {place.element, place.part});
+  }
+
+  Words memory_operands(const SpirvPlace& place, const Access& access) {
+    Words operands{0};
+    if (space_of(place) == Space::physical) operands = {spv::MemoryAccessAlignedMask, 4};
+    if (access.sharing >= Sharing::non_private) {
+      operands[0] |= spv::MemoryAccessNonPrivatePointerMask;
+    }
+    if (access.sharing == Sharing::coherent) {
+      operands[0] |= access.opcode == Opcode::load ? spv::MemoryAccessMakePointerVisibleMask
+                                                   : spv::MemoryAccessMakePointerAvailableMask;
+      operands.push_back(scope(access.scope));
+    }
+    return operands[0] ? operands : Words{};
+  }
+
+  Words image_operands(const Access& access) {
+    constexpr std::uint32_t non_private = spv::ImageOperandsNonPrivateTexelMask;
+    if (access.sharing == Sharing::private_access) return {};
+    if (access.sharing == Sharing::non_private) return {non_private};
+    const std::uint32_t coherent = access.opcode == Opcode::load
+                                       ? spv::ImageOperandsMakeTexelVisibleMask
+                                       : spv::ImageOperandsMakeTexelAvailableMask;
+    return {non_private | coherent, scope(access.scope)};
+  }
+
+  const Shader& shader_;
+  SpirvModule& module_;
+  Words views_;
+  SpirvId address_ = 0;
+  std::map<std::pair<bool, Use>, SpirvId> blocks_;
+  std::map<spv::BuiltIn, SpirvId> inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<SpirvEnvironment> vulkan_environment(const Shader& shader, SpirvModule& module) {
+  return std::make_unique<VulkanEnvironment>(shader, module);
+}
+
+}  // namespace litmus::generators::ast

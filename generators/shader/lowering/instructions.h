@@ -1,0 +1,58 @@
+// One thread's instructions as statements.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "generators/shader/lowering/layout.h"
+#include "generators/shader/runnable/control_flow.h"
+
+namespace litmus::generators {
+
+// Ends a thread's loops early, for a device that may never run the thread that they wait for.
+struct SpinBound {
+  std::uint32_t iterations = 0;
+  ast::Place gave_up;  // set to 1 when the bound is reached
+};
+
+class ThreadLowering {
+ public:
+  // `before_demote` is the invocation's last chance to store anything.
+  ThreadLowering(const Test& test, const Thread& thread, Layout& layout, ast::Shader& shader,
+                 const std::optional<SpinBound>& bound,
+                 std::function<ast::Block(ThreadLowering&)> before_demote);
+
+  // Any instruction but a label, a jump, a branch or the bracket of a call.
+  void lower(const Instruction& instruction, ast::Block& block);
+  ast::Expression condition(Comparison comparison, const Instruction& branch);
+  ast::Loop loop(ast::Block body);
+
+  ast::LocalId local(RegisterId id);
+  ast::LocalId temporary(std::string_view purpose);
+
+  // The initial values of the registers used so far.
+  ast::Block initialise() const;
+
+ private:
+  ast::Expression operand(const Operand& operand);
+  ast::Access access(const Instruction& instruction);
+  void lower_as_retry_loop(const Instruction& instruction, ast::Block& block);
+
+  const Test& test_;
+  const Thread& thread_;
+  Layout& layout_;
+  ast::Shader& shader_;
+  const std::optional<SpinBound>& bound_;
+  std::function<ast::Block(ThreadLowering&)> before_demote_;
+  std::map<RegisterId, ast::LocalId> registers_;
+  std::optional<ast::LocalId> spins_;
+};
+
+ast::Barrier lower_barrier(const Instruction& barrier);
+
+// Turns jumps into ifs and loops. No jump may leave `code`.
+ast::Block structure(Code code, ThreadLowering& thread);
+
+}  // namespace litmus::generators

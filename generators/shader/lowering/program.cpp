@@ -1,0 +1,78 @@
+#include "generators/shader/lowering/program.h"
+
+#include <algorithm>
+#include <optional>
+#include <spirv-tools/libspirv.hpp>
+
+#include "generators/shader/ast/print.h"
+#include "generators/shader/lowering/compile_glsl.h"
+
+namespace litmus::generators {
+namespace {
+
+std::optional<MemoryId> memory_behind(const ast::View& view, const Dispatch& dispatch) {
+  if (view.space == ast::Space::workgroup) return std::nullopt;
+  return view.space == ast::Space::physical ? dispatch.addresses.front()
+                                            : dispatch.bindings[view.binding];
+}
+
+void mark_aliases(ast::Shader& shader, const Dispatch& dispatch) {
+  for (ast::View& view : shader.views) {
+    view.aliased = std::ranges::count_if(shader.views, [&](const ast::View& other) {
+                     return memory_behind(other, dispatch) == memory_behind(view, dispatch);
+                   }) > 1;
+  }
+}
+
+void validate_module(const Dispatch& dispatch) {
+  spvtools::SpirvTools tools(dispatch.stage == Stage::kernel ? SPV_ENV_OPENCL_2_1
+                                                             : SPV_ENV_VULKAN_1_2);
+  std::string complaint;
+  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
+                               const char* message) { complaint += message; });
+  spvtools::ValidatorOptions options;
+  options.SetFriendlyNames(false);  // they cost a second parse of the module
+  if (!tools.Validate(dispatch.spirv.data(), dispatch.spirv.size(), options)) {
+    throw std::runtime_error("the shader made from this test is not valid SPIR-V: " + complaint);
+  }
+}
+
+}  // namespace
+
+Program::Program(const Test& test) {
+  shader.stage = dispatch.stage = test.stage;
+  dispatch.sample_shading = test.stage == Stage::fragment && test.spelling.sample_shading;
+}
+
+MemoryId Program::add_memory(Memory memory) {
+  dispatch.memories.push_back(std::move(memory));
+  return static_cast<MemoryId>(dispatch.memories.size() - 1);
+}
+
+std::uint32_t Program::add_binding(MemoryId memory) {
+  dispatch.bindings.push_back(memory);
+  return shader.bindings++;
+}
+
+std::pair<MemoryId, ast::ViewId> Program::add_buffer(std::string name,
+                                                     std::vector<std::uint32_t> words,
+                                                     ast::Use use) {
+  if (words.empty()) words.push_back(0);  // Vulkan has no empty buffer
+  const MemoryId memory = add_memory({.words = std::move(words)});
+  return {memory,
+          shader.add_view({.name = std::move(name), .binding = add_binding(memory), .use = use})};
+}
+
+void Program::set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size) {
+  dispatch.workgroups = workgroups;
+  shader.workgroup_size = dispatch.workgroup_size = workgroup_size;
+}
+
+Dispatch Program::assemble(Route route) && {
+  mark_aliases(shader, dispatch);
+  dispatch.spirv = route == Route::glsl ? compile_glsl(shader, dispatch) : ast::print_spirv(shader);
+  validate_module(dispatch);
+  return std::move(dispatch);
+}
+
+}  // namespace litmus::generators

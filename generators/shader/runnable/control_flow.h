@@ -1,0 +1,24 @@
+// Questions about the jumps within one thread's instructions.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "litmus/test.h"
+
+namespace litmus::generators {
+
+using Code = std::span<const Instruction>;
+
+bool jumps(const Instruction& instruction);
+bool assigns(const Instruction& instruction, RegisterId id);
+Comparison negated(Comparison comparison);
+
+std::size_t position_of(Code code, LabelId label);
+bool has_loop(Code code);
+
+// Cuts the code wherever no jump crosses. Every execution that ends passes through each piece once.
+std::vector<Code> split_into_pieces(Code code);
+
+}  // namespace litmus::generators

@@ -1,0 +1,32 @@
+#include "generators/shader/runnable/usage.h"
+
+#include <fmt/format.h>
+
+#include "generators/shader/emit.h"
+
+namespace litmus::generators {
+
+std::vector<Usage> location_usage(const Test& test) {
+  std::vector<Usage> usages(test.locations.size());
+  for (std::size_t i = 0; i < test.threads.size(); ++i) {
+    const auto thread = static_cast<ThreadId>(i);
+    for (const Instruction& access : test.threads[i].instructions) {
+      if (!access.accesses_memory()) continue;
+      Usage& usage = usages[index(location_of(test, access))];
+      if (!usage.threads.empty() && usage.storage != access.storage) {
+        throw Unsupported(fmt::format("{} is one location in two storage classes, sc{} and sc{}",
+                                      test.references[index(access.reference)].name,
+                                      index(usage.storage), index(access.storage)));
+      }
+      usage.storage = access.storage;
+      if (usage.threads.empty() || usage.threads.back() != thread) usage.threads.push_back(thread);
+    }
+  }
+  return usages;
+}
+
+LocationId location_of(const Test& test, const Instruction& access) {
+  return test.references[index(access.reference)].location;
+}
+
+}  // namespace litmus::generators

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "litmus/test.h"
+
+namespace litmus::generators {
+
+// How the threads use one location.
+struct Usage {
+  StorageClass storage = StorageClass::buffer;
+  std::vector<ThreadId> threads;  // in order, each once
+};
+
+// By LocationId. Throws Unsupported if a location is accessed in two storage classes.
+std::vector<Usage> location_usage(const Test& test);
+
+LocationId location_of(const Test& test, const Instruction& access);
+
+}  // namespace litmus::generators
