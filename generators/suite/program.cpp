@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "litmus/variables.h"
+
 namespace litmus::generators::suite {
 namespace {
 
@@ -29,16 +31,6 @@ Instruction access_of(Opcode opcode, Cell cell, const Access& access) {
           .sharing = access.sharing,
           .scope = access.sharing >= Sharing::coherent ? access.scope : Scope::device,
           .semantics = access.semantics};
-}
-
-Predicate compare(Variable variable, Comparison comparison, Value value) {
-  return {
-      .kind = Predicate::Kind::compare, .comparison = comparison, .left = variable, .right = value};
-}
-
-// A file cannot tell a conjunction of one term from the term.
-Predicate simplified(const Predicate& predicate) {
-  return predicate.operands.size() == 1 ? predicate.operands.front() : predicate;
 }
 
 }  // namespace
@@ -146,15 +138,14 @@ void Program::guard(ThreadRegister tested, Value value) {
   const LabelId end = new_label(tested.thread);
   branch(tested, Comparison::not_equal, value, end);
   counters_[index(tested.thread)].open_guards.push_back(end);
-  guards_.operands.push_back(compare(tested, Comparison::equal, value));
+  guards_.push_back(equals(tested, value));
 }
 
-void Program::expect(Variable variable, Value value) {
-  outcome_.operands.push_back(compare(variable, Comparison::equal, value));
-}
+void Program::expect(Variable variable, Value value) { terms_.push_back(equals(variable, value)); }
 
 void Program::expect_not(Variable variable, Value value) {
-  outcome_.operands.push_back(compare(variable, Comparison::not_equal, value));
+  expect(variable, value);
+  terms_.back().comparison = Comparison::not_equal;
 }
 
 void Program::observe(Variable variable) {
@@ -164,7 +155,7 @@ void Program::observe(Variable variable) {
 }
 
 std::optional<Predicate> Program::reached() const {
-  return guards_.operands.empty() ? std::nullopt : std::optional(simplified(guards_));
+  return guards_.empty() ? std::nullopt : std::optional(all_of(guards_));
 }
 
 Test Program::finish(std::string name) && {
@@ -174,7 +165,7 @@ Test Program::finish(std::string name) && {
                   [&](LabelId end) { place_label(static_cast<ThreadId>(number), end); });
   }
   test_.name = std::move(name);
-  test_.condition = {Quantifier::exists, simplified(outcome_)};
+  test_.condition = {Quantifier::exists, (any_term_suffices_ ? any_of : all_of)(std::move(terms_))};
   return std::move(test_);
 }
 

@@ -65,7 +65,7 @@ class Program {
   void expect(Variable variable, Value value);
   void expect_not(Variable variable, Value value);
   // Makes the condition ask for any one of its terms.
-  void expect_any() { outcome_.kind = Predicate::Kind::any_of; }
+  void expect_any() { any_term_suffices_ = true; }
   // Checked against the model, though the condition does not name it.
   void observe(Variable variable);
 
@@ -83,8 +83,9 @@ class Program {
 
   Test test_;
   std::vector<Counters> counters_;
-  Predicate outcome_;
-  Predicate guards_;
+  std::vector<Predicate> terms_;
+  bool any_term_suffices_ = false;
+  std::vector<Predicate> guards_;
 };
 
 }  // namespace litmus::generators::suite

@@ -110,8 +110,6 @@ Choice relaxed_twin(const Choice& choice) {
   return twin;
 }
 
-std::optional<Choice> weaken_by_relaxing(const Choice& choice) { return relaxed_twin(choice); }
-
 double share_for_place(Place place, std::size_t threads) {
   double orders = 1;
   for (std::size_t count = 2; place == Place::same_subgroup && count <= threads; ++count) {

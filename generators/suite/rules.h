@@ -2,7 +2,6 @@
 // race-free, runnable in one dispatch and unlike every other.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "generators/suite/axis.h"
@@ -34,7 +33,6 @@ bool addressing_fits_sync(const Choice& choice);
 // Without ordering, with an atomic payload and the narrowest scope, in the plainest form that has
 // the same condition.
 Choice relaxed_twin(const Choice& choice);
-std::optional<Choice> weaken_by_relaxing(const Choice& choice);
 
 // Threads of one subgroup need a shader for each order of them, so fewer such tests are sampled.
 double share_for_place(Place place, std::size_t threads);

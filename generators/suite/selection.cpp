@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "generators/suite/dice.h"
 #include "generators/suite/names.h"
 #include "generators/suite/suite.h"
 
@@ -25,11 +26,8 @@ std::uint64_t hash_of(std::string_view segment) {
   return hash;
 }
 
-// SplitMix64's finaliser, scaled to [0, 1).
 double to_unit_interval(std::uint64_t hash) {
-  hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
-  hash = (hash ^ (hash >> 27)) * 0x94d049bb133111eb;
-  return static_cast<double>((hash ^ (hash >> 31)) >> 11) * 0x1p-53;
+  return static_cast<double>(scramble(hash) >> 11) * 0x1p-53;
 }
 
 struct Ranked {

@@ -122,6 +122,8 @@ bool form_fits_shape(const Choice& choice) {
     case Form::early_load:
     case Form::early_neighbour:
     case Form::read_only: return takes_forms(cycle) && cycle.ends_with_read();
+    // With every access sequentially consistent, this is call_payload on another location.
+    case Form::call_sync: return takes_forms(cycle) && choice.sync != Sync::seq_cst;
     default: return takes_forms(cycle);
   }
 }

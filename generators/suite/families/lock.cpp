@@ -102,7 +102,7 @@ Family lock_family() {
                form_axis({Form::plain, Form::call_payload, Form::call_sync}, form_fits_protocol),
                addressing_axis(addressing_fits_sync)},
       .build = build_lock,
-      .weaken = weaken_by_relaxing,
+      .weaken = [](const Choice& choice) { return std::optional(relaxed_twin(choice)); },
       .gate_share = [](const Choice& choice) { return 0.003 * share_for_place(choice.place, 2); },
       .smoke = {"*.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_buffer.mask_buffer."
                 "avail_sem"}};

@@ -15,17 +15,18 @@ namespace {
 struct Script {
   std::string_view name;
   std::array<std::string_view, 3> threads;
+  // Without its barriers it is a coherence test, so it has no twin.
+  bool relaxes_to_coherence = false;
 
   std::size_t thread_count() const { return threads.back().empty() ? 2 : 3; }
 };
 
-constexpr std::array<Script, 8> barrier_scripts{{
+constexpr std::array<Script, 7> barrier_scripts{{
     {"barrier_publish", {"X|", "|x"}},
-    {"barrier_war", {"x|", "|X"}},
     {"barrier_overwrite", {"X||X", "|x|"}},
-    {"barrier_reread", {"|X|", "x||x"}},
+    {"barrier_reread", {"|X|", "x||x"}, true},
     {"barrier_reply", {"X||x", "|xX|"}},
-    {"barrier_republish", {"X||X|", "|x||x"}},
+    {"barrier_republish", {"X||X|", "|x||x"}, true},
     {"barrier_broadcast", {"X|", "|x", "|x"}},
     {"barrier_relay", {"X||", "|xX|", "||x"}},
 }};
@@ -87,10 +88,13 @@ void build_paired(const Choice& choice, Program& program) {
   play(paired_scripts[choice.shape], {{x}, {y}}, protocol, program);
 }
 
-bool barrier_availability_fits(const Choice& choice) {
-  const bool only_overwrites_a_read = barrier_scripts[choice.shape].name == "barrier_war";
-  return availability_fits_sync(choice) &&
-         (choice.availability != Availability::non_private || only_overwrites_a_read);
+std::optional<Choice> weaken_barrier(const Choice& choice) {
+  if (barrier_scripts[choice.shape].relaxes_to_coherence) return std::nullopt;
+  return relaxed_twin(choice);
+}
+
+bool barrier_sync_fits(const Choice& choice) {
+  return sync_fits_place(choice) && (choice.sync != Sync::relaxed || weaken_barrier(choice));
 }
 
 double barrier_share(const Choice& choice) {
@@ -106,16 +110,16 @@ Family barrier_family() {
                place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
                sync_axis(
                    {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
-                   sync_fits_place),
+                   barrier_sync_fits),
                any_payload(), any_mask(mask_fits_payload),
-               any_availability({Availability::non_private}, barrier_availability_fits),
+               any_availability({}, availability_fits_sync),
                form_axis({Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
                           Form::read_only, Form::write_only, Form::call_payload, Form::fence_before,
                           Form::fence_after},
                          form_fits_protocol),
                addressing_axis(addressing_fits_sync)},
       .build = build_barrier,
-      .weaken = weaken_by_relaxing,
+      .weaken = weaken_barrier,
       .gate_share = barrier_share,
       .smoke =
           {"barrier_publish|barrier_overwrite.place_same_wg.scope_wg.sync_barrier|fence_barrier."
