@@ -2,6 +2,7 @@
 // builds one.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 

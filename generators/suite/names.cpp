@@ -72,6 +72,14 @@ std::optional<Member> parse_name(std::string_view name) {
   return std::nullopt;
 }
 
+Coordinates coordinates_of(const Member& member) {
+  Coordinates coordinates{{"family", member.family->name}};
+  for (const Axis& axis : member.family->axes) {
+    coordinates.push_back({axis.name, axis.value_in(member.choice).word});
+  }
+  return coordinates;
+}
+
 std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
   const std::vector<std::string_view> segments = split(pattern, '.');
   std::vector<Axis> axes = family.axes;

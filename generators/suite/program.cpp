@@ -138,7 +138,6 @@ void Program::guard(ThreadRegister tested, Value value) {
   const LabelId end = new_label(tested.thread);
   branch(tested, Comparison::not_equal, value, end);
   counters_[index(tested.thread)].open_guards.push_back(end);
-  guards_.push_back(equals(tested, value));
 }
 
 void Program::expect(Variable variable, Value value) { terms_.push_back(equals(variable, value)); }
@@ -152,10 +151,6 @@ void Program::observe(Variable variable) {
   if (std::ranges::find(test_.listed, variable) == test_.listed.end()) {
     test_.listed.push_back(variable);
   }
-}
-
-std::optional<Predicate> Program::reached() const {
-  return guards_.empty() ? std::nullopt : std::optional(all_of(guards_));
 }
 
 Test Program::finish(std::string name) && {

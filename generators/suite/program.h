@@ -1,7 +1,6 @@
 // Builds a Test an instruction at a time.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -69,7 +68,6 @@ class Program {
   // Checked against the model, though the condition does not name it.
   void observe(Variable variable);
 
-  std::optional<Predicate> reached() const;
   Test finish(std::string name) &&;
 
  private:
@@ -85,7 +83,6 @@ class Program {
   std::vector<Counters> counters_;
   std::vector<Predicate> terms_;
   bool any_term_suffices_ = false;
-  std::vector<Predicate> guards_;
 };
 
 }  // namespace litmus::generators::suite

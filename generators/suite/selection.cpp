@@ -2,6 +2,8 @@
 // The gate holds those ranked below 1 and, for each pair of axis values, the lowest-ranked test
 // that has both. So a new axis value brings new tests and leaves the sample of the old ones as it
 // was.
+#include "generators/suite/selection.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,7 +11,6 @@
 
 #include "generators/suite/dice.h"
 #include "generators/suite/names.h"
-#include "generators/suite/suite.h"
 
 namespace litmus::generators {
 namespace suite {
@@ -103,6 +104,8 @@ void add_matches(const Family& family, const std::vector<std::string_view>& patt
   }
 }
 
+}  // namespace
+
 // The sample is streamed. Only the few tests that are named by a pattern, a pair or a twin are
 // kept.
 void list_family(const Family& family, Suite suite,
@@ -130,7 +133,6 @@ void list_family(const Family& family, Suite suite,
   for (const Choice& twin : twins) visit(spell(family, twin));
 }
 
-}  // namespace
 }  // namespace suite
 
 void for_each_name(Suite suite, const std::function<void(std::string_view)>& visit) {

@@ -23,17 +23,6 @@ const std::vector<Family>& families() {
   return all;
 }
 
-namespace {
-
-Coordinates coordinates(const Member& member) {
-  Coordinates result{{"family", member.family->name}};
-  for (const Axis& axis : member.family->axes) {
-    result.push_back({axis.name, axis.value_in(member.choice).word});
-  }
-  return result;
-}
-
-}  // namespace
 }  // namespace suite
 
 std::optional<Generated> generate(std::string_view name) {
@@ -43,18 +32,13 @@ std::optional<Generated> generate(std::string_view name) {
 
   suite::Program program(choice);
   family->build(choice, program);
-  Generated generated{.axes = suite::coordinates(*member), .reached = program.reached()};
-  generated.test = std::move(program).finish(std::string(name));
+  Generated generated{.test = std::move(program).finish(std::string(name)),
+                      .axes = suite::coordinates_of(*member)};
 
   const std::optional<suite::Choice> twin = suite::twin_of(*family, choice);
   generated.is_twin = twin == choice;
   if (twin && !generated.is_twin) generated.twin = suite::spell(*family, *twin);
   return generated;
-}
-
-std::optional<Coordinates> coordinates_of(std::string_view name) {
-  const std::optional<suite::Member> member = suite::parse_name(name);
-  return member ? std::optional(suite::coordinates(*member)) : std::nullopt;
 }
 
 }  // namespace litmus::generators

@@ -36,16 +36,10 @@ struct Generated {
   std::string twin;
   bool is_twin = false;
   Coordinates axes;
-  // Over the observed variables: true of the states in which every guarded access ran. Nothing if
-  // the test guards none.
-  std::optional<Predicate> reached;
 };
 
 // The suites are samples, and this also builds the valid names that they leave out. Nothing if the
 // name is no test's.
 std::optional<Generated> generate(std::string_view name);
-
-// Generated::axes without building the test.
-std::optional<Coordinates> coordinates_of(std::string_view name);
 
 }  // namespace litmus::generators

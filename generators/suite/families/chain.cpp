@@ -3,6 +3,7 @@
 // In a relay, the payload is at the outer scope throughout and only the ordering is passed on.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "generators/suite/family.h"
 #include "generators/suite/protocol.h"
@@ -13,16 +14,28 @@ namespace {
 
 struct ChainShape {
   std::string_view name;
-  std::string_view hops;  // inner or outer, from the writer to the reader
+  // From the writer to the reader: o is a flag at the outer scope, i one at the inner scope, and b
+  // a control barrier at the inner scope.
+  std::string_view hops;
   bool is_chain;
+
+  bool has_barrier() const { return hops.find('b') != std::string_view::npos; }
 };
 
-constexpr std::array<ChainShape, 6> chain_shapes{{{"chain_available", "io", true},
-                                                  {"chain_visible", "oi", true},
-                                                  {"chain_both", "ioi", true},
-                                                  {"relay_out", "io", false},
-                                                  {"relay_in", "oi", false},
-                                                  {"relay_both", "ioi", false}}};
+constexpr std::array<ChainShape, 12> chain_shapes{{
+    {"chain_available", "io", true},
+    {"chain_visible", "oi", true},
+    {"chain_both", "ioi", true},
+    {"chain_barrier_available", "bo", true},
+    {"chain_barrier_visible", "ob", true},
+    {"chain_barrier_both", "bob", true},
+    {"relay_out", "io", false},
+    {"relay_in", "oi", false},
+    {"relay_both", "ioi", false},
+    {"relay_barrier_out", "bo", false},
+    {"relay_barrier_in", "ob", false},
+    {"relay_barrier_both", "bob", false},
+}};
 
 // The next thread is just inside the hop's scope.
 Placement beyond(Placement placement, Scope hop) {
@@ -31,20 +44,28 @@ Placement beyond(Placement placement, Scope hop) {
   return {.workgroup = placement.workgroup + 1};
 }
 
+Choice inner_part(Choice choice) {
+  choice.scope = choice.inner_scope;
+  if (chain_shapes[choice.shape].has_barrier() && choice.sync != Sync::relaxed) {
+    choice.sync = Sync::barrier;
+  }
+  return choice;
+}
+
+// The flag axis is the inner flags' where there are any, since only they can be workgroup memory.
+Choice outer_part(Choice choice) {
+  const ChainShape& shape = chain_shapes[choice.shape];
+  if (!shape.has_barrier()) choice.flag = choice.payload;
+  if (shape.is_chain) choice.availability = Availability::semantics;
+  return choice;
+}
+
 void build_chain(const Choice& choice, Program& program) {
   const ChainShape& shape = chain_shapes[choice.shape];
-  Choice inner_choice = choice;
-  inner_choice.scope = choice.inner_scope;
-  Choice outer_choice = choice;
-  outer_choice.flag = choice.payload;
-  if (shape.is_chain && choice.sync != Sync::relaxed) {
-    outer_choice.availability = Availability::semantics;
-  }
-  Protocol inner(program, inner_choice);
-  Protocol outer(program, outer_choice);
-  const auto protocol_for = [&](char hop) -> Protocol& { return hop == 'i' ? inner : outer; };
+  Protocol inner(program, inner_part(choice));
+  Protocol outer(program, outer_part(choice));
   const auto at_end = [&](char hop) -> Protocol& {
-    return shape.is_chain ? protocol_for(hop) : outer;
+    return shape.is_chain && hop != 'o' ? inner : outer;
   };
 
   const Payload x = outer.add_payload("x", choice.payload);
@@ -52,11 +73,16 @@ void build_chain(const Choice& choice, Program& program) {
   ThreadId thread = program.add_thread(placement);
   at_end(shape.hops.front()).write(thread, x, 1);
   for (const char hop : shape.hops) {
-    Protocol& protocol = protocol_for(hop);
-    const Cell flag = protocol.add_flag(std::string(1, "yzw"[index(thread)]));
-    protocol.release(thread, flag, 1);
-    placement = beyond(placement, hop == 'i' ? choice.inner_scope : choice.scope);
-    thread = program.add_thread(placement);
+    placement = beyond(placement, hop == 'o' ? choice.scope : choice.inner_scope);
+    const ThreadId before = std::exchange(thread, program.add_thread(placement));
+    if (hop == 'b') {
+      inner.separate(before);
+      inner.separate(thread);
+      continue;
+    }
+    Protocol& protocol = hop == 'o' ? outer : inner;
+    const Cell flag = protocol.add_flag(std::string(1, "yzw"[index(before)]));
+    protocol.release(before, flag, 1);
     protocol.acquire(thread, flag, 1);
   }
   program.expect(at_end(shape.hops.back()).read(thread, x), 0);
@@ -73,7 +99,10 @@ std::optional<Choice> weaken_chain(const Choice& choice) {
   return twin;
 }
 
-bool chain_inner_scope_fits(const Choice& choice) { return choice.inner_scope < choice.scope; }
+bool chain_inner_scope_fits(const Choice& choice) {
+  return choice.inner_scope < choice.scope &&
+         (choice.inner_scope == Scope::workgroup || !chain_shapes[choice.shape].has_barrier());
+}
 
 bool chain_sync_fits(const Choice& choice) {
   if (choice.sync != Sync::relaxed) return true;
@@ -82,6 +111,10 @@ bool chain_sync_fits(const Choice& choice) {
 
 bool chain_payload_fits(const Choice& choice) {
   return choice.payload != MemoryKind::workgroup || choice.scope == Scope::workgroup;
+}
+
+bool chain_flag_fits(const Choice& choice) {
+  return choice.flag != MemoryKind::workgroup || !chain_shapes[choice.shape].has_barrier();
 }
 
 bool chain_availability_fits(const Choice& choice) {
@@ -93,10 +126,18 @@ bool chain_availability_fits(const Choice& choice) {
   }
   // The published models differ over a chain whose inner element is a fence, or an atomic in a
   // class that the outer element does not name.
-  return choice.sync == Sync::atomic && classes_of(choice.mask).contains(class_of(choice.flag));
+  return inner_part(choice).sync == Sync::atomic &&
+         classes_of(choice.mask).contains(class_of(choice.flag));
 }
 
 bool chain_form_fits(const Choice& choice) {
+  const ChainShape& shape = chain_shapes[choice.shape];
+  if (shape.has_barrier() && choice.form == Form::call_sync) return false;
+  // A barrier cannot be guarded, so a thread that must see the flag before it waits for the flag.
+  const bool is_guarded =
+      choice.form == Form::branch ||
+      (choice.form != Form::spin && choice.availability != Availability::atomic);
+  if (is_guarded && shape.hops.back() == 'b') return false;
   return form_fits_protocol(choice) &&
          (choice.form != Form::spin || choice.inner_scope != Scope::subgroup);
 }
@@ -111,17 +152,19 @@ double chain_share(const Choice& choice) {
 Family chain_family() {
   return {
       .name = "chain",
-      .axes =
-          {shape_axis_of(chain_shapes),
-           scope_axis({Scope::workgroup, Scope::queue_family, Scope::device}),
-           inner_scope_axis({Scope::subgroup, Scope::workgroup}, chain_inner_scope_fits),
-           sync_axis(
-               {Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic},
-               chain_sync_fits),
-           payload_axis(all_memories(), chain_payload_fits), flag_axis(all_memories()), any_mask(),
-           availability_axis({Availability::atomic, Availability::access, Availability::semantics},
-                             chain_availability_fits),
-           form_axis({Form::plain, Form::branch, Form::spin, Form::call_sync}, chain_form_fits)},
+      .axes = {shape_axis_of(chain_shapes),
+               scope_axis({Scope::workgroup, Scope::queue_family, Scope::device}),
+               inner_scope_axis({Scope::subgroup, Scope::workgroup}, chain_inner_scope_fits),
+               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                          Sync::fence_atomic},
+                         chain_sync_fits),
+               payload_axis(all_memories(), chain_payload_fits),
+               flag_axis(all_memories(), chain_flag_fits), any_mask(),
+               availability_axis(
+                   {Availability::atomic, Availability::access, Availability::semantics},
+                   chain_availability_fits),
+               form_axis({Form::plain, Form::branch, Form::spin, Form::call_sync},
+                         chain_form_fits)},
       .build = build_chain,
       .weaken = weaken_chain,
       .gate_share = chain_share,
