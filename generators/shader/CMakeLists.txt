@@ -9,5 +9,5 @@ else()
   set(shaderc ${SHADERC_LIBRARY})
 endif()
 
-litmus_library(litmus_shader FOLDERS . ast lowering runnable
+litmus_library(litmus_shader FOLDERS . ast lowering runnable stress
   USES litmus_core SPIRV-Headers::SPIRV-Headers ${shaderc} SPIRV-Tools-static)

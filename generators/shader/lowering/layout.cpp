@@ -44,10 +44,15 @@ Layout::Layout(const Test& test, std::span<const Variable> observed, const Sprea
   }
 }
 
-std::uint32_t Layout::workgroup_words(const Test& test) {
-  Program scratch(test);
-  const Layout layout(test, {}, {.workgroup_stride = 1}, scratch);
-  return layout.regions_[index(StorageClass::workgroup)].words;
+Footprint Layout::footprint(const Test& test, std::uint32_t stride) {
+  Program unused(test);
+  const Layout layout(test, {}, {.stride = stride, .workgroup_stride = 1}, unused);
+  Footprint footprint;
+  for (const Cluster& cluster : layout.clusters_) {
+    const bool in_workgroup = cluster.storage == StorageClass::workgroup;
+    (in_workgroup ? footprint.workgroup_words : footprint.other_words) += cluster.pitch;
+  }
+  return footprint;
 }
 
 bool Layout::has_vectors(StorageClass storage) const {

@@ -23,13 +23,19 @@ struct Spread {
   std::uint32_t workgroup_stride = 16;
 };
 
+// The memory that each instance needs.
+struct Footprint {
+  std::uint32_t workgroup_words = 0;
+  std::uint32_t other_words = 0;
+};
+
 class Layout {
  public:
   Layout(const Test& test, std::span<const Variable> observed, const Spread& spread,
          Program& program);
 
-  // The words of workgroup memory that one instance needs, at a stride of one.
-  static std::uint32_t workgroup_words(const Test& test);
+  // Workgroup memory is scarce, so it is counted at a stride of one.
+  static Footprint footprint(const Test& test, std::uint32_t stride);
 
   // Works out an instance's addresses. It must come before every use of a place.
   ast::Block locate(const ast::Expression& instance, const ast::Expression& within_workgroup);

@@ -1,0 +1,156 @@
+#include "generators/shader/stress/arrangement.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <random>
+
+#include "generators/shader/lowering/layout.h"
+#include "generators/shader/runnable/control_flow.h"
+
+namespace litmus::generators {
+namespace {
+
+constexpr std::uint32_t most_words = 4 << 20;
+constexpr std::uint32_t most_quads = 2048;
+constexpr std::uint32_t most_workgroups = 60'000;  // every device has 65,535
+// lavapipe ends every loop once a shader's loops have run 65,535 iterations in all.
+constexpr std::uint32_t most_iterations = 64'000;
+
+// Leaves `count` times `unit` within `room`, but at least one. Returns the room for what remains.
+std::uint32_t fit(std::uint32_t& count, std::uint32_t room, std::uint32_t unit = 1) {
+  count = std::clamp(room / std::max(unit, 1U), 1U, count);
+  return room / count;
+}
+
+std::uint32_t iterations_per_round(const Test& test, const Stress& stress) {
+  const auto loops = [](const Thread& thread) { return has_loop(thread.instructions); };
+  constexpr std::uint32_t frame_loops = 3;
+  return frame_loops + stress.scratch_before +
+         std::ranges::count_if(test.threads, loops) * (stress.spin_limit + 1);
+}
+
+void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t workgroup_words,
+                       Arrangement& arrangement) {
+  Stress& stress = arrangement.stress;
+  const std::uint32_t invocations = arrangement.subgroups * capacity.subgroup_size;
+  if (invocations > capacity.workgroup_size) {
+    throw Unsupported(fmt::format("maxComputeWorkGroupInvocations is {}, and the test needs {}",
+                                  capacity.workgroup_size, invocations));
+  }
+  if (workgroup_words > capacity.workgroup_words) {
+    throw Unsupported(fmt::format("maxComputeSharedMemorySize is {}, and the test needs {}",
+                                  4 * capacity.workgroup_words, 4 * workgroup_words));
+  }
+  fit(stress.lane_copies, capacity.subgroup_size, arrangement.lanes);
+  fit(stress.subgroup_copies, capacity.workgroup_size, invocations);
+  if (arrangement.workgroups == 1) stress.patience = 0;
+
+  const std::uint32_t wished_rounds = stress.rounds;
+  fit(stress.rounds, most_iterations - std::min(stress.patience, most_iterations),
+      iterations_per_round(test, stress));
+  if (workgroup_words != 0) {
+    // Each round has fresh workgroup memory, so that no barrier is needed between rounds.
+    std::uint32_t room = capacity.workgroup_words;
+    for (std::uint32_t* count : {&stress.lane_copies, &stress.subgroup_copies, &stress.rounds}) {
+      room = fit(*count, room, workgroup_words);
+    }
+  }
+  // With nobody to meet, more teams are as good as more rounds.
+  if (arrangement.workgroups == 1) stress.teams *= wished_rounds / stress.rounds;
+  fit(stress.teams, most_workgroups, arrangement.workgroups);
+}
+
+void permute(std::span<std::uint32_t> words, bool shuffle, std::mt19937_64& random) {
+  std::iota(words.begin(), words.end(), 0);
+  if (shuffle) std::ranges::shuffle(words, random);
+}
+
+// Partners that are close in the frame run together, and distant ones on different cores.
+void deal_quads(const Arrangement& arrangement, std::mt19937_64& random,
+                std::span<std::uint32_t> schedule) {
+  const std::size_t count = arrangement.instances();
+  const std::size_t window = std::size_t{2} << (random() % std::bit_width(count));
+  std::vector<std::uint32_t> instances(count);
+  for (std::uint32_t role = 0; role < arrangement.subgroups; ++role) {
+    std::iota(instances.begin(), instances.end(), 0);
+    for (std::size_t at = 0; at < count; at += window) {
+      std::ranges::shuffle(std::span(instances).subspan(at, std::min(window, count - at)), random);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      schedule[i * arrangement.subgroups + role] = instances[i];
+    }
+  }
+}
+
+void deal_posts(const Arrangement& arrangement, std::mt19937_64& random,
+                std::span<std::uint32_t> posts) {
+  const Stress& stress = arrangement.stress;
+  permute(posts, stress.shuffle_workgroups, random);
+  if (!stress.spread_workgroups) return;
+  for (std::uint32_t& post : posts) {
+    if (post >= stress.teams * arrangement.workgroups) continue;
+    post = post % stress.teams * arrangement.workgroups + post / stress.teams;
+  }
+}
+
+}  // namespace
+
+Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish,
+                    const Capacity& capacity) {
+  Arrangement arrangement{wish, test.stage == Stage::fragment, seating.workgroups,
+                          seating.subgroups, seating.lanes};
+  Stress& stress = arrangement.stress;
+  const Footprint footprint = Layout::footprint(test, stress.stride);
+  if (arrangement.of_quads) {
+    // A demote is for good, so there are no rounds.
+    stress.rounds = stress.subgroup_copies = stress.lane_copies = 1;
+    stress.teams = most_quads;
+    fit(stress.teams, std::min(capacity.quads, most_quads), seating.subgroups);
+  } else {
+    fit_to_workgroups(test, capacity, footprint.workgroup_words, arrangement);
+  }
+  const std::uint32_t seats = seating.workgroups * seating.subgroups * seating.lanes;
+  std::uint32_t room = most_words;
+  for (std::uint32_t* count :
+       {&stress.lane_copies, &stress.subgroup_copies, &stress.rounds, &stress.teams}) {
+    room = fit(*count, room, footprint.other_words + seats);
+  }
+  return arrangement;
+}
+
+ScheduleTables::ScheduleTables(const Arrangement& arrangement) {
+  if (arrangement.of_quads) {
+    words = arrangement.instances() * arrangement.subgroups;
+    return;
+  }
+  deal_words = arrangement.workgroups + arrangement.subgroups + 1;
+  deals = arrangement.stress.teams * arrangement.workgroups + arrangement.stress.scratch_workgroups;
+  partners = deals + deal_count * deal_words;
+  words = partners + arrangement.workgroups * arrangement.subgroups * arrangement.side_by_side();
+}
+
+void write_schedule(const Arrangement& arrangement, std::uint64_t seed,
+                    std::span<std::uint32_t> schedule) {
+  std::mt19937_64 random(seed);
+  if (arrangement.of_quads) {
+    deal_quads(arrangement, random, schedule);
+    return;
+  }
+  const ScheduleTables tables(arrangement);
+  deal_posts(arrangement, random, schedule.first(tables.deals));
+  for (std::uint32_t at = tables.deals; at < tables.partners; at += tables.deal_words) {
+    const std::span<std::uint32_t> deal = schedule.subspan(at, tables.deal_words);
+    permute(deal.first(arrangement.workgroups), true, random);
+    permute(deal.subspan(arrangement.workgroups, arrangement.subgroups), true, random);
+    deal.back() = random() % arrangement.lanes;
+  }
+  for (std::uint32_t at = tables.partners; at < tables.words; at += arrangement.side_by_side()) {
+    permute(schedule.subspan(at, arrangement.side_by_side()), arrangement.stress.shuffle_partners,
+            random);
+  }
+}
+
+}  // namespace litmus::generators

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "generators/shader/lowering/seating.h"
+#include "generators/shader/stress/stress.h"
+
+namespace litmus::generators {
+
+// Throws Unsupported if not even one instance fits.
+Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish,
+                    const Capacity& capacity);
+
+// The schedule of a compute shader is three tables:
+//   posts     for each workgroup, team * workgroups + member; larger for scratch traffic
+//   deals     which the rounds take in turn: the test's workgroup for each member of a team, its
+//             subgroup for each of a copy's, and a rotation of the lanes
+//   partners  for each subgroup of the test, the instance that each of its copies joins
+// That of a fragment shader is the instance of each quad; quad q plays subgroup q % subgroups.
+struct ScheduleTables {
+  static constexpr std::uint32_t deal_count = 64;
+
+  explicit ScheduleTables(const Arrangement& arrangement);
+
+  std::uint32_t deal_words = 0;
+  std::uint32_t deals = 0;  // where each table starts; the posts are first
+  std::uint32_t partners = 0;
+  std::uint32_t words = 0;
+};
+
+}  // namespace litmus::generators

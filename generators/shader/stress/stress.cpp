@@ -1,0 +1,260 @@
+// The frame around the instances. It uses only private accesses, relaxed atomics and a control
+// barrier without semantics, so it gives the test's own accesses no order.
+#include "generators/shader/stress/stress.h"
+
+#include "generators/shader/lowering/roles.h"
+#include "generators/shader/stress/arrangement.h"
+
+namespace litmus::generators {
+namespace {
+
+using ast::Block;
+using ast::Builtin;
+using ast::Expression;
+using ast::LocalId;
+
+// Further apart than any cache line is long.
+constexpr std::uint32_t line_words = 32;
+constexpr std::uint32_t no_seat = ~0U;
+
+class StressFrame {
+ public:
+  StressFrame(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
+              const Stress& wish, const Capacity& capacity)
+      : test_(test),
+        order_(order),
+        seating_(test, test.stage == Stage::fragment ? quad_lanes : capacity.subgroup_size),
+        arrangement_(arrange(test, seating_, wish, capacity)),
+        stress_(arrangement_.stress),
+        tables_(arrangement_),
+        program_(test),
+        layout_(test, observed,
+                {arrangement_.instances(), stress_.rounds * arrangement_.side_by_side(),
+                 stress_.stride, 1},
+                program_),
+        status_words_(1 + (arrangement_.of_quads ? 0 : seating_.workgroups * positions())) {
+    std::tie(schedule_memory_, schedule_) =
+        add_zeros("schedule", tables_.words, ast::Use::read_only);
+    std::tie(status_memory_, status_) =
+        add_zeros("status", status_words_ * arrangement_.instances());
+    if (arrangement_.of_quads) {
+      frame_quads();
+    } else {
+      frame_workgroups(capacity.subgroup_size);
+    }
+  }
+
+  StressDispatch assemble(Route route) && {
+    StressPlan plan{.arrangement = arrangement_,
+                    .schedule = schedule_memory_,
+                    .observed = layout_.columns(),
+                    .gave_up = {{status_memory_, 0}, status_words_}};
+    for (const Seat& seat : seating_.seats) {
+      const std::uint32_t word =
+          1 + seat.workgroup * positions() + seat.subgroup * seating_.lanes + seat.lane;
+      if (!arrangement_.of_quads) plan.finished.push_back({{status_memory_, word}, status_words_});
+    }
+    return {std::move(program_).assemble(route), std::move(plan)};
+  }
+
+ private:
+  std::uint32_t positions() const { return seating_.subgroups * seating_.lanes; }
+
+  std::pair<MemoryId, ast::ViewId> add_zeros(const char* name, std::uint32_t words,
+                                             ast::Use use = ast::Use::read_write) {
+    return program_.add_buffer(name, std::vector<std::uint32_t>(words), use);
+  }
+
+  LocalId let(Block& block, std::string name, Expression value) {
+    const LocalId local = program_.shader.add_local(std::move(name));
+    block.push_back(ast::Assign{local, std::move(value)});
+    return local;
+  }
+
+  LocalId look_up(Block& block, const char* name, Expression entry) {
+    const LocalId local = program_.shader.add_local(name);
+    block.push_back(ast::load(local, {schedule_, std::move(entry)}));
+    return local;
+  }
+
+  static ast::If leave_if(Expression condition) {
+    return ast::when(std::move(condition), {ast::Jump::leave_loop});
+  }
+
+  static ast::Assign increment(LocalId local) { return {local, Expression(local) + 1U}; }
+
+  Block run_instance(const Occupant& occupant, const Expression& instance) {
+    const SpinBound bound{stress_.spin_limit, {status_, instance * status_words_}};
+    return lower_roles(test_, order_, seating_, occupant, layout_, program_.shader, bound);
+  }
+
+  void frame_quads() {
+    program_.set_grid(tables_.words, quad_lanes);
+    const std::vector<std::uint8_t> coverage = quad_coverage(test_, seating_);
+    for (std::uint32_t quad = 0; quad < tables_.words; ++quad) {
+      program_.dispatch.quad_coverage.push_back(coverage[quad % coverage.size()]);
+    }
+    Block& main = program_.shader.main;
+    const LocalId instance = look_up(main, "instance", pixel_quad());
+    const LocalId position =
+        let(main, "position", pixel_quad() % seating_.subgroups * quad_lanes + pixel_lane());
+    ast::append(main, layout_.locate(instance, 0U));
+    ast::append(
+        main, run_instance({.position = position, .positions_per_subgroup = quad_lanes}, instance));
+  }
+
+  void frame_workgroups(std::uint32_t subgroup_size) {
+    program_.set_grid(tables_.deals, stress_.subgroup_copies * seating_.subgroups * subgroup_size);
+    if (stress_.scratch_before || stress_.scratch_workgroups) {
+      scratch_ = add_zeros("scratch", stress_.scratch_lines * line_words).second;
+    }
+    Block& main = program_.shader.main;
+    const LocalId post = look_up(main, "post", Builtin::workgroup);
+    if (stress_.scratch_workgroups == 0) {
+      ast::append(main, run_rounds(post));
+      return;
+    }
+    main.push_back(ast::If{ast::less(post, stress_.teams * seating_.workgroups), run_rounds(post),
+                           scratch_traffic(stress_.scratch_during)});
+  }
+
+  // A thread marks itself finished at the top of the next round. A driver that cuts loops short
+  // may have cut one of the test's, but then it never gets there and the instance is discarded.
+  Block run_rounds(const Expression& post) {
+    Block block;
+    const LocalId team = let(block, "team", post / seating_.workgroups);
+    const LocalId round = let(block, "round_number", 0U);
+    const LocalId mark = let(block, "mark", no_seat);
+    const LocalId polls = let(block, "polls", 0U);
+
+    Block body{ast::when(ast::less(mark, no_seat), {ast::store({status_, mark}, 1U)}),
+               leave_if(ast::at_least(round, stress_.rounds))};
+    const Occupant occupant = take_seat(body, post % seating_.workgroups, Expression(round) + team);
+    const LocalId partner = look_up(body, "partner",
+                                    (occupant.workgroup * seating_.subgroups + occupant.subgroup) *
+                                            arrangement_.side_by_side() +
+                                        copy_ + tables_.partners);
+    const LocalId meeting = let(body, "meeting", Expression(team) * stress_.rounds + round);
+    const LocalId instance =
+        let(body, "instance", Expression(meeting) * arrangement_.side_by_side() + partner);
+    body.push_back(
+        ast::Assign{mark, select(equal(occupant.position, no_seat), no_seat,
+                                 Expression(instance) * status_words_ +
+                                     occupant.workgroup * positions() + occupant.position + 1U)});
+    ast::append(
+        body, layout_.locate(instance, Expression(round) * arrangement_.side_by_side() + partner));
+    if (stress_.patience) ast::append(body, rendezvous(meeting, polls));
+    if (stress_.scratch_before) ast::append(body, scratch_traffic(stress_.scratch_before));
+    ast::append(body, run_instance(occupant, instance));
+    body.push_back(increment(round));
+    block.push_back(ast::Loop{std::move(body)});
+    return block;
+  }
+
+  // Seats follow from the subgroup's and the lane's own numbers, so they are right whatever size
+  // the driver gives a subgroup. If that leaves a seat empty, its instance is never finished.
+  Occupant take_seat(Block& block, const Expression& member, const Expression& turn) {
+    const Expression deal =
+        let(block, "deal", turn % ScheduleTables::deal_count * tables_.deal_words + tables_.deals);
+    const Expression real_subgroup = Builtin::subgroup;
+    const Expression real_lane = Builtin::lane;
+    const LocalId workgroup = look_up(block, "workgroup", deal + member);
+    const LocalId subgroup =
+        look_up(block, "subgroup", deal + seating_.workgroups + real_subgroup % seating_.subgroups);
+    const LocalId rotation = look_up(block, "rotation", deal + (tables_.deal_words - 1));
+
+    const Expression subgroup_copy = real_subgroup / seating_.subgroups;
+    const Expression lane_copy = real_lane / seating_.lanes;
+    const Expression is_idle{ast::Operation::either,
+                             at_least(subgroup_copy, stress_.subgroup_copies),
+                             at_least(lane_copy, stress_.lane_copies)};
+    copy_ =
+        let(block, "copy", select(is_idle, 0U, subgroup_copy * stress_.lane_copies + lane_copy));
+    const LocalId position = let(
+        block, "position",
+        select(is_idle, no_seat,
+               Expression(subgroup) * seating_.lanes + (real_lane + rotation) % seating_.lanes));
+    return {workgroup, subgroup, position, seating_.lanes};
+  }
+
+  // A team's workgroups leave in groups of `quorum`, since no more of them may be running.
+  Block rendezvous(const Expression& meeting, LocalId polls) {
+    const ast::Place counter{
+        add_zeros("arrivals", stress_.teams * stress_.rounds * line_words).second,
+        meeting * line_words};
+    const LocalId arrived = program_.shader.add_local("arrived");
+    Block wait{ast::Access{.opcode = Opcode::read_modify_write,
+                           .place = counter,
+                           .sharing = Sharing::atomic,
+                           .op = Operator::add,
+                           .result = arrived,
+                           .value = 1U}};
+    const Expression group_end = (Expression(arrived) / stress_.quorum + 1U) * stress_.quorum;
+    const LocalId awaited =
+        let(wait, "awaited",
+            select(less(group_end, seating_.workgroups), group_end, seating_.workgroups));
+    wait.push_back(ast::Loop{{ast::relaxed_atomic(ast::load(arrived, counter)),
+                              leave_if({ast::Operation::either, ast::at_least(arrived, awaited),
+                                        ast::at_least(polls, stress_.patience)}),
+                              increment(polls)}});
+    Block block{ast::when(ast::equal(Builtin::invocation, 0U), std::move(wait))};
+    if (stress_.subgroup_copies * seating_.subgroups > 1) {
+      block.push_back(ast::Barrier{.is_control = true});
+    }
+    return block;
+  }
+
+  Block scratch_traffic(std::uint32_t pairs) {
+    Block block;
+    const auto fresh = [&](const char* name) {
+      return let(block, name + std::to_string(program_.shader.locals.size()), 0U);
+    };
+    const LocalId step = fresh("step");
+    const LocalId seen = fresh("seen");
+    const LocalId sum = fresh("sum");
+    const auto word = [&](const Expression& offset) {
+      return ast::Place{scratch_,
+                        (offset + Builtin::workgroup) % stress_.scratch_lines * line_words +
+                            Expression(Builtin::invocation) % line_words};
+    };
+    Block body{leave_if(ast::at_least(step, pairs))};
+    for (const std::uint32_t i : {0U, 1U}) {
+      const ast::Place place = word(Expression(step) + i);
+      const bool stores = stress_.scratch_pattern >> i & 1;
+      body.push_back(
+          ast::relaxed_atomic(stores ? ast::store(place, step) : ast::load(seen, place)));
+      if (!stores) body.push_back(ast::Assign{sum, Expression(sum) + seen});
+    }
+    body.push_back(increment(step));
+    block.push_back(ast::Loop{std::move(body)});
+    block.push_back(ast::relaxed_atomic(ast::store(word(0U), sum)));  // keeps the loads alive
+    return block;
+  }
+
+  const Test& test_;
+  const RoleOrder& order_;
+  Seating seating_;
+  Arrangement arrangement_;
+  const Stress& stress_;
+  ScheduleTables tables_;
+  Program program_;
+  Layout layout_;
+  std::uint32_t status_words_;  // for each instance: whether it gave up, then a mark for each seat
+  MemoryId schedule_memory_{};
+  MemoryId status_memory_{};
+  ast::ViewId schedule_{};
+  ast::ViewId status_{};
+  ast::ViewId scratch_{};
+  Expression copy_;  // which of the side-by-side copies of its seat the invocation has
+};
+
+}  // namespace
+
+StressDispatch emit_stress(const Test& runnable, std::span<const Variable> observed,
+                           const RoleOrder& order, const Stress& stress, const Capacity& capacity,
+                           Route route) {
+  if (runnable.stage == Stage::kernel) throw Unsupported("a Vulkan device cannot run OpenCL");
+  return StressFrame(runnable, observed, order, stress, capacity).assemble(route);
+}
+
+}  // namespace litmus::generators

@@ -1,0 +1,47 @@
+// A Vulkan device as a target. Its driver runs in a worker process.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+
+#include "harness/device/profile.h"
+#include "harness/device/sampling.h"
+#include "harness/target.h"
+#include "harness/vulkan/device_list.h"
+
+namespace litmus::device {
+
+struct DeviceOptions {
+  // For each test, not counting compilation. Each of its shaders runs at least once.
+  std::chrono::milliseconds time{200};
+  std::uint64_t seed = 0;
+  Profile profile;
+};
+
+generators::Stress default_stress(const vulkan::DeviceInfo& device);
+
+class DeviceTarget final : public harness::Target {
+ public:
+  DeviceTarget(const vulkan::ListedDevice& device, const DeviceOptions& options);
+
+  const harness::TargetInfo& info() const override { return info_; }
+  // The histogram is empty if every instance was discarded.
+  harness::Observation run(const harness::Job& job) override;
+
+  const generators::Stress& stress() const { return stress_; }
+  Sample sample(const harness::Job& job, const generators::Stress& stress,
+                std::chrono::milliseconds time);
+
+ private:
+  vulkan::DeviceInfo device_;
+  harness::TargetInfo info_;
+  DeviceOptions options_;
+  generators::Stress stress_;
+  process::WorkerPool workers_;
+  // One test has the device at a time. Two would take the cores on which each one's workgroups
+  // meet, and a hang in one would lose the device for the other.
+  std::mutex device_in_use_;
+};
+
+}  // namespace litmus::device
