@@ -2,8 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <stdexcept>
 
-namespace litmus::limits {
+namespace litmus {
+
+// The test is past a stated limit, so there is no answer. what() names the limit.
+struct LimitExceeded : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+namespace limits {
 
 inline constexpr std::size_t file_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t threads = 64;
@@ -12,4 +20,16 @@ inline constexpr std::size_t references = 1024;
 inline constexpr std::size_t nesting = 100;  // of a condition, and of calls
 inline constexpr std::size_t word_offset = 65535;
 
-}  // namespace litmus::limits
+// Of one execution.
+inline constexpr std::size_t events = 256;
+inline constexpr std::size_t pending_values = 4096;  // computed from reads, or carried round loops
+
+// Of one search. A step is about one event's share of checking one partial execution.
+inline constexpr std::size_t search_steps = 100'000'000;
+inline constexpr std::size_t search_depth = 1024;
+
+// States times variables. Past it the list is marked as cut, and the verdicts are still exact.
+inline constexpr std::size_t listed_values = 250'000;
+
+}  // namespace limits
+}  // namespace litmus

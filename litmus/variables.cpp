@@ -73,6 +73,18 @@ std::vector<Variable> observed_variables(const Test& test) {
   return in_display_order(test, std::move(variables));
 }
 
+std::vector<Variable> with_judged_variables(const Test& test, std::span<const Variable> first) {
+  std::vector<Variable> judged;
+  if (test.filter) collect_variables(*test.filter, judged);
+  if (test.condition) collect_variables(test.condition->predicate, judged);
+  std::vector<Variable> variables(first.begin(), first.end());
+  for (const Variable& variable : judged) {
+    if (std::find(variables.begin(), variables.end(), variable) != variables.end()) continue;
+    variables.push_back(variable);
+  }
+  return variables;
+}
+
 std::string name_of(const Test& test, const Variable& variable) {
   if (const auto* held = std::get_if<ThreadRegister>(&variable)) {
     return fmt::format("P{}:r{}", test.threads[index(held->thread)].number, index(held->id));
@@ -81,24 +93,35 @@ std::string name_of(const Test& test, const Variable& variable) {
 }
 
 bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state) {
-  const auto value_of = [&](const Predicate::Term& term) {
-    if (const auto* constant = std::get_if<Value>(&term)) return *constant;
-    const auto found = std::find(variables.begin(), variables.end(), std::get<Variable>(term));
-    assert(found != variables.end());
-    return state[found - variables.begin()];
-  };
-  const auto operand_holds = [&](const Predicate& each) { return holds(each, variables, state); };
-  const std::vector<Predicate>& operands = predicate.operands;
-  switch (predicate.kind) {
-    case Predicate::Kind::compare:
-      return compare(predicate.comparison, value_of(predicate.left), value_of(predicate.right));
-    case Predicate::Kind::all_of:
-      return std::all_of(operands.begin(), operands.end(), operand_holds);
-    case Predicate::Kind::any_of:
-      return std::any_of(operands.begin(), operands.end(), operand_holds);
-    case Predicate::Kind::negation: return !operand_holds(operands.front());
+  const std::vector<std::optional<Value>> values(state.begin(), state.end());
+  return decide(predicate, variables, values).value();
+}
+
+std::optional<bool> decide(const Predicate& predicate, std::span<const Variable> variables,
+                           std::span<const std::optional<Value>> values) {
+  if (predicate.kind == Predicate::Kind::compare) {
+    const auto value_of = [&](const Predicate::Term& term) -> std::optional<Value> {
+      if (const auto* constant = std::get_if<Value>(&term)) return *constant;
+      const auto found = std::find(variables.begin(), variables.end(), std::get<Variable>(term));
+      assert(found != variables.end());
+      return values[found - variables.begin()];
+    };
+    const std::optional<Value> left = value_of(predicate.left);
+    const std::optional<Value> right = value_of(predicate.right);
+    if (!left || !right) return std::nullopt;
+    return compare(predicate.comparison, *left, *right);
   }
-  return false;
+
+  // One true operand decides a disjunction, and one false operand a conjunction or its negation.
+  const bool decisive = predicate.kind == Predicate::Kind::any_of;
+  const bool negated = predicate.kind == Predicate::Kind::negation;
+  bool is_open = false;
+  for (const Predicate& operand : predicate.operands) {
+    const std::optional<bool> truth = decide(operand, variables, values);
+    if (truth == decisive) return decisive != negated;
+    is_open = is_open || !truth;
+  }
+  return is_open ? std::nullopt : std::optional(decisive == negated);
 }
 
 }  // namespace litmus

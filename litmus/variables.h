@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@ std::vector<Variable> named_variables(const Test& test);
 // loaded value and every location.
 std::vector<Variable> observed_variables(const Test& test);
 
+// `first`, and then whatever else the filter and the condition name.
+std::vector<Variable> with_judged_variables(const Test& test, std::span<const Variable> first);
+
 // "P1:r0" or "x".
 std::string name_of(const Test& test, const Variable& variable);
 
@@ -30,5 +34,9 @@ void collect_variables(const Predicate& predicate, std::vector<Variable>& variab
 
 // `variables` must hold all that the predicate names.
 bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state);
+
+// The same when only some values are known. Nothing if the answer hangs on the others.
+std::optional<bool> decide(const Predicate& predicate, std::span<const Variable> variables,
+                           std::span<const std::optional<Value>> values);
 
 }  // namespace litmus

@@ -23,6 +23,9 @@ Test read_test(const std::string& path);
 std::string write_litmus(const Test& test);
 std::string write_instruction(const Test& test, const Instruction& instruction);
 
+// "P0: st.sc0 x, 1", for the instruction at that position in the thread.
+std::string write_instruction(const Test& test, ThreadId thread, std::size_t position);
+
 // "exists (P1:r0 == 1 /\ x == 0)".
 std::string write_condition(const Test& test, const Condition& condition);
 

@@ -174,6 +174,12 @@ std::string write_instruction(const Test& test, const Instruction& instruction) 
   }
 }
 
+std::string write_instruction(const Test& test, ThreadId thread, std::size_t position) {
+  const Thread& owner = test.threads[index(thread)];
+  return fmt::format("P{}: {}", owner.number,
+                     write_instruction(test, owner.instructions[position]));
+}
+
 std::string write_condition(const Test& test, const Condition& condition) {
   return fmt::format("{} ({})", quantifier_words[condition.quantifier],
                      write_predicate(test, condition.predicate));

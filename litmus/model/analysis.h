@@ -1,21 +1,15 @@
 // What the memory model allows a test to do.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "litmus/limits.h"
 #include "litmus/test.h"
 
 namespace litmus {
-
-// The test is past a stated limit, so there is no answer. what() names the limit.
-struct LimitExceeded : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 struct ModelOptions {
   bool chains = true;  // availability and visibility chains of more than one element
@@ -31,13 +25,19 @@ struct Race {
 struct Analysis {
   std::vector<State> allowed;   // sorted, each once
   bool allowed_is_cut = false;  // there are more; the condition and the race are still decided
+  // A value can justify itself, so any might. `allowed` has those among the test's constants.
+  bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<Race> race;
 };
 
-// `observed` must hold all that the condition names.
+// Each function here may throw LimitExceeded.
 Analysis analyse(const Test& test, std::span<const Variable> observed,
                  const ModelOptions& options = {});
+
+// Whether some execution never ends, however fairly it is scheduled: a thread spins on values that
+// are final, or waits at a control barrier that another does not reach. The filter plays no part.
+bool may_spin_forever(const Test& test, const ModelOptions& options = {});
 
 // Whether a Khronos expectation line is true of the test.
 bool meets(const Test& test, const Expectation& expectation);

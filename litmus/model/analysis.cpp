@@ -1,0 +1,95 @@
+#include "litmus/model/analysis.h"
+
+#include <algorithm>
+
+#include "litmus/format/format.h"
+#include "litmus/model/final_states.h"
+#include "litmus/model/outcomes.h"
+#include "litmus/model/search.h"
+
+namespace litmus {
+namespace {
+
+using namespace model;
+
+// Counted as Khronos' Alloy model counts: a race in each direction, and a head as its own member.
+Value count(const Execution& x, Expectation::Count::Of what) {
+  const Structure& s = *x.structure;
+  std::size_t total = 0;
+  if (what == Expectation::Count::Of::races) {
+    for (const EventId access : s.accesses) total += x.races_of(access).size();
+  } else {
+    for (const EventId member : s.atomics & s.writes) {
+      total += (release_sequence_heads(x, member) & s.releases).size();
+    }
+  }
+  return static_cast<Value>(total);
+}
+
+class ExpectationGoal final : public Goal {
+ public:
+  ExpectationGoal(const Test& test, std::span<const Variable> variables,
+                  const Expectation& expectation)
+      : filter_(test.filter ? &*test.filter : nullptr),
+        expectation_(expectation),
+        finals_(variables) {}
+
+  bool wants(const Candidate& partial) override {
+    finals_.look_at(partial);
+    return !is_met && finals_.may_hold(filter_);
+  }
+
+  void found(const Candidate& finished) override {
+    for (const auto& [what, comparison, value] : expectation_.counts) {
+      if (!compare(comparison, count(finished.execution, what), value)) return;
+    }
+    finals_.for_each(
+        finished, [&] { return !is_met && finals_.may_hold(filter_); }, [&] { is_met = true; });
+  }
+
+  std::size_t take_step_count() override { return finals_.take_step_count(); }
+
+  bool is_met = false;
+
+ private:
+  const Predicate* filter_;
+  const Expectation& expectation_;
+  FinalStates finals_;
+};
+
+}  // namespace
+
+Analysis analyse(const Test& test, std::span<const Variable> observed,
+                 const ModelOptions& options) {
+  const std::vector<Variable> variables = with_judged_variables(test, observed);
+  Outcomes outcomes = find_outcomes(to_program(test, variables, options.chains),
+                                    {.listed = observed.size(),
+                                     .variables = variables,
+                                     .filter = test.filter ? &*test.filter : nullptr,
+                                     .condition = test.condition ? &*test.condition : nullptr});
+  Analysis analysis{.allowed = std::move(outcomes.states),
+                    .allowed_is_cut = outcomes.is_cut,
+                    .has_thin_air = outcomes.has_thin_air,
+                    .condition_holds = outcomes.condition_holds};
+  if (outcomes.race) {
+    auto [first, second] = *outcomes.race;
+    if (second.thread < first.thread) std::swap(first, second);
+    analysis.race = {write_instruction(test, first.thread, first.origin),
+                     write_instruction(test, second.thread, second.origin)};
+  }
+  return analysis;
+}
+
+bool may_spin_forever(const Test& test, const ModelOptions& options) {
+  return can_get_stuck(to_program(test, {}, options.chains));
+}
+
+bool meets(const Test& test, const Expectation& expectation) {
+  const std::vector<Variable> variables = with_judged_variables(test, {});
+  ExpectationGoal goal(test, variables, expectation);
+  search(to_program(test, variables, expectation.chains), goal, Ending::all_threads_end,
+         expectation.consistent ? Enforce::everything : Enforce::nothing);
+  return goal.is_met == expectation.satisfiable;
+}
+
+}  // namespace litmus

@@ -1,0 +1,32 @@
+#include "litmus/model/candidate.h"
+
+#include <algorithm>
+
+namespace litmus::model {
+
+std::optional<Value> Candidate::final_value(const Probe& probe) const {
+  if (const auto* held = std::get_if<ThreadRegister>(&probe)) {
+    const std::optional<Term> term = threads.final_value(*held);
+    return term ? terms.value(*term) : std::nullopt;
+  }
+  if (!threads.have_stopped()) return std::nullopt;
+  const LocationId location = std::get<LocationId>(probe);
+  std::optional<Value> agreed;
+  for (const EventId write : execution.final_writes(location)) {
+    const std::optional<Value> value = terms.value(execution.structure->events[write].written);
+    if (!value || (agreed && agreed != value)) return std::nullopt;
+    agreed = value;
+  }
+  return agreed.value_or(program->memory[index(location)]);
+}
+
+void Candidate::final_values(LocationId location, std::vector<Value>& values) const {
+  values.clear();
+  for (const EventId write : execution.final_writes(location)) {
+    const Value value = *terms.value(execution.structure->events[write].written);
+    if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+  }
+  if (values.empty()) values.push_back(program->memory[index(location)]);
+}
+
+}  // namespace litmus::model

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "litmus/model/execution.h"
+#include "litmus/model/threads.h"
+
+namespace litmus::model {
+
+// An execution in the making.
+struct Candidate {
+  const Program* program = nullptr;
+  Threads threads;
+  Terms terms;
+  Execution execution;
+  // For each read that has no source, the first event that it has not yet turned down.
+  std::vector<EventId> first_unoffered;
+  bool has_thin_air = false;
+
+  // Nothing until every way of finishing the execution gives the same value.
+  std::optional<Value> final_value(const Probe& probe) const;
+
+  // Of a finished execution: every value that the location may end with.
+  void final_values(LocationId location, std::vector<Value>& values) const;
+};
+
+}  // namespace litmus::model

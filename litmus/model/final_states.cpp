@@ -1,0 +1,36 @@
+#include "litmus/model/final_states.h"
+
+#include <fmt/core.h>
+
+namespace litmus::model {
+namespace {
+
+std::size_t size_of(const Predicate& predicate) {
+  std::size_t size = 1;
+  for (const Predicate& operand : predicate.operands) size += size_of(operand);
+  return size;
+}
+
+}  // namespace
+
+void FinalStates::look_at(const Candidate& candidate) {
+  const std::vector<Probe>& probes = candidate.program->probes;
+  values_.resize(probes.size());
+  for (std::size_t i = 0; i < probes.size(); ++i) values_[i] = candidate.final_value(probes[i]);
+  count_steps(probes.size() / 4);
+}
+
+std::optional<bool> FinalStates::decide(const Predicate& predicate) {
+  count_steps(size_of(predicate) * (1 + variables_.size() / 64));
+  return litmus::decide(predicate, variables_, values_);
+}
+
+void FinalStates::count_steps(std::size_t steps) {
+  steps_ += steps;
+  if (steps_ > limits::search_steps) {
+    throw LimitExceeded(
+        fmt::format("the final states take more than {} steps to judge", limits::search_steps));
+  }
+}
+
+}  // namespace litmus::model

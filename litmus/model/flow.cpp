@@ -1,0 +1,158 @@
+#include "litmus/model/flow.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "litmus/limits.h"
+
+namespace litmus::model {
+namespace {
+
+// Which registers can, from each step on, reach a branch, a write or a probe. A counter that feeds
+// only itself is not live, so it does not keep a spin loop from repeating its state.
+class Liveness {
+ public:
+  Liveness(const Program& program, ThreadId thread)
+      : agent_(program.agents[index(thread)]),
+        predecessors_(agent_.steps.size()),
+        is_live_(agent_.steps.size() * agent_.registers.size()) {
+    for (StepId at = 0; at < agent_.steps.size(); ++at) {
+      const Step& step = agent_.steps[at];
+      if (step.has_target()) predecessors_[step.target].push_back(at);
+      if (step.kind != Step::Kind::jump && step.kind != Step::Kind::end) {
+        predecessors_[at + 1].push_back(at);
+      }
+    }
+    for (StepId at = 0; at < agent_.steps.size(); ++at) {
+      const Step::Kind kind = agent_.steps[at].kind;
+      if (kind != Step::Kind::compute) mark_operands(at);
+      if (kind != Step::Kind::end) continue;
+      for (const Probe& probe : program.probes) {
+        const auto* held = std::get_if<ThreadRegister>(&probe);
+        if (held != nullptr && held->thread == thread) mark(at, held->id);
+      }
+    }
+    spread();
+  }
+
+  std::vector<RegisterId> live_at(StepId at) const {
+    std::vector<RegisterId> live;
+    for (std::uint32_t id = 0; id < agent_.registers.size(); ++id) {
+      if (is_live_[cell(at, RegisterId{id})]) live.push_back(RegisterId{id});
+    }
+    return live;
+  }
+
+ private:
+  std::size_t cell(StepId at, RegisterId id) const {
+    return at * agent_.registers.size() + index(id);
+  }
+
+  void mark(StepId at, RegisterId id) {
+    if (is_live_[cell(at, id)]) return;
+    is_live_[cell(at, id)] = true;
+    unspread_.emplace_back(at, id);
+  }
+
+  void mark_operands(StepId at) {
+    for (const Operand& operand : agent_.steps[at].operands) {
+      if (const auto* id = std::get_if<RegisterId>(&operand)) mark(at, *id);
+    }
+  }
+
+  void spread() {
+    while (!unspread_.empty()) {
+      const auto [at, id] = unspread_.back();
+      unspread_.pop_back();
+      for (const StepId before : predecessors_[at]) {
+        const Step& step = agent_.steps[before];
+        if (step.has_result() && step.result == id) {
+          mark_operands(before);
+        } else {
+          mark(before, id);
+        }
+      }
+    }
+  }
+
+  const Agent& agent_;
+  std::vector<std::vector<StepId>> predecessors_;
+  std::vector<bool> is_live_;
+  std::vector<std::pair<StepId, RegisterId>> unspread_;
+};
+
+}  // namespace
+
+Flow::Flow(const Program& program) : program_(program), uses_(program.memory.size()) {
+  for (std::size_t thread = 0; thread < program.agents.size(); ++thread) {
+    for (const Step& step : program.agents[thread].steps) {
+      if (!step.has_operation()) continue;
+      if (step.operation.accesses_memory()) note_access(program.agents[thread], step.operation);
+      if (step.operation.opcode != Opcode::control_barrier) continue;
+      Gathering& gathering = gatherings_[step.operation.barrier];
+      gathering.scope = std::max(gathering.scope, step.operation.execution_scope);
+      gathering.has_thread.resize(program.agents.size());
+      gathering.has_thread[thread] = true;
+    }
+    find_loops(static_cast<ThreadId>(thread));
+  }
+}
+
+void Flow::note_access(const Agent& agent, const Operation& access) {
+  Use& use = uses_[index(access.location)];
+  if (use.first_user == nullptr) {
+    use.first_user = &agent.placement;
+    use.first_reference = access.reference;
+  }
+  while (!share_instance(*use.first_user, agent.placement, use.spread)) {
+    use.spread = static_cast<Scope>(index(use.spread) + 1);
+  }
+  use.narrowest = std::min(use.narrowest, access.scope);
+  use.is_aliased = use.is_aliased || access.reference != use.first_reference;
+  use.may_race = use.may_race || use.is_aliased || access.sharing != Sharing::atomic ||
+                 use.narrowest < use.spread;
+}
+
+void Flow::find_loops(ThreadId thread) {
+  const std::vector<Step>& steps = program_.agents[index(thread)].steps;
+  std::vector<StepId> heads;
+  for (StepId at = 0; at < steps.size(); ++at) {
+    if (steps[at].has_target() && steps[at].target <= at) heads.push_back(steps[at].target);
+  }
+  if (heads.empty()) return;
+  std::sort(heads.begin(), heads.end());
+  heads.erase(std::unique(heads.begin(), heads.end()), heads.end());
+
+  const Liveness liveness(program_, thread);
+  std::size_t carried = 0;
+  for (const Loop& loop : loops_) carried += loop.carried.size();
+  for (const StepId head : heads) {
+    carried += loops_.emplace_back(Loop{thread, head, liveness.live_at(head)}).carried.size();
+    if (carried > limits::pending_values) {
+      throw LimitExceeded(fmt::format("loops carry more than {} values", limits::pending_values));
+    }
+  }
+}
+
+bool Flow::may_write(ThreadId thread, StepId step, LocationId location) const {
+  const std::vector<Step>& steps = program_.agents[index(thread)].steps;
+  // Taken from the end, a backward branch widens the range while it is being read.
+  for (StepId at = steps.size(); at-- > step;) {
+    const Operation& operation = steps[at].operation;
+    if (steps[at].has_target()) step = std::min(step, steps[at].target);
+    if (steps[at].has_operation() && operation.writes() && operation.location == location) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Flow::gathers(BarrierId barrier, ThreadId thread, ThreadId other) const {
+  const Gathering& gathering = gatherings_.at(barrier);
+  return gathering.has_thread[index(other)] &&
+         share_instance(program_.agents[index(thread)].placement,
+                        program_.agents[index(other)].placement, gathering.scope);
+}
+
+}  // namespace litmus::model

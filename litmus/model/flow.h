@@ -1,0 +1,57 @@
+// What can be told from a program's text alone, worked out once for a whole search.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "litmus/model/program.h"
+
+namespace litmus::model {
+
+class Flow {
+ public:
+  struct Loop {
+    ThreadId thread{};
+    StepId head = 0;
+    std::vector<RegisterId> carried;  // those whose values at the head can still matter
+  };
+
+  explicit Flow(const Program& program);
+
+  const std::vector<Loop>& loops() const { return loops_; }
+
+  // Whether the thread may yet write the location, once it has reached `step`.
+  bool may_write(ThreadId thread, StepId step, LocationId location) const;
+
+  // False if all its accesses are mutually-ordered atomics.
+  bool may_race(LocationId location) const { return uses_[index(location)].may_race; }
+  bool is_aliased(LocationId location) const { return uses_[index(location)].is_aliased; }
+
+  // Whether a control barrier that `thread` has reached waits for `other`.
+  bool gathers(BarrierId barrier, ThreadId thread, ThreadId other) const;
+
+ private:
+  struct Use {
+    const Placement* first_user = nullptr;
+    ReferenceId first_reference{};
+    Scope narrowest = Scope::device;
+    Scope spread = Scope::subgroup;  // the narrowest scope of which one instance holds every user
+    bool is_aliased = false;
+    bool may_race = false;
+  };
+  struct Gathering {
+    Scope scope = Scope::subgroup;
+    std::vector<bool> has_thread;
+  };
+
+  void note_access(const Agent& agent, const Operation& access);
+  void find_loops(ThreadId thread);
+
+  const Program& program_;
+  std::vector<Loop> loops_;
+  std::vector<Use> uses_;
+  std::map<BarrierId, Gathering> gatherings_;
+};
+
+}  // namespace litmus::model

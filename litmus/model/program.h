@@ -1,0 +1,128 @@
+// What the model judges: threads of a small register machine. It is neutral, so that a litmus test
+// and a compiler's IR are judged by the same code.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "litmus/arithmetic.h"
+#include "litmus/test.h"
+
+namespace litmus::model {
+
+// A pure function of up to three words. The default gives its first operand.
+struct Function {
+  using Evaluator = Value (*)(std::uint8_t code, Value, Value, Value);
+
+  static Value identity(std::uint8_t, Value a, Value, Value) { return a; }
+  static Value arithmetic(std::uint8_t op, Value a, Value b, Value) {
+    return apply(Operator{op}, a, b);
+  }
+  static Value comparison(std::uint8_t kind, Value a, Value b, Value) {
+    return compare(Comparison{kind}, a, b) ? 1 : 0;
+  }
+  static Function of(Operator op) { return {arithmetic, static_cast<std::uint8_t>(op)}; }
+  static Function of(Comparison kind) { return {comparison, static_cast<std::uint8_t>(kind)}; }
+
+  Evaluator evaluator = identity;
+  std::uint8_t code = 0;
+
+  Value operator()(Value a, Value b, Value c) const { return evaluator(code, a, b, c); }
+  bool operator==(const Function&) const = default;
+};
+
+// An access, a barrier or a device-domain operation, apart from its values.
+struct Operation {
+  Opcode opcode = Opcode::load;
+  StorageClass storage = StorageClass::buffer;
+  Sharing sharing = Sharing::private_access;
+  Scope scope = Scope::device;
+  Scope execution_scope = Scope::workgroup;
+  Semantics semantics;
+  LocationId location{};
+  ReferenceId reference{};  // told apart only among accesses to one location
+  BarrierId barrier{};
+  std::uint32_t origin = 0;  // whatever lets the program's maker describe it
+
+  bool reads() const { return opcode == Opcode::load || opcode == Opcode::read_modify_write; }
+  bool writes() const { return opcode == Opcode::store || opcode == Opcode::read_modify_write; }
+  bool accesses_memory() const { return reads() || writes(); }
+  bool is_barrier() const {
+    return opcode == Opcode::memory_barrier || opcode == Opcode::control_barrier;
+  }
+};
+
+using StepId = std::uint32_t;
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    // A read sets `result`. A store writes operand 0, and a read-modify-write writes
+    // function(what it read, operand 0).
+    perform,
+    compare_exchange,  // writes operand 0 if it reads operand 1, and is otherwise a load
+    compute,           // result = function(operands)
+    label,             // what a backward jump or branch must go to
+    jump,
+    branch,  // to `target` if function(operands), which is 0 or 1
+    end,
+  };
+
+  Kind kind = Kind::perform;
+  Operation operation;
+  Function function;
+  std::array<Operand, 3> operands{};
+  RegisterId result{};
+  StepId target = 0;
+
+  bool has_operation() const { return kind <= Kind::compare_exchange; }
+  bool has_result() const { return has_operation() ? operation.reads() : kind == Kind::compute; }
+  bool has_target() const { return kind == Kind::jump || kind == Kind::branch; }
+};
+
+struct Agent {
+  Placement placement;
+  std::vector<Value> registers;  // as they start; a RegisterId indexes this
+  std::vector<Step> steps;       // no path runs off the end
+};
+
+// Where the readings of the model differ.
+struct Rules {
+  enum class Chains : std::uint8_t {
+    off,
+    cautious,  // a later element covers the data and the element before it, which is an access
+    literal,   // a later element covers the data
+  };
+  Chains chains = Chains::cautious;
+
+  // The weakest access that MakeAvailable and MakeVisible in semantics reach.
+  Sharing reached_by_semantics = Sharing::non_private;
+
+  // A sequentially consistent fence also orders what its thread has learned from others.
+  bool cumulative_fences = false;
+
+  // An atomic also has the release of the barriers straight before it and the acquire of those
+  // straight after it, if they cover it. That is what it means once its own are split off.
+  bool split_atomics = false;
+};
+
+using Probe = std::variant<ThreadRegister, LocationId>;
+
+struct Program {
+  Rules rules;
+  std::vector<Value> memory;  // as it starts; a LocationId indexes this
+  std::vector<Agent> agents;  // a ThreadId indexes this
+  std::vector<std::pair<ThreadId, ThreadId>> system_synchronizes_with;
+  std::vector<Probe> probes;  // what makes up a final state
+
+  // Tried wherever a value justifies itself. With none, such executions are left out.
+  std::vector<Value> thin_air_values;
+};
+
+// One probe for each variable. An operation's origin is its instruction's index in its thread.
+Program to_program(const Test& test, std::span<const Variable> variables, bool chains);
+
+}  // namespace litmus::model

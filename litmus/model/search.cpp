@@ -1,0 +1,283 @@
+// Threads run until they branch on a value that is not known. A read then takes its value from a
+// write that exists, or is put off for one that another thread may yet make. When every thread
+// waits for a read that was put off, one branch is assumed and checked later; so load buffering is
+// found without guessing values. Consistency is checked after every choice.
+#include "litmus/model/search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace litmus::model {
+namespace {
+
+class Search {
+ public:
+  Search(const Program& program, Goal& goal, Enforce enforce)
+      : program_(program), flow_(program), goal_(goal), enforce_(enforce) {}
+
+  void run(Ending ending) {
+    Candidate& start = frame(0).candidate;
+    start.program = &program_;
+    start.threads = Threads(program_, flow_, ending);
+    explore(0);
+  }
+
+ private:
+  // Frames are kept and assigned to, so the search allocates only when it first reaches a depth.
+  struct Frame {
+    Candidate candidate;
+    Structure structure;  // used when events are added at this depth
+  };
+
+  Frame& frame(std::size_t depth) {
+    if (depth == limits::search_depth) {
+      throw LimitExceeded(fmt::format("an execution needs more than {} choices", depth));
+    }
+    if (depth == frames_.size()) frames_.push_back(std::make_unique<Frame>());
+    return *frames_[depth];
+  }
+
+  void explore(std::size_t depth) {
+    while (catch_up(*frames_[depth]) && goal_.wants(frames_[depth]->candidate) && choose(depth)) {
+    }
+  }
+
+  template <typename Change>
+  void explore_copy(std::size_t depth, Change change) {
+    Candidate& copy = frame(depth + 1).candidate = frames_[depth]->candidate;
+    change(copy);
+    explore(depth + 1);
+  }
+
+  void charge(Candidate& c) {
+    constexpr std::size_t overhead = 8;
+    steps_ += overhead + c.threads.events().size() + c.terms.size() + c.threads.take_step_count() +
+              goal_.take_step_count();
+    if (steps_ > limits::search_steps) {
+      throw LimitExceeded(fmt::format("the search takes more than {} steps", limits::search_steps));
+    }
+  }
+
+  // Draws every consequence of the last choice. False if there is no such execution.
+  bool catch_up(Frame& here) {
+    Candidate& c = here.candidate;
+    Execution& x = c.execution;
+    const bool can_go_on = c.terms.settle() && c.threads.advance(c.terms);
+    charge(c);
+    if (!can_go_on) return false;
+
+    const std::size_t size = c.threads.events().size();
+    const bool has_grown = x.structure == nullptr || x.structure->size() != size;
+    if (has_grown) {
+      here.structure.rebuild(program_, c.threads.events());
+      x.structure = &here.structure;
+      x.source.resize(size);
+      x.order.grow(size);
+      c.first_unoffered.resize(size);
+    }
+    return derive_relations(x, has_grown) && postponed_reads_have_writers(c);
+  }
+
+  bool derive_relations(Execution& x, bool has_grown) {
+    if (enforce_ == Enforce::all_but_synchronization) {
+      scratch_.clear(x.structure->size());
+    } else {
+      find_synchronizes_with(x, scratch_);
+    }
+    if (has_grown || scratch_ != x.synchronizes_with) {
+      x.synchronizes_with = scratch_;
+      find_happens_before(x, scratch_);
+      find_location_order(x);
+      steps_ +=
+          x.structure->size() * (1 + (x.structure->releases | x.structure->acquires).size() / 4);
+    }
+    return enforce_ == Enforce::nothing || x.complete_order();
+  }
+
+  static EventSet offered_to(const Candidate& c, EventId read) {
+    const Structure& s = *c.execution.structure;
+    return (s.same_location(read) & s.writes) - EventSet::below(c.first_unoffered[read]) - read;
+  }
+
+  // The reads that have turned down every write there is.
+  static EventSet postponed_reads(const Candidate& c) {
+    EventSet postponed;
+    for (const EventId read : c.execution.structure->reads - c.execution.sourced) {
+      if (c.first_unoffered[read] != 0 && offered_to(c, read).empty()) postponed.insert(read);
+    }
+    return postponed;
+  }
+
+  // A thread's later writes are location-ordered after its own postponed read. So of the threads
+  // that may yet write the location, at least one must not itself be waiting for such a write.
+  bool has_future_writer(const Candidate& c, EventId read, const EventSet& postponed) {
+    const Structure& s = *c.execution.structure;
+    const LocationId location = s.events[read].location;
+    const bool is_ordered = enforce_ != Enforce::nothing && !flow_.is_aliased(location);
+    const EventSet waiting = is_ordered ? postponed & s.at(location) : EventSet::only(read);
+    for (std::size_t i = 0; i < program_.agents.size(); ++i) {
+      const auto thread = static_cast<ThreadId>(i);
+      if (!flow_.is_aliased(location) && c.threads.events_of(thread).intersects(waiting)) continue;
+      if (c.threads.may_yet_write(thread, location)) return true;
+    }
+    return false;
+  }
+
+  bool postponed_reads_have_writers(const Candidate& c) {
+    const EventSet postponed = postponed_reads(c);
+    for (const EventId read : postponed) {
+      if (!has_future_writer(c, read, postponed)) return false;
+    }
+    return true;
+  }
+
+  // Makes one choice, exploring its other options on copies. False if this frame is done with.
+  bool choose(std::size_t depth) {
+    Candidate& c = frames_[depth]->candidate;
+    if (const std::optional<Term> succeeds = c.threads.open_exchange()) {
+      return assume_either(depth, *succeeds);
+    }
+    const EventSet open = c.execution.structure->reads - c.execution.sourced - postponed_reads(c);
+    c.threads.open_conditions(conditions_);
+    if (const EventSet urgent = open & c.terms.reads_behind(conditions_); !urgent.empty()) {
+      return choose_source(depth, urgent.first());
+    }
+    if (c.threads.resume_paused()) return true;
+    if (!conditions_.empty()) return assume_either(depth, conditions_.front());
+    if (c.threads.strand_at_barriers()) return true;
+    if (!open.empty()) return choose_source(depth, open.first());
+    if (const std::optional<Term> read = c.terms.circular_read()) {
+      guess_circular_value(depth, *read);
+      return false;
+    }
+    if (const auto pair = unordered_writes(c.execution)) {
+      const auto [first, second] = *pair;
+      explore_copy(depth, [&, a = first, b = second](Candidate& copy) {
+        copy.execution.add_order(a, EventSet::only(b));
+      });
+      return c.execution.add_order(second, EventSet::only(first));
+    }
+    finish(c);
+    return false;
+  }
+
+  bool assume_either(std::size_t depth, Term condition) {
+    explore_copy(depth, [&](Candidate& copy) { copy.terms.assume(condition, 1); });
+    frames_[depth]->candidate.terms.assume(condition, 0);
+    return true;
+  }
+
+  void read_from(Candidate& c, EventId read, EventId write) const {
+    const std::vector<Event>& events = c.execution.structure->events;
+    const Term initial{program_.memory[index(events[read].location)]};
+    c.terms.bind(events[read].read, write == initial_value ? initial : events[write].written);
+    c.execution.sourced.insert(read);
+    c.execution.source[read] = write;
+  }
+
+  // Saves copying the candidate for a source that the order so far already rules out.
+  bool is_ruled_out(const Execution& x, EventId read, EventId write) const {
+    if (enforce_ == Enforce::nothing) return false;
+    if (write != initial_value && x.order(read, write)) return true;
+    const Structure& s = *x.structure;
+    const EventSet later =
+        write == initial_value ? s.same_location(read) & s.writes : x.overwritten_by(write);
+    return x.order.image(later).contains(read);
+  }
+
+  bool choose_source(std::size_t depth, EventId read) {
+    Candidate& c = frames_[depth]->candidate;
+    std::optional<EventId> held_back;  // the last option needs no copy
+    const auto try_source = [&](std::optional<EventId> write) {
+      if (write && is_ruled_out(c.execution, read, *write)) return;
+      if (held_back)
+        explore_copy(depth, [&](Candidate& copy) { read_from(copy, read, *held_back); });
+      held_back = write;
+    };
+    if (c.first_unoffered[read] == 0) try_source(initial_value);
+    for (const EventId write : offered_to(c, read)) try_source(write);
+
+    if (has_future_writer(c, read, EventSet::only(read))) {
+      try_source(std::nullopt);
+      c.first_unoffered[read] = c.execution.structure->size();
+      return true;
+    }
+    if (held_back) read_from(c, read, *held_back);
+    return held_back.has_value();
+  }
+
+  // The model has no rule against thin air. A dependency may also be only apparent, as in x ^ x.
+  void guess_circular_value(std::size_t depth, Term read) {
+    const Terms& terms = frames_[depth]->candidate.terms;
+    std::vector<Value> guesses = program_.thin_air_values;
+    for (const Value value : program_.thin_air_values) {
+      guesses.push_back(terms.round_trip(read, value));
+    }
+    steps_ += guesses.size() * terms.size();
+    const Value from_zero = terms.round_trip(read, 0);
+    const bool is_real = terms.round_trip(read, 1) != from_zero;
+    if (!is_real) guesses.push_back(from_zero);
+    std::sort(guesses.begin(), guesses.end());
+    guesses.erase(std::unique(guesses.begin(), guesses.end()), guesses.end());
+    for (const Value guess : guesses) {
+      explore_copy(depth, [&](Candidate& copy) {
+        copy.terms.assume(read, guess);
+        copy.has_thin_air = copy.has_thin_air || is_real || guess != from_zero;
+      });
+    }
+  }
+
+  // Where all of a location's writes are mutually-ordered, an order with no cycle can always be
+  // made total with any of its last writes last, and the rest of it matters to nothing.
+  std::optional<std::pair<EventId, EventId>> unordered_writes(const Execution& x) const {
+    const Structure& s = *x.structure;
+    const EventSet atomic_writes = s.atomics & s.writes;
+    EventSet must_order = atomic_writes;
+    if (enforce_ == Enforce::everything && s.sequential.empty()) {
+      must_order = {};
+      for (const EventId write : atomic_writes) {
+        if (s.conflicts[write].intersects(s.writes)) must_order |= s.same_location(write);
+      }
+    }
+    for (const EventId write : must_order& atomic_writes) {
+      for (const EventId other : (s.mutually_ordered[write] & s.writes) - x.order[write]) {
+        if (!x.order(other, write)) return std::pair(write, other);
+      }
+    }
+    return std::nullopt;
+  }
+
+  void finish(Candidate& c) {
+    Execution& x = c.execution;
+    const Structure& s = *x.structure;
+    x.modification_order_is_total = true;
+    if (s.reads.intersects(s.writes) && !derive_relations(x, false)) return;
+    if (enforce_ == Enforce::everything && !s.sequential.empty()) {
+      find_sequential_order(x, scratch_);
+      scratch_.close(s.sequential);
+      for (const EventId operation : s.sequential) {
+        if (scratch_(operation, operation)) return;
+      }
+    }
+    goal_.found(c);
+  }
+
+  const Program& program_;
+  const Flow flow_;
+  Goal& goal_;
+  const Enforce enforce_;
+  std::vector<std::unique_ptr<Frame>> frames_;
+  Relation scratch_;
+  std::vector<Term> conditions_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+void search(const Program& program, Goal& goal, Ending ending, Enforce enforce) {
+  Search(program, goal, enforce).run(ending);
+}
+
+}  // namespace litmus::model

@@ -1,0 +1,227 @@
+#include "litmus/model/threads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace litmus::model {
+
+Threads::Threads(const Program& program, const Flow& flow, Ending ending)
+    : program_(&program), flow_(&flow), ending_(ending) {
+  runners_.reserve(program.agents.size());
+  std::size_t step_count = 0;
+  for (const Agent& agent : program.agents) {
+    runners_.push_back({.thread = static_cast<ThreadId>(runners_.size()),
+                        .first_register = static_cast<std::uint32_t>(registers_.size())});
+    for (const Value initial : agent.registers) registers_.push_back({initial});
+    step_count += agent.steps.size();
+  }
+  events_.reserve(std::min(step_count, limits::events));
+  for (const Flow::Loop& loop : flow.loops()) {
+    visits_.push_back({.first_saved = static_cast<std::uint32_t>(registers_.size())});
+    registers_.resize(registers_.size() + loop.carried.size());
+  }
+}
+
+const Step& Threads::step_of(const Runner& runner) const {
+  return program_->agents[index(runner.thread)].steps[runner.step];
+}
+
+Term& Threads::register_of(const Runner& runner, RegisterId id) {
+  return registers_[runner.first_register + index(id)];
+}
+
+Terms::Operands Threads::operands_of(const Runner& runner, const Step& step) {
+  Terms::Operands terms;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const auto* id = std::get_if<RegisterId>(&step.operands[i]);
+    terms[i] = id != nullptr ? register_of(runner, *id) : Term{std::get<Value>(step.operands[i])};
+  }
+  return terms;
+}
+
+bool Threads::advance(Terms& terms) {
+  // A barrier can release threads that this round has passed.
+  for (bool progressed = true; progressed;) {
+    progressed = false;
+    for (Runner& runner : runners_) {
+      if (runner.condition && terms.value(*runner.condition)) runner.status = Status::running;
+      for (; runner.status == Status::running; ++step_count_) {
+        run_step(runner, terms);
+        progressed = true;
+      }
+      if (runner.status == Status::abandoned) return false;
+    }
+  }
+  return true;
+}
+
+std::optional<bool> Threads::take_condition(Runner& runner, const Terms& terms, Status waiting) {
+  const std::optional<Value> value = terms.value(*runner.condition);
+  if (!value) {
+    runner.status = waiting;
+    return std::nullopt;
+  }
+  runner.condition.reset();
+  return *value != 0;
+}
+
+void Threads::run_step(Runner& runner, Terms& terms) {
+  const Step& step = step_of(runner);
+  switch (step.kind) {
+    case Step::Kind::perform: perform(runner, terms); break;
+    case Step::Kind::compare_exchange: compare_exchange(runner, terms); break;
+    case Step::Kind::label: reach_label(runner, terms); break;
+    case Step::Kind::jump: runner.step = step.target; break;
+    case Step::Kind::end: runner.status = Status::ended; break;
+    case Step::Kind::compute:
+      register_of(runner, step.result) = terms.apply(step.function, operands_of(runner, step));
+      ++runner.step;
+      break;
+    case Step::Kind::branch:
+      if (!runner.condition) {
+        runner.condition = terms.apply(step.function, operands_of(runner, step));
+      }
+      if (const std::optional<bool> taken = take_condition(runner, terms, Status::undecided)) {
+        runner.step = *taken ? step.target : runner.step + 1;
+      }
+      break;
+  }
+}
+
+Event& Threads::add_event(Runner& runner, const Operation& operation) {
+  if (events_.size() == limits::events) {
+    throw LimitExceeded(fmt::format(
+        "an execution has more than {} events{}", limits::events,
+        visits_.empty() ? "" : "; a loop that counts or writes as it waits has no bound"));
+  }
+  runner.events.insert(events_.size());
+  ++runner.step;
+  return events_.emplace_back(Event{operation, runner.thread});
+}
+
+void Threads::add_read(Runner& runner, const Operation& operation, Term read, Terms& terms) {
+  register_of(runner, step_of(runner).result) = read;
+  terms.name_reader(read, events_.size());
+  add_event(runner, operation).read = read;
+}
+
+void Threads::perform(Runner& runner, Terms& terms) {
+  const Step& step = step_of(runner);
+  const Term value = operands_of(runner, step)[0];
+  if (step.operation.opcode == Opcode::control_barrier) {
+    reach_barrier(runner);
+  } else if (step.operation.reads()) {
+    const Term read = terms.unknown();
+    add_read(runner, step.operation, read, terms);
+    if (step.operation.writes()) events_.back().written = terms.apply(step.function, {read, value});
+  } else {
+    add_event(runner, step.operation).written = value;
+  }
+}
+
+void Threads::compare_exchange(Runner& runner, Terms& terms) {
+  const Step& step = step_of(runner);
+  const Terms::Operands operands = operands_of(runner, step);
+  if (!runner.condition) {
+    runner.exchanged = terms.unknown();
+    runner.condition =
+        terms.apply(Function::of(Comparison::equal), {runner.exchanged, operands[1]});
+  }
+  const std::optional<bool> succeeds = take_condition(runner, terms, Status::exchanging);
+  if (!succeeds) return;
+  add_read(runner, step.operation, runner.exchanged, terms);
+  if (*succeeds) {
+    events_.back().written = operands[0];
+    return;
+  }
+  Event& load = events_.back();
+  load.opcode = Opcode::load;
+  load.semantics.make_available = false;
+  if (load.semantics.order == Order::acquire_release) load.semantics.order = Order::acquire;
+  if (load.semantics.order == Order::release) load.semantics = {};
+}
+
+void Threads::reach_barrier(Runner& runner) {
+  runner.status = Status::at_barrier;
+  const BarrierId barrier = step_of(runner).operation.barrier;
+  const auto is_gathered = [&](const Runner& other) {
+    return flow_->gathers(barrier, runner.thread, other.thread);
+  };
+  for (const Runner& other : runners_) {
+    const bool has_arrived =
+        other.status == Status::at_barrier && step_of(other).operation.barrier == barrier;
+    if (!has_arrived && is_gathered(other)) return;
+  }
+  const auto instance = static_cast<BarrierId>(events_.size());
+  for (Runner& other : runners_) {
+    if (!is_gathered(other)) continue;
+    add_event(other, step_of(other).operation).barrier = instance;
+    other.status = Status::running;
+  }
+}
+
+bool Threads::resume_paused() {
+  bool resumed = false;
+  for (Runner& runner : runners_) {
+    if (runner.status != Status::paused) continue;
+    runner.status = Status::running;
+    resumed = true;
+  }
+  return resumed;
+}
+
+std::optional<Term> Threads::open_exchange() const {
+  for (const Runner& runner : runners_) {
+    if (runner.status == Status::exchanging) return runner.condition;
+  }
+  return std::nullopt;
+}
+
+void Threads::open_conditions(std::vector<Term>& conditions) const {
+  conditions.clear();
+  std::size_t fewest_events = limits::events + 1;
+  for (const Runner& runner : runners_) {
+    if (runner.status != Status::undecided) continue;
+    conditions.push_back(*runner.condition);
+    if (runner.events.size() >= fewest_events) continue;
+    fewest_events = runner.events.size();
+    std::swap(conditions.front(), conditions.back());
+  }
+}
+
+bool Threads::strand_at_barriers() {
+  bool stranded = false;
+  for (Runner& runner : runners_) {
+    if (runner.status != Status::at_barrier) continue;
+    runner.status = ending_ == Ending::all_threads_end ? Status::abandoned : Status::stuck;
+    stranded = true;
+  }
+  return stranded;
+}
+
+bool Threads::have_stopped() const {
+  return std::all_of(runners_.begin(), runners_.end(),
+                     [](const Runner& runner) { return runner.status >= Status::ended; });
+}
+
+bool Threads::some_are_stuck() const {
+  return std::any_of(runners_.begin(), runners_.end(),
+                     [](const Runner& runner) { return runner.status == Status::stuck; });
+}
+
+bool Threads::may_yet_write(ThreadId thread, LocationId location) const {
+  const Runner& runner = runners_[index(thread)];
+  return runner.status < Status::ended && flow_->may_write(thread, runner.step, location);
+}
+
+std::optional<Term> Threads::final_value(const ThreadRegister& held) const {
+  const Runner& runner = runners_[index(held.thread)];
+  if (runner.status != Status::ended) return std::nullopt;
+  return registers_[runner.first_register + index(held.id)];
+}
+
+std::size_t Threads::take_step_count() { return std::exchange(step_count_, 0); }
+
+}  // namespace litmus::model

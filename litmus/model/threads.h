@@ -1,0 +1,120 @@
+// Runs a program's threads as far as the values known so far allow, and collects their events.
+//
+// Loops need no bound. An iteration is futile if it ends in the state in which it began and leaves
+// memory as it was. Cutting one out of a consistent execution leaves a consistent execution with
+// the same final state and no more ordering. So futile iterations add no outcome, and a race needs
+// at most the two that hold its accesses. Any other loop runs until it ends or passes a limit.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "litmus/model/event.h"
+#include "litmus/model/flow.h"
+
+namespace litmus::model {
+
+enum class Ending : std::uint8_t {
+  all_threads_end,
+  some_thread_is_stuck,  // in a futile iteration, or at a control barrier
+};
+
+class Threads {
+ public:
+  Threads() = default;
+  Threads(const Program& program, const Flow& flow, Ending ending);
+
+  // Runs every thread that can run. False if the execution has become of no use.
+  bool advance(Terms& terms);
+
+  // A thread pauses each time round a loop, so that assumptions are checked before it goes on.
+  bool resume_paused();
+
+  // Whether a compare-exchange succeeds. That decides what event it is, so it must be assumed.
+  std::optional<Term> open_exchange() const;
+
+  // The unknown conditions at which threads wait, that of the thread furthest behind first.
+  void open_conditions(std::vector<Term>& conditions) const;
+
+  // For when nothing else can move. False if no thread is at a barrier.
+  bool strand_at_barriers();
+
+  bool have_stopped() const;
+  bool some_are_stuck() const;
+  bool may_yet_write(ThreadId thread, LocationId location) const;
+  std::optional<Term> final_value(const ThreadRegister& held) const;
+
+  std::span<const Event> events() const { return events_; }
+  const EventSet& events_of(ThreadId thread) const { return runners_[index(thread)].events; }
+  const EventSet& spinning() const { return spinning_; }  // the last iterations of stuck threads
+  bool has_futile_iteration() const { return futile_iterations_ > 0; }
+
+  // The number of steps run since this was last asked.
+  std::size_t take_step_count();
+
+ private:
+  enum class Status : std::uint8_t {
+    running,
+    paused,
+    undecided,
+    exchanging,
+    at_barrier,
+    ended,
+    stuck,
+    abandoned,
+  };
+
+  struct Runner {
+    ThreadId thread{};
+    Status status = Status::running;
+    StepId step = 0;
+    std::uint32_t first_register = 0;
+    std::uint32_t last_futile_start = 0;  // a Visit::time
+    std::optional<Term> condition;
+    Term exchanged;  // what an undecided compare-exchange reads
+    EventSet events;
+  };
+
+  // The last arrival at a loop's head.
+  struct Visit {
+    std::uint32_t time = 0;  // 0 if there was none
+    EventId first_event = 0;
+    std::uint32_t first_saved = 0;  // where in `registers_` the carried values are kept
+  };
+
+  const Step& step_of(const Runner& runner) const;
+  Term& register_of(const Runner& runner, RegisterId id);
+  Terms::Operands operands_of(const Runner& runner, const Step& step);
+
+  void run_step(Runner& runner, Terms& terms);
+  Event& add_event(Runner& runner, const Operation& operation);
+  void add_read(Runner& runner, const Operation& operation, Term read, Terms& terms);
+  void perform(Runner& runner, Terms& terms);
+  void compare_exchange(Runner& runner, Terms& terms);
+  void reach_barrier(Runner& runner);
+
+  void reach_label(Runner& runner, Terms& terms);
+  Term futility(const Runner& runner, std::size_t loop, Terms& terms);
+  Status after_futile_iteration(Runner& runner, std::size_t loop);
+
+  // The runner's condition once it is known. Until then the runner has the status `waiting`.
+  static std::optional<bool> take_condition(Runner& runner, const Terms& terms, Status waiting);
+
+  const Program* program_ = nullptr;
+  const Flow* flow_ = nullptr;
+  Ending ending_ = Ending::all_threads_end;
+
+  std::vector<Runner> runners_;
+  std::vector<Term> registers_;
+  std::vector<Visit> visits_;  // one for each of the flow's loops
+  std::vector<Event> events_;
+  EventSet spinning_;
+  std::uint32_t time_ = 0;
+  std::uint32_t futile_iterations_ = 0;
+  bool futile_iteration_wrote_ = false;
+  std::size_t step_count_ = 0;
+};
+
+}  // namespace litmus::model

@@ -1,0 +1,66 @@
+// The model against verdicts that others published or computed.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "litmus/format/format.h"
+#include "litmus/model/analysis.h"
+#include "litmus/variables.h"
+#include "tests/support/files.h"
+
+namespace litmus {
+namespace {
+
+using NamedState = std::map<std::string, Value>;
+
+void check_verdicts(const Test& test, const nlohmann::json& expected, const ModelOptions& options) {
+  const std::vector<Variable> variables = named_variables(test);
+  const Analysis analysis = analyse(test, variables, options);
+  EXPECT_EQ(analysis.condition_holds, expected.value("condition_holds", analysis.condition_holds));
+  EXPECT_EQ(analysis.race.has_value(), expected.value("racy", analysis.race.has_value()));
+  if (!expected.contains("allowed")) return;
+
+  std::set<NamedState> allowed;
+  for (const State& state : analysis.allowed) {
+    NamedState named;
+    for (std::size_t i = 0; i < state.size(); ++i) named[name_of(test, variables[i])] = state[i];
+    allowed.insert(named);
+  }
+  EXPECT_EQ(allowed, expected["allowed"].get<std::set<NamedState>>());
+  EXPECT_FALSE(analysis.allowed_is_cut);
+}
+
+TEST(Corpus, EveryExpectedVerdictAndStateSetHolds) {
+  SKIP_WITHOUT_CORPUS();
+  std::ifstream lines(testing::corpus() / "expected.jsonl");
+  int count = 0;
+  for (std::string line; std::getline(lines, line); ++count) {
+    const auto expected = nlohmann::json::parse(line);
+    const std::string file = expected["file"];
+    SCOPED_TRACE(file);
+    const litmus::Test test = read_test(testing::corpus() / file);
+    check_verdicts(test, expected, {});
+    if (expected.contains("no_chains"))
+      check_verdicts(test, expected["no_chains"], {.chains = false});
+  }
+  EXPECT_GE(count, 221);
+}
+
+TEST(Corpus, EveryKhronosExpectationHolds) {
+  SKIP_WITHOUT_CORPUS();
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(testing::corpus() / "khronos")) {
+    const litmus::Test test = read_test(entry.path());
+    for (const Expectation& expectation : test.expectations) {
+      EXPECT_TRUE(meets(test, expectation)) << test.name << ": " << expectation.text;
+      ++count;
+    }
+  }
+  EXPECT_GE(count, 172);
+}
+
+}  // namespace
+}  // namespace litmus
