@@ -37,7 +37,12 @@ struct Exploration {
   std::uint64_t states = 0;
 };
 
-Exploration explore(const agx::Launch& launch, std::span<const agx::Address> watched);
+// Without reductions every interleaving is tried. That is there to check the reductions against.
+enum class Reductions : std::uint8_t { off, on };
+
+// A fault ends the search, so `outcomes` may then be incomplete, unless it is one that never ends.
+Exploration explore(const agx::Launch& launch, std::span<const agx::Address> watched,
+                    Reductions reductions = Reductions::on);
 
 // The shortest interleaving that reaches an outcome which `explore` found.
 Trace trace_to(const agx::Launch& launch, std::span<const agx::Address> watched,

@@ -1,0 +1,70 @@
+// What a SIMD-group does that the memory system can notice. The lanes produce these, and the memory
+// system consumes them; neither knows more of the other.
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/agx/instruction.h"
+#include "compiler/agx/launch.h"
+
+namespace litmus::interpreter {
+
+enum class WordId : std::uint32_t {};
+
+// Ties the words that one instruction reads to the moment when its registers are needed.
+enum class Ticket : std::uint16_t { none };
+
+// Image writes are on no hardware slot. The four image words act as a wait for them.
+inline constexpr std::uint8_t kImageWriteSlot = agx::kWaitSlots;
+
+// What memory and registers hold before anything is written to them.
+inline constexpr std::uint32_t kPoison = 0xdeaddead;
+
+// One aligned 32-bit word.
+struct Access {
+  enum class Kind : std::uint8_t { load, store, atomic };
+
+  Kind kind = Kind::load;
+  bool in_threadgroup_memory = false;
+  bool coherent = false;
+  agx::AtomicOp atomic = agx::AtomicOp::add;
+  std::uint32_t operand = 0;
+  std::uint32_t expected = 0;  // by a compare-exchange
+  agx::Address address = 0;
+
+  bool reads() const { return kind != Kind::store; }
+  bool writes() const { return kind != Kind::load; }
+
+  // The word after this access has acted on `old`.
+  std::uint32_t result(std::uint32_t old) const;
+
+  bool operator==(const Access&) const = default;
+};
+
+enum class FenceScope : std::uint8_t { none, threadgroup, device };
+
+struct Event {
+  enum class Kind : std::uint8_t {
+    access,
+    wait,
+    fence,
+    rendezvous,
+    // Each of these ends a segment of the group's run.
+    need,  // the values of a ticket
+    loop,  // a jump backwards
+    stop,
+    fault,
+  };
+
+  Kind kind = Kind::stop;
+  std::uint8_t slot = 0;
+  FenceScope scope = FenceScope::none;
+  bool repeats = false;  // a loop to a state that the group has been in before
+  Ticket ticket = Ticket::none;
+  std::uint32_t offset = 0;  // of the instruction
+  WordId word{};
+  std::uint32_t pause = 0;  // where an ending's lanes are kept
+  Access access;
+};
+
+}  // namespace litmus::interpreter

@@ -1,0 +1,23 @@
+// Instructions that only turn registers into registers.
+#pragma once
+
+#include "harness/interpreter/grid.h"
+#include "harness/interpreter/lanes/registers.h"
+
+namespace litmus::interpreter {
+
+// Each lane by itself. Throws NotModelled for any other kind of instruction.
+void compute(const agx::Instruction& instruction, Registers& registers, LaneSet active);
+
+// Ballots, shuffles and reductions.
+void compute_across_lanes(const agx::Instruction& instruction, Registers& registers, LaneSet active,
+                          LaneSet launched);
+
+// Those of `lanes` in which the first two sources meet the instruction's condition.
+LaneSet lanes_meeting_condition(const agx::Instruction& instruction, const Registers& registers,
+                                LaneSet lanes);
+
+constexpr LaneSet quad_of(unsigned lane) { return LaneSet{0xf} << (lane & ~3U); }
+constexpr LaneSet lanes_below(unsigned lane) { return (LaneSet{1} << lane) - 1; }
+
+}  // namespace litmus::interpreter

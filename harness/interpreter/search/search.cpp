@@ -1,0 +1,121 @@
+#include "harness/interpreter/search/search.h"
+
+#include <fmt/format.h>
+
+#include "harness/interpreter/limits.h"
+#include "harness/interpreter/search/narrate.h"
+
+namespace litmus::interpreter {
+
+Search::Search(Environment& environment, std::span<const agx::Address> watched,
+               Reductions reductions, Order order)
+    : machine_(environment, reductions), scheduler_(machine_, reductions), order_(order) {
+  watched_.reserve(watched.size());
+  for (const agx::Address address : watched)
+    watched_.push_back(machine_.words().device_word(address));
+}
+
+Exploration Search::run() {
+  do attempt();
+  while (machine_.words().outdated());
+
+  Exploration result{.states = states_.size()};
+  result.outcomes.reserve(outcomes_.size());
+  for (const auto& [outcome, link] : outcomes_) result.outcomes.push_back(outcome);
+  if (broken_) {
+    result.fault = Fault{.what = broken_->what, .trace = replay(broken_->link)};
+  } else if (const std::optional<Spin> spin = spins_.find()) {
+    result.fault = describe(*spin);
+  }
+  return result;
+}
+
+// Gives up as soon as it learns that the words were classified wrongly.
+void Search::attempt() {
+  states_.clear();
+  links_.clear();
+  stack_.clear();
+  outcomes_.clear();
+  spins_ = {};
+  broken_.reset();
+
+  visit(scheduler_.start(), {});
+  for (StateId expanded = 0; expanded < states_.size(); ++expanded) {
+    if (broken_ || machine_.words().outdated()) return;
+    const StateId id = order_ == Order::depth_first ? stack_.back() : expanded;
+    stack_.pop_back();
+    expand(id);
+  }
+}
+
+void Search::expand(StateId id) {
+  const bool may_spin = machine_.program().has_loop();
+  states_.read(id, current_);
+  const GroupSet able = scheduler_.choose(current_, steps_);
+  if (may_spin) spins_.add_state(id, able);
+  if (steps_.empty()) broken_ = {"deadlock: no SIMD-group can go on", links_[id]};
+  for (const Step step : steps_) {
+    next_ = current_;
+    const GroupSet moved = scheduler_.take(next_, step);
+    const std::optional<StateId> reached = visit(next_, {id, step});
+    if (broken_) return;
+    if (may_spin && reached &&
+        (step.move != Move::none ||
+         machine_.memory().can_recur(current_, step.access, step.chosen))) {
+      spins_.add_step(*reached, moved);
+    }
+  }
+}
+
+std::optional<StateId> Search::visit(const State& state, const Link& link) {
+  if (Machine::has_ended(state)) {
+    outcome_.clear();
+    for (const WordId word : watched_)
+      outcome_.push_back(machine_.memory().last_value(state, word));
+    outcomes_.try_emplace(outcome_, link);
+    if (outcomes_.size() > kMaxOutcomes) {
+      throw Undecided(fmt::format("search cut off after {} outcomes", kMaxOutcomes));
+    }
+    return std::nullopt;
+  }
+  const auto [id, is_new] = states_.insert(state);
+  if (is_new) {
+    links_.push_back(link);
+    stack_.push_back(id);
+    if (auto what = machine_.fault(state)) broken_ = {std::move(*what), link};
+  }
+  return id;
+}
+
+Trace Search::replay(Link link) {
+  std::vector<Step> backwards;
+  for (; link.parent; link = links_[*link.parent]) backwards.push_back(link.step);
+
+  std::vector<Happening> log;
+  machine_.record_into(&log);
+  State state = scheduler_.start();
+  for (auto step = backwards.rbegin(); step != backwards.rend(); ++step)
+    scheduler_.take(state, *step);
+  machine_.record_into(nullptr);
+  return narrate(machine_, log);
+}
+
+Fault Search::describe(const Spin& spin) {
+  const unsigned group = *Members(spin.spinning);
+  states_.read(spin.state, current_);
+  const std::uint32_t offset = machine_.paths()[current_.groups[group].at].offset;
+  Fault fault{
+      .what = fmt::format("a spin that can never end: {} keeps coming back to {}",
+                          machine_.grid().describe(group), machine_.program().describe(offset)),
+      .never_ends = true,
+      .trace = replay(links_[spin.state])};
+  fault.trace.push_back(machine_.grid().describe(group) + " goes round its loop for ever");
+  return fault;
+}
+
+Trace Search::trace_to(const Outcome& outcome) {
+  const auto found = outcomes_.find(outcome);
+  return found == outcomes_.end() ? Trace{} : replay(found->second);
+}
+
+}  // namespace litmus::interpreter

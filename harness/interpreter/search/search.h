@@ -1,0 +1,61 @@
+// Visits every state that the scheduler can reach.
+#pragma once
+
+#include <map>
+
+#include "harness/interpreter/search/scheduler.h"
+#include "harness/interpreter/search/spins.h"
+
+namespace litmus::interpreter {
+
+// Depth first learns sooner which words are shared. Breadth first finds the shortest traces.
+enum class Order : std::uint8_t { depth_first, breadth_first };
+
+class Search {
+ public:
+  Search(Environment& environment, std::span<const agx::Address> watched, Reductions reductions,
+         Order order);
+
+  Exploration run();
+
+  // After `run`.
+  Trace trace_to(const Outcome& outcome);
+
+ private:
+  // How a state was first reached. The initial state has no parent.
+  struct Link {
+    std::optional<StateId> parent;
+    Step step;
+  };
+
+  struct Broken {
+    std::string what;
+    Link link;
+  };
+
+  void attempt();
+  void expand(StateId id);
+  std::optional<StateId> visit(const State& state, const Link& link);
+  Trace replay(Link link);
+  Fault describe(const Spin& spin);
+
+  Machine machine_;
+  Scheduler scheduler_;
+  Order order_;
+  std::vector<WordId> watched_;
+
+  StateSet states_;
+  std::vector<Link> links_;  // by state
+  std::vector<StateId> stack_;
+  SpinFinder spins_;
+  std::map<Outcome, Link> outcomes_;
+  std::optional<Broken> broken_;
+
+  // Reused, so that a step allocates nothing.
+  State current_;
+  State next_;
+  std::vector<Step> steps_;
+  Outcome outcome_;
+};
+
+}  // namespace litmus::interpreter
