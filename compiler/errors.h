@@ -1,17 +1,38 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace litmus::compiler {
 
-// The module breaks a rule of SPIR-V. what() begins with the position.
-struct InvalidSpirv : std::runtime_error {
-  using std::runtime_error::runtime_error;
+// what() is the position, where there is one, and then the problem.
+class SpirvError : public std::runtime_error {
+ public:
+  explicit SpirvError(const std::string& problem) : std::runtime_error(problem) {}
+  SpirvError(std::size_t word, const std::string& problem)
+      : std::runtime_error("word " + std::to_string(word) + ": " + problem), word_(word) {}
+
+  // Where the instruction at fault begins in the module.
+  std::optional<std::size_t> word() const { return word_; }
+  std::string problem() const {
+    const std::string all = what();
+    return word_ ? all.substr(all.find(": ") + 2) : all;
+  }
+
+ private:
+  std::optional<std::size_t> word_;
 };
 
-// The module may be valid, but needs something that this compiler lacks, which what() names.
-struct UnsupportedSpirv : std::runtime_error {
-  using std::runtime_error::runtime_error;
+// The module breaks a rule of SPIR-V.
+struct InvalidSpirv : SpirvError {
+  using SpirvError::SpirvError;
+};
+
+// The module may be valid, but needs something that this compiler lacks.
+struct UnsupportedSpirv : SpirvError {
+  using SpirvError::SpirvError;
 };
 
 // IR that cannot be parsed or breaks an invariant. After a pass, that is a fault in the pass.

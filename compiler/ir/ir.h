@@ -6,7 +6,9 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/ir/memory.h"
@@ -141,6 +143,16 @@ struct PairOffsets {
   std::array<std::uint8_t, 2> elements{};
   bool times_64 = false;
 
+  // Nothing unless both divide evenly by one unit and fit.
+  static constexpr std::optional<PairOffsets> from_bytes(Word first, Word second) {
+    for (const Word unit : {4, 256}) {
+      if (first % unit != 0 || second % unit != 0 || (first | second) / unit > 255) continue;
+      const auto element = [&](Word bytes) { return static_cast<std::uint8_t>(bytes / unit); };
+      return PairOffsets{{element(first), element(second)}, unit == 256};
+    }
+    return std::nullopt;
+  }
+
   constexpr Word bytes(std::size_t which) const { return elements[which] * (times_64 ? 256 : 4); }
   bool operator==(const PairOffsets&) const = default;
 };
@@ -163,9 +175,15 @@ struct Instruction {
 
   Operand base() const { return operands[0]; }
   Operand offset() const { return operands[1]; }
+  Operand stored() const { return operands[2]; }
+  bool is_pair() const { return op == Op::load_pair || op == Op::store_pair; }
   bool is_atomic() const { return sharing == Sharing::atomic; }
   bool operator==(const Instruction&) const = default;
 };
+
+inline Instruction fence(Scope scope, const Semantics& semantics) {
+  return {.op = Op::barrier, .scope = scope, .semantics = semantics};
+}
 
 // Block parameters stand in for phis: an edge gives each of its target's parameters a value.
 struct Edge {
@@ -187,6 +205,10 @@ struct Exit {
   Operands operands;
   std::vector<Edge> edges;
 
+  static Exit jump(Edge edge) { return {Kind::jump, {}, {std::move(edge)}}; }
+  static Exit branch(Operand condition, Edge taken, Edge otherwise) {
+    return {Kind::branch, {condition}, {std::move(taken), std::move(otherwise)}};
+  }
   bool operator==(const Exit&) const = default;
 };
 
@@ -208,6 +230,29 @@ struct Function {
   const Block& operator[](BlockId id) const { return blocks[slot(id)]; }
   bool operator==(const Function&) const = default;
 };
+
+template <typename MaybeConstFunction, typename Visit>
+void for_each_instruction(MaybeConstFunction& function, const Visit& visit) {
+  for (auto& block : function.blocks) {
+    for (auto& instruction : block.instructions) visit(instruction);
+  }
+}
+
+template <typename MaybeConstExit, typename Visit>
+void for_each_exit_operand(MaybeConstExit& exit, const Visit& visit) {
+  for (auto& operand : exit.operands) visit(operand);
+  for (auto& edge : exit.edges) {
+    for (auto& argument : edge.arguments) visit(argument);
+  }
+}
+
+template <typename MaybeConstBlock, typename Visit>
+void for_each_operand(MaybeConstBlock& block, const Visit& visit) {
+  for (auto& instruction : block.instructions) {
+    for (auto& operand : instruction.operands) visit(operand);
+  }
+  for_each_exit_operand(block.exit, visit);
+}
 
 enum class Storage : std::uint8_t {
   buffer,

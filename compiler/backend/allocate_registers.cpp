@@ -1,0 +1,90 @@
+// Linear scan. An instruction writes only its active lanes, and a lane runs the blocks in order, so
+// a register is free outside the span from its first mention to its last. One that is set before a
+// loop and used in it must last to the loop's end.
+#include <algorithm>
+#include <array>
+
+#include "compiler/backend/machine.h"
+#include "compiler/limits.h"
+
+namespace litmus::compiler {
+namespace {
+
+template <typename Visit>
+void for_each_virtual(agx::Instruction& in, const Visit& visit) {
+  for (agx::Operand& source : in.src) {
+    if (source.is_register()) visit(source);
+  }
+  if (in.dest.is_register()) visit(in.dest);
+}
+
+struct Span {
+  std::size_t first = 0;  // 0 if never mentioned
+  std::size_t last = 0;
+};
+
+std::vector<Span> find_spans(MachineShader& shader) {
+  std::vector<Span> spans(shader.virtual_words.size());
+  std::vector<std::size_t> block_starts;
+  std::size_t now = 0;
+  for (MachineBlock& block : shader.blocks) {
+    block_starts.push_back(now + 1);
+    const std::size_t block_end = now + block.instructions.size();
+    for (agx::Instruction& in : block.instructions) {
+      ++now;
+      for_each_virtual(in, [&](const agx::Operand& operand) {
+        Span& span = spans[operand.value / kVirtualHalves];
+        // Reusing the register of a result that nothing reads would force a wait for it.
+        const bool arrives_late = &operand == &in.dest && is_asynchronous(in);
+        span = {span.first == 0 ? now : span.first, arrives_late ? block_end : now};
+      });
+    }
+    if (!block.repeats_from) continue;
+    const std::size_t loop_start = block_starts[*block.repeats_from];
+    for (Span& span : spans) {
+      if (span.first < loop_start && span.last >= loop_start) span.last = now;
+    }
+  }
+  return spans;
+}
+
+class RegisterFile {
+ public:
+  RegisterFile() { busy_until_[0] = ~std::size_t{0}; }
+
+  // The lowest run that is free. It may be what the first instruction of the span reads last.
+  Word take(Span span, Word words) {
+    for (Word first = 0;; first += words) {
+      kRegisters.check(first + words);
+      const auto run = busy_until_.begin() + first;
+      if (std::all_of(run, run + words, [&](std::size_t until) { return until <= span.first; })) {
+        std::fill_n(run, words, span.last);
+        return first;
+      }
+    }
+  }
+
+ private:
+  std::array<std::size_t, kRegisters.most> busy_until_{};
+};
+
+}  // namespace
+
+void allocate_registers(MachineShader& shader) {
+  const std::vector<Span> spans = find_spans(shader);
+  std::vector<std::optional<Word>> assigned(spans.size());
+  assigned[0] = 0;
+  RegisterFile file;
+  for (MachineBlock& block : shader.blocks) {
+    for (agx::Instruction& in : block.instructions) {
+      for_each_virtual(in, [&](agx::Operand& operand) {
+        const Word id = operand.value / kVirtualHalves;
+        if (!assigned[id]) assigned[id] = file.take(spans[id], shader.virtual_words[id]);
+        operand.value = 2 * *assigned[id] + operand.value % kVirtualHalves;
+      });
+    }
+  }
+  shader.virtual_words.clear();
+}
+
+}  // namespace litmus::compiler

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <span>
+
+#include "compiler/ir/effects.h"
+#include "compiler/ir/keywords.h"
+#include "compiler/ir/text.h"
+
+namespace litmus::compiler {
+namespace {
+
+std::string operand_text(const Shader& shader, Operand operand) {
+  if (operand.is_value()) return fmt::format("%{}", operand.bits);
+  if (operand.is_constant()) return std::to_string(operand.bits);
+  return operand.bits < shader.variables.size() ? "@" + shader[operand.variable()].name : "@?";
+}
+
+template <typename Range>
+std::string list_text(const Shader& shader, const Range& operands) {
+  std::string text;
+  for (const Operand operand : operands) {
+    text += (text.empty() ? "" : ", ") + operand_text(shader, operand);
+  }
+  return text;
+}
+
+template <typename Range>
+std::string label_text(const Shader& shader, std::size_t block, const Range& values) {
+  return values.empty() ? fmt::format("b{}", block)
+                        : fmt::format("b{}({})", block, list_text(shader, values));
+}
+
+void add_word(std::string& line, std::string_view word) {
+  if (!word.empty()) line.append(" ").append(word);
+}
+
+void add_memory_attributes(std::string& line, const Instruction& in) {
+  if (in.execution != Scope::invocation) {
+    add_word(line, fmt::format("gather({})", keywords::kScopes[slot(in.execution)]));
+  }
+  if (in.is_volatile) add_word(line, "volatile");
+  if (in.sharing != Sharing::unshared && in.op != Op::atomic) {
+    add_word(line, keywords::kSharings[slot(in.sharing)]);
+  }
+  if (in.scope != Scope::invocation) add_word(line, keywords::kScopes[slot(in.scope)]);
+  for (const auto& [word, member] : keywords::kSemantics) {
+    if (in.semantics.*member) add_word(line, word);
+  }
+  for (std::size_t bit = 0; bit < keywords::kModeBits.size(); ++bit) {
+    if (overlap(in.semantics.modes, Modes(1U << bit))) add_word(line, keywords::kModeBits[bit]);
+  }
+}
+
+std::string address_text(const Shader& shader, const Instruction& in) {
+  std::string text =
+      fmt::format("{}[{}]", operand_text(shader, in.base()), operand_text(shader, in.offset()));
+  if (in.is_pair()) {
+    text += fmt::format(" words({}){}", fmt::join(in.pair.elements, ", "),
+                        in.pair.times_64 ? " times_64" : "");
+  }
+  const auto values = std::span(in.operands).subspan(2);
+  return values.empty() ? text : text + ", " + list_text(shader, values);
+}
+
+std::string exit_text(const Shader& shader, const Exit& exit) {
+  std::string line(keywords::kExits[slot(exit.kind)]);
+  add_word(line, list_text(shader, exit.operands));
+  for (const Edge& edge : exit.edges) {
+    if (exit.kind == Exit::Kind::branch) line += ',';
+    add_word(line, label_text(shader, slot(edge.target), edge.arguments));
+  }
+  return line;
+}
+
+std::string header_text(const Shader& shader) {
+  std::string text = fmt::format("shader {} size({})", keywords::kStages[slot(shader.stage)],
+                                 fmt::join(shader.workgroup_size, ", "));
+  for (const auto& [word, member] : keywords::kShaderFlags) {
+    if (shader.*member) add_word(text, word);
+  }
+  text += '\n';
+  for (const Variable& variable : shader.variables) {
+    const bool bound = keywords::has_binding(variable.storage);
+    text +=
+        fmt::format("{} @{} {}({}){}\n", keywords::kStorages[slot(variable.storage)], variable.name,
+                    bound ? "binding" : "bytes", bound ? variable.binding : variable.bytes,
+                    variable.readable ? "" : " write_only");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string print(const Shader& shader, const Instruction& in) {
+  std::string line = in.results.empty() ? "" : list_text(shader, in.results) + " = ";
+  line += effects_of(in.op).name;
+  if (in.op == Op::atomic) add_word(line, keywords::kAtomics[slot(in.atomic)]);
+  if (in.op == Op::input) add_word(line, keywords::kInputs[slot(in.input)]);
+  if (in.op == Op::call) add_word(line, shader.functions.at(slot(in.callee)).name);
+  add_memory_attributes(line, in);
+  add_word(line, is_access(in) && in.operands.size() >= 2 ? address_text(shader, in)
+                                                          : list_text(shader, in.operands));
+  return line;
+}
+
+std::string print(const Shader& shader) {
+  std::string text = header_text(shader);
+  for (const Function& function : shader.functions) {
+    text += fmt::format("\nfunction {}\n", function.name);
+    for (std::size_t position = 0; position < function.blocks.size(); ++position) {
+      const Block& block = function.blocks[position];
+      text += label_text(shader, position, block.parameters) + ":\n";
+      for (const Instruction& in : block.instructions) text += "  " + print(shader, in) + '\n';
+      text += "  " + exit_text(shader, block.exit) + '\n';
+    }
+  }
+  return text;
+}
+
+void renumber_values(Shader& shader) {
+  std::vector<ValueId> numbers(shader.value_count);
+  shader.value_count = 0;
+  const auto define = [&](std::vector<ValueId>& values) {
+    for (ValueId& value : values) value = numbers[slot(value)] = shader.new_value();
+  };
+  for (Function& function : shader.functions) {
+    for (Block& block : function.blocks) {
+      define(block.parameters);
+      for (Instruction& instruction : block.instructions) define(instruction.results);
+      for_each_operand(block, [&](Operand& operand) {
+        if (operand.is_value()) operand = numbers[operand.bits];
+      });
+    }
+  }
+}
+
+}  // namespace litmus::compiler

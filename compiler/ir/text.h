@@ -1,0 +1,21 @@
+// The IR as text; docs/compiler.md gives the syntax.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compiler/ir/ir.h"
+
+namespace litmus::compiler {
+
+// A value keeps its number from pass to pass, so two printouts make a short diff.
+std::string print(const Shader& shader);
+std::string print(const Shader& shader, const Instruction& instruction);
+
+// Numbers the values in the order of their definitions.
+void renumber_values(Shader& shader);
+
+// The result is valid. Throws InvalidIr, with line and column if the fault is in the syntax.
+Shader parse_ir(std::string_view text);
+
+}  // namespace litmus::compiler
