@@ -18,7 +18,7 @@ fs::path unpacked_mesa_prefix() {
 
 std::optional<fs::path> find_library(const fs::path& prefix, std::string_view name) {
   for (const char* folder : {"lib/" LITMUS_LIBRARY_ARCHITECTURE, "lib64", "lib"}) {
-    const fs::path path = (prefix / folder / name).lexically_normal();
+    fs::path path = (prefix / folder / name).lexically_normal();
     if (std::error_code unreadable; fs::exists(path, unreadable)) return path;
   }
   return std::nullopt;
