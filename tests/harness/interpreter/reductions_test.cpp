@@ -1,0 +1,108 @@
+// The reduced search against the plain one, on seeded random programs.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "tests/harness/interpreter/rig.h"
+
+namespace litmus::interpreter::rig {
+namespace {
+
+class RandomShaders {
+ public:
+  explicit RandomShaders(unsigned seed) : random_(seed) {}
+
+  Shader next() {
+    constexpr std::array<Place, 4> kPlaces{{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}}};
+    Shader shader;
+    const unsigned threads = 2 + below(2);
+    const bool has_barrier = below(4) == 0;
+    const unsigned first = below(kPlaces.size());
+    for (unsigned phase = 0; phase <= has_barrier; ++phase) {
+      if (phase == 1) shader.everyone(wait() + fence() + rendezvous());
+      for (unsigned t = 0; t < threads; ++t) {
+        const unsigned accesses = has_barrier || t == 2 ? 1 : 2 + (t + threads == 2);
+        shader.thread(kPlaces[(first + t) % kPlaces.size()], thread(accesses) + wait());
+      }
+    }
+    return shader.watch(x).watch(y);
+  }
+
+ private:
+  unsigned below(unsigned bound) { return random_() % bound; }
+
+  Code fence() {
+    switch (below(6)) {
+      case 0: return threadgroup_fence();
+      case 1:
+      case 2: return device_fence();
+      case 3: return device_fence() + image_words();
+      default: return {};
+    }
+  }
+
+  Code access(Result result) {
+    const auto location = static_cast<Location>(below(2));
+    const bool coherent = below(4) != 0;
+    const unsigned value = below(3);
+    switch (below(14)) {
+      case 0: return issue_atomic(result, agx::AtomicOp::add, location, value);
+      case 1:
+        return issue_atomic(result, agx::AtomicOp::compare_exchange, location, value, below(2));
+      case 2: return local_store(location, value);
+      case 3:
+        return below(2) == 0 ? local_load(result, location)
+                             : local_exchange(result, location, value);
+      case 4: return image_write(location, value, coherent);
+      case 5: return repeat_while_equal(result, 0, load(result, location, coherent) + fence());
+      case 6:
+      case 7:
+      case 8:
+      case 9: return issue_store(location, value + 1, coherent);
+      default: return issue_load(result, location, coherent);
+    }
+  }
+
+  Code thread(unsigned accesses) {
+    Code code;
+    for (unsigned i = 0; i < accesses; ++i) {
+      const auto result = static_cast<Result>(i);
+      const Code next = access(result);
+      if (i > 0 && below(5) == 0) {
+        const agx::Operand earlier = in(static_cast<Result>(i - 1));
+        code = code + wait() + if_equal(earlier, below(2), next + wait());
+      } else {
+        code = code + next + (below(4) == 0 ? Code{} : wait()) + fence();
+      }
+    }
+    return code;
+  }
+
+  std::mt19937 random_;
+};
+
+TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
+  // --gtest_random_seed gives other programs.
+  RandomShaders shaders(GTEST_FLAG_GET(random_seed));
+  std::uint64_t plain_states = 0;
+  std::uint64_t reduced_states = 0;
+  unsigned spins = 0;
+  for (int round = 0; round < 300; ++round) {
+    const Shader shader = shaders.next();
+    const Exploration plain = shader.run(Reductions::off);
+    const Exploration reduced = shader.run();
+    const std::string listing = agx::disassemble(shader.launch().main);
+    ASSERT_EQ(reduced.outcomes, plain.outcomes) << listing;
+    ASSERT_EQ(reduced.fault.has_value(), plain.fault.has_value()) << listing;
+    ASSERT_TRUE(!plain.fault || plain.fault->never_ends) << plain.fault->what;
+    spins += plain.fault.has_value();
+    plain_states += plain.states;
+    reduced_states += reduced.states;
+  }
+  EXPECT_GT(spins, 10);
+  EXPECT_LT(spins, 150);
+  EXPECT_LT(reduced_states * 20, plain_states);
+}
+
+}  // namespace
+}  // namespace litmus::interpreter::rig
