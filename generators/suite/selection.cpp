@@ -17,7 +17,7 @@ namespace suite {
 namespace {
 
 constexpr double gate_rank_limit = 1;
-constexpr double full_rank_limit = 20;
+constexpr double full_rank_limit = 19;
 
 // FNV-1a. A default value has no segment and adds nothing, as it adds nothing to the name.
 std::uint64_t hash_of(std::string_view segment) {

@@ -90,7 +90,10 @@ bool atomicity_place_fits(const Choice& choice) {
 
 bool atomicity_form_fits(const Choice& choice) {
   const AtomicityShape shape{choice.shape};
-  if (choice.form == Form::uniform) return shape != AtomicityShape::against_store;
+  if (choice.form == Form::uniform) {
+    const bool restores_initial = shape == AtomicityShape::twice && choice.op == Operator::bit_xor;
+    return shape != AtomicityShape::against_store && !restores_initial;
+  }
   return choice.form != Form::mixed_scopes || choice.scope != Scope::device;
 }
 

@@ -68,6 +68,12 @@ void build_chain(const Choice& choice, Program& program) {
     return shape.is_chain && hop != 'o' ? inner : outer;
   };
 
+  // A twin's threads still meet, at a barrier without semantics.
+  const auto meet = [&](ThreadId thread) {
+    if (choice.sync != Sync::relaxed) return inner.separate(thread);
+    program.control_barrier(thread, Scope::workgroup, Scope::workgroup, {});
+  };
+
   const Payload x = outer.add_payload("x", choice.payload);
   Placement placement;
   ThreadId thread = program.add_thread(placement);
@@ -76,8 +82,8 @@ void build_chain(const Choice& choice, Program& program) {
     placement = beyond(placement, hop == 'o' ? choice.scope : choice.inner_scope);
     const ThreadId before = std::exchange(thread, program.add_thread(placement));
     if (hop == 'b') {
-      inner.separate(before);
-      inner.separate(thread);
+      meet(before);
+      meet(thread);
       continue;
     }
     Protocol& protocol = hop == 'o' ? outer : inner;

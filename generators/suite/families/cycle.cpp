@@ -87,6 +87,8 @@ bool cycle_place_fits(const Choice& choice) {
 }
 
 bool cycle_sync_fits(const Choice& choice) {
+  // As OpenCL words them, these fences order no write of a thread that has no fence, as in IRIW.
+  if (choice.sync == Sync::seq_cst_fence) return cycle_of(choice).every_thread_has_two_accesses;
   const bool is_release_acquire =
       is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic);
   return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
@@ -187,7 +189,7 @@ Family cycle_family() {
                addressing_axis(cycle_addressing_fits)},
       .build = build_cycle,
       .weaken = weaken_cycle,
-      .gate_share = [](const Choice& choice) { return 0.008 * share_for_cycle(choice); },
+      .gate_share = [](const Choice& choice) { return 0.0065 * share_for_cycle(choice); },
       .smoke = {"mp|s|lb.place_same_wg|cross_wg.scope_dv.sync_atomic|fence.payload_buffer."
                 "flag_buffer.mask_buffer.avail_atomic|nonprivate|access|sem",
                 "mp|sb|lb|s|r|2_2w|wrc|rwc|wwc|isa2|iriw.place_cross_wg.scope_dv."

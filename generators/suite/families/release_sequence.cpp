@@ -61,7 +61,7 @@ bool sequence_operator_fits(const Choice& choice) {
 
 double sequence_share(const Choice& choice) {
   const std::size_t threads = sequence_shapes[choice.shape].threads;
-  return (threads == 2 ? 0.01 : 0.004) * share_for_place(choice.place, threads);
+  return (threads == 2 ? 0.007 : 0.003) * share_for_place(choice.place, threads);
 }
 
 }  // namespace
