@@ -9,12 +9,12 @@
 namespace litmus::agx {
 namespace {
 
-constexpr Raw kLong = Raw{1} << kLongBit;
+constexpr Raw long_flag = Raw{1} << long_bit;
 
 Raw first_bytes(Raw raw, unsigned size) { return raw & ((Raw{1} << 8 * size) - 1); }
 
 unsigned size_of(const Form& form, Raw raw) {
-  return (raw & kLong) != 0 ? form.long_size : form.short_size;
+  return (raw & long_flag) != 0 ? form.long_size : form.short_size;
 }
 
 Raw pack(const Form& form, const Instruction& instruction) {
@@ -23,7 +23,7 @@ Raw pack(const Form& form, const Instruction& instruction) {
     raw |= field.bits.deposit(field.codec->pack(field.of(instruction)));
   }
   for (const MemberField& field : form.members) raw |= field.bits.deposit(field.get(instruction));
-  return raw == first_bytes(raw, form.short_size) ? raw : raw | kLong;
+  return raw == first_bytes(raw, form.short_size) ? raw : raw | long_flag;
 }
 
 // Sets the members that the form holds, and leaves the others.
@@ -86,9 +86,9 @@ std::optional<Decoded> decode(std::span<const std::uint8_t> code, std::size_t of
 }
 
 std::vector<Decoded> decode_program(std::span<const std::uint8_t> code) {
-  constexpr std::size_t kTypicalSize = 4;
+  constexpr std::size_t typical_size = 4;
   std::vector<Decoded> program;
-  program.reserve(code.size() / kTypicalSize);
+  program.reserve(code.size() / typical_size);
   for (auto next = decode(code); next && next->instruction.op != Op::trap;
        next = decode(code, next->offset + next->size)) {
     program.push_back(*next);

@@ -6,9 +6,9 @@
 namespace litmus::agx {
 namespace {
 
-constexpr std::uint32_t kTexelBytes = 4;
-constexpr std::uint32_t kLargestTileSide = 64;
-constexpr unsigned kAddressShift = 4;
+constexpr std::uint32_t texel_bytes = 4;
+constexpr std::uint32_t largest_tile_side = 64;
+constexpr unsigned address_shift = 4;
 
 struct Field {
   unsigned first;
@@ -30,16 +30,16 @@ struct Field {
 };
 
 // Both descriptors begin alike.
-constexpr Field kDimension{0, 4};
-constexpr Field kLayout{4, 2};
-constexpr Field kChannels{6, 7};
-constexpr Field kType{13, 3};
-constexpr std::uint64_t kTwoDimensional = 2;
-constexpr std::uint64_t kLinear = 0;
-constexpr std::uint64_t kTiled = 2;
-constexpr std::uint64_t kR32 = 0x21;
-constexpr std::uint64_t kUnsigned = 2;
-constexpr std::uint64_t kSigned = 3;
+constexpr Field dimension_field{0, 4};
+constexpr Field layout_field{4, 2};
+constexpr Field channels_field{6, 7};
+constexpr Field type_field{13, 3};
+constexpr std::uint64_t two_dimensional = 2;
+constexpr std::uint64_t linear_layout = 0;
+constexpr std::uint64_t tiled_layout = 2;
+constexpr std::uint64_t r32_channels = 0x21;
+constexpr std::uint64_t unsigned_code = 2;
+constexpr std::uint64_t signed_code = 3;
 
 struct DescriptorFields {
   Field red_swizzle, width, height, address, level, compressed;
@@ -47,20 +47,20 @@ struct DescriptorFields {
   unsigned stride_bias, stride_shift;
 };
 
-constexpr DescriptorFields kTexture{{16, 3},  {28, 14},  {42, 14}, {66, 36}, {56, 4},
-                                    {103, 1}, {110, 18}, 16,       4};
-constexpr DescriptorFields kPbe{{16, 2}, {24, 14},  {38, 14}, {64, 36}, {100, 4},
-                                {59, 1}, {104, 21}, 4,        0};
+constexpr DescriptorFields texture_fields{{16, 3},  {28, 14},  {42, 14}, {66, 36}, {56, 4},
+                                          {103, 1}, {110, 18}, 16,       4};
+constexpr DescriptorFields pbe_fields{{16, 2}, {24, 14},  {38, 14}, {64, 36}, {100, 4},
+                                      {59, 1}, {104, 21}, 4,        0};
 
 Descriptor describe(const Image& image, const DescriptorFields& fields) {
   Descriptor descriptor{};
-  kDimension.write(descriptor, kTwoDimensional);
-  kLayout.write(descriptor, image.row_bytes != 0 ? kLinear : kTiled);
-  kChannels.write(descriptor, kR32);
-  kType.write(descriptor, kUnsigned);
+  dimension_field.write(descriptor, two_dimensional);
+  layout_field.write(descriptor, image.row_bytes != 0 ? linear_layout : tiled_layout);
+  channels_field.write(descriptor, r32_channels);
+  type_field.write(descriptor, unsigned_code);
   fields.width.write(descriptor, image.width - 1);
   fields.height.write(descriptor, image.height - 1);
-  fields.address.write(descriptor, image.base >> kAddressShift);
+  fields.address.write(descriptor, image.base >> address_shift);
   if (image.row_bytes != 0) {
     fields.stride.write(descriptor, (image.row_bytes - fields.stride_bias) >> fields.stride_shift);
   }
@@ -68,19 +68,20 @@ Descriptor describe(const Image& image, const DescriptorFields& fields) {
 }
 
 std::optional<Image> read(const Descriptor& descriptor, const DescriptorFields& fields) {
-  const std::uint64_t layout = kLayout.read(descriptor);
-  const std::uint64_t type = kType.read(descriptor);
-  if (kDimension.read(descriptor) != kTwoDimensional || kChannels.read(descriptor) != kR32 ||
-      (layout != kLinear && layout != kTiled) || (type != kUnsigned && type != kSigned) ||
-      fields.red_swizzle.read(descriptor) != 0 || fields.level.read(descriptor) != 0 ||
-      fields.compressed.read(descriptor) != 0) {
+  const std::uint64_t layout = layout_field.read(descriptor);
+  const std::uint64_t type = type_field.read(descriptor);
+  if (dimension_field.read(descriptor) != two_dimensional ||
+      channels_field.read(descriptor) != r32_channels ||
+      (layout != linear_layout && layout != tiled_layout) ||
+      (type != unsigned_code && type != signed_code) || fields.red_swizzle.read(descriptor) != 0 ||
+      fields.level.read(descriptor) != 0 || fields.compressed.read(descriptor) != 0) {
     return std::nullopt;
   }
   Image image;
-  image.base = fields.address.read(descriptor) << kAddressShift;
+  image.base = fields.address.read(descriptor) << address_shift;
   image.width = fields.width.read(descriptor) + 1;
   image.height = fields.height.read(descriptor) + 1;
-  if (layout == kLinear) {
+  if (layout == linear_layout) {
     image.row_bytes = (fields.stride.read(descriptor) << fields.stride_shift) + fields.stride_bias;
   }
   return image;
@@ -93,40 +94,40 @@ std::uint32_t round_up(std::uint32_t value, std::uint32_t unit) {
 }  // namespace
 
 std::uint32_t Image::tile_side() const {
-  return std::min(std::bit_ceil(std::min(width, height)), kLargestTileSide);
+  return std::min(std::bit_ceil(std::min(width, height)), largest_tile_side);
 }
 
 std::uint32_t Image::size_bytes() const {
   if (row_bytes != 0) return row_bytes * height;
-  return round_up(width, tile_side()) * round_up(height, tile_side()) * kTexelBytes;
+  return round_up(width, tile_side()) * round_up(height, tile_side()) * texel_bytes;
 }
 
 Address Image::texel_address(std::uint32_t x, std::uint32_t y) const {
-  if (row_bytes != 0) return base + Address{y} * row_bytes + x * kTexelBytes;
+  if (row_bytes != 0) return base + Address{y} * row_bytes + x * texel_bytes;
   const std::uint32_t side = tile_side();
   Address texel = Address{y / side * side} * round_up(width, side) + x / side * side * side;
   for (std::uint32_t bit = 1; bit < side; bit *= 2) texel += ((x & bit) + (y & bit) * 2) * bit;
-  return base + texel * kTexelBytes;
+  return base + texel * texel_bytes;
 }
 
-Descriptor texture_descriptor(const Image& image) { return describe(image, kTexture); }
+Descriptor texture_descriptor(const Image& image) { return describe(image, texture_fields); }
 
 Descriptor pbe_descriptor(const Image& image) {
   // The hardware ignores these two. Shaders read them to find a texel for an atomic.
-  constexpr Field kTileWidthLog2{155, 4};
-  constexpr Field kTileHeightLog2{159, 4};
-  Descriptor descriptor = describe(image, kPbe);
-  kTileWidthLog2.write(descriptor, std::countr_zero(image.tile_side()));
-  kTileHeightLog2.write(descriptor, std::countr_zero(image.tile_side()));
+  constexpr Field tile_width_log2{155, 4};
+  constexpr Field tile_height_log2{159, 4};
+  Descriptor descriptor = describe(image, pbe_fields);
+  tile_width_log2.write(descriptor, std::countr_zero(image.tile_side()));
+  tile_height_log2.write(descriptor, std::countr_zero(image.tile_side()));
   return descriptor;
 }
 
 std::optional<Image> read_texture_descriptor(const Descriptor& descriptor) {
-  return read(descriptor, kTexture);
+  return read(descriptor, texture_fields);
 }
 
 std::optional<Image> read_pbe_descriptor(const Descriptor& descriptor) {
-  return read(descriptor, kPbe);
+  return read(descriptor, pbe_fields);
 }
 
 }  // namespace litmus::agx

@@ -7,11 +7,11 @@
 
 namespace litmus::agx {
 
-inline constexpr unsigned kSimdWidth = 32;
-inline constexpr unsigned kRegisterHalves = 256;
-inline constexpr unsigned kUniformHalves = 512;
-inline constexpr unsigned kWaitSlots = 2;
-inline constexpr unsigned kMaxPendingPerSlot = 8;
+inline constexpr unsigned simd_width = 32;
+inline constexpr unsigned register_halves = 256;
+inline constexpr unsigned uniform_halves = 512;
+inline constexpr unsigned wait_slots = 2;
+inline constexpr unsigned max_pending_per_slot = 8;
 
 enum class Width : std::uint8_t { b16, b32, b64 };
 
@@ -142,8 +142,8 @@ enum class Condition : std::uint8_t {
   sle = 14,
 };
 
-// Adding kInverted to a condition of either type negates it.
-inline constexpr unsigned kInverted = 8;
+// Adding inverted_condition to a condition of either type negates it.
+inline constexpr unsigned inverted_condition = 8;
 enum class FloatCondition : std::uint8_t { eq = 0, lt = 1, gt = 2, ge = 5, le = 6, ne = 8 };
 
 // Bit (a + 2 * b) is the result.
@@ -249,18 +249,18 @@ enum class BarrierWord : std::uint8_t {
   memory_to_texture = 0x40,
 };
 
-inline constexpr std::array kDeviceBarrier{
+inline constexpr std::array device_barrier{
     BarrierWord::threadgroup, BarrierWord::device_1, BarrierWord::device_2, BarrierWord::device_3,
     BarrierWord::device_4,    BarrierWord::device_5, BarrierWord::device_6};
 
 // Follows an image write. A control barrier over images has its rendezvous in the middle.
-inline constexpr std::array kImageBarrier{BarrierWord::image_1, BarrierWord::image_2,
+inline constexpr std::array image_barrier{BarrierWord::image_1, BarrierWord::image_2,
                                           BarrierWord::image_3, BarrierWord::image_4};
 
-inline constexpr std::array kAfterImageAtomic{BarrierWord::threadgroup,      BarrierWord::device_2,
-                                              BarrierWord::image_1,          BarrierWord::image_2,
-                                              BarrierWord::image_3,          BarrierWord::image_4,
-                                              BarrierWord::memory_to_texture};
+inline constexpr std::array after_image_atomic{BarrierWord::threadgroup,      BarrierWord::device_2,
+                                               BarrierWord::image_1,          BarrierWord::image_2,
+                                               BarrierWord::image_3,          BarrierWord::image_4,
+                                               BarrierWord::memory_to_texture};
 
 // An operation reads only the members that its row of the table names.
 struct Instruction {

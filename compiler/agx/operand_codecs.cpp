@@ -23,9 +23,9 @@ U pack_dest(const Operand& o) {
          flag(o.hint == Hint::cache, 9);
 }
 
-template <bool kWide>
+template <bool IsWide>
 Operand unpack_dest(U bits) {
-  const bool is_64 = kWide && has(bits, 8) && has(bits, 0);
+  const bool is_64 = IsWide && has(bits, 8) && has(bits, 0);
   Operand o = aligned_reg(bits & 0xff, is_64 ? Width::b64 : width_from(has(bits, 8)));
   o.hint = has(bits, 9) ? Hint::cache : Hint::none;
   return o;
@@ -48,12 +48,12 @@ U pack_source(const Operand& o) {
   return o.value | pack_hint(o) | flag(o.width == Width::b64, 10) | flag(o.width != Width::b16, 11);
 }
 
-template <bool kWide>
+template <bool IsWide>
 Operand unpack_source(U bits) {
   const U type = bits >> 8 & 0xf;
   if (type == 0) return immediate(bits & 0xff);
   if (type >> 2 == 1) return uniform(bits & 0x1ff, width_from(has(bits, 9)));
-  return hinted_reg(bits, kWide && has(bits, 10) ? Width::b64 : width_from(has(bits, 11)));
+  return hinted_reg(bits, IsWide && has(bits, 10) ? Width::b64 : width_from(has(bits, 11)));
 }
 
 U pack_integer_source(const Operand& o) { return pack_source(o) | flag(o.sign_extend, 12); }
@@ -112,23 +112,22 @@ Operand unpack_local_base(U bits) {
 }
 
 // A 16-bit register or an immediate, told apart by the bit above the value.
-template <unsigned kValueBits, bool kSetMeansImmediate>
-constexpr Codec half_or_immediate{[](const Operand& o) {
-                                    return o.value |
-                                           flag(o.is_immediate() == kSetMeansImmediate, kValueBits);
-                                  },
-                                  [](U bits) {
-                                    return has(bits, kValueBits) == kSetMeansImmediate
-                                               ? immediate(bits & ((1U << kValueBits) - 1))
-                                               : reg(bits & 0xff, Width::b16);
-                                  }};
+template <unsigned ValueBits, bool SetMeansImmediate>
+constexpr Codec half_or_immediate{
+    [](const Operand& o) {
+      return o.value | flag(o.is_immediate() == SetMeansImmediate, ValueBits);
+    },
+    [](U bits) {
+      return has(bits, ValueBits) == SetMeansImmediate ? immediate(bits & ((1U << ValueBits) - 1))
+                                                       : reg(bits & 0xff, Width::b16);
+    }};
 
 // A 32-bit register or none, told apart by these bits.
-template <U kPresent>
-constexpr Codec optional_word{[](const Operand& o) { return o.is_none() ? 0 : o.value | kPresent; },
+template <U Present>
+constexpr Codec optional_word{[](const Operand& o) { return o.is_none() ? 0 : o.value | Present; },
                               [](U bits) {
-                                return (bits & kPresent) != 0 ? aligned_reg(bits & 0xff, Width::b32)
-                                                              : Operand{};
+                                return (bits & Present) != 0 ? aligned_reg(bits & 0xff, Width::b32)
+                                                             : Operand{};
                               }};
 
 // Bits 0-7 the half, 8 discard, 9 16 bits.

@@ -9,7 +9,7 @@
 namespace litmus::agx {
 namespace {
 
-constexpr std::size_t kLongestInstruction = 12;
+constexpr std::size_t longest_instruction = 12;
 
 std::string print_storage(char file, const Operand& operand) {
   const unsigned word = operand.value / 2;
@@ -52,7 +52,7 @@ std::string print_at(std::span<const std::uint8_t> code, std::size_t offset) {
   const std::optional<Decoded> decoded = decode(code, offset);
   const auto rest = code.subspan(std::min(offset, code.size()));
   const auto bytes =
-      rest.first(decoded ? decoded->size : std::min(rest.size(), kLongestInstruction));
+      rest.first(decoded ? decoded->size : std::min(rest.size(), longest_instruction));
   return fmt::format("{:4x}: {:<22} {}", offset, fmt::format("{:02x}", fmt::join(bytes, "")),
                      decoded ? print(decoded->instruction) : "(unknown)");
 }

@@ -37,43 +37,43 @@ Raw Bits::deposit(std::uint32_t value) const {
 namespace {
 
 using I = Instruction;
-constexpr int kDest = OperandField::kDest;
+constexpr int dest_position = OperandField::dest_position;
 
 constexpr Raw bit(unsigned position) { return Raw{1} << position; }
 
-template <auto kMember>
+template <auto Member>
 MemberField member(std::string (*print)(const I&), Bits bits) {
-  using Type = std::remove_reference_t<decltype(I{}.*kMember)>;
-  return {[](const I& i) { return static_cast<std::uint32_t>(i.*kMember); },
-          [](I& i, std::uint32_t value) { i.*kMember = static_cast<Type>(value); }, print, bits};
+  using Type = std::remove_reference_t<decltype(I{}.*Member)>;
+  return {[](const I& i) { return static_cast<std::uint32_t>(i.*Member); },
+          [](I& i, std::uint32_t value) { i.*Member = static_cast<Type>(value); }, print, bits};
 }
 
-template <auto kMember>
+template <auto Member>
 MemberField choice(Bits bits) {
-  return member<kMember>([](const I& i) { return text(i.*kMember); }, bits);
+  return member<Member>([](const I& i) { return text(i.*Member); }, bits);
 }
 
-template <std::size_t kSize>
+template <std::size_t Size>
 struct Label {
-  constexpr Label(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text); }
-  char text[kSize]{};
+  constexpr Label(const char (&literal)[Size]) { std::copy_n(literal, Size, text); }
+  char text[Size]{};
 };
 
 // Printed as its label and value, unless it is zero.
-template <auto kMember, Label kLabel>
+template <auto Member, Label Text>
 MemberField amount(Bits bits) {
-  return member<kMember>(
+  return member<Member>(
       [](const I& i) {
-        return i.*kMember == 0 ? std::string() : fmt::format("{} {}", kLabel.text, i.*kMember);
+        return i.*Member == 0 ? std::string() : fmt::format("{} {}", Text.text, i.*Member);
       },
       bits);
 }
 
 // Printed as its label when it differs from the default.
-template <auto kMember, Label kLabel>
+template <auto Member, Label Text>
 MemberField toggle(unsigned position) {
-  return member<kMember>(
-      [](const I& i) { return std::string(i.*kMember == I{}.*kMember ? "" : kLabel.text); },
+  return member<Member>(
+      [](const I& i) { return std::string(i.*Member == I{}.*Member ? "" : Text.text); },
       {{position, 1}});
 }
 
@@ -101,7 +101,7 @@ MemberField coherent_again() {
 
 // Arithmetic keeps the top two bits of each operand's number near the bit `end`, in reverse order.
 OperandField alu_dest(unsigned end, const Codec& codec = codec::dest) {
-  return {kDest, &codec, {{9, 6}, {end - 4, 2}, {8, 1}, {7, 1}}};
+  return {dest_position, &codec, {{9, 6}, {end - 4, 2}, {8, 1}, {7, 1}}};
 }
 
 OperandField alu_source(int position, unsigned end, const Codec& codec = codec::source) {
@@ -212,21 +212,21 @@ std::vector<Form> memory_forms() {
   const Bits local_data{{9, 6}, {60, 2}, {8, 1}};
   const std::vector local_transfer{choice<&I::format>({{24, 4}}), mask(36)};
   return {
-    {Op::load, "load", 0x05 | device, 8, 8, {{kDest, &codec::vector, data}, base, index}, transfer},
+    {Op::load, "load", 0x05 | device, 8, 8, {{dest_position, &codec::vector, data}, base, index}, transfer},
     {Op::store, "store", 0x45 | device, 8, 8, {base, index, {2, &codec::vector, data}}, transfer},
     {Op::atomic, "atomic", 0x15 | bit(26) | bit(31) | bit(44) | bit(46), 8, 8,
-     {{kDest, &codec::atomic_dest, {{10, 6}, {40, 2}, {47, 1}}}, base, index, {2, &codec::word, {{48, 8}}}},
+     {{dest_position, &codec::atomic_dest, {{10, 6}, {40, 2}, {47, 1}}}, base, index, {2, &codec::word, {{48, 8}}}},
      {choice<&I::atomic>({{6, 4}}), toggle<&I::multi_die, "multi_die">(45), slot(30)}},
     {Op::local_load, "local_load", 0x8069, 8, 8,
-     {{kDest, &codec::vector, local_data}, local_base, local_index}, local_transfer},
+     {{dest_position, &codec::vector, local_data}, local_base, local_index}, local_transfer},
     {Op::local_store, "local_store", 0x8029, 8, 8,
      {local_base, local_index, {2, &codec::vector, local_data}}, local_transfer},
     {Op::local_atomic, "local_atomic", 0x8019 | bit(36) | bit(47), 10, 10,
-     {{kDest, &codec::local_atomic_dest, {{9, 6}, {60, 2}, {8, 1}, {38, 1}}}, local_base, local_index,
+     {{dest_position, &codec::local_atomic_dest, {{9, 6}, {60, 2}, {8, 1}, {38, 1}}}, local_base, local_index,
       {2, &codec::word, {{64, 8}}}},
      {choice<&I::atomic>({{24, 4}})}},
     {Op::uniform_store, "uniform_store", 0x3d0000c5 | bit(47), 8, 8,
-     {{kDest, &codec::uniform_half, {{20, 4}, {32, 4}, {56, 8}}}, {0, &codec::vector, {{10, 6}, {40, 2}}}},
+     {{dest_position, &codec::uniform_half, {{20, 4}, {32, 4}, {56, 8}}}, {0, &codec::vector, {{10, 6}, {40, 2}}}},
      {mask(52)}},
     {Op::wait, "wait", 0x38, 2, 2, {}, {slot(8)}},
   };
@@ -234,12 +234,12 @@ std::vector<Form> memory_forms() {
 
 std::vector<Form> image_barrier_and_pixel_forms() {
   const MemberField coherent = toggle<&I::coherent, "coherent">(44);
-  const std::vector<OperandField> state{{kDest, &codec::number, {{8, 7}}},
+  const std::vector<OperandField> state{{dest_position, &codec::number, {{8, 7}}},
                                         {0, &codec::state_base, {{59, 5}}},
                                         {1, &codec::state_offset, {{26, 24}, {58, 1}}}};
   return {
     {Op::image_load, "image_load", 0x71 | bit(45) | bit(46) | bit(53), 8, 12,
-     {{kDest, &codec::vector, {{9, 6}, {72, 2}, {8, 1}}},
+     {{dest_position, &codec::vector, {{9, 6}, {72, 2}, {8, 1}}},
       {0, &codec::heap, {{64, 5}, {39, 1}}},
       {1, &codec::texture, {{32, 6}, {78, 2}, {38, 2}}},
       {2, &codec::coordinates, {{16, 6}, {74, 2}, {22, 1}, {47, 1}}},
@@ -262,14 +262,14 @@ std::vector<Form> image_barrier_and_pixel_forms() {
      {{0, &codec::half_or_number, {{9, 6}, {24, 2}, {8, 1}}},
       {1, &codec::half_or_number, {{16, 6}, {26, 2}, {23, 1}}}}, {}},
     {Op::iterate, "iterate", 0x8021 | bit(30), 8, 8,
-     {{kDest, &codec::vector, {{9, 6}, {56, 2}, {8, 1}}},
+     {{dest_position, &codec::vector, {{9, 6}, {56, 2}, {8, 1}}},
       {0, &codec::state_or_half, {{16, 6}, {58, 2}, {23, 1}}}}, {}},
   };
 }
 // clang-format on
 
 Raw fixed_bits(const Form& form) {
-  Raw fields = form.short_size == form.long_size ? 0 : bit(kLongBit);
+  Raw fields = form.short_size == form.long_size ? 0 : bit(long_bit);
   for (const OperandField& field : form.operands) fields |= field.bits.deposit(~0U);
   for (const MemberField& field : form.members) fields |= field.bits.deposit(~0U);
   // The width of its destination is what tells the two forms of mov_imm apart.

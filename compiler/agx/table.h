@@ -48,15 +48,15 @@ extern const Codec dest, wide_dest, source, integer_source, float_source, select
 }  // namespace codec
 
 struct OperandField {
-  static constexpr int kDest = -1;
+  static constexpr int dest_position = -1;
 
-  int position;  // kDest, or which source
+  int position;  // dest_position, or which source
   const Codec* codec;
   Bits bits;
 
   template <typename I>
   auto& of(I& instruction) const {
-    return position == kDest ? instruction.dest : instruction.src[position];
+    return position == dest_position ? instruction.dest : instruction.src[position];
   }
 };
 
@@ -80,7 +80,7 @@ struct Form {
   Raw fixed = 0;  // the bits outside the fields
 };
 
-inline constexpr unsigned kLongBit = 15;
+inline constexpr unsigned long_bit = 15;
 
 // In the order of Op. An operation may have several forms, which differ in operand widths.
 std::span<const Form> forms();

@@ -15,7 +15,7 @@
 namespace litmus::compiler {
 namespace {
 
-using Halves = std::bitset<agx::kRegisterHalves>;
+using Halves = std::bitset<agx::register_halves>;
 
 // How many neighbouring registers a source names.
 unsigned source_length(const agx::Instruction& in, std::size_t source) {
@@ -70,7 +70,7 @@ class Scoreboard {
     }
     if (is_asynchronous(in)) {
       in.slot = choose_slot(in);
-      if (slots_[in.slot].pending == agx::kMaxPendingPerSlot) wait(in.slot, code);
+      if (slots_[in.slot].pending == agx::max_pending_per_slot) wait(in.slot, code);
       slots_[in.slot].results |= written_by(in);
       ++slots_[in.slot].pending;
     }
@@ -99,7 +99,7 @@ class Scoreboard {
     slots_[which] = {};
   }
 
-  std::array<Slot, agx::kWaitSlots> slots_;
+  std::array<Slot, agx::wait_slots> slots_;
 };
 
 }  // namespace

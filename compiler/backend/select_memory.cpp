@@ -210,8 +210,8 @@ void MemorySelector::complete_image_write(std::size_t block, std::size_t index) 
            aliasing_.may_alias(write, later);
   };
   if (!any_later(function, block, index, depends)) return;
-  emit_words(is_atomic ? std::span<const agx::BarrierWord>(agx::kAfterImageAtomic)
-                       : agx::kImageBarrier);
+  emit_words(is_atomic ? std::span<const agx::BarrierWord>(agx::after_image_atomic)
+                       : agx::image_barrier);
 }
 
 // Workgroup memory is in order and lanes are in lock-step, so neither needs an instruction. A
@@ -220,13 +220,13 @@ void MemorySelector::complete_image_write(std::size_t block, std::size_t index) 
 void MemorySelector::select_barrier(const Instruction& barrier) {
   const Semantics& semantics = barrier.semantics;
   if (semantics.sequential || overlap(semantics.modes, Modes::buffer | Modes::image)) {
-    const std::span<const agx::BarrierWord> words = agx::kDeviceBarrier;
+    const std::span<const agx::BarrierWord> words = agx::device_barrier;
     emit_words(barrier.scope > Scope::workgroup ? words : words.first(1));
   }
   const bool images = overlap(semantics.modes, Modes::image);
-  if (images) emit_words(std::span(agx::kImageBarrier).first(2));
+  if (images) emit_words(std::span(agx::image_barrier).first(2));
   if (barrier.execution >= Scope::workgroup) emitter_.emit({agx::Op::threadgroup_barrier});
-  if (images) emit_words(std::span(agx::kImageBarrier).last(2));
+  if (images) emit_words(std::span(agx::image_barrier).last(2));
 }
 
 void MemorySelector::emit_words(std::span<const agx::BarrierWord> words) {

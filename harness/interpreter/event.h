@@ -15,10 +15,10 @@ enum class WordId : std::uint32_t {};
 enum class Ticket : std::uint16_t { none };
 
 // Image writes are on no hardware slot. The four image words act as a wait for them.
-inline constexpr std::uint8_t kImageWriteSlot = agx::kWaitSlots;
+inline constexpr std::uint8_t image_write_slot = agx::wait_slots;
 
 // What memory and registers hold before anything is written to them.
-inline constexpr std::uint32_t kPoison = 0xdeaddead;
+inline constexpr std::uint32_t poison = 0xdeaddead;
 
 // One aligned 32-bit word.
 struct Access {

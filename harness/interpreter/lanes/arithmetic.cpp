@@ -39,16 +39,16 @@ std::uint32_t float_result(const Instruction& instruction, float value) {
 
 LaneSet compare_integers(const Instruction& instruction, const Registers& registers,
                          LaneSet lanes) {
-  constexpr unsigned kSigned = 4;
+  constexpr unsigned signed_code = 4;
   const auto code = static_cast<unsigned>(instruction.condition);
   const auto source = [&](unsigned s, unsigned lane) -> std::int64_t {
     const std::uint64_t value = registers.read(instruction.src[s], lane);
-    return (code & kSigned) != 0 ? sign_extended(value, instruction.src[s].width) : value;
+    return (code & signed_code) != 0 ? sign_extended(value, instruction.src[s].width) : value;
   };
   const auto where = [&](auto relation) {
     return lanes_where(lanes, [&](unsigned l) { return relation(source(0, l), source(1, l)); });
   };
-  switch (static_cast<agx::Condition>(code & ~(kSigned | agx::kInverted))) {
+  switch (static_cast<agx::Condition>(code & ~(signed_code | agx::inverted_condition))) {
     case agx::Condition::eq: return where(std::equal_to());
     case agx::Condition::ult: return where(std::less());
     case agx::Condition::ugt: return where(std::greater());
@@ -64,7 +64,7 @@ LaneSet compare_floats(const Instruction& instruction, const Registers& register
                       read_float(registers, instruction.src[1], lane));
     });
   };
-  switch (static_cast<agx::FloatCondition>(code & ~agx::kInverted)) {
+  switch (static_cast<agx::FloatCondition>(code & ~agx::inverted_condition)) {
     case agx::FloatCondition::eq: return where(std::equal_to());
     case agx::FloatCondition::lt: return where(std::less());
     case agx::FloatCondition::gt: return where(std::greater());
@@ -190,7 +190,7 @@ float float_arithmetic(const Instruction& instruction, const Registers& register
 template <typename Value>
 void set_each_lane(const Instruction& instruction, Registers& registers, LaneSet active,
                    Value value) {
-  std::array<std::uint64_t, agx::kSimdWidth> results;
+  std::array<std::uint64_t, agx::simd_width> results;
   for (const unsigned lane : Members(active)) results[lane] = value(lane);
   for (const unsigned lane : Members(active))
     registers.write(instruction.dest, lane, results[lane]);
@@ -198,7 +198,7 @@ void set_each_lane(const Instruction& instruction, Registers& registers, LaneSet
 
 unsigned shuffled_lane(const Instruction& instruction, const Registers& registers, unsigned lane,
                        LaneSet launched) {
-  const unsigned width = instruction.whole_simdgroup ? agx::kSimdWidth : 4;
+  const unsigned width = instruction.whole_simdgroup ? agx::simd_width : 4;
   const unsigned first = lane / width * width;
   const auto b = [&](unsigned l) { return registers.read(instruction.src[1], l) & 0xffff; };
   const auto or_own = [&](std::uint64_t index) { return index < width ? first + index : lane; };
@@ -255,7 +255,7 @@ LaneSet lanes_meeting_condition(const Instruction& instruction, const Registers&
   const LaneSet met = !same_in_every_lane ? compare(instruction, registers, lanes)
                       : compare(instruction, registers, 1) != 0 ? lanes
                                                                 : 0;
-  return (code & agx::kInverted) != 0 ? lanes & ~met : met;
+  return (code & agx::inverted_condition) != 0 ? lanes & ~met : met;
 }
 
 void compute(const Instruction& instruction, Registers& registers, LaneSet active) {

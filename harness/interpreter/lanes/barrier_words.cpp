@@ -25,13 +25,13 @@ BarrierWords::Effect BarrierWords::next(agx::BarrierWord word) {
   const auto in = [word](Sequence sequence) {
     return std::find(sequence.begin(), sequence.end(), word) != sequence.end();
   };
-  if (!in(agx::kDeviceBarrier) && !in(agx::kAfterImageAtomic)) throw NotModelled{"this barrier"};
+  if (!in(agx::device_barrier) && !in(agx::after_image_atomic)) throw NotModelled{"this barrier"};
 
   // A barrier over images puts its image words after its fence, and a write-only image has no
   // others. So for that lowering to be correct, the fence must cover the writes that they complete.
-  if (advance_through(agx::kImageBarrier, word, image_words_)) return {true, last_fence_};
+  if (advance_through(agx::image_barrier, word, image_words_)) return {true, last_fence_};
 
-  const FenceScope fence = advance_through(agx::kDeviceBarrier, word, device_words_)
+  const FenceScope fence = advance_through(agx::device_barrier, word, device_words_)
                                ? FenceScope::device
                            : word == agx::BarrierWord::threadgroup ? FenceScope::threadgroup
                                                                    : FenceScope::none;

@@ -27,10 +27,10 @@ std::optional<T> read_mapped(const agx::Launch& launch, agx::Address address) {
 }  // namespace
 
 Environment::Environment(const agx::Launch& launched) : launch(launched), grid(launched) {
-  if (launch.uniforms.size() > agx::kUniformHalves) {
+  if (launch.uniforms.size() > agx::uniform_halves) {
     throw Undecided("the launch has more uniforms than the hardware");
   }
-  uniforms.fill(static_cast<std::uint16_t>(kPoison));
+  uniforms.fill(static_cast<std::uint16_t>(poison));
   std::copy(launch.uniforms.begin(), launch.uniforms.end(), uniforms.begin());
 }
 
@@ -49,7 +49,7 @@ std::optional<std::string> run_preamble(Environment& environment) {
   SimdGroup group = SimdGroup::for_preamble(program, environment);
   std::map<Ticket, std::vector<std::uint32_t>> loaded;
   std::vector<Event> events;
-  for (unsigned segment = 0; segment < kMaxPreambleSegments; ++segment) {
+  for (unsigned segment = 0; segment < max_preamble_segments; ++segment) {
     events.clear();
     group.run(events);
     for (const Event& event : events) {

@@ -21,7 +21,7 @@ struct Environment {
   const agx::Launch& launch;
   Grid grid;
   // A little longer than the file, so that a wide read of the last uniform stays inside.
-  std::array<std::uint16_t, agx::kUniformHalves + 4> uniforms{};
+  std::array<std::uint16_t, agx::uniform_halves + 4> uniforms{};
   std::map<unsigned, agx::Descriptor> texture_states;
 };
 

@@ -44,7 +44,7 @@ Program::Program(std::span<const std::uint8_t> code, std::string name)
     Line& line = lines_.emplace_back(Line{next});
     const auto mark = [&](RegisterSet& set, const agx::Operand& operand, unsigned count) {
       const unsigned end = operand.value + count * agx::halves(operand.width);
-      if (end > agx::kRegisterHalves) not_modelled(line, "a register past the last");
+      if (end > agx::register_halves) not_modelled(line, "a register past the last");
       for (unsigned half = operand.value; half < end; ++half) set[half] = true;
       register_halves_ = std::max(register_halves_, end);
     };
@@ -78,10 +78,10 @@ unsigned Program::target_of(const Line& jump) const {
 }
 
 std::string Program::describe(std::uint32_t offset) const {
-  constexpr std::size_t kShownOfUnknown = 12;
+  constexpr std::size_t shown_of_unknown = 12;
   const auto decoded = agx::decode(code_, offset);
   const auto rest = code_.subspan(offset);
-  const auto bytes = rest.first(decoded ? decoded->size : std::min(rest.size(), kShownOfUnknown));
+  const auto bytes = rest.first(decoded ? decoded->size : std::min(rest.size(), shown_of_unknown));
   return fmt::format("{} ({:02x}) at offset {:#x} of the {}",
                      decoded ? "`" + agx::print(decoded->instruction) + "`" : "unknown instruction",
                      fmt::join(bytes, ""), offset, name_);

@@ -10,7 +10,7 @@
 
 namespace litmus::interpreter {
 
-using RegisterSet = std::bitset<agx::kRegisterHalves>;
+using RegisterSet = std::bitset<agx::register_halves>;
 
 struct Line : agx::Decoded {
   RegisterSet written;

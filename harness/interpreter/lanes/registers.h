@@ -30,11 +30,11 @@ constexpr agx::Operand element(agx::Operand first, unsigned index) {
 
 class Registers {
  public:
-  using Row = std::array<std::uint16_t, agx::kSimdWidth>;
+  using Row = std::array<std::uint16_t, agx::simd_width>;
 
   Registers(unsigned halves, const std::uint16_t* uniforms) : uniforms_(uniforms) {
     Row poisoned;
-    poisoned.fill(static_cast<std::uint16_t>(kPoison));
+    poisoned.fill(static_cast<std::uint16_t>(poison));
     rows_.assign(halves, poisoned);
   }
 

@@ -19,7 +19,7 @@ bool is_jump(Op op) { return op == Op::jmp_any || op == Op::jmp_none; }
 template <typename Predicate>
 LaneSet lanes_at_depth(const Registers::Row& depths, Predicate holds) {
   LaneSet lanes = 0;
-  for (unsigned lane = 0; lane < agx::kSimdWidth; ++lane) {
+  for (unsigned lane = 0; lane < agx::simd_width; ++lane) {
     lanes |= LaneSet{holds(depths[lane])} << lane;
   }
   return lanes;
@@ -33,7 +33,7 @@ std::uint32_t coordinate(std::uint32_t index, const std::array<std::uint32_t, 3>
 
 void append_effect(BarrierWords::Effect effect, const Line& line, std::vector<Event>& events) {
   if (effect.completes_image_writes) {
-    events.push_back({.kind = Event::Kind::wait, .slot = kImageWriteSlot, .offset = line.offset});
+    events.push_back({.kind = Event::Kind::wait, .slot = image_write_slot, .offset = line.offset});
   }
   if (effect.fence != FenceScope::none) {
     events.push_back({.kind = Event::Kind::fence, .scope = effect.fence, .offset = line.offset});
@@ -194,7 +194,7 @@ std::uint32_t SimdGroup::special_register(agx::SpecialRegister special, unsigned
   const agx::Launch& launch = environment_->launch;
   const Grid& grid = environment_->grid;
   const unsigned axis = static_cast<unsigned>(special) % 4;
-  const auto thread = [&] { return grid.index_in_threadgroup(index_) * agx::kSimdWidth + lane; };
+  const auto thread = [&] { return grid.index_in_threadgroup(index_) * agx::simd_width + lane; };
   const auto threadgroup_position = [&] {
     return coordinate(grid.threadgroup_of(index_), launch.threadgroups, axis);
   };

@@ -89,7 +89,7 @@ class SimdGroup {
   LaneSet active_;
   LaneSet began_as_helpers_ = 0;
   LaneSet helpers_ = 0;
-  std::array<std::uint8_t, agx::kWaitSlots> in_flight_{};
+  std::array<std::uint8_t, agx::wait_slots> in_flight_{};
   BarrierWords barrier_words_;
   std::vector<Outstanding> outstanding_;
   Registers registers_;

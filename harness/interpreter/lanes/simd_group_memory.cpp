@@ -10,7 +10,7 @@ namespace {
 
 using agx::Op;
 
-constexpr unsigned kWordBytes = 4;
+constexpr unsigned word_bytes = 4;
 
 bool is_local(Op op) {
   return op == Op::local_load || op == Op::local_store || op == Op::local_atomic;
@@ -34,7 +34,7 @@ class SimdGroup::Accesses {
     const Op op = instruction.op;
     if (instruction.atomic > agx::AtomicOp::bit_xor) throw NotModelled{"this atomic"};
     common_ = {.kind = Event::Kind::access,
-               .slot = op == Op::image_write ? kImageWriteSlot : instruction.slot,
+               .slot = op == Op::image_write ? image_write_slot : instruction.slot,
                .ticket = instruction.dest.is_none() ? Ticket::none : unused_ticket(),
                .offset = line.offset,
                .access = {.kind = is_atomic(op)  ? Access::Kind::atomic
@@ -48,7 +48,7 @@ class SimdGroup::Accesses {
   void add(unsigned lane, unsigned element, agx::Address address, std::uint32_t operand = 0,
            std::uint32_t expected = 0) {
     Event event = common_;
-    event.access.address = address / kWordBytes * kWordBytes;
+    event.access.address = address / word_bytes * word_bytes;
     event.access.operand = operand;
     event.access.expected = expected;
     check(address, event.access);
@@ -65,16 +65,16 @@ class SimdGroup::Accesses {
     if (event.ticket == Ticket::none) return;
     landings_.push_back({static_cast<std::uint8_t>(lane), static_cast<std::uint8_t>(element),
                          static_cast<std::uint8_t>(index),
-                         static_cast<std::uint8_t>(address % kWordBytes * 8)});
+                         static_cast<std::uint8_t>(address % word_bytes * 8)});
   }
 
   void finish() {
     const bool is_synchronous = common_.access.in_threadgroup_memory;
     group_.barrier_words_.interrupt();
-    if (!is_synchronous && common_.slot != kImageWriteSlot &&
-        ++group_.in_flight_[common_.slot] > agx::kMaxPendingPerSlot) {
+    if (!is_synchronous && common_.slot != image_write_slot &&
+        ++group_.in_flight_[common_.slot] > agx::max_pending_per_slot) {
       throw Broken{fmt::format("more than {} accesses are in flight on one wait slot",
-                               agx::kMaxPendingPerSlot)};
+                               agx::max_pending_per_slot)};
     }
     if (common_.ticket == Ticket::none) return;
     group_.outstanding_.push_back(
@@ -127,9 +127,9 @@ void SimdGroup::access_memory(const Line& line, std::vector<Event>& events) {
   const Op op = instruction.op;
   const agx::Operand& data = instruction.src[2];
   const unsigned bytes = element_bytes(instruction);
-  if (is_store(op) && bytes != kWordBytes) throw NotModelled{"a store of less than 32 bits"};
+  if (is_store(op) && bytes != word_bytes) throw NotModelled{"a store of less than 32 bits"};
   if (instruction.shift > 2) throw NotModelled{"this shift"};
-  if (bytes == kWordBytes && (is_store(op) ? data : instruction.dest).width != agx::Width::b32 &&
+  if (bytes == word_bytes && (is_store(op) ? data : instruction.dest).width != agx::Width::b32 &&
       !is_atomic(op)) {
     throw NotModelled{"32-bit elements in 16-bit registers"};
   }
@@ -181,7 +181,7 @@ agx::Image SimdGroup::image_of(const agx::Instruction& instruction, unsigned lan
 
 // Outside the image a write does nothing and a load gives zero.
 void SimdGroup::access_image(const Line& line, std::vector<Event>& events) {
-  constexpr unsigned kAlpha = 3;
+  constexpr unsigned alpha_channel = 3;
   const agx::Instruction& instruction = line.instruction;
   const bool writes = instruction.op == Op::image_write;
   const agx::Operand& texel = writes ? instruction.src[4] : instruction.dest;
@@ -199,7 +199,7 @@ void SimdGroup::access_image(const Line& line, std::vector<Event>& events) {
     if (writes) continue;
     unsigned packed = 0;
     for (const unsigned channel : Members(instruction.mask)) {
-      registers_.write(element(texel, packed++), lane, channel == kAlpha ? 1 : 0);
+      registers_.write(element(texel, packed++), lane, channel == alpha_channel ? 1 : 0);
     }
   }
   accesses.finish();

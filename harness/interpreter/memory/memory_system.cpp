@@ -54,7 +54,7 @@ bool MemorySystem::adds_a_write(const Access& access, const Write& before) {
 bool MemorySystem::binds(const InFlight& earlier, const Event& later) const {
   const Event& event = paths_[earlier.event];
   if (event.word != later.word) return false;
-  return event.slot != kImageWriteSlot || earlier.waited || !later.access.reads();
+  return event.slot != image_write_slot || earlier.waited || !later.access.reads();
 }
 
 Effect MemorySystem::perform_on_cell(State& state, const Event& event) const {
@@ -88,8 +88,8 @@ std::optional<Effect> MemorySystem::issue(State& state, unsigned group, EventId 
     entry.value = effect->read;
     entry.performed = entry.waited = true;
   }
-  if (state.in_flight.size() == kMaxInFlight) {
-    throw Undecided(fmt::format("search cut off: {} accesses are in flight", kMaxInFlight));
+  if (state.in_flight.size() == max_in_flight) {
+    throw Undecided(fmt::format("search cut off: {} accesses are in flight", max_in_flight));
   }
   const auto end =
       std::partition_point(state.in_flight.begin(), state.in_flight.end(),
@@ -128,9 +128,9 @@ bool MemorySystem::can_recur(const State& state, std::size_t index, Position cho
 void MemorySystem::insert(State& state, const Event& event, Position position,
                           std::uint32_t value) const {
   const std::span<const Write> writes = history(state, event.word);
-  if (writes.size() > kMaxWritesToAWord) {
+  if (writes.size() > max_writes_to_a_word) {
     throw Undecided(fmt::format("search cut off: the word at {:#x} is written more than {} times",
-                                event.access.address, kMaxWritesToAWord));
+                                event.access.address, max_writes_to_a_word));
   }
   const std::uint16_t column = writes.front().column;
   if (position < writes.size()) {

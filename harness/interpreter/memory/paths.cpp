@@ -9,10 +9,10 @@
 namespace litmus::interpreter {
 
 Paths::Paths(const Program& program, Environment& environment, Words& words) : words_(words) {
-  constexpr std::size_t kTypicalEvents = 128;
-  constexpr std::size_t kTypicalPauses = 16;
-  events_.reserve(kTypicalEvents);
-  pauses_.reserve(kTypicalPauses);
+  constexpr std::size_t typical_events = 128;
+  constexpr std::size_t typical_pauses = 16;
+  events_.reserve(typical_events);
+  pauses_.reserve(typical_pauses);
   for (unsigned group = 0; group < environment.grid.groups(); ++group) {
     firsts_.push_back(run(SimdGroup(program, environment, group)));
   }
@@ -41,11 +41,11 @@ EventId Paths::run(SimdGroup group) {
     if (event.kind == Event::Kind::access) event.word = words_.record(group.index(), event);
   }
   if (events_.back().kind != Event::Kind::stop) keep(std::move(group), events_.back());
-  if (pause_bytes_ + std::span(events_).size_bytes() > kMaxPathBytes) {
+  if (pause_bytes_ + std::span(events_).size_bytes() > max_path_bytes) {
     throw Undecided(
         fmt::format("search cut off: the SIMD-groups' own paths fill {} MB, as when a "
                     "loop counts without end",
-                    kMaxPathBytes >> 20));
+                    max_path_bytes >> 20));
   }
   return static_cast<EventId>(first);
 }

@@ -26,7 +26,7 @@ WordId Words::record(unsigned group, const Event& event) {
         agx::Address{environment_.grid.threadgroup_of(group)} << 32 | access.address;
     const auto [entry, is_new] =
         threadgroup_ids_.try_emplace(key, static_cast<WordId>(words_.size()));
-    if (is_new) words_.push_back({.initial = kPoison, .in_threadgroup_memory = true});
+    if (is_new) words_.push_back({.initial = poison, .in_threadgroup_memory = true});
     id = entry->second;
   } else {
     id = device_word(access.address);
@@ -36,7 +36,7 @@ WordId Words::record(unsigned group, const Event& event) {
   const Word before = word;
   if (access.reads()) word.readers |= only(group);
   if (access.writes()) word.writers |= only(group);
-  word.written_as_image |= event.slot == kImageWriteSlot;
+  word.written_as_image |= event.slot == image_write_slot;
 
   // No reduction asks who reads a word that has a history.
   const bool readers_matter = word.in_threadgroup_memory && word.readers != before.readers;
@@ -57,8 +57,8 @@ void Words::classify() {
     Word& word = words_[id];
     word.shared = is_contended(word);
     if (!word.has_history()) continue;
-    if (columns_.size() == kMaxSharedWords) {
-      throw Undecided(fmt::format("SIMD-groups share more than {} words", kMaxSharedWords));
+    if (columns_.size() == max_shared_words) {
+      throw Undecided(fmt::format("SIMD-groups share more than {} words", max_shared_words));
     }
     word.column = columns_.size();
     columns_.push_back(static_cast<WordId>(id));

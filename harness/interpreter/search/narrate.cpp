@@ -22,7 +22,7 @@ std::string describe_access(const Access& access, const Effect& effect) {
 std::string describe_event(const Event& event, const Effect& effect) {
   switch (event.kind) {
     case Event::Kind::access: return describe_access(event.access, effect);
-    case Event::Kind::wait: return event.slot == kImageWriteSlot ? "completes image writes" : "";
+    case Event::Kind::wait: return event.slot == image_write_slot ? "completes image writes" : "";
     case Event::Kind::fence:
       return event.scope == FenceScope::device ? "device barrier" : "threadgroup barrier";
     case Event::Kind::rendezvous: return "the whole threadgroup has arrived";

@@ -73,8 +73,8 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
     for (const WordId word : watched_)
       outcome_.push_back(machine_.memory().last_value(state, word));
     outcomes_.try_emplace(outcome_, link);
-    if (outcomes_.size() > kMaxOutcomes) {
-      throw Undecided(fmt::format("search cut off after {} outcomes", kMaxOutcomes));
+    if (outcomes_.size() > max_outcomes) {
+      throw Undecided(fmt::format("search cut off after {} outcomes", max_outcomes));
     }
     return std::nullopt;
   }

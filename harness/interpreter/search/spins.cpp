@@ -15,8 +15,8 @@ void SpinFinder::add_state(StateId id, GroupSet able) {
 }
 
 void SpinFinder::add_step(StateId to, GroupSet moved) {
-  if (edges_.size() == kMaxLoopSteps) {
-    throw Undecided(fmt::format("search cut off after {} steps", kMaxLoopSteps));
+  if (edges_.size() == max_loop_steps) {
+    throw Undecided(fmt::format("search cut off after {} steps", max_loop_steps));
   }
   edges_.push_back({moved, to});
   ++nodes_[current_].edges;
@@ -28,13 +28,13 @@ std::span<const SpinFinder::Edge> SpinFinder::edges_of(StateId id) const {
 
 // Tarjan's algorithm, without recursion. Gives each state the root of its strongly connected part.
 std::vector<StateId> SpinFinder::components() const {
-  constexpr StateId kOpen = ~StateId{0};
+  constexpr StateId unassigned = ~StateId{0};
   struct Frame {
     StateId id;
     std::uint32_t order;
     std::uint32_t next_edge;
   };
-  std::vector<StateId> component(nodes_.size(), kOpen);
+  std::vector<StateId> component(nodes_.size(), unassigned);
   std::vector<std::uint32_t> low(nodes_.size(), 0);  // 0 until visited
   std::vector<StateId> open;
   std::vector<Frame> frames;
@@ -55,11 +55,11 @@ std::vector<StateId> SpinFinder::components() const {
           enter(to);
           continue;
         }
-        if (component[to] == kOpen) low[frame.id] = std::min(low[frame.id], low[to]);
+        if (component[to] == unassigned) low[frame.id] = std::min(low[frame.id], low[to]);
         ++frame.next_edge;
         continue;
       }
-      for (; low[frame.id] == frame.order && component[frame.id] == kOpen; open.pop_back()) {
+      for (; low[frame.id] == frame.order && component[frame.id] == unassigned; open.pop_back()) {
         component[open.back()] = frame.id;
       }
       frames.pop_back();

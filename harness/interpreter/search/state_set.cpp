@@ -14,9 +14,9 @@ namespace {
 using PartSize = std::uint32_t;
 
 std::uint32_t hash_of(std::span<const std::uint64_t> chunks) {
-  constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+  constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
   std::uint64_t hash = 0;
-  for (const std::uint64_t chunk : chunks) hash = (std::rotl(hash, 26) ^ chunk) * kOddMultiplier;
+  for (const std::uint64_t chunk : chunks) hash = (std::rotl(hash, 26) ^ chunk) * odd_multiplier;
   return hash >> 32;
 }
 
@@ -61,17 +61,18 @@ StateSet::Found StateSet::insert(const State& state) {
   const std::uint32_t hash = hash_of(scratch_);
   const std::size_t mask = slots_.size() - 1;
   std::size_t slot = hash & mask;
-  for (; slots_[slot].id != kEmpty; slot = (slot + 1) & mask) {
+  for (; slots_[slot].id != no_state; slot = (slot + 1) & mask) {
     if (slots_[slot].hash != hash) continue;
     const std::span<const Chunk> known = packed(slots_[slot].id);
     if (std::equal(known.begin(), known.end(), scratch_.begin(), scratch_.end())) {
       return {slots_[slot].id, false};
     }
   }
-  if (size() == kMaxStates || (chunks_.size() + scratch_.size()) * sizeof(Chunk) > kMaxStateBytes) {
+  if (size() == max_states ||
+      (chunks_.size() + scratch_.size()) * sizeof(Chunk) > max_state_bytes) {
     throw Undecided(
         fmt::format("search cut off after {} states (the limits are {} states and {} MB)", size(),
-                    kMaxStates, kMaxStateBytes >> 20));
+                    max_states, max_state_bytes >> 20));
   }
   slots_[slot] = {hash, static_cast<StateId>(size())};
   chunks_.insert(chunks_.end(), scratch_.begin(), scratch_.end());
@@ -80,15 +81,15 @@ StateSet::Found StateSet::insert(const State& state) {
 }
 
 void StateSet::grow() {
-  constexpr std::size_t kFirstSlots = 64;
-  constexpr std::size_t kFirstChunks = 1024;
-  chunks_.reserve(kFirstChunks);
-  std::vector<Slot> larger(std::max(kFirstSlots, 2 * slots_.size()));
+  constexpr std::size_t first_slots = 64;
+  constexpr std::size_t first_chunks = 1024;
+  chunks_.reserve(first_chunks);
+  std::vector<Slot> larger(std::max(first_slots, 2 * slots_.size()));
   const std::size_t mask = larger.size() - 1;
   for (const Slot& old : slots_) {
-    if (old.id == kEmpty) continue;
+    if (old.id == no_state) continue;
     std::size_t slot = old.hash & mask;
-    while (larger[slot].id != kEmpty) slot = (slot + 1) & mask;
+    while (larger[slot].id != no_state) slot = (slot + 1) & mask;
     larger[slot] = old;
   }
   slots_ = std::move(larger);

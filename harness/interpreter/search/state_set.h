@@ -29,9 +29,9 @@ class StateSet {
 
   struct Slot {
     std::uint32_t hash = 0;
-    StateId id = kEmpty;
+    StateId id = no_state;
   };
-  static constexpr StateId kEmpty = ~StateId{0};
+  static constexpr StateId no_state = ~StateId{0};
 
   std::span<const Chunk> packed(StateId id) const;
   void pack(const State& state);

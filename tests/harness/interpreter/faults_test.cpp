@@ -37,8 +37,9 @@ TEST(Spin, EndsOnACoherentStore) {
 }
 
 TEST(Spin, MayNeverEndWithoutTheCoherentBitsYetItsOutcomesAreListed) {
-  for (const Shader& shader : {across_threadgroups({store(y, 1, kPlain), spin_until_set(y)}),
-                               across_threadgroups({store(y, 1), spin_until_set(y, kPlain)})}) {
+  for (const Shader& shader :
+       {across_threadgroups({store(y, 1, non_coherent), spin_until_set(y)}),
+        across_threadgroups({store(y, 1), spin_until_set(y, non_coherent)})}) {
     const Exploration result = shader.run();
     ASSERT_TRUE(result.fault);
     EXPECT_TRUE(result.fault->never_ends);

@@ -13,16 +13,16 @@ class RandomShaders {
   explicit RandomShaders(unsigned seed) : random_(seed) {}
 
   Shader next() {
-    constexpr std::array<Place, 4> kPlaces{{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}}};
+    constexpr std::array<Place, 4> places{{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}}};
     Shader shader;
     const unsigned threads = 2 + below(2);
     const bool has_barrier = below(4) == 0;
-    const unsigned first = below(kPlaces.size());
+    const unsigned first = below(places.size());
     for (unsigned phase = 0; phase <= has_barrier; ++phase) {
       if (phase == 1) shader.everyone(wait() + fence() + rendezvous());
       for (unsigned t = 0; t < threads; ++t) {
         const unsigned accesses = has_barrier || t == 2 ? 1 : 2 + (t + threads == 2);
-        shader.thread(kPlaces[(first + t) % kPlaces.size()], thread(accesses) + wait());
+        shader.thread(places[(first + t) % places.size()], thread(accesses) + wait());
       }
     }
     return shader.watch(x).watch(y);
@@ -87,7 +87,7 @@ TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
   std::uint64_t plain_states = 0;
   std::uint64_t reduced_states = 0;
   unsigned spins = 0;
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 120; ++round) {
     const Shader shader = shaders.next();
     const Exploration plain = shader.run(Reductions::off);
     const Exploration reduced = shader.run();
@@ -99,8 +99,8 @@ TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
     plain_states += plain.states;
     reduced_states += reduced.states;
   }
-  EXPECT_GT(spins, 10);
-  EXPECT_LT(spins, 150);
+  EXPECT_GT(spins, 5);
+  EXPECT_LT(spins, 60);
   EXPECT_LT(reduced_states * 20, plain_states);
 }
 

@@ -14,25 +14,25 @@ using agx::immediate;
 using agx::Op;
 using agx::Width;
 
-constexpr agx::Address kBuffer = 0x1000;
-constexpr agx::Address kDescriptors = 0x2000;
-constexpr unsigned kBufferWords = 64;
-constexpr agx::Operand kBufferBase = agx::uniform(0, Width::b64);
-constexpr agx::Operand kDescriptorBase = agx::uniform(4, Width::b64);
-constexpr agx::Operand kLevel = agx::uniform(3, Width::b16);  // the top of an address: zero
+constexpr agx::Address buffer = 0x1000;
+constexpr agx::Address descriptor_table = 0x2000;
+constexpr unsigned buffer_words = 64;
+constexpr agx::Operand buffer_base = agx::uniform(0, Width::b64);
+constexpr agx::Operand descriptor_base = agx::uniform(4, Width::b64);
+constexpr agx::Operand level_zero = agx::uniform(3, Width::b16);  // the top of an address: zero
 
-constexpr agx::Operand kDepth = agx::reg(0, Width::b16);
-constexpr agx::Operand kThreadId = agx::reg(2);
-constexpr agx::Operand kValue = agx::reg(4);
-constexpr agx::Operand kSecondValue = agx::reg(6);
-constexpr agx::Operand kCoordinates = agx::reg(8);
-constexpr agx::Operand kRow = agx::reg(10);
-constexpr agx::Operand kDescriptorOffset = agx::reg(12);
-constexpr unsigned kFirstResult = 16;
+constexpr agx::Operand depth_reg = agx::reg(0, Width::b16);
+constexpr agx::Operand thread_id_reg = agx::reg(2);
+constexpr agx::Operand value_reg = agx::reg(4);
+constexpr agx::Operand second_value_reg = agx::reg(6);
+constexpr agx::Operand column_reg = agx::reg(8);
+constexpr agx::Operand row_reg = agx::reg(10);
+constexpr agx::Operand descriptor_offset_reg = agx::reg(12);
+constexpr unsigned first_result = 16;
 
 Code aim_at_texel(Location location, unsigned descriptor) {
-  return set(kCoordinates, location) + set(kRow, 0) +
-         set(kDescriptorOffset, descriptor * sizeof(agx::Descriptor));
+  return set(column_reg, location) + set(row_reg, 0) +
+         set(descriptor_offset_reg, descriptor * sizeof(agx::Descriptor));
 }
 
 Code pop() { return {{.op = Op::pop_exec}}; }
@@ -44,39 +44,39 @@ Code operator+(Code first, const Code& second) {
   return first;
 }
 
-agx::Operand in(Result result) { return agx::reg(kFirstResult + 2 * result); }
-agx::Address address_of(Location location) { return kBuffer + 4 * location; }
+agx::Operand in(Result result) { return agx::reg(first_result + 2 * result); }
+agx::Address address_of(Location location) { return buffer + 4 * location; }
 
 Code set(agx::Operand dest, unsigned value) {
   return {{.op = Op::mov_imm, .dest = dest, .src = {immediate(value)}}};
 }
 
 Code issue_store(Location location, unsigned value, bool coherent) {
-  return set(kValue, value) + Code{{.op = Op::store,
-                                    .src = {kBufferBase, immediate(location), kValue},
-                                    .coherent = coherent}};
+  return set(value_reg, value) + Code{{.op = Op::store,
+                                       .src = {buffer_base, immediate(location), value_reg},
+                                       .coherent = coherent}};
 }
 
 Code issue_load(Result result, Location location, bool coherent) {
   return {{.op = Op::load,
            .dest = in(result),
-           .src = {kBufferBase, immediate(location)},
+           .src = {buffer_base, immediate(location)},
            .coherent = coherent}};
 }
 
 Code issue_atomic(Result result, agx::AtomicOp op, Location location, unsigned value,
                   unsigned expected) {
-  return set(kValue, value) + set(kSecondValue, expected) +
+  return set(value_reg, value) + set(second_value_reg, expected) +
          Code{{.op = Op::atomic,
                .dest = in(result),
-               .src = {kBufferBase, immediate(location), kValue},
+               .src = {buffer_base, immediate(location), value_reg},
                .atomic = op}};
 }
 
 Code image_write(Location location, unsigned value, bool coherent) {
-  return set(kValue, value) + aim_at_texel(location, 1) +
+  return set(value_reg, value) + aim_at_texel(location, 1) +
          Code{{.op = Op::image_write,
-               .src = {kDescriptorBase, kDescriptorOffset, kCoordinates, immediate(0), kValue},
+               .src = {descriptor_base, descriptor_offset_reg, column_reg, immediate(0), value_reg},
                .coherent = coherent}};
 }
 
@@ -94,16 +94,17 @@ Code atomic(Result result, agx::AtomicOp op, Location location, unsigned value, 
 
 Code image_load(Result result, Location location, bool coherent) {
   return aim_at_texel(location, 0) +
-         Code{{.op = Op::image_load,
-               .dest = in(result),
-               .src = {kDescriptorBase, kDescriptorOffset, kCoordinates, kLevel, immediate(0)},
-               .coherent = coherent}} +
+         Code{
+             {.op = Op::image_load,
+              .dest = in(result),
+              .src = {descriptor_base, descriptor_offset_reg, column_reg, level_zero, immediate(0)},
+              .coherent = coherent}} +
          wait();
 }
 
 Code local_store(Location location, unsigned value) {
-  return set(kValue, value) +
-         Code{{.op = Op::local_store, .src = {immediate(0), immediate(location), kValue}}};
+  return set(value_reg, value) +
+         Code{{.op = Op::local_store, .src = {immediate(0), immediate(location), value_reg}}};
 }
 
 Code local_load(Result result, Location location) {
@@ -111,10 +112,10 @@ Code local_load(Result result, Location location) {
 }
 
 Code local_exchange(Result result, Location location, unsigned value) {
-  return set(kValue, value) + Code{{.op = Op::local_atomic,
-                                    .dest = in(result),
-                                    .src = {immediate(0), immediate(location), kValue},
-                                    .atomic = agx::AtomicOp::exchange}};
+  return set(value_reg, value) + Code{{.op = Op::local_atomic,
+                                       .dest = in(result),
+                                       .src = {immediate(0), immediate(location), value_reg},
+                                       .atomic = agx::AtomicOp::exchange}};
 }
 
 Code wait() { return {{.op = Op::wait}}; }
@@ -127,8 +128,8 @@ Code words(std::span<const agx::BarrierWord> sequence) {
 }
 
 Code threadgroup_fence() { return words(std::array{agx::BarrierWord::threadgroup}); }
-Code device_fence() { return words(agx::kDeviceBarrier); }
-Code image_words() { return words(agx::kImageBarrier); }
+Code device_fence() { return words(agx::device_barrier); }
+Code image_words() { return words(agx::image_barrier); }
 Code rendezvous() { return {{.op = Op::threadgroup_barrier}}; }
 
 Code if_equal(agx::Operand a, unsigned value, const Code& body) {
@@ -152,24 +153,24 @@ Shader& Shader::thread(Place place, const Code& code) {
            std::max(last_.lane, place.lane)};
   std::set<unsigned> results;
   for (const agx::Instruction& instruction : code) {
-    if (instruction.dest.value >= kFirstResult) results.insert(instruction.dest.value);
+    if (instruction.dest.value >= first_result) results.insert(instruction.dest.value);
   }
   Code before;
   Code after = results.empty() ? Code{} : wait();
   for (const unsigned half : results) {
-    const unsigned word = kLocations + saved_++;
-    watched_.push_back(kBuffer + 4 * word);
+    const unsigned word = location_count + saved_++;
+    watched_.push_back(buffer + 4 * word);
     before = before + set(agx::reg(half), 0);
-    after = after +
-            Code{{.op = Op::store, .src = {kBufferBase, immediate(word), agx::reg(half)}}} + wait();
+    after = after + Code{{.op = Op::store, .src = {buffer_base, immediate(word), agx::reg(half)}}} +
+            wait();
   }
   const auto where = [](agx::SpecialRegister special, unsigned value, const Code& body) {
-    return Code{{.op = Op::get_sr, .dest = kThreadId, .special = special}} +
-           if_equal(kThreadId, value, body);
+    return Code{{.op = Op::get_sr, .dest = thread_id_reg, .special = special}} +
+           if_equal(thread_id_reg, value, body);
   };
   return everyone(where(agx::SpecialRegister::threadgroup_in_grid_x, place.threadgroup,
                         where(agx::SpecialRegister::thread_index_in_threadgroup,
-                              place.group * agx::kSimdWidth + place.lane, before + code + after)));
+                              place.group * agx::simd_width + place.lane, before + code + after)));
 }
 
 Shader& Shader::everyone(const Code& code) {
@@ -183,18 +184,18 @@ Shader& Shader::watch(Location location) {
 }
 
 agx::Launch Shader::launch() const {
-  const agx::Image image{.base = kBuffer, .width = kLocations};
+  const agx::Image image{.base = buffer, .width = location_count};
   std::vector<std::uint8_t> descriptors;
   for (const agx::Descriptor& descriptor : {texture_descriptor(image), pbe_descriptor(image)}) {
     descriptors.insert(descriptors.end(), descriptor.begin(), descriptor.end());
   }
-  return {.main = assemble(set(kDepth, 0) + body_ + Code{{.op = Op::stop}}),
-          .uniforms = {kBuffer, 0, 0, 0, kDescriptors, 0, 0, 0},
+  return {.main = assemble(set(depth_reg, 0) + body_ + Code{{.op = Op::stop}}),
+          .uniforms = {buffer, 0, 0, 0, descriptor_table, 0, 0, 0},
           .threadgroups = {last_.threadgroup + 1, 1, 1},
-          .threadgroup_size = {last_.group * agx::kSimdWidth + last_.lane + 1, 1, 1},
-          .threadgroup_memory_bytes = 4 * kLocations,
-          .memory = {{kBuffer, std::vector<std::uint8_t>(4 * kBufferWords)},
-                     {kDescriptors, descriptors}}};
+          .threadgroup_size = {last_.group * agx::simd_width + last_.lane + 1, 1, 1},
+          .threadgroup_memory_bytes = 4 * location_count,
+          .memory = {{buffer, std::vector<std::uint8_t>(4 * buffer_words)},
+                     {descriptor_table, descriptors}}};
 }
 
 Exploration Shader::run(Reductions reductions) const {

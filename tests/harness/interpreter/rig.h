@@ -14,8 +14,8 @@ Code operator+(Code first, const Code& second);
 
 // Words of the buffer, which are also the texels of an image one row high, and which start at 0.
 enum Location : unsigned { x, y, z, w };
-inline constexpr unsigned kLocations = 4;
-inline constexpr bool kPlain = false;  // without the coherent bits
+inline constexpr unsigned location_count = 4;
+inline constexpr bool non_coherent = false;  // without the coherent bits
 
 // A thread's registers, which start at 0 and are saved at its end.
 enum Result : unsigned { r0, r1, r2, r3 };

@@ -15,7 +15,7 @@ Shader message_passing(const Code& release, const Code& acquire,
       .thread(reader, load(r0, y) + acquire + load(r1, x));
 }
 
-const Outcome kFlagWithoutData{1, 0};
+const Outcome flag_without_data{1, 0};
 
 Code without(Code code, std::size_t index) {
   code.erase(code.begin() + static_cast<std::ptrdiff_t>(index));
@@ -26,7 +26,7 @@ TEST(Relaxed, EveryClassicShapeIsWeakAcrossThreadgroupsUntilItIsFenced) {
   for (const bool fenced : {false, true}) {
     const Code f = fenced ? device_fence() : Code{};
     const auto pair = [](const Code& a, const Code& b) { return across_threadgroups({a, b}); };
-    EXPECT_NE(fenced, reaches(message_passing(f, f), kFlagWithoutData));
+    EXPECT_NE(fenced, reaches(message_passing(f, f), flag_without_data));
     EXPECT_NE(fenced,
               reaches(pair(store(x, 1) + f + load(r0, y), store(y, 1) + f + load(r0, x)), {0, 0}))
         << "SB";
@@ -77,7 +77,8 @@ TEST(Coherence, AGroupsAccessesToOneWordKeepTheirOrderWithNoWait) {
 
 TEST(Coherence, LanesOfOneGroupShareThatOrder) {
   EXPECT_FALSE(reaches(
-      Shader().thread({}, store(x, 1, kPlain)).thread({.lane = 5}, load(r0, x, kPlain)), {0}));
+      Shader().thread({}, store(x, 1, non_coherent)).thread({.lane = 5}, load(r0, x, non_coherent)),
+      {0}));
 }
 
 TEST(Atomics, AreIndivisible) {
@@ -99,10 +100,10 @@ TEST(Atomics, OneThatChangesNothingStillOrdersItsNeighbours) {
 }
 
 TEST(DeviceBarrier, NeedsEveryWordOnBothSides) {
-  for (std::size_t word = 0; word < agx::kDeviceBarrier.size(); ++word) {
+  for (std::size_t word = 0; word < agx::device_barrier.size(); ++word) {
     const Code broken = without(device_fence(), word);
-    EXPECT_TRUE(reaches(message_passing(broken, device_fence()), kFlagWithoutData)) << word;
-    EXPECT_TRUE(reaches(message_passing(device_fence(), broken), kFlagWithoutData)) << word;
+    EXPECT_TRUE(reaches(message_passing(broken, device_fence()), flag_without_data)) << word;
+    EXPECT_TRUE(reaches(message_passing(device_fence(), broken), flag_without_data)) << word;
   }
 }
 
@@ -111,10 +112,10 @@ TEST(DeviceBarrier, CoversOnlyWhatWasWaitedFor) {
   const Code reader = load(r0, y) + device_fence() + load(r1, x);
   EXPECT_TRUE(reaches(
       across_threadgroups({issue_store(x, 1) + device_fence() + wait() + store(y, 1), reader}),
-      kFlagWithoutData));
+      flag_without_data));
   EXPECT_TRUE(
       reaches(across_threadgroups({writer, issue_load(r0, y) + device_fence() + load(r1, x)}),
-              kFlagWithoutData));
+              flag_without_data));
 }
 
 TEST(DeviceBarrier, DoesNotHelpAnAccessWithoutTheCoherentBits) {
@@ -122,16 +123,17 @@ TEST(DeviceBarrier, DoesNotHelpAnAccessWithoutTheCoherentBits) {
     return across_threadgroups({store(x, 1, store_bits) + device_fence() + store(y, 1),
                                 load(r0, y) + device_fence() + load(r1, x, load_bits)});
   };
-  EXPECT_TRUE(reaches(shader(kPlain, true), kFlagWithoutData));
-  EXPECT_TRUE(reaches(shader(true, kPlain), kFlagWithoutData));
+  EXPECT_TRUE(reaches(shader(non_coherent, true), flag_without_data));
+  EXPECT_TRUE(reaches(shader(true, non_coherent), flag_without_data));
 }
 
 TEST(DeviceBarrier, APlainStoreFollowsWhatWasAcquiredAndAPlainLoadPrecedesWhatWasReleased) {
-  const Code second = load(r0, y) + device_fence() + if_equal(in(r0), 1, store(x, 2, kPlain));
+  const Code second = load(r0, y) + device_fence() + if_equal(in(r0), 1, store(x, 2, non_coherent));
   EXPECT_FALSE(reaches(
       across_threadgroups({store(x, 1) + device_fence() + store(y, 1), second}).watch(x), {1, 1}));
   EXPECT_FALSE(reaches(
-      across_threadgroups({load(r0, x, kPlain) + device_fence() + store(y, 1), second}), {2, 1}));
+      across_threadgroups({load(r0, x, non_coherent) + device_fence() + store(y, 1), second}),
+      {2, 1}));
 }
 
 TEST(DeviceBarrier, CarriesWhatWasReadOrLearned) {
@@ -154,25 +156,25 @@ TEST(DeviceBarrier, ReachesThroughAReleaseSequence) {
 
 TEST(ThreadgroupBarrier, OrdersSimdGroupsButNotThreadgroups) {
   const Code f = threadgroup_fence();
-  EXPECT_FALSE(reaches(message_passing(f, f, {.group = 1}), kFlagWithoutData));
-  EXPECT_TRUE(reaches(message_passing({}, f, {.group = 1}), kFlagWithoutData));
-  EXPECT_TRUE(reaches(message_passing(f, {}, {.group = 1}), kFlagWithoutData));
-  EXPECT_TRUE(reaches(message_passing(f, f), kFlagWithoutData));
+  EXPECT_FALSE(reaches(message_passing(f, f, {.group = 1}), flag_without_data));
+  EXPECT_TRUE(reaches(message_passing({}, f, {.group = 1}), flag_without_data));
+  EXPECT_TRUE(reaches(message_passing(f, {}, {.group = 1}), flag_without_data));
+  EXPECT_TRUE(reaches(message_passing(f, f), flag_without_data));
 }
 
 TEST(ThreadgroupBarrier, CoversPlainAccessesBehindAFlagInThreadgroupMemory) {
   const auto shader = [](const Code& f) {
-    return within_a_threadgroup(
-        {store(x, 1, kPlain) + f + local_store(y, 1), local_load(r0, y) + f + load(r1, x, kPlain)});
+    return within_a_threadgroup({store(x, 1, non_coherent) + f + local_store(y, 1),
+                                 local_load(r0, y) + f + load(r1, x, non_coherent)});
   };
-  EXPECT_FALSE(reaches(shader(threadgroup_fence()), kFlagWithoutData));
-  EXPECT_TRUE(reaches(shader({}), kFlagWithoutData));
+  EXPECT_FALSE(reaches(shader(threadgroup_fence()), flag_without_data));
+  EXPECT_TRUE(reaches(shader({}), flag_without_data));
 }
 
 TEST(ThreadgroupMemory, IsInOrderAndEachThreadgroupsOwn) {
   const std::vector<Code> threads{local_store(x, 0) + local_store(x, 1) + local_store(y, 1),
                                   local_load(r0, y) + local_load(r1, x)};
-  EXPECT_FALSE(reaches(within_a_threadgroup(threads), kFlagWithoutData));
+  EXPECT_FALSE(reaches(within_a_threadgroup(threads), flag_without_data));
   EXPECT_TRUE(reaches(within_a_threadgroup(threads), {1, 1}));
   EXPECT_FALSE(reaches(across_threadgroups(threads), {1, 1}));
 }
@@ -180,9 +182,9 @@ TEST(ThreadgroupMemory, IsInOrderAndEachThreadgroupsOwn) {
 TEST(Rendezvous, PassesOnOnlyWhatWasPublished) {
   const auto shader = [](const Code& barrier) {
     return Shader()
-        .thread({}, store(x, 1, kPlain))
+        .thread({}, store(x, 1, non_coherent))
         .everyone(barrier)
-        .thread({.group = 1}, load(r0, x, kPlain));
+        .thread({.group = 1}, load(r0, x, non_coherent));
   };
   EXPECT_FALSE(reaches(shader(threadgroup_fence() + rendezvous()), {0}));
   EXPECT_TRUE(reaches(shader(rendezvous()), {0}));
@@ -195,12 +197,12 @@ TEST(Rendezvous, PassesOnWhatOneGroupAcquired) {
                            .thread({}, load(r0, y) + device_fence())
                            .everyone(rendezvous())
                            .thread({.group = 1}, load(r0, x)),
-                       kFlagWithoutData));
+                       flag_without_data));
 }
 
 TEST(Barriers, DoNothingWithNoActiveLane) {
   const Code skipped = if_equal(agx::immediate(0), 1, device_fence() + rendezvous());
-  EXPECT_TRUE(reaches(message_passing(skipped, device_fence()), kFlagWithoutData));
+  EXPECT_TRUE(reaches(message_passing(skipped, device_fence()), flag_without_data));
 }
 
 TEST(Images, AWriteIsCompleteAfterAllFourWords) {
@@ -208,7 +210,7 @@ TEST(Images, AWriteIsCompleteAfterAllFourWords) {
     return Shader().thread({}, image_write(x, 1) + between + image_load(r0, x));
   };
   EXPECT_FALSE(reaches(shader(image_words()), {0}));
-  for (std::size_t word = 0; word < agx::kImageBarrier.size(); ++word) {
+  for (std::size_t word = 0; word < agx::image_barrier.size(); ++word) {
     EXPECT_TRUE(reaches(shader(wait() + without(image_words(), word)), {0})) << word;
   }
 }
@@ -218,9 +220,9 @@ TEST(Images, ABarrierCoversTheWritesThatItsOwnImageWordsComplete) {
     return across_threadgroups({image_write(x, 1) + release + store(y, 1),
                                 load(r0, y) + device_fence() + image_words() + image_load(r1, x)});
   };
-  EXPECT_FALSE(reaches(shader(device_fence() + image_words()), kFlagWithoutData));
-  EXPECT_TRUE(reaches(shader(device_fence()), kFlagWithoutData));
-  EXPECT_TRUE(reaches(shader(image_words()), kFlagWithoutData));
+  EXPECT_FALSE(reaches(shader(device_fence() + image_words()), flag_without_data));
+  EXPECT_TRUE(reaches(shader(device_fence()), flag_without_data));
+  EXPECT_TRUE(reaches(shader(image_words()), flag_without_data));
 }
 
 TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
@@ -230,7 +232,7 @@ TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
         .everyone(barrier)
         .thread({.group = 1}, image_load(r0, x));
   };
-  const std::span all(agx::kImageBarrier);
+  const std::span all(agx::image_barrier);
   const Code barrier =
       threadgroup_fence() + words(all.first(2)) + rendezvous() + words(all.last(2));
   EXPECT_FALSE(reaches(shader(barrier), {0}));
@@ -241,7 +243,7 @@ TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
 
 TEST(Images, ShareMemoryWithBuffers) {
   const Code code = image_write(y, 4) + image_words() + atomic(r0, AtomicOp::add, y, 1) +
-                    words(agx::kAfterImageAtomic) + image_load(r1, y);
+                    words(agx::after_image_atomic) + image_load(r1, y);
   EXPECT_EQ(Shader().thread({}, code).run().outcomes, (std::vector<Outcome>{{4, 5}}));
 }
 
