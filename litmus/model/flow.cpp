@@ -20,9 +20,7 @@ class Liveness {
     for (StepId at = 0; at < agent_.steps.size(); ++at) {
       const Step& step = agent_.steps[at];
       if (step.has_target()) predecessors_[step.target].push_back(at);
-      if (step.kind != Step::Kind::jump && step.kind != Step::Kind::end) {
-        predecessors_[at + 1].push_back(at);
-      }
+      if (step.falls_through()) predecessors_[at + 1].push_back(at);
     }
     for (StepId at = 0; at < agent_.steps.size(); ++at) {
       const Step::Kind kind = agent_.steps[at].kind;
@@ -95,6 +93,7 @@ Flow::Flow(const Program& program) : program_(program), uses_(program.memory.siz
       gathering.has_thread.resize(program.agents.size());
       gathering.has_thread[thread] = true;
     }
+    find_writes_ahead(program.agents[thread]);
     find_loops(static_cast<ThreadId>(thread));
   }
 }
@@ -135,17 +134,21 @@ void Flow::find_loops(ThreadId thread) {
   }
 }
 
-bool Flow::may_write(ThreadId thread, StepId step, LocationId location) const {
-  const std::vector<Step>& steps = program_.agents[index(thread)].steps;
-  // Taken from the end, a backward branch widens the range while it is being read.
-  for (StepId at = steps.size(); at-- > step;) {
-    const Operation& operation = steps[at].operation;
-    if (steps[at].has_target()) step = std::min(step, steps[at].target);
-    if (steps[at].has_operation() && operation.writes() && operation.location == location) {
-      return true;
+void Flow::find_writes_ahead(const Agent& agent) {
+  first_step_.push_back(writes_ahead_.size());
+  writes_ahead_.resize(writes_ahead_.size() + agent.steps.size());
+  const std::span ahead = std::span(writes_ahead_).last(agent.steps.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (StepId at = agent.steps.size(); at-- > 0;) {
+      const Step& step = agent.steps[at];
+      LocationBits bits = step.falls_through() ? ahead[at + 1] : 0;
+      if (step.has_target()) bits |= ahead[step.target];
+      if (step.has_operation() && step.operation.writes()) bits |= bit(step.operation.location);
+      changed = changed || bits != ahead[at];
+      ahead[at] = bits;
     }
   }
-  return false;
 }
 
 bool Flow::gathers(BarrierId barrier, ThreadId thread, ThreadId other) const {

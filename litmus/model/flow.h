@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <vector>
 
@@ -22,7 +23,9 @@ class Flow {
   const std::vector<Loop>& loops() const { return loops_; }
 
   // Whether the thread may yet write the location, once it has reached `step`.
-  bool may_write(ThreadId thread, StepId step, LocationId location) const;
+  bool may_write(ThreadId thread, StepId step, LocationId location) const {
+    return (writes_ahead_[first_step_[index(thread)] + step] & bit(location)) != 0;
+  }
 
   // False if all its accesses are mutually-ordered atomics.
   bool may_race(LocationId location) const { return uses_[index(location)].may_race; }
@@ -32,6 +35,10 @@ class Flow {
   bool gathers(BarrierId barrier, ThreadId thread, ThreadId other) const;
 
  private:
+  // Locations may share a bit, which costs only a search for a write that never comes.
+  using LocationBits = std::uint64_t;
+  static LocationBits bit(LocationId location) { return LocationBits{1} << index(location) % 64; }
+
   struct Use {
     const Placement* first_user = nullptr;
     ReferenceId first_reference{};
@@ -46,11 +53,14 @@ class Flow {
   };
 
   void note_access(const Agent& agent, const Operation& access);
+  void find_writes_ahead(const Agent& agent);
   void find_loops(ThreadId thread);
 
   const Program& program_;
   std::vector<Loop> loops_;
   std::vector<Use> uses_;
+  std::vector<LocationBits> writes_ahead_;  // for each step of each thread in turn
+  std::vector<std::size_t> first_step_;
   std::map<BarrierId, Gathering> gatherings_;
 };
 

@@ -67,8 +67,6 @@ class AgentBuilder {
     return id != nullptr ? Operand{slot(*id)} : source;
   }
 
-  StepId next_step() const { return agent_.steps.size(); }
-
   Operation operation_of(const Instruction& instruction, std::uint32_t origin) const {
     Operation operation{.opcode = instruction.opcode,
                         .storage = instruction.storage,
@@ -86,19 +84,6 @@ class AgentBuilder {
     return operation;
   }
 
-  // A helper's write does not happen. What its read-modify-write returns is undefined; here, 0.
-  void add_unless_helper(const Step& write) {
-    const StepId skipped = next_step() + 3;
-    agent_.steps.push_back(
-        {.kind = Step::Kind::branch, .operands = {*is_helper_}, .target = skipped});
-    agent_.steps.push_back(write);
-    agent_.steps.push_back(
-        {.kind = Step::Kind::jump, .target = write.has_result() ? skipped + 1 : skipped});
-    if (write.has_result()) {
-      agent_.steps.push_back({.kind = Step::Kind::compute, .result = write.result});
-    }
-  }
-
   void add(const Instruction& instruction, std::uint32_t origin) {
     Step step{.function = Function::of(instruction.op),
               .operands = {operand(instruction.value), operand(instruction.second)}};
@@ -113,13 +98,13 @@ class AgentBuilder {
         return;
       case Opcode::label:
         step.kind = Step::Kind::label;
-        labels_.emplace_back(instruction.label, next_step());
+        labels_.emplace_back(instruction.label, agent_.next_step());
         break;
       case Opcode::jump:
       case Opcode::branch:
         step.kind = instruction.opcode == Opcode::jump ? Step::Kind::jump : Step::Kind::branch;
         step.function = Function::of(instruction.comparison);
-        jumps_.emplace_back(instruction.label, next_step());
+        jumps_.emplace_back(instruction.label, agent_.next_step());
         break;
       default:
         step.operation = operation_of(instruction, origin);
@@ -130,7 +115,7 @@ class AgentBuilder {
     }
     if (step.has_result()) step.result = slot(instruction.result);
     if (is_helper_ && instruction.writes()) {
-      add_unless_helper(step);
+      agent_.add_unless_helper(*is_helper_, step);
     } else {
       agent_.steps.push_back(step);
     }
@@ -168,6 +153,14 @@ std::vector<Value> constants_of(const Test& test) {
 }
 
 }  // namespace
+
+void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
+  const StepId skipped = next_step() + 3;
+  steps.push_back({.kind = Step::Kind::branch, .operands = {is_helper}, .target = skipped});
+  steps.push_back(write);
+  steps.push_back({.kind = Step::Kind::jump, .target = write.has_result() ? skipped + 1 : skipped});
+  if (write.has_result()) steps.push_back({.kind = Step::Kind::compute, .result = write.result});
+}
 
 Program to_program(const Test& test, std::span<const Variable> variables, bool chains) {
   Program program{.system_synchronizes_with = test.system_synchronizes_with,

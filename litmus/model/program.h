@@ -80,6 +80,7 @@ struct Step {
 
   bool has_operation() const { return kind <= Kind::compare_exchange; }
   bool has_result() const { return has_operation() ? operation.reads() : kind == Kind::compute; }
+  bool falls_through() const { return kind != Kind::jump && kind != Kind::end; }
   bool has_target() const { return kind == Kind::jump || kind == Kind::branch; }
 };
 
@@ -87,6 +88,11 @@ struct Agent {
   Placement placement;
   std::vector<Value> registers;  // as they start; a RegisterId indexes this
   std::vector<Step> steps;       // no path runs off the end
+
+  StepId next_step() const { return steps.size(); }
+
+  // A helper's write does not happen. What its read-modify-write returns is undefined; here, 0.
+  void add_unless_helper(RegisterId is_helper, const Step& write);
 };
 
 // Where the readings of the model differ.

@@ -1,0 +1,89 @@
+#include "harness/ir_model/translation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/ir_model/specialiser.h"
+#include "litmus/limits.h"
+
+namespace litmus::ir_model {
+namespace {
+
+constexpr Word quad_size = 4;
+constexpr std::size_t most_invocations = std::size_t{1} << 18;
+
+Invocation compute_invocation(const compiler::Shader& shader, Word workgroups, Word workgroup,
+                              Word local) {
+  using compiler::Input;
+  const auto [width, height, depth] = shader.workgroup_size;
+  Invocation invocation{.placement = {local / compiler::subgroup_size, workgroup}};
+  invocation[Input::local_id_x] = local % width;
+  invocation[Input::local_id_y] = local / width % height;
+  invocation[Input::local_id_z] = local / width / height;
+  invocation[Input::workgroup_id_x] = workgroup;
+  invocation[Input::workgroups_x] = workgroups;
+  invocation[Input::workgroups_y] = invocation[Input::workgroups_z] = 1;
+  invocation[Input::local_index] = local;
+  invocation[Input::subgroup_id] = local / compiler::subgroup_size;
+  invocation[Input::subgroup_lane] = local % compiler::subgroup_size;
+  return invocation;
+}
+
+Invocation fragment_invocation(const generators::Dispatch& dispatch, Word quad, Word lane) {
+  using compiler::Input;
+  Invocation invocation{.placement = {.subgroup = quad}};
+  invocation[Input::pixel_x] = 2 * quad + lane % 2;
+  invocation[Input::pixel_y] = lane / 2;
+  invocation[Input::subgroup_lane] = lane;
+  const bool is_covered =
+      quad >= dispatch.quad_coverage.size() || (dispatch.quad_coverage[quad] >> lane & 1) != 0;
+  invocation[Input::began_as_helper] = is_covered ? 0 : 1;
+  return invocation;
+}
+
+bool touches_memory(const model::Agent& agent) {
+  return std::ranges::any_of(agent.steps, [](const model::Step& step) {
+    return step.has_operation() && step.operation.accesses_memory();
+  });
+}
+
+}  // namespace
+
+Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
+  const bool is_fragment = shader.stage == compiler::Stage::fragment;
+  const Word group_size = is_fragment ? quad_size : dispatch.workgroup_size;
+  if (std::size_t{group_size} * dispatch.workgroups > most_invocations) {
+    throw LimitExceeded(fmt::format("the dispatch has more than {} invocations", most_invocations));
+  }
+
+  Translation translation;
+  std::vector<model::Agent>& agents = translation.program.agents;
+  AddressSpace space(shader, dispatch);
+  Specialiser specialiser(shader, space, translation.origins);
+  do {
+    agents.clear();
+    for (Word group = 0; group < dispatch.workgroups; ++group) {
+      for (Word member = 0; member < group_size; ++member) {
+        const model::Agent& agent = specialiser.run(
+            is_fragment ? fragment_invocation(dispatch, group, member)
+                        : compute_invocation(shader, dispatch.workgroups, group, member));
+        if (!touches_memory(agent)) continue;
+        if (agents.size() == limits::threads) {
+          throw LimitExceeded(
+              fmt::format("more than {} invocations touch memory", limits::threads));
+        }
+        agents.push_back(agent);
+      }
+    }
+  } while (space.take_misjudgement());
+
+  for (const generators::Probe& probe : dispatch.probes) {
+    translation.program.probes.emplace_back(
+        space.location_of({static_cast<Word>(probe.memory), probe.word}));
+  }
+  translation.program.memory = space.initial_values();
+  return translation;
+}
+
+}  // namespace litmus::ir_model

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/ir.h"
+#include "generators/shader/dispatch.h"
+#include "litmus/model/program.h"
+
+namespace litmus::ir_model {
+
+struct Translation {
+  model::Program program;
+  std::vector<const compiler::Instruction*> origins;  // an operation's origin indexes this
+};
+
+// One agent for each invocation that touches memory. The others can be left out: they reach only
+// barriers that those beside them reach too. Throws StrayAccess and LimitExceeded.
+Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch);
+
+}  // namespace litmus::ir_model

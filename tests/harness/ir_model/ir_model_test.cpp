@@ -1,0 +1,185 @@
+#include "harness/ir_model/ir_model.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "generators/shader/emit.h"
+#include "generators/suite/random.h"
+#include "harness/bundled/bundled_compiler.h"
+#include "litmus/format/format.h"
+#include "litmus/variables.h"
+
+namespace litmus::ir_model {
+namespace {
+
+using compiler::Op;
+using compiler::Shader;
+using ::testing::HasSubstr;
+using Kind = Violation::Kind;
+
+// A test with all that it takes to judge its shader.
+struct Subject {
+  explicit Subject(const litmus::Test& test, generators::Route route = generators::Route::spirv)
+      : runnable(generators::make_runnable(test)), observed(observed_variables(test)) {
+    runnable.filter.reset();
+    analysis = analyse(runnable, observed);
+    dispatch =
+        generators::emit_dispatch(runnable, observed, generators::role_orders(runnable)[0], route);
+    shader = harness::translate(dispatch);
+  }
+  explicit Subject(std::string_view text) : Subject(parse_litmus(text, "subject")) {}
+
+  Promise promise() const {
+    return {.observed = observed, .allowed = analysis.allowed, .may_spin_forever = [this] {
+              return may_spin_forever(runnable);
+            }};
+  }
+
+  litmus::Test runnable;
+  std::vector<Variable> observed;
+  Analysis analysis;
+  generators::Dispatch dispatch;
+  Shader shader;
+};
+
+constexpr std::string_view spin_then_read = R"(Vulkan mp
+{ x=0; y=0; }
+P0@sg 0, wg 0, qf 0                  | P1@sg 0, wg 1, qf 0                     ;
+st.nonpriv.sc0 x, 1                  | LC0:                                    ;
+st.atom.rel.dv.sc0.semsc0.semav y, 1 | ld.atom.acq.dv.sc0.semsc0.semvis r0, y  ;
+                                     | beq r0, 0, LC0                          ;
+                                     | ld.nonpriv.sc0 r1, x                    ;
+exists (P1:r1 == 0))";
+
+constexpr std::string_view atomic_payload = R"(Vulkan mp
+{ x=0; y=0; }
+P0@sg 0, wg 0, qf 0            | P1@sg 0, wg 1, qf 0             ;
+st.atom.dv.sc0 x, 1            | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+st.atom.rel.dv.sc0.semsc0 y, 1 | ld.atom.dv.sc0 r1, x            ;
+exists (P1:r0 == 1 /\ P1:r1 == 0))";
+
+// The standard pipeline with a faulty pass, named "fault", straight after another.
+compiler::Pipeline with_fault(std::string_view after,
+                              const std::function<void(compiler::Instruction&)>& damage) {
+  compiler::Pipeline pipeline = compiler::standard_pipeline();
+  const auto run = [damage](Shader& shader) {
+    for (compiler::Block& block : shader.entry().blocks) {
+      std::ranges::for_each(block.instructions, damage);
+    }
+    return true;
+  };
+  pipeline.ir.insert(std::ranges::find(pipeline.ir, after, &compiler::IrPass::name) + 1,
+                     {"fault", run});
+  return pipeline;
+}
+
+std::optional<Blame> blame_for(const Subject& subject, const compiler::Pipeline& pipeline) {
+  return blame(subject.shader, pipeline, subject.dispatch, subject.promise());
+}
+
+void narrow_barriers(compiler::Instruction& instruction) {
+  if (instruction.op == Op::barrier) instruction.scope = compiler::Scope::workgroup;
+}
+
+TEST(IrModel, BlamesThePassThatAddsAnOutcome) {
+  const auto blamed =
+      blame_for(Subject(atomic_payload), with_fault("split_atomics", narrow_barriers));
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->pass, "fault");
+  EXPECT_EQ(blamed->violation.kind, Kind::new_outcome);
+  EXPECT_EQ(blamed->violation.state, (State{1, 0}));
+  EXPECT_NE(blamed->ir_before, blamed->ir_after);
+}
+
+TEST(IrModel, BlamesThePassThatAddsARace) {
+  const auto forget_coherence = [](compiler::Instruction& instruction) {
+    if (instruction.sharing != compiler::Sharing::coherent) return;
+    instruction.sharing = compiler::Sharing::non_private;
+    instruction.scope = compiler::Scope::invocation;
+  };
+  const auto blamed =
+      blame_for(Subject(spin_then_read), with_fault("lower_availability", forget_coherence));
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->pass, "fault");
+  EXPECT_THAT(blamed->violation.what, HasSubstr("a new race between `"));
+}
+
+TEST(IrModel, SeesASpinThatCanNoLongerEnd) {
+  const auto store_zero = [](compiler::Instruction& instruction) {
+    if (instruction.op == Op::store && instruction.is_atomic()) instruction.operands[2] = 0U;
+  };
+  const auto blamed = blame_for(Subject(spin_then_read), with_fault("split_atomics", store_zero));
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->violation.kind, Kind::never_ends);
+}
+
+TEST(IrModel, SeesAStrayAddress) {
+  const auto displace = [](compiler::Instruction& instruction) {
+    if (instruction.op == Op::store) instruction.operands[1] = 1U << 20;
+  };
+  const auto blamed = blame_for(Subject(atomic_payload), with_fault("split_atomics", displace));
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->violation.kind, Kind::stray_access);
+}
+
+TEST(IrModel, BlamesTheFrontEndForAModuleThatIsAlreadyWrong) {
+  Subject subject(atomic_payload);
+  for (compiler::Block& block : subject.shader.entry().blocks) {
+    for (compiler::Instruction& instruction : block.instructions) instruction.semantics = {};
+  }
+  const auto blamed = blame_for(subject, compiler::standard_pipeline());
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->ir_before, "");
+}
+
+TEST(IrModel, TheCheckpointsSeeAFaultInTheLastPass) {
+  Subject subject(atomic_payload);
+  const compiler::Pipeline pipeline =
+      with_fault(compiler::standard_pipeline().ir.back().name, narrow_barriers);
+  const Promise promise = subject.promise();
+  std::optional<Violation> found;
+  compiler::run_ir_passes(subject.shader, pipeline,
+                          checkpoints(pipeline, subject.dispatch, promise, found));
+  EXPECT_TRUE(found);
+}
+
+TEST(IrModel, AHelpersAtomicCountsOnceNothingGuardsIt) {
+  Subject subject(R"(Vulkan helper
+{ x=0; }
+{ stage fragment; }
+P0@sg 0, wg 0, qf 0          | P1@sg 0, wg 0, qf 0          ;
+demote                       | rmw.atom.dv.sc0.add r0, x, 1 ;
+rmw.atom.dv.sc0.add r0, x, 1 |                              ;
+forall (x == 1))");
+  EXPECT_FALSE(check(subject.shader, Form::module, subject.dispatch, subject.promise()));
+  subject.shader.helpers_lowered = true;
+  EXPECT_EQ(check(subject.shader, Form::module, subject.dispatch, subject.promise()).value().state,
+            State{2});
+}
+
+// No alarm shows that the shader allows no more than the test. An alarm whenever one state is
+// withheld shows that it allows no less, so the translation has lost nothing.
+TEST(IrModel, ARandomTestsShaderAllowsExactlyWhatTheTestDoes) {
+  int judged = 0;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    const Subject subject(generators::random_test(seed));
+    if (subject.analysis.race || subject.analysis.allowed.empty()) continue;
+    ++judged;
+    const auto blamed = blame_for(subject, compiler::standard_pipeline());
+    EXPECT_FALSE(blamed) << "seed " << seed << ": " << blamed->pass << ": "
+                         << blamed->violation.what;
+
+    std::vector<State> fewer = subject.analysis.allowed;
+    const State withheld = fewer[seed % fewer.size()];
+    std::erase(fewer, withheld);
+    const auto violation = check(subject.shader, Form::module, subject.dispatch,
+                                 {.observed = subject.observed, .allowed = fewer});
+    EXPECT_TRUE(violation && violation->state == withheld) << "seed " << seed;
+  }
+  EXPECT_GT(judged, 75);
+}
+
+}  // namespace
+}  // namespace litmus::ir_model
