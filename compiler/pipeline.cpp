@@ -39,7 +39,7 @@ const Pipeline& standard_pipeline() {
 }
 
 void run_ir_passes(Shader& shader, const Pipeline& pipeline, const Observer& observer) {
-  if (observer.after_ir) observer.after_ir(kFrontEnd, shader, true);
+  if (observer.after_ir) observer.after_ir(front_end_name, shader, true);
   for (const IrPass& pass : pipeline.ir) {
     const bool changed = pass.run(shader);
     try {
@@ -54,7 +54,7 @@ void run_ir_passes(Shader& shader, const Pipeline& pipeline, const Observer& obs
 Program compile(Shader shader, const Pipeline& pipeline, const Observer& observer) {
   run_ir_passes(shader, pipeline, observer);
   MachineShader machine = select_instructions(shader);
-  if (observer.after_machine) observer.after_machine(kSelection, machine);
+  if (observer.after_machine) observer.after_machine(selection_name, machine);
   for (const MachinePass& pass : pipeline.machine) {
     pass.run(machine);
     if (observer.after_machine) observer.after_machine(pass.name, machine);

@@ -29,8 +29,8 @@ struct Pipeline {
 const Pipeline& standard_pipeline();
 
 // What the observer is told for the two steps that are not in the lists.
-inline constexpr std::string_view kFrontEnd = "translate_spirv";
-inline constexpr std::string_view kSelection = "select_instructions";
+inline constexpr std::string_view front_end_name = "translate_spirv";
+inline constexpr std::string_view selection_name = "select_instructions";
 
 // Either may be empty.
 struct Observer {

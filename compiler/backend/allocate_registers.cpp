@@ -33,7 +33,7 @@ std::vector<Span> find_spans(MachineShader& shader) {
     for (agx::Instruction& in : block.instructions) {
       ++now;
       for_each_virtual(in, [&](const agx::Operand& operand) {
-        Span& span = spans[operand.value / kVirtualHalves];
+        Span& span = spans[operand.value / virtual_halves];
         // Reusing the register of a result that nothing reads would force a wait for it.
         const bool arrives_late = &operand == &in.dest && is_asynchronous(in);
         span = {span.first == 0 ? now : span.first, arrives_late ? block_end : now};
@@ -55,7 +55,7 @@ class RegisterFile {
   // The lowest run that is free. It may be what the first instruction of the span reads last.
   Word take(Span span, Word words) {
     for (Word first = 0;; first += words) {
-      kRegisters.check(first + words);
+      max_registers.check(first + words);
       const auto run = busy_until_.begin() + first;
       if (std::all_of(run, run + words, [&](std::size_t until) { return until <= span.first; })) {
         std::fill_n(run, words, span.last);
@@ -65,7 +65,7 @@ class RegisterFile {
   }
 
  private:
-  std::array<std::size_t, kRegisters.most> busy_until_{};
+  std::array<std::size_t, max_registers.most> busy_until_{};
 };
 
 }  // namespace
@@ -78,9 +78,9 @@ void allocate_registers(MachineShader& shader) {
   for (MachineBlock& block : shader.blocks) {
     for (agx::Instruction& in : block.instructions) {
       for_each_virtual(in, [&](agx::Operand& operand) {
-        const Word id = operand.value / kVirtualHalves;
+        const Word id = operand.value / virtual_halves;
         if (!assigned[id]) assigned[id] = file.take(spans[id], shader.virtual_words[id]);
-        operand.value = 2 * *assigned[id] + operand.value % kVirtualHalves;
+        operand.value = 2 * *assigned[id] + operand.value % virtual_halves;
       });
     }
   }

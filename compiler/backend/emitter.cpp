@@ -30,7 +30,7 @@ agx::Operand Emitter::compute(agx::Instruction instruction) {
 
 agx::Operand Emitter::new_register(Word words) {
   machine.virtual_words.push_back(words);
-  return agx::reg((machine.virtual_words.size() - 1) * kVirtualHalves);
+  return agx::reg((machine.virtual_words.size() - 1) * virtual_halves);
 }
 
 agx::Operand Emitter::uniform(Uniform::Kind kind, Word index) {
@@ -42,7 +42,7 @@ agx::Operand Emitter::uniform(Uniform::Kind kind, Word index) {
   const Word size = agx::halves(width);
   const Word first = (uniform_halves_ + size - 1) / size * size;
   uniform_halves_ = first + size;
-  kUniformWords.check(uniform_halves_ / 2);
+  max_uniform_words.check(uniform_halves_ / 2);
   uniforms.push_back({kind, index, first});
   return agx::uniform(first, width);
 }

@@ -20,9 +20,9 @@ struct MachineBlock {
   std::optional<std::size_t> repeats_from;  // it ends a loop that begins there
 };
 
-// Until registers are allocated, virtual register n begins at half n * kVirtualHalves. Register 0
+// Until registers are allocated, virtual register n begins at half n * virtual_halves. Register 0
 // is r0, which counts execution masks.
-inline constexpr Word kVirtualHalves = 8;
+inline constexpr Word virtual_halves = 8;
 
 struct MachineShader {
   Interface interface;

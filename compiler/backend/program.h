@@ -32,7 +32,7 @@ struct Uniform {
 };
 
 // Each binding has this much room among the descriptors: one for reading, then one for writing.
-inline constexpr Word kDescriptorPairBytes = 48;
+inline constexpr Word descriptor_pair_bytes = 48;
 
 struct Interface {
   Stage stage = Stage::compute;

@@ -41,6 +41,8 @@ class ArithmeticSelector {
       case Op::find_msb: return {.op = agx::Op::find_msb, .src = {source(0)}};
       case Op::fadd: return {.op = agx::Op::fadd, .src = {real(0), real(1)}};
       case Op::fmul: return {.op = agx::Op::fmul, .src = {real(0), real(1)}};
+      case Op::derivative_x: return float_function(agx::FloatFunction::dfdx);
+      case Op::derivative_y: return float_function(agx::FloatFunction::dfdy);
       case Op::unsigned_to_float: return convert(Conversion::u32_to_f);
       case Op::signed_to_float: return convert(Conversion::s32_to_f);
       case Op::float_to_unsigned: return convert(Conversion::f_to_u32);
@@ -70,6 +72,10 @@ class ArithmeticSelector {
     const agx::Operand a = source(0);
     const agx::Operand b = source(1);
     return {.op = agx::Op::icmpsel, .src = {a, b, a, b}, .condition = first_wins};
+  }
+
+  agx::Instruction float_function(agx::FloatFunction function) {
+    return {.op = agx::Op::funary, .src = {real(0)}, .float_function = function};
   }
 
   agx::Instruction convert(agx::Conversion conversion) {

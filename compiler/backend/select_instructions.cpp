@@ -15,8 +15,8 @@
 namespace litmus::compiler {
 namespace {
 
-constexpr agx::Operand kCountdown = agx::reg(0, agx::Width::b16);
-constexpr std::size_t kLargestNest = 3;
+constexpr agx::Operand countdown = agx::reg(0, agx::Width::b16);
+constexpr std::size_t largest_nest = 3;
 
 agx::SpecialRegister special_register(Input input) {
   using Special = agx::SpecialRegister;
@@ -113,7 +113,7 @@ class Selector {
   }
 
   void initialise() {
-    if (function_.blocks.size() > 1) emitter_.move(kCountdown, agx::immediate(0));
+    if (function_.blocks.size() > 1) emitter_.move(countdown, agx::immediate(0));
     bool asks = false;
     for_each_instruction(function_, [&](const Instruction& in) { asks |= in.op == Op::is_helper; });
     if (asks) is_helper_ = read_input(Input::began_as_helper);
@@ -181,7 +181,7 @@ class Selector {
     if (exit.kind == Exit::Kind::branch) return select_branch(block, exit);
     if (exit.kind == Exit::Kind::jump) pass_arguments(exit.edges[0]);
     const Word blocks = exit.edges.empty() ? end_ - position() : length(block, exit.edges[0]);
-    if (blocks > 1) emitter_.move(kCountdown, agx::immediate(blocks));
+    if (blocks > 1) emitter_.move(countdown, agx::immediate(blocks));
   }
 
   void select_branch(std::size_t block, const Exit& exit) {
@@ -191,7 +191,7 @@ class Selector {
       if (!exit.edges[side].arguments.empty()) throw InvalidIr("a branch's edge was not split");
       lengths[side] = resized(emitter_.source(length(block, exit.edges[side])), agx::Width::b16);
     }
-    emitter_.select(kCountdown, comparison, lengths[0], lengths[1]);
+    emitter_.select(countdown, comparison, lengths[0], lengths[1]);
   }
 
   void close_loop(std::size_t header) {
@@ -199,7 +199,7 @@ class Selector {
     emitter_.machine.blocks.back().repeats_from = start_[header];
     const auto count = [&](agx::Instruction step) {
       for (std::size_t left = position() - start_[header] + 1; left > 0; left -= step.nest) {
-        step.nest = std::min(left, kLargestNest);
+        step.nest = std::min(left, largest_nest);
         emitter_.emit(step);
       }
     };

@@ -10,7 +10,7 @@ namespace {
 
 using agx::immediate;
 
-constexpr Word kLargestIndex = 0x7fff;
+constexpr Word largest_index = 0x7fff;
 
 agx::AtomicOp machine_atomic(AtomicOp op) {
   switch (op) {
@@ -62,7 +62,7 @@ void MemorySelector::select_access(std::size_t block, std::size_t index) {
 
 // The index counts words, and is signed because a physical pointer may step backwards.
 MemorySelector::Address MemorySelector::device_address(agx::Operand base, Operand offset) {
-  if (!offset.is_value() && offset.bits / 4 <= kLargestIndex) {
+  if (!offset.is_value() && offset.bits / 4 <= largest_index) {
     return {base, immediate(offset.bits / 4)};
   }
   agx::Operand index =
@@ -76,12 +76,12 @@ MemorySelector::Address MemorySelector::shared_address(const Instruction& access
   if (!start) {
     Word& used = emitter_.machine.interface.shared_bytes;
     start = used;
-    kSharedBytes.check(std::size_t{used} + emitter_.shader[access.base().variable()].bytes);
+    max_shared_bytes.check(std::size_t{used} + emitter_.shader[access.base().variable()].bytes);
     used += emitter_.shader[access.base().variable()].bytes;
   }
   bytes += *start;
   if (!access.offset().is_value()) {
-    return {immediate(0), immediate(std::min((access.offset().bits + bytes) / 4, kLargestIndex))};
+    return {immediate(0), immediate(std::min((access.offset().bits + bytes) / 4, largest_index))};
   }
   const agx::Operand address =
       bytes == 0
@@ -106,6 +106,7 @@ void MemorySelector::transfer(const Instruction& access, Address address, bool i
   if (access.op == Op::atomic) {
     out.op = is_shared ? agx::Op::local_atomic : agx::Op::atomic;
     out.atomic = machine_atomic(access.atomic);
+    if (uses_[slot(access.results[0])] == 0) out.dest = {};
   } else if (is_shared) {
     out.op = values.empty() ? agx::Op::local_load : agx::Op::local_store;
     out.mask = access.is_pair() ? 0b11 : 0b1;
@@ -184,7 +185,8 @@ void MemorySelector::select_image(const Instruction& access) {
   if (access.op == Op::atomic) return transfer(access, texel_address(access), false);
   const bool writes = access.op == Op::store;
   const Word binding = emitter_.shader[access.base().variable()].binding;
-  const Word descriptor = binding * kDescriptorPairBytes + (writes ? kDescriptorPairBytes / 2 : 0);
+  const Word descriptor =
+      binding * descriptor_pair_bytes + (writes ? descriptor_pair_bytes / 2 : 0);
   agx::Instruction out{
       .op = writes ? agx::Op::image_write : agx::Op::image_load,
       .src = {emitter_.uniform(Uniform::Kind::descriptors), emitter_.in_register(descriptor),

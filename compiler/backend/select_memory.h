@@ -6,6 +6,7 @@
 
 #include "compiler/backend/emitter.h"
 #include "compiler/ir/aliasing.h"
+#include "compiler/ir/rewrite.h"
 
 namespace litmus::compiler {
 
@@ -39,6 +40,7 @@ class MemorySelector {
 
   Emitter& emitter_;
   Aliasing aliasing_;
+  std::vector<Word> uses_ = count_uses(emitter_.shader);
   std::vector<std::optional<Word>> shared_offsets_;  // for each variable
 };
 

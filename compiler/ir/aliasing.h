@@ -8,7 +8,7 @@
 namespace litmus::compiler {
 
 // How far a pass looks for a partner or a place, which keeps its time linear.
-inline constexpr std::size_t kMotionWindow = 32;
+inline constexpr std::size_t motion_window = 32;
 
 // An offset as `varying + constant`. A constant one has 0 for `varying`.
 struct SplitOffset {

@@ -60,14 +60,14 @@ std::optional<Operand> simplify(Op op, Operand a, Operand b, Operand c) {
 }
 
 ValueId Builder::new_value() {
-  kValues.check(shader_->value_count);
+  max_values.check(shader_->value_count);
   return shader_->new_value();
 }
 
 BlockId Builder::new_block(std::size_t parameters) {
   const auto id = static_cast<BlockId>(function_->blocks.size());
   Block& added = function_->blocks.emplace_back();
-  kBlocks.check(function_->blocks.size());
+  max_blocks.check(function_->blocks.size());
   while (added.parameters.size() < parameters) added.parameters.push_back(new_value());
   return id;
 }
@@ -78,7 +78,7 @@ Operands Builder::parameters(BlockId id) {
 
 void Builder::keep(Instruction instruction) {
   block().instructions.push_back(std::move(instruction));
-  kBlockInstructions.check(block().instructions.size());
+  max_block_instructions.check(block().instructions.size());
 }
 
 Operands Builder::append(Instruction instruction, std::size_t results) {

@@ -5,8 +5,8 @@
 namespace litmus::compiler {
 namespace {
 
-constexpr std::array<Effects, op_count> kEffects = [] {
-  constexpr int kAny = Effects::kAny;
+constexpr std::array<Effects, op_count> effects_table = [] {
+  constexpr int any_number = Effects::any_number;
   std::array<Effects, op_count> table{};
   const auto row = [&](Op op) -> Effects& { return table[slot(op)]; };
   row(Op::add) = {.name = "add", .commutes = true};
@@ -52,17 +52,23 @@ constexpr std::array<Effects, op_count> kEffects = [] {
   row(Op::load_pair) = {.name = "load_pair", .results = 2, .words_read = 2};
   row(Op::store_pair) = {.name = "store_pair", .operands = 4, .results = 0, .words_written = 2};
 
+  row(Op::derivative_x) = {.name = "derivative_x", .operands = 1, .stateful = true};
+  row(Op::derivative_y) = {.name = "derivative_y", .operands = 1, .stateful = true};
+
   row(Op::barrier) = {.name = "barrier", .operands = 0, .results = 0, .pinned = true};
   row(Op::demote) = {.name = "demote", .operands = 0, .results = 0, .pinned = true};
   row(Op::is_helper) = {.name = "is_helper", .operands = 0, .stateful = true, .divergent = true};
-  row(Op::call) = {
-      .name = "call", .operands = kAny, .results = kAny, .pinned = true, .divergent = true};
+  row(Op::call) = {.name = "call",
+                   .operands = any_number,
+                   .results = any_number,
+                   .pinned = true,
+                   .divergent = true};
   return table;
 }();
 
 }  // namespace
 
-const Effects& effects_of(Op op) { return kEffects[slot(op)]; }
+const Effects& effects_of(Op op) { return effects_table[slot(op)]; }
 
 bool is_ordinary_access(const Instruction& in) {
   return is_access(in) && !in.is_atomic() && !in.is_volatile;

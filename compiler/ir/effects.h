@@ -8,7 +8,7 @@
 namespace litmus::compiler {
 
 struct Effects {
-  static constexpr int kAny = -1;
+  static constexpr int any_number = -1;
 
   std::string_view name;
   int operands = 2;
@@ -17,7 +17,7 @@ struct Effects {
   int words_read = 0;  // at its address
   int words_written = 0;
   bool pinned = false;     // matters for more than its results and its words; nothing crosses it
-  bool stateful = false;   // its result may change at a pinned instruction
+  bool stateful = false;   // its result depends on where it runs
   bool divergent = false;  // lanes with equal operands may get different results
 };
 

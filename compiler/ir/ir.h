@@ -97,6 +97,9 @@ enum class Op : std::uint8_t {
   load_pair,   // two results: the words at `offset` plus each of Instruction::pair's
   store_pair,  // (base, offset, first, second)
 
+  derivative_x,  // of a float, across the quad
+  derivative_y,
+
   barrier,
   demote,
   is_helper,  // now, which a demote changes

@@ -11,24 +11,24 @@ namespace litmus::compiler::keywords {
 template <std::size_t Count>
 using List = std::array<std::string_view, Count>;
 
-inline constexpr List<3> kStages{"compute", "fragment", "kernel"};
-inline constexpr List<5> kStorages{"buffer", "shared", "image", "push_constants", "local"};
-inline constexpr List<5> kScopes{"invocation", "subgroup", "workgroup", "queue_family", "device"};
-inline constexpr List<4> kSharings{"private", "non_private", "coherent", "atomic"};
-inline constexpr List<3> kModeBits{"buffer", "shared", "image"};
-inline constexpr List<4> kExits{"jump", "branch", "return", "halt"};
-inline constexpr List<11> kAtomics{"add",
-                                   "sub",
-                                   "and",
-                                   "or",
-                                   "xor",
-                                   "umin",
-                                   "umax",
-                                   "smin",
-                                   "smax",
-                                   "exchange",
-                                   "compare_exchange"};
-inline constexpr List<15> kInputs{
+inline constexpr List<3> stages{"compute", "fragment", "kernel"};
+inline constexpr List<5> storages{"buffer", "shared", "image", "push_constants", "local"};
+inline constexpr List<5> scopes{"invocation", "subgroup", "workgroup", "queue_family", "device"};
+inline constexpr List<4> sharings{"private", "non_private", "coherent", "atomic"};
+inline constexpr List<3> mode_bits{"buffer", "shared", "image"};
+inline constexpr List<4> exits{"jump", "branch", "return", "halt"};
+inline constexpr List<11> atomics{"add",
+                                  "sub",
+                                  "and",
+                                  "or",
+                                  "xor",
+                                  "umin",
+                                  "umax",
+                                  "smin",
+                                  "smax",
+                                  "exchange",
+                                  "compare_exchange"};
+inline constexpr List<15> inputs{
     "local_id_x",     "local_id_y",    "local_id_z",   "workgroup_id_x", "workgroup_id_y",
     "workgroup_id_z", "workgroups_x",  "workgroups_y", "workgroups_z",   "local_index",
     "subgroup_id",    "subgroup_lane", "pixel_x",      "pixel_y",        "began_as_helper"};
@@ -39,7 +39,7 @@ struct Flag {
   bool Owner::* member;
 };
 
-inline constexpr std::array<Flag<Semantics>, 5> kSemantics{{
+inline constexpr std::array<Flag<Semantics>, 5> semantics{{
     {"acquire", &Semantics::acquire},
     {"release", &Semantics::release},
     {"sequential", &Semantics::sequential},
@@ -47,7 +47,7 @@ inline constexpr std::array<Flag<Semantics>, 5> kSemantics{{
     {"visible", &Semantics::make_visible},
 }};
 
-inline constexpr std::array<Flag<Shader>, 3> kShaderFlags{{
+inline constexpr std::array<Flag<Shader>, 3> shader_flags{{
     {"sample_shading", &Shader::sample_shading},
     {"availability_lowered", &Shader::availability_lowered},
     {"helpers_lowered", &Shader::helpers_lowered},

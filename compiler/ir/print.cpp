@@ -36,18 +36,18 @@ void add_word(std::string& line, std::string_view word) {
 
 void add_memory_attributes(std::string& line, const Instruction& in) {
   if (in.execution != Scope::invocation) {
-    add_word(line, fmt::format("gather({})", keywords::kScopes[slot(in.execution)]));
+    add_word(line, fmt::format("gather({})", keywords::scopes[slot(in.execution)]));
   }
   if (in.is_volatile) add_word(line, "volatile");
   if (in.sharing != Sharing::unshared && in.op != Op::atomic) {
-    add_word(line, keywords::kSharings[slot(in.sharing)]);
+    add_word(line, keywords::sharings[slot(in.sharing)]);
   }
-  if (in.scope != Scope::invocation) add_word(line, keywords::kScopes[slot(in.scope)]);
-  for (const auto& [word, member] : keywords::kSemantics) {
+  if (in.scope != Scope::invocation) add_word(line, keywords::scopes[slot(in.scope)]);
+  for (const auto& [word, member] : keywords::semantics) {
     if (in.semantics.*member) add_word(line, word);
   }
-  for (std::size_t bit = 0; bit < keywords::kModeBits.size(); ++bit) {
-    if (overlap(in.semantics.modes, Modes(1U << bit))) add_word(line, keywords::kModeBits[bit]);
+  for (std::size_t bit = 0; bit < keywords::mode_bits.size(); ++bit) {
+    if (overlap(in.semantics.modes, Modes(1U << bit))) add_word(line, keywords::mode_bits[bit]);
   }
 }
 
@@ -63,7 +63,7 @@ std::string address_text(const Shader& shader, const Instruction& in) {
 }
 
 std::string exit_text(const Shader& shader, const Exit& exit) {
-  std::string line(keywords::kExits[slot(exit.kind)]);
+  std::string line(keywords::exits[slot(exit.kind)]);
   add_word(line, list_text(shader, exit.operands));
   for (const Edge& edge : exit.edges) {
     if (exit.kind == Exit::Kind::branch) line += ',';
@@ -73,16 +73,16 @@ std::string exit_text(const Shader& shader, const Exit& exit) {
 }
 
 std::string header_text(const Shader& shader) {
-  std::string text = fmt::format("shader {} size({})", keywords::kStages[slot(shader.stage)],
+  std::string text = fmt::format("shader {} size({})", keywords::stages[slot(shader.stage)],
                                  fmt::join(shader.workgroup_size, ", "));
-  for (const auto& [word, member] : keywords::kShaderFlags) {
+  for (const auto& [word, member] : keywords::shader_flags) {
     if (shader.*member) add_word(text, word);
   }
   text += '\n';
   for (const Variable& variable : shader.variables) {
     const bool bound = keywords::has_binding(variable.storage);
     text +=
-        fmt::format("{} @{} {}({}){}\n", keywords::kStorages[slot(variable.storage)], variable.name,
+        fmt::format("{} @{} {}({}){}\n", keywords::storages[slot(variable.storage)], variable.name,
                     bound ? "binding" : "bytes", bound ? variable.binding : variable.bytes,
                     variable.readable ? "" : " write_only");
   }
@@ -94,8 +94,8 @@ std::string header_text(const Shader& shader) {
 std::string print(const Shader& shader, const Instruction& in) {
   std::string line = in.results.empty() ? "" : list_text(shader, in.results) + " = ";
   line += effects_of(in.op).name;
-  if (in.op == Op::atomic) add_word(line, keywords::kAtomics[slot(in.atomic)]);
-  if (in.op == Op::input) add_word(line, keywords::kInputs[slot(in.input)]);
+  if (in.op == Op::atomic) add_word(line, keywords::atomics[slot(in.atomic)]);
+  if (in.op == Op::input) add_word(line, keywords::inputs[slot(in.input)]);
   if (in.op == Op::call) add_word(line, shader.functions.at(slot(in.callee)).name);
   add_memory_attributes(line, in);
   add_word(line, is_access(in) && in.operands.size() >= 2 ? address_text(shader, in)

@@ -29,6 +29,16 @@ void Substitution::apply(Function& function) const {
   }
 }
 
+std::vector<Word> count_uses(const Shader& shader) {
+  std::vector<Word> uses(shader.value_count);
+  for (const Block& block : shader.entry().blocks) {
+    for_each_operand(block, [&](Operand operand) {
+      if (operand.is_value()) ++uses[operand.bits];
+    });
+  }
+  return uses;
+}
+
 bool rewrite(Shader& shader, const Rule& rule) {
   Function& function = shader.entry();
   const std::size_t original_blocks = function.blocks.size();

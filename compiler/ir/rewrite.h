@@ -23,6 +23,9 @@ class Substitution {
   std::vector<std::optional<Operand>> replacements_;
 };
 
+// How often each value of the entry point is used.
+std::vector<Word> count_uses(const Shader& shader);
+
 // Either leaves the instruction and returns nothing, or writes what replaces it, which may span
 // blocks, and returns what stands for its results.
 using Replacement = std::optional<Operands>;

@@ -57,7 +57,7 @@ bool inline_calls(Shader& shader) {
     if (in.callee == FunctionId{0} || depth >= shader.functions.size()) {
       throw InvalidSpirv("expected no recursion");
     }
-    kInlinedSize.check(copied += size_of(shader.functions[slot(in.callee)]));
+    max_inlined_size.check(copied += size_of(shader.functions[slot(in.callee)]));
     return copy_body(builder, in, renamed);
   };
   while (rewrite(shader, inline_one)) ++depth;

@@ -15,7 +15,7 @@
 namespace litmus::compiler {
 namespace {
 
-constexpr std::size_t kRememberedLoads = 32;
+constexpr std::size_t remembered_loads = 32;
 
 class Merging {
  public:
@@ -85,7 +85,7 @@ class Merging {
         return load;
       }
     }
-    if (loads.size() < kRememberedLoads) loads.push_back(&in);
+    if (loads.size() < remembered_loads) loads.push_back(&in);
     return nullptr;
   }
 

@@ -24,7 +24,7 @@ class Pairing {
         modes_of(shader_, a) != Modes::shared) {
       return false;
     }
-    const std::size_t end = std::min(code_.size(), first + kMotionWindow);
+    const std::size_t end = std::min(code_.size(), first + motion_window);
     for (std::size_t second = first + 1; second < end; ++second) {
       const Instruction& b = code_[second];
       if (std::tie(a.op, a.sharing, a.scope) == std::tie(b.op, b.sharing, b.scope) &&

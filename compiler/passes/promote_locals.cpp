@@ -20,7 +20,8 @@ class Promotion {
       : shader_(shader), function_(shader.entry()), builder_(shader, function_) {
     for (const Variable& variable : shader.variables) {
       first_word_.push_back(word_count_);
-      if (variable.storage == Storage::local) kLocalWords.check(word_count_ += variable.bytes / 4);
+      if (variable.storage == Storage::local)
+        max_local_words.check(word_count_ += variable.bytes / 4);
     }
   }
 

@@ -14,7 +14,7 @@ bool is_plain_store(const Instruction& in) { return in.op == Op::store && is_ord
 
 bool is_overwritten(const Aliasing& aliasing, const Block& block, std::size_t index) {
   const Instruction& store = block.instructions[index];
-  const std::size_t end = std::min(block.instructions.size(), index + kMotionWindow);
+  const std::size_t end = std::min(block.instructions.size(), index + motion_window);
   while (++index < end) {
     const Instruction& later = block.instructions[index];
     if (is_plain_store(later) && aliasing.same_word(store, later)) {

@@ -24,7 +24,7 @@ bool schedule_loads(Shader& shader) {
     std::vector<Instruction>& code = block.instructions;
     for (std::size_t index = 0; index < code.size(); ++index) {
       if (!reads_memory(code[index]) || writes_memory(code[index])) continue;
-      for (std::size_t at = index; at > 0 && index - at < kMotionWindow; --at) {
+      for (std::size_t at = index; at > 0 && index - at < motion_window; --at) {
         const Instruction& above = code[at - 1];
         if (reads_memory(above) || feeds(above, code[at]) ||
             !aliasing.independent(above, code[at])) {

@@ -2,28 +2,34 @@
 // its access and an acquire follows it. A fence synchronises through an atomic only if it names
 // that atomic's storage class, so both gain it. A sequentially consistent atomic is led by a
 // sequentially consistent fence, which puts one between any two of them.
+#include "compiler/passes/split_atomics.h"
+
 #include "compiler/ir/effects.h"
 #include "compiler/ir/rewrite.h"
 #include "compiler/passes/passes.h"
 
 namespace litmus::compiler {
 
+Operands emit_between_fences(Builder& builder, Instruction atomic, const Semantics& wanted) {
+  const Scope scope = atomic.scope;
+  const bool reads = reads_memory(atomic);
+  if (wanted.sequential) {
+    builder.keep(fence(scope, wanted));
+  } else if (wanted.release && writes_memory(atomic)) {
+    builder.keep(fence(scope, wanted.release_half()));
+  }
+  atomic.semantics = {};
+  Operands results = builder.append(std::move(atomic), reads ? 1 : 0);
+  if (wanted.acquire && reads) builder.keep(fence(scope, wanted.acquire_half()));
+  return results;
+}
+
 bool split_atomics(Shader& shader) {
   return rewrite(shader, [&](Builder& builder, const Instruction& in) -> Replacement {
     if (!in.is_atomic() || !in.semantics.orders()) return std::nullopt;
     Semantics wanted = in.scope == Scope::invocation ? Semantics{} : in.semantics;
     wanted.modes = wanted.modes | modes_of(shader, in);
-
-    if (wanted.sequential) {
-      builder.keep(fence(in.scope, wanted));
-    } else if (wanted.release && writes_memory(in)) {
-      builder.keep(fence(in.scope, wanted.release_half()));
-    }
-    Instruction relaxed = in;
-    relaxed.semantics = {};
-    Operands results = builder.append(std::move(relaxed), in.results.size());
-    if (wanted.acquire && reads_memory(in)) builder.keep(fence(in.scope, wanted.acquire_half()));
-    return results;
+    return emit_between_fences(builder, in, wanted);
   });
 }
 

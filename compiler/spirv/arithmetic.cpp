@@ -96,23 +96,27 @@ Formula integer_formula(spv::Op opcode) {
 }
 
 Formula float_formula(spv::Op opcode) {
-  constexpr Formula kEqual = directly<Op::fequal>;
-  constexpr Formula kLess = directly<Op::fless>;
-  constexpr Formula kGreater = swapped<Op::fless>;
+  constexpr Formula equal = directly<Op::fequal>;
+  constexpr Formula less = directly<Op::fless>;
+  constexpr Formula greater = swapped<Op::fless>;
   switch (opcode) {
     case spv::Op::OpFAdd: return directly<Op::fadd>;
     case spv::Op::OpVectorTimesScalar:
     case spv::Op::OpFMul: return directly<Op::fmul>;
-    case spv::Op::OpFNegate: return [](const Scalars& s) { return s(Op::bit_xor, s.a, kSignBit); };
+    case spv::Op::OpFNegate: return [](const Scalars& s) { return s(Op::bit_xor, s.a, sign_bit); };
     case spv::Op::OpFSub:
-      return [](const Scalars& s) { return s(Op::fadd, s.a, s(Op::bit_xor, s.b, kSignBit)); };
-    case spv::Op::OpFOrdEqual: return kEqual;
-    case spv::Op::OpFUnordNotEqual: return negated<kEqual>;
-    case spv::Op::OpFOrdNotEqual: return either<kLess, kGreater>;
-    case spv::Op::OpFOrdLessThan: return kLess;
-    case spv::Op::OpFOrdGreaterThan: return kGreater;
-    case spv::Op::OpFOrdLessThanEqual: return either<kLess, kEqual>;
-    case spv::Op::OpFOrdGreaterThanEqual: return either<kGreater, kEqual>;
+      return [](const Scalars& s) { return s(Op::fadd, s.a, s(Op::bit_xor, s.b, sign_bit)); };
+    case spv::Op::OpFOrdEqual: return equal;
+    case spv::Op::OpFUnordNotEqual: return negated<equal>;
+    case spv::Op::OpFOrdNotEqual: return either<less, greater>;
+    case spv::Op::OpFOrdLessThan: return less;
+    case spv::Op::OpFOrdGreaterThan: return greater;
+    case spv::Op::OpFOrdLessThanEqual: return either<less, equal>;
+    case spv::Op::OpFOrdGreaterThanEqual: return either<greater, equal>;
+    case spv::Op::OpDPdx:
+    case spv::Op::OpDPdxFine: return directly<Op::derivative_x>;
+    case spv::Op::OpDPdy:
+    case spv::Op::OpDPdyFine: return directly<Op::derivative_y>;
     case spv::Op::OpConvertUToF: return directly<Op::unsigned_to_float>;
     case spv::Op::OpConvertSToF: return directly<Op::signed_to_float>;
     case spv::Op::OpConvertFToU: return directly<Op::float_to_unsigned>;

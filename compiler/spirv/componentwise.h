@@ -5,7 +5,7 @@
 
 namespace litmus::compiler::spirv {
 
-inline constexpr Word kSignBit = Word{1} << 31;
+inline constexpr Word sign_bit = Word{1} << 31;
 
 // One component of each operand; those that the instruction lacks are 0.
 struct Scalars {

@@ -26,7 +26,7 @@ Operands concatenate(const Context& context, std::span<const Word> ids) {
   for (const Word id : ids) {
     const Operands& part = context.value(Id{id}).words;
     words.insert(words.end(), part.begin(), part.end());
-    kValueWords.check(words.size());
+    max_value_words.check(words.size());
   }
   return words;
 }
@@ -47,12 +47,12 @@ Operands insert_part(const Context& context, const Inst& in) {
 }
 
 Operands shuffle_vectors(const Context& context, const Inst& in) {
-  constexpr Word kUndefined = ~Word{0};
+  constexpr Word undefined_component = ~Word{0};
   const Value& first = vector_operand(context, in.id(2));
   const Value& second = vector_operand(context, in.id(3));
   Operands words;
   for (Word index : in.from(4)) {
-    if (index == kUndefined) index = 0;
+    if (index == undefined_component) index = 0;
     const bool in_first = index < first.type->length;
     const Value& source = in_first ? first : second;
     const Part part = part_of(*source.type, in_first ? index : index - first.type->length);

@@ -45,8 +45,8 @@ const Type& Context::pointee(const Value& pointer) const {
 void Context::define(const Inst& in, Operands words, Qualifiers qualifiers) {
   const Type& type = result_type(in);
   if (type.kind == Type::Kind::other) unsupported(type.name);
-  kValueWords.check(type.words);
-  kTranslatedWords.check(defined_words_ += type.words);
+  max_value_words.check(type.words);
+  max_translated_words.check(defined_words_ += type.words);
   if (words.size() != type.words) {
     invalid(fmt::format("the operands of {} do not make its result type", in.name()));
   }

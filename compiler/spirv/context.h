@@ -56,7 +56,8 @@ class Context {
   // For a declaration that is refused only if it is used.
   void define_unsupported(Id id, std::string feature);
   VariableId add_variable(Variable variable, std::string_view stem);
-  void add_qualifiers(Qualifiers& qualifiers, Id target, Word member = Decorations::kWhole) const;
+  void add_qualifiers(Qualifiers& qualifiers, Id target,
+                      Word member = Decorations::no_member) const;
 
   Operand emit(Op op, Operand a = {}, Operand b = {}, Operand c = {}) {
     return builder.emit(op, a, b, c);

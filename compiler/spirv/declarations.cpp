@@ -17,7 +17,7 @@ bool declares_type(spv::Op opcode) {
 void declare_constant(Context& context, const Inst& in) {
   const Type& type = context.result_type(in);
   if (type.kind == Type::Kind::other) return context.define_unsupported(in.result(), type.name);
-  kValueWords.check(type.words);
+  max_value_words.check(type.words);
   switch (in.opcode()) {
     case spv::Op::OpConstantTrue:
     case spv::Op::OpSpecConstantTrue: return context.define(in, {1});
@@ -42,7 +42,7 @@ bool is_readable(const Context& context, Id variable, const Type& type) {
   const auto forbids = [&](Id target, Word member) {
     return context.decorations.find(target, spv::Decoration::NonReadable, member).has_value();
   };
-  if (forbids(variable, Decorations::kWhole)) return false;
+  if (forbids(variable, Decorations::no_member)) return false;
   for (Word member = 0; member < type.members.size(); ++member) {
     if (!forbids(type.id, member)) return true;
   }

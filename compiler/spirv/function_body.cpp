@@ -69,7 +69,7 @@ void FunctionBody::end_block(Exit exit, std::vector<Id> to) {
 
 void FunctionBody::translate_phi(const Inst& phi) {
   if (builder_.position() == BlockId{0}) invalid("expected no OpPhi in a function's first block");
-  kValueWords.check(context_.result_type(phi).words);
+  max_value_words.check(context_.result_type(phi).words);
   Operands words(context_.result_type(phi).words);
   for (Operand& word : words) {
     word = builder_.block().parameters.emplace_back(builder_.new_value());
@@ -100,10 +100,10 @@ void FunctionBody::translate_call(const Inst& in) {
   for (const Word argument : in.from(3)) {
     const Operands& words = context_.value(Id{argument}).words;
     call.operands.insert(call.operands.end(), words.begin(), words.end());
-    kValueWords.check(call.operands.size());
+    max_value_words.check(call.operands.size());
   }
   const std::size_t results = context_.result_type(in).words;
-  kValueWords.check(results);
+  max_value_words.check(results);
   context_.define(in, builder_.append(std::move(call), results));
 }
 
@@ -128,7 +128,7 @@ void FunctionBody::connect_edges() {
       if (to.block == BlockId{0}) invalid("expected no branch to a function's first block");
       Edge& edge = builder_.block(branch.block).exit.edges[i];
       edge = {to.block, arguments(branch.from, to)};
-      kTranslatedWords.check(passed += edge.arguments.size());
+      max_translated_words.check(passed += edge.arguments.size());
     }
   }
 }

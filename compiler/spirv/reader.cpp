@@ -38,13 +38,13 @@ std::string Inst::text(std::size_t operand) const {
 }
 
 std::vector<Inst> read_instructions(std::span<const Word> module) {
-  if (module.size() < kHeaderWords || module[0] != spv::MagicNumber) {
+  if (module.size() < header_words || module[0] != spv::MagicNumber) {
     throw InvalidSpirv(0, "expected a SPIR-V header");
   }
-  kModuleWords.check(module.size());
+  max_module_words.check(module.size());
   std::vector<Inst> instructions;
   instructions.reserve(module.size() / 3);
-  for (std::size_t position = kHeaderWords; position < module.size();) {
+  for (std::size_t position = header_words; position < module.size();) {
     const std::size_t count = module[position] >> spv::WordCountShift;
     if (count == 0 || count > module.size() - position) {
       throw InvalidSpirv(position, fmt::format("expected an instruction of 1 to {} words, found {}",

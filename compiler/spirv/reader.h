@@ -14,7 +14,7 @@ namespace litmus::compiler::spirv {
 
 enum class Id : std::uint32_t {};
 
-inline constexpr std::size_t kHeaderWords = 5;
+inline constexpr std::size_t header_words = 5;
 
 class Inst {
  public:

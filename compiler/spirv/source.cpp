@@ -12,7 +12,7 @@
 namespace litmus::compiler {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 // SPIRV-Tools, keeping the first error that it reports.
 struct Tools {
@@ -33,10 +33,10 @@ struct Tools {
 
 // The version that a disassembly's header comment states.
 spv_target_env environment_of(std::string_view text) {
-  constexpr std::string_view kComment = "; Version: ";
+  constexpr std::string_view version_comment = "; Version: ";
   spv_target_env environment = SPV_ENV_UNIVERSAL_1_5;
-  if (const std::size_t at = text.find(kComment); at != std::string_view::npos) {
-    const std::string name = fmt::format("spv{}", text.substr(at + kComment.size(), 3));
+  if (const std::size_t at = text.find(version_comment); at != std::string_view::npos) {
+    const std::string name = fmt::format("spv{}", text.substr(at + version_comment.size(), 3));
     if (!spvParseTargetEnv(name.c_str(), &environment)) return SPV_ENV_UNIVERSAL_1_5;
   }
   return environment;
@@ -81,7 +81,7 @@ std::vector<Word> binary_words(std::string_view bytes) {
 }  // namespace
 
 SpirvSource::SpirvSource(std::string name, std::string_view contents) : name_(std::move(name)) {
-  if (contents.starts_with(kByteOrderMark)) contents.remove_prefix(kByteOrderMark.size());
+  if (contents.starts_with(byte_order_mark)) contents.remove_prefix(byte_order_mark.size());
   // The version word of every binary has a zero byte, and no text has one.
   const bool is_binary = contents.find('\0') != std::string_view::npos;
   if (!is_binary) assemble(contents);
@@ -119,7 +119,7 @@ void SpirvSource::validate() const {
 std::string SpirvSource::located(const SpirvError& error) const {
   if (text_positions_.empty() || !error.word()) return fmt::format("{}: {}", name_, error.what());
   std::size_t number = 0;
-  for (std::size_t word = spirv::kHeaderWords;
+  for (std::size_t word = spirv::header_words;
        word < *error.word() && number + 1 < text_positions_.size(); ++number) {
     word += words_[word] >> spv::WordCountShift;
   }

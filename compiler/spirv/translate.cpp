@@ -135,7 +135,7 @@ class ModuleTranslator {
     if (size_constant_) from_ids(*size_constant_);
 
     std::size_t invocations = 1;
-    for (const Word along_axis : size) kWorkgroupSize.check(invocations *= along_axis);
+    for (const Word along_axis : size) max_workgroup_size.check(invocations *= along_axis);
     if (invocations == 0) invalid("expected a workgroup of at least one invocation");
   }
 
@@ -174,7 +174,7 @@ class ModuleTranslator {
   Operands parameter(const Inst& in) {
     Builder& builder = context_.builder;
     if (builder.position() != BlockId{0}) invalid("expected parameters before the first block");
-    kValueWords.check(context_.result_type(in).words);
+    max_value_words.check(context_.result_type(in).words);
     Operands words(context_.result_type(in).words);
     for (Operand& word : words) word = builder.block().parameters.emplace_back(builder.new_value());
     return words;

@@ -84,7 +84,7 @@ bool Decorations::record(const Inst& in) {
   const bool of_member = in.opcode() == spv::Op::OpMemberDecorate;
   if (of_member || in.opcode() == spv::Op::OpDecorate) {
     const std::size_t at = of_member ? 2 : 1;
-    entries_[in.id(0)].push_back({of_member ? in.word(1) : kWhole,
+    entries_[in.id(0)].push_back({of_member ? in.word(1) : no_member,
                                   static_cast<spv::Decoration>(in.word(at)),
                                   in.size() > at + 1 ? in.word(at + 1) : 0});
     return true;
@@ -94,7 +94,8 @@ bool Decorations::record(const Inst& in) {
   for (const Word target : in.from(1)) {
     std::vector<Entry>& entries = entries_[Id{target}];
     entries.insert(entries.end(), group.begin(), group.end());
-    if (entries.size() > kTypeNesting.most) unsupported("this many group decorations on one id");
+    if (entries.size() > max_type_nesting.most)
+      unsupported("this many group decorations on one id");
   }
   return true;
 }
@@ -120,7 +121,7 @@ Part part_of(const Type& composite, Word index) {
 }
 
 std::vector<Part> leaves_of(const Type& type) {
-  kValueWords.check(type.words);
+  max_value_words.check(type.words);
   std::vector<Part> leaves;
   collect_leaves({&type}, leaves);
   return leaves;
@@ -128,7 +129,7 @@ std::vector<Part> leaves_of(const Type& type) {
 
 Type Types::structure(const Inst& in) const {
   Type type{.kind = Kind::structure};
-  kValueWords.check(in.size());
+  max_value_words.check(in.size());
   const bool packed = decorations_.find(in.id(0), spv::Decoration::CPacked).has_value();
   for (const Word id : in.from(1)) {
     const Type& member = (*this)[Id{id}];
@@ -178,7 +179,7 @@ Type Types::describe(const Inst& in, Word length) const {
 void Types::declare(const Inst& in, Word length) {
   Type type = describe(in, length);
   type.id = in.id(0);
-  kTypeNesting.check(type.nesting);
+  max_type_nesting.check(type.nesting);
   const auto [place, is_new] = types_.try_emplace(type.id);
   const Type& before = place->second;
   const bool was_forward =

@@ -11,12 +11,12 @@ namespace litmus::compiler::spirv {
 
 class Decorations {
  public:
-  static constexpr Word kWhole = ~Word{0};
+  static constexpr Word no_member = ~Word{0};
 
   // False if the instruction is not a decoration.
   bool record(const Inst& in);
   // The decoration's first literal, or 0 if it has none.
-  std::optional<Word> find(Id target, spv::Decoration decoration, Word member = kWhole) const;
+  std::optional<Word> find(Id target, spv::Decoration decoration, Word member = no_member) const;
 
  private:
   struct Entry {

@@ -16,8 +16,8 @@ using generators::Dispatch;
 using generators::MemoryId;
 
 // Above 4 GiB, so that an address cut to 32 bits is a stray one too.
-constexpr agx::Address kFirstRegion = agx::Address{0x11} << 32;
-constexpr agx::Address kRegionSpacing = 1 << 24;
+constexpr agx::Address first_region = agx::Address{0x11} << 32;
+constexpr agx::Address region_spacing = 1 << 24;
 
 class Binder {
  public:
@@ -47,7 +47,7 @@ class Binder {
     return dispatch_.memories.at(index(memory));
   }
   static agx::Address base_of(MemoryId memory) {
-    return kFirstRegion + index(memory) * kRegionSpacing;
+    return first_region + index(memory) * region_spacing;
   }
 
   MemoryId bound_at(std::uint32_t binding) const {
@@ -66,7 +66,7 @@ class Binder {
   }
 
   agx::Region& new_region(std::size_t bytes) {
-    if (bytes >= kRegionSpacing) throw std::runtime_error("a buffer or image of 16 MiB or more");
+    if (bytes >= region_spacing) throw std::runtime_error("a buffer or image of 16 MiB or more");
     const agx::Address base = base_of(static_cast<MemoryId>(launch_.memory.size()));
     return launch_.memory.emplace_back(agx::Region{base, std::vector<std::uint8_t>(bytes)});
   }
@@ -82,11 +82,11 @@ class Binder {
   }
 
   agx::Address map_descriptors() {
-    agx::Region& region = new_region(dispatch_.bindings.size() * compiler::kDescriptorPairBytes);
+    agx::Region& region = new_region(dispatch_.bindings.size() * compiler::descriptor_pair_bytes);
     for (std::size_t binding = 0; binding < dispatch_.bindings.size(); ++binding) {
       if (!contents_of(bound_at(binding)).is_image()) continue;
       const agx::Image image = image_of(bound_at(binding));
-      auto next = region.bytes.begin() + binding * compiler::kDescriptorPairBytes;
+      auto next = region.bytes.begin() + binding * compiler::descriptor_pair_bytes;
       for (const agx::Descriptor& each : {texture_descriptor(image), pbe_descriptor(image)}) {
         next = std::copy(each.begin(), each.end(), next);
       }
@@ -143,10 +143,10 @@ Compiled bind_memory(compiler::Program program, const Dispatch& dispatch) {
                      .sample_shading = interface.sample_shading}};
   agx::Launch& launch = compiled.launch;
   if (interface.stage == compiler::Stage::fragment) {
-    constexpr std::uint8_t kWholeQuad = 0b1111;
+    constexpr std::uint8_t whole_quad = 0b1111;
     launch.threadgroup_size = {4, 1, 1};
     launch.quad_coverage = dispatch.quad_coverage;
-    launch.quad_coverage.resize(dispatch.workgroups, kWholeQuad);
+    launch.quad_coverage.resize(dispatch.workgroups, whole_quad);
   }
 
   Binder binder(dispatch, launch);
