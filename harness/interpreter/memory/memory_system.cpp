@@ -102,11 +102,9 @@ bool MemorySystem::is_ready(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   if (entry.performed) return false;
   const WordId word = paths_[entry.event].word;
-  for (std::size_t i = index; i-- > 0 && state.in_flight[i].group == entry.group;) {
-    const InFlight& earlier = state.in_flight[i];
-    if (!earlier.performed && paths_[earlier.event].word == word) return false;
-  }
-  return true;
+  return std::none_of(state.in_flight.begin(), state.in_flight.begin() + index, [&](const InFlight& earlier) {
+    return earlier.group == entry.group && !earlier.performed && paths_[earlier.event].word == word;
+  });
 }
 
 bool MemorySystem::holds_up_another(const State& state, std::size_t index) const {

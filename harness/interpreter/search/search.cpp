@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/interpreter/limits.h"
 #include "harness/interpreter/search/narrate.h"
 
@@ -88,14 +90,14 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
 }
 
 Trace Search::replay(Link link) {
-  std::vector<Step> backwards;
-  for (; link.parent; link = links_[*link.parent]) backwards.push_back(link.step);
+  std::vector<Step> steps;
+  for (; link.parent; link = links_[*link.parent]) steps.push_back(link.step);
+  std::reverse(steps.begin(), steps.end());
 
   std::vector<Happening> log;
   machine_.record_into(&log);
   State state = scheduler_.start();
-  for (auto step = backwards.rbegin(); step != backwards.rend(); ++step)
-    scheduler_.take(state, *step);
+  for (const Step step : steps) scheduler_.take(state, step);
   machine_.record_into(nullptr);
   return narrate(machine_, log);
 }
