@@ -2,31 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
-#include "results/output_file.h"
+#include "results/input_file.h"
 #include "results/result.h"
 
 namespace litmus::results {
-namespace {
-
-constexpr std::size_t max_list_megabytes = 64;
-
-std::string read_list_text(const std::string& path) {
-  const File file(std::fopen(path.c_str(), "rbe"));
-  std::string text;
-  std::vector<char> block(1 << 16);
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (text.size() > max_list_megabytes << 20) {
-      throw BadInput(fmt::format("{}: a list may hold {} MB at most", path, max_list_megabytes));
-    }
-  }
-  if (!file || std::ferror(file.get())) throw BadInput(path + ": " + std::strerror(errno));
-  return text;
-}
-
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::array<std::string_view, 4> spaces{" ", "\t", "\u00A0", "\uFEFF"};
@@ -60,8 +39,7 @@ std::vector<ListEntry> parse_list(std::string_view text, std::string_view file) 
 std::vector<ListEntry> read_lists(const std::vector<std::string>& paths) {
   std::vector<ListEntry> entries;
   for (const std::string& path : paths) {
-    for (ListEntry& entry : parse_list(read_list_text(path), path))
-      entries.push_back(std::move(entry));
+    for (ListEntry& entry : parse_list(read_input(path), path)) entries.push_back(std::move(entry));
   }
   return entries;
 }

@@ -1,0 +1,41 @@
+#include "harness/cli/common.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "results/text.h"
+
+namespace litmus::cli {
+
+harness::Selection select_tests(const Options& options, generators::Suite fallback) {
+  using generators::Suite;
+  std::optional<Suite> suite;
+  if (options.paths.empty()) suite = fallback;
+  if (options.suite == "smoke") suite = Suite::smoke;
+  if (options.suite == "gate") suite = Suite::gate;
+  if (options.suite == "full") suite = Suite::full;
+  return {options.paths, suite, options.filters};
+}
+
+// Tests that share a device disturb each other's stress, so there the default is one at a time.
+unsigned job_count(const Options& options) {
+  if (options.jobs != 0) return options.jobs;
+  return options.target.on_interpreter() ? std::max(1U, std::thread::hardware_concurrency()) : 1;
+}
+
+std::FILE* log_stream(const Options& options) {
+  return options.reports.any_on_standard_output() ? stderr : stdout;
+}
+
+void say(std::FILE* stream, std::string_view text) {
+  if (!text.empty()) fmt::print(stream, "{}", text);
+}
+
+void complain(std::string_view message) {
+  std::fflush(stdout);
+  std::fputs((results::printable(message) + '\n').c_str(), stderr);
+}
+
+}  // namespace litmus::cli

@@ -1,0 +1,27 @@
+// What several commands share.
+#pragma once
+
+#include <cstdio>
+#include <string_view>
+
+#include "harness/cli/options.h"
+#include "harness/run/selection.h"
+#include "harness/run/setup.h"
+
+namespace litmus::cli {
+
+// With no path and no --suite, `fallback`.
+harness::Selection select_tests(const Options& options, generators::Suite fallback);
+
+unsigned job_count(const Options& options);
+
+// Standard output, unless a report is going there.
+std::FILE* log_stream(const Options& options);
+
+// Throws if the text cannot be written, so that a full disk is not a success.
+void say(std::FILE* stream, std::string_view text);
+
+// One line on standard error.
+void complain(std::string_view message);
+
+}  // namespace litmus::cli

@@ -1,0 +1,41 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "harness/cli/commands.h"
+#include "harness/cli/common.h"
+#include "litmus/format/format.h"
+#include "results/text.h"
+
+namespace litmus::cli {
+
+results::ExitStatus gen_command(const Options& options) {
+  const bool writes = !options.out.empty();
+  if (!options.list && !writes && options.paths.empty()) {
+    throw harness::UsageError("gen needs --list, --out DIR or the name of a test to print");
+  }
+  for (const std::string& name : options.paths) {
+    if (!generators::generate(name))
+      throw harness::UsageError("no generated test is named " + name);
+  }
+  if (writes) std::filesystem::create_directories(options.out);
+
+  std::uint64_t count = 0;
+  select_tests(options, generators::Suite::smoke).for_each([&](const harness::Case& each) {
+    ++count;
+    if (options.list) say(stdout, each.handle + '\n');
+    if (writes) {
+      const std::string path = std::filesystem::path(options.out) / (each.handle + ".litmus");
+      if (!(std::ofstream(path) << write_litmus(each.load().test) << std::flush)) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+      }
+    }
+    if (!options.list && !writes) say(stdout, write_litmus(each.load().test));
+  });
+  if (count == 0) throw harness::UsageError("no test of the suite matches --filter");
+  if (writes) complain(fmt::format("Wrote {} to {}", results::counted(count, "test"), options.out));
+  return results::ExitStatus::success;
+}
+
+}  // namespace litmus::cli

@@ -1,0 +1,51 @@
+#include <csignal>
+#include <system_error>
+
+#include "harness/cli/command_line.h"
+#include "harness/cli/common.h"
+#include "harness/device/sampling.h"
+#include "harness/mesa/mesa_compiler.h"
+#include "harness/vulkan/device_list.h"
+#include "litmus/format/format.h"
+
+namespace litmus::cli {
+namespace {
+
+using results::ExitStatus;
+
+ExitStatus give_up(ExitStatus status, const std::exception& cause) {
+  complain(std::string("litmus: ") + cause.what());
+  return status;
+}
+
+ExitStatus run_catching(int argc, const char* const* argv) {
+  try {
+    const ExitStatus status = run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+    return status;
+  } catch (const ParseError& error) {
+    complain(error.what());  // editors look for file:line:column at the start of the line
+    return ExitStatus::bad_usage;
+  } catch (const harness::UsageError& error) {
+    return give_up(ExitStatus::bad_usage, error);
+  } catch (const results::BadInput& error) {
+    return give_up(ExitStatus::bad_usage, error);
+  } catch (const harness::Unavailable& error) {
+    return give_up(ExitStatus::unavailable, error);
+  } catch (const std::exception& error) {
+    return give_up(ExitStatus::no_answer, error);
+  }
+}
+
+}  // namespace
+}  // namespace litmus::cli
+
+int main(int argc, char** argv) {
+  using namespace litmus;
+  process::serve_if_worker(argc, argv,
+                           {vulkan::kListRole, mesa::kCaptureRole, device::sampling_role});
+  std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that can be reported
+  return static_cast<int>(cli::run_catching(argc, argv));
+}

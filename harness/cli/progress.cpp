@@ -1,0 +1,46 @@
+#include "harness/cli/progress.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "results/text.h"
+
+namespace litmus::cli {
+
+constexpr std::size_t bar_width = 24;
+constexpr std::chrono::milliseconds redraw_interval{100};
+
+Progress::Progress(std::uint64_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {
+  draw();
+}
+
+void Progress::advance(bool failed) {
+  ++done_;
+  if (failed) ++failed_;
+  if (!drawn_ || Clock::now() - last_drawn_ >= redraw_interval) draw();
+}
+
+void Progress::clear() {
+  if (std::exchange(drawn_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+void Progress::draw() {
+  if (!on_terminal_ || total_ == 0) return;
+  last_drawn_ = Clock::now();
+  drawn_ = true;
+  const std::size_t filled = bar_width * std::min(done_, total_) / total_;
+  std::string line = fmt::format("[{:<{}}] {}/{}", std::string(filled, '#'), bar_width,
+                                 results::with_separators(done_), results::with_separators(total_));
+  if (failed_ != 0) line += fmt::format(", {} failed", results::with_separators(failed_));
+  if (done_ != 0 && done_ < total_) {
+    const double elapsed = std::chrono::duration<double>(last_drawn_ - start_).count();
+    line += fmt::format(", {:.0f} s left",
+                        elapsed / static_cast<double>(done_) * static_cast<double>(total_ - done_));
+  }
+  std::fflush(stdout);
+  fmt::print(stderr, "\r{}\x1b[K", line);
+}
+
+}  // namespace litmus::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/cli/options.h"
+#include "results/journal.h"
+#include "results/result.h"
+
+namespace litmus::cli {
+
+// The journal of this run: at --journal, else beside its first report, else in the temporary
+// folder. Null only when the very same run is going on elsewhere and holds that last one.
+// `programs` are the files whose change would make earlier results stale.
+std::unique_ptr<results::Journal> open_journal(const Options& options,
+                                               const results::Environment& environment,
+                                               const results::Shard& shard,
+                                               const std::vector<std::string>& programs);
+
+// From here on, Ctrl-C says how to go on.
+void mention_resume_when_interrupted();
+
+}  // namespace litmus::cli

@@ -1,0 +1,108 @@
+#include "harness/run/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/run/guarded_paths.h"
+#include "results/text.h"
+
+namespace litmus::harness {
+namespace {
+
+using results::Sighting;
+using results::Status;
+using results::TestResult;
+
+// States that fail the filter are left out of the report, unless one is forbidden or there are no
+// others.
+void record_states(const Prediction& prediction, const Observation& observation,
+                   TestResult& result) {
+  const auto is_listed = [&](const auto& entry) { return prediction.passes_filter(entry.first); };
+  const bool lists_all =
+      prediction.judges_every_execution() && std::ranges::none_of(observation.histogram, is_listed);
+  if (lists_all) result.allowed = prediction.allowed();
+  result.observed.emplace();
+  for (const auto& entry : observation.histogram) {
+    const bool forbidden = prediction.forbids(entry.first);
+    if (lists_all || forbidden || is_listed(entry)) {
+      result.observed->push_back({entry.first, entry.second, forbidden});
+    }
+  }
+}
+
+const Sighting* first_forbidden(const TestResult& result) {
+  const auto found = std::ranges::find(*result.observed, true, &Sighting::forbidden);
+  return found == result.observed->end() ? nullptr : &*found;
+}
+
+bool is_broken(const Prediction& prediction, const Observation& observation) {
+  if (!observation.broken) return false;
+  return !observation.broken->never_ends ||
+         !may_spin_forever(prediction.runnable(), prediction.options());
+}
+
+std::optional<std::string> failure(const Prediction& prediction, const Observation& observation,
+                                   const TestResult& result) {
+  if (const Sighting* seen = first_forbidden(result)) {
+    const auto others = std::ranges::count(*result.observed, true, &Sighting::forbidden) - 1;
+    return "forbidden outcome " + results::describe_state(result.variables, seen->state) +
+           (others == 0 ? "" : fmt::format(", and {} more", others));
+  }
+  if (is_broken(prediction, observation)) return "broken code: " + observation.broken->what;
+  return std::nullopt;
+}
+
+std::optional<std::string> nothing_learned(const Test& test, const Prediction& prediction,
+                                           const Observation& observation, bool filter_can_pass) {
+  if (observation.histogram.empty()) return "no execution ran to its end";
+  // A Khronos test may assume the very outcome that is forbidden; not seeing it is the point.
+  if (!filter_can_pass && test.expectations.empty()) {
+    return "no execution that the model allows passes the filter";
+  }
+  const bool filter_passed = std::ranges::any_of(observation.histogram, [&](const auto& entry) {
+    return prediction.passes_filter(entry.first);
+  });
+  if (prediction.is_guarded() && filter_can_pass && !filter_passed) {
+    return "no execution passed the filter, so the guarded path never ran";
+  }
+  if (observation.exhaustive) return std::nullopt;
+  const auto access = access_never_run(prediction, observation);
+  if (access) return fmt::format("the guarded path to `{}` never ran", *access);
+  return std::nullopt;
+}
+
+}  // namespace
+
+void record_verdict(const Test& test, const Prediction& prediction, const Observation& observation,
+                    TestResult& result) {
+  const bool filter_can_pass = !result.allowed.empty();
+  record_states(prediction, observation, result);
+  if (const auto& code = observation.code) {
+    result.code = {fmt::format("{:016x}", code->hash), code->barriers, code->waits};
+  }
+  if (const auto why = failure(prediction, observation, result)) {
+    result.status = Status::fail;
+    result.reason = *why;
+  } else if (const auto gap = nothing_learned(test, prediction, observation, filter_can_pass)) {
+    result.status = Status::inconclusive;
+    result.reason = *gap;
+  } else {
+    // make_runnable notes there what it changed, such as a storage class.
+    const std::vector<std::string>& comments = prediction.runnable().comments;
+    result.status = Status::pass;
+    result.reason =
+        fmt::to_string(fmt::join(comments.begin() + test.comments.size(), comments.end(), "; "));
+  }
+}
+
+void record_evidence(const Prediction& prediction, const Observation& observation,
+                     TestResult& result) {
+  if (const Sighting* seen = first_forbidden(result)) {
+    if (observation.trace_to) result.trace = observation.trace_to(seen->state);
+  } else if (is_broken(prediction, observation)) {
+    result.trace = observation.broken->trace;
+  }
+}
+
+}  // namespace litmus::harness
