@@ -45,7 +45,7 @@ ExitStatus run_catching(int argc, const char* const* argv) {
 int main(int argc, char** argv) {
   using namespace litmus;
   process::serve_if_worker(argc, argv,
-                           {vulkan::kListRole, mesa::kCaptureRole, device::sampling_role});
+                           {vulkan::list_role, mesa::capture_role, device::sampling_role});
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that can be reported
   return static_cast<int>(cli::run_catching(argc, argv));
 }

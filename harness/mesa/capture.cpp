@@ -16,7 +16,7 @@ namespace {
 
 using process::Message;
 
-constexpr std::chrono::seconds kSubmitLimit{10};
+constexpr std::chrono::seconds submit_limit{10};
 
 std::int64_t cpu_nanoseconds() {
   timespec now{};
@@ -38,7 +38,7 @@ class Capturer {
     const std::int64_t start = cpu_nanoseconds();
     std::optional<vulkan::Pipeline> pipeline(std::in_place, device_, dispatch,
                                              vulkan::Copies::none);
-    pipeline->run(kSubmitLimit);
+    pipeline->run(submit_limit);
     const std::int64_t submitted = cpu_nanoseconds();
     Message reply = Message::of(capture(dispatch, *pipeline));
     const std::int64_t captured = cpu_nanoseconds();
@@ -86,6 +86,6 @@ process::Handler start_capturing(std::span<const std::string> arguments) {
 
 }  // namespace
 
-const process::Role kCaptureRole{"mesa", start_capturing};
+const process::Role capture_role{"mesa", start_capturing};
 
 }  // namespace litmus::mesa

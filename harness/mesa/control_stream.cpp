@@ -13,9 +13,9 @@ namespace {
 using agx::Address;
 
 // Far more than one dispatch needs. They end a stream that links back to itself.
-constexpr int kMostBlocks = 64;
-constexpr int kMostUscWords = 64;
-constexpr std::size_t kUniformHalves = 512;
+constexpr int most_blocks = 64;
+constexpr int most_usc_words = 64;
+constexpr std::size_t uniform_halves = 512;
 
 enum class Block : std::uint8_t { launch, link, terminate, barrier };
 
@@ -70,10 +70,10 @@ class Cursor {
 
 // Nothing records a program's length, but its last `stop` is followed by `trap` as padding.
 std::vector<std::uint8_t> read_program(GpuMemory& memory, Address start) {
-  constexpr std::array<std::uint8_t, 6> kStopAndTraps{0x88, 0, 0x08, 0, 0x08, 0};
+  constexpr std::array<std::uint8_t, 6> stop_and_traps{0x88, 0, 0x08, 0, 0x08, 0};
   const std::span<const std::uint8_t> code = memory.from(start);
   const auto stop =
-      std::search(code.begin(), code.end(), kStopAndTraps.begin(), kStopAndTraps.end());
+      std::search(code.begin(), code.end(), stop_and_traps.begin(), stop_and_traps.end());
   if (stop == code.end()) refuse(fmt::format("the program at {:#x} has no end", start));
   return {code.begin(), stop + 2};
 }
@@ -81,7 +81,7 @@ std::vector<std::uint8_t> read_program(GpuMemory& memory, Address start) {
 void read_uniforms(GpuMemory& memory, std::uint64_t word, std::size_t bank, agx::Launch& launch) {
   const std::size_t first = bank + bits(word, 8, 8);
   const std::size_t count = count_in(word, 20, 6);
-  if (first + count > kUniformHalves) refuse("a range of uniforms runs past the last");
+  if (first + count > uniform_halves) refuse("a range of uniforms runs past the last");
   launch.uniforms.resize(std::max(launch.uniforms.size(), first + count));
   Cursor(memory, bits(word, 26, 38) << 2)
       .take_into(&launch.uniforms[first], count * sizeof(std::uint16_t));
@@ -90,11 +90,11 @@ void read_uniforms(GpuMemory& memory, std::uint64_t word, std::size_t bank, agx:
 // The word about the preamble is always the last.
 void read_usc_words(GpuMemory& memory, Address code_base, std::uint32_t at, agx::Launch& launch) {
   Cursor words(memory, code_base + at);
-  for (int i = 0; i < kMostUscWords; ++i) {
+  for (int i = 0; i < most_usc_words; ++i) {
     switch (static_cast<UscTag>(words.peek(1))) {
       case UscTag::uniforms: read_uniforms(memory, words.take(8), 0, launch); break;
       case UscTag::high_uniforms:
-        read_uniforms(memory, words.take(8), kUniformHalves / 2, launch);
+        read_uniforms(memory, words.take(8), uniform_halves / 2, launch);
         break;
       case UscTag::samplers: words.take(8); break;  // a storage image is never filtered
       case UscTag::shared:
@@ -140,7 +140,7 @@ agx::Launch read_launch(GpuMemory& memory, Address code_base, Cursor& stream) {
 std::vector<agx::Launch> read_launches(GpuMemory& memory, const ComputeCommand& command) {
   std::vector<agx::Launch> launches;
   Cursor stream(memory, command.stream);
-  for (int i = 0; i < kMostBlocks; ++i) {
+  for (int i = 0; i < most_blocks; ++i) {
     const std::uint64_t head = stream.peek(4);
     switch (static_cast<Block>(bits(head, 29, 3))) {
       case Block::launch: launches.push_back(read_launch(memory, command.code_base, stream)); break;

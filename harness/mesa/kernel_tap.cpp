@@ -14,11 +14,11 @@ namespace litmus::mesa {
 namespace {
 
 // The parts of Linux's asahi_drm.h that we read. Its structures only ever grow at the end.
-constexpr unsigned kDrmType = 'd';
-constexpr unsigned kVmBind = 0x44;
-constexpr unsigned kGemMmapOffset = 0x46;
-constexpr unsigned kQueueCreate = 0x48;
-constexpr unsigned kSubmit = 0x4a;
+constexpr unsigned drm_type = 'd';
+constexpr unsigned vm_bind_request = 0x44;
+constexpr unsigned mmap_offset_request = 0x46;
+constexpr unsigned queue_create_request = 0x48;
+constexpr unsigned submit_request = 0x4a;
 
 struct VmBind {
   std::uint32_t vm, count, stride, padding;
@@ -26,8 +26,8 @@ struct VmBind {
 };
 
 struct BindOperation {
-  static constexpr std::uint32_t kUnbind = 1;
-  static constexpr std::uint32_t kRepeatOnePage = 8;
+  static constexpr std::uint32_t unbind_flag = 1;
+  static constexpr std::uint32_t repeat_one_page_flag = 8;
 
   std::uint32_t flags, handle;
   std::uint64_t offset, size, address;
@@ -50,7 +50,7 @@ struct Submit {
 };
 
 struct CommandHeader {
-  static constexpr std::uint16_t kCompute = 1;
+  static constexpr std::uint16_t compute = 1;
 
   std::uint16_t type, size, render_barrier, compute_barrier;
 };
@@ -80,12 +80,12 @@ KernelTap::~KernelTap() {
 }
 
 void KernelTap::observe(int descriptor, unsigned long request, const void* argument) {
-  if (_IOC_TYPE(request) != kDrmType) return;
-  if (_IOC_NR(request) == kVmBind) {
+  if (_IOC_TYPE(request) != drm_type) return;
+  if (_IOC_NR(request) == vm_bind_request) {
     observe_binds(argument);
-  } else if (_IOC_NR(request) == kSubmit) {
+  } else if (_IOC_NR(request) == submit_request) {
     observe_submit(argument);
-  } else if (_IOC_NR(request) == kQueueCreate) {
+  } else if (_IOC_NR(request) == queue_create_request) {
     descriptor_ = descriptor;
     code_base_ = copy_of<QueueCreate>(argument).code_base;
   }
@@ -97,7 +97,8 @@ void KernelTap::observe_binds(const void* argument) {
     const auto operation = copy_of<BindOperation>(bind.operations + i * bind.stride);
     unbind(operation.address, operation.size);
     // A repeated page backs the holes of sparse resources, which a launch of ours must not touch.
-    if ((operation.flags & (BindOperation::kUnbind | BindOperation::kRepeatOnePage)) == 0) {
+    if ((operation.flags & (BindOperation::unbind_flag | BindOperation::repeat_one_page_flag)) ==
+        0) {
       bindings_[operation.address] = {operation.handle, operation.offset, operation.size};
     }
   }
@@ -108,7 +109,7 @@ void KernelTap::observe_submit(const void* argument) {
   for (std::size_t at = 0; at < submit.commands_size;) {
     const auto header = copy_of<CommandHeader>(submit.commands + at);
     at += sizeof header;
-    if (header.type == CommandHeader::kCompute) {
+    if (header.type == CommandHeader::compute) {
       commands_.push_back({copy_of<ComputePayload>(submit.commands + at).stream, code_base_});
     }
     at += header.size;
@@ -144,7 +145,7 @@ std::span<const std::uint8_t> KernelTap::from(agx::Address address) {
   if (binding.object == nullptr) {
     MmapOffset where{.handle = binding.handle};
     void* mapped = MAP_FAILED;
-    if (ioctl(descriptor_, _IOWR(kDrmType, kGemMmapOffset, MmapOffset), &where) == 0) {
+    if (ioctl(descriptor_, _IOWR(drm_type, mmap_offset_request, MmapOffset), &where) == 0) {
       mapped = mmap(nullptr, binding.offset + binding.size, PROT_READ, MAP_SHARED, descriptor_,
                     static_cast<off_t>(where.offset));
     }

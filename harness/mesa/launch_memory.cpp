@@ -15,15 +15,16 @@ using vulkan::Placement;
 
 // The sizes of the root table and of a descriptor are the driver's own affair. These are twice
 // what Mesa 26.1 needs.
-constexpr std::size_t kTableBytes = 4096;
-constexpr std::size_t kDescriptorBytes = 96;
+constexpr std::size_t least_table_bytes = 4096;
+constexpr std::size_t descriptor_bytes = 96;
 
 // The root table and the descriptor sets are found by their addresses, which are in the uniforms.
 std::vector<Region> driver_tables(const agx::Launch& launch, GpuMemory& memory,
                                   std::size_t table_bytes) {
-  constexpr std::size_t kHalves = sizeof(Address) / sizeof(std::uint16_t);
+  constexpr std::size_t address_halves = sizeof(Address) / sizeof(std::uint16_t);
   std::map<Address, std::span<const std::uint8_t>> windows;
-  for (std::size_t half = 0; half + kHalves <= launch.uniforms.size(); half += kHalves) {
+  for (std::size_t half = 0; half + address_halves <= launch.uniforms.size();
+       half += address_halves) {
     Address address = 0;
     std::memcpy(&address, &launch.uniforms[half], sizeof address);
     const std::span<const std::uint8_t> bytes = memory.from(address);
@@ -96,7 +97,7 @@ harness::Compiled with_memory(agx::Launch launch, GpuMemory& memory,
                               const generators::Dispatch& dispatch,
                               std::span<const Placement> placements) {
   const std::size_t table_bytes =
-      std::max(kTableBytes, kDescriptorBytes * dispatch.bindings.size());
+      std::max(least_table_bytes, descriptor_bytes * dispatch.bindings.size());
   launch.memory = driver_tables(launch, memory, table_bytes);
 
   std::vector<Layout> layouts;

@@ -12,8 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDriver = "libvulkan_asahi.so";
-constexpr const char* kShim = "libasahi_noop_drm_shim.so";
+constexpr const char* driver_file = "libvulkan_asahi.so";
+constexpr const char* shim_file = "libasahi_noop_drm_shim.so";
 
 struct Libraries {
   std::optional<fs::path> driver;
@@ -35,8 +35,8 @@ std::optional<fs::path> find_under(const fs::path& folder, const char* in_build_
 }
 
 Libraries libraries_under(const fs::path& folder) {
-  return {find_under(folder, "src/asahi/vulkan", kDriver),
-          find_under(folder, "src/asahi/drm-shim", kShim)};
+  return {find_under(folder, "src/asahi/vulkan", driver_file),
+          find_under(folder, "src/asahi/drm-shim", shim_file)};
 }
 
 // The shim is preloaded by name from the first library folder, since a list of preloads cannot
@@ -44,7 +44,7 @@ Libraries libraries_under(const fs::path& folder) {
 Installation installation_of(const Libraries& libraries, process::Runtime runtime) {
   runtime.library_folders.insert(runtime.library_folders.begin(),
                                  {libraries.shim->parent_path(), libraries.driver->parent_path()});
-  runtime.preload = kShim;
+  runtime.preload = shim_file;
   // A cached shader would hide a change to the compiler. Its debug variables still get through.
   runtime.hidden_prefixes = {"VK_", "MESA_VK_"};
   runtime.variables = {"MESA_SHADER_CACHE_DISABLE=true"};
@@ -56,7 +56,7 @@ Installation installation_of(const Libraries& libraries, process::Runtime runtim
 std::vector<Installation> ways_to_load(const Libraries& libraries) {
   std::vector<Installation> ways{
       installation_of(libraries, vulkan::runtime_of(libraries.driver->parent_path()))};
-  const auto unpacked = vulkan::find_library(vulkan::unpacked_mesa_prefix(), kDriver);
+  const auto unpacked = vulkan::find_library(vulkan::unpacked_mesa_prefix(), driver_file);
   for (const fs::path& other : {fs::canonical(*libraries.driver), unpacked.value_or("")}) {
     if (other.empty() || other == *libraries.driver) continue;
     ways.push_back(installation_of(libraries, vulkan::runtime_of(other.parent_path())));
@@ -83,7 +83,7 @@ std::vector<Installation> installations_in(const fs::path& folder) {
       "{} holds no {}. In Mesa's checkout, build it with:\n"
       "  meson setup --reconfigure BUILD_DIR -Dvulkan-drivers=asahi -Dtools=drm-shim && "
       "ninja -C BUILD_DIR",
-      folder.string(), libraries.driver ? kShim : kDriver));
+      folder.string(), libraries.driver ? shim_file : driver_file));
 }
 
 }  // namespace
@@ -93,8 +93,8 @@ std::vector<Installation> installations(const std::string& folder) {
 
   std::vector<Installation> found;
   for (const char* prefix : {"/usr/local", "/usr"}) {
-    const Libraries installed{vulkan::find_library(prefix, kDriver),
-                              vulkan::find_library(prefix, kShim)};
+    const Libraries installed{vulkan::find_library(prefix, driver_file),
+                              vulkan::find_library(prefix, shim_file)};
     if (installed.complete()) found.push_back(installation_of(installed, {}));
   }
   if (const Libraries unpacked = libraries_under(vulkan::unpacked_mesa_prefix());
@@ -107,7 +107,7 @@ std::vector<Installation> installations(const std::string& folder) {
       "To unpack Debian's build there, run this in litmus's checkout:\n"
       "  ./dev mesa\n"
       "Or name your own build with --compiler mesa:BUILD_DIR.",
-      kDriver, kShim, vulkan::unpacked_mesa_prefix().string()));
+      driver_file, shim_file, vulkan::unpacked_mesa_prefix().string()));
 }
 
 }  // namespace litmus::mesa

@@ -12,7 +12,7 @@ namespace {
 using process::Message;
 
 // A compile takes milliseconds. This leaves room for a debug build on a busy machine.
-constexpr std::chrono::seconds kDriverLimit{30};
+constexpr std::chrono::seconds driver_limit{30};
 
 }  // namespace
 
@@ -20,9 +20,9 @@ MesaCompiler::MesaCompiler(const std::string& folder) {
   std::string first_problem;
   for (const auto& [driver, runtime] : installations(folder)) {
     try {
-      workers_ = std::make_unique<process::WorkerPool>(kCaptureRole, std::vector{driver}, runtime);
+      workers_ = std::make_unique<process::WorkerPool>(capture_role, std::vector{driver}, runtime);
       device_ =
-          workers_->ask(Message::of(Request::describe), kDriverLimit).take<vulkan::DeviceInfo>();
+          workers_->ask(Message::of(Request::describe), driver_limit).take<vulkan::DeviceInfo>();
       info_ = {.device = "interp",
                .compiler = "mesa",
                .driver_version = device_.driver_version,
@@ -49,7 +49,7 @@ harness::Compiled MesaCompiler::compile(const generators::Dispatch& dispatch,
   }
   vulkan::require_support(device_, dispatch);
   Message reply =
-      workers_->ask(Message::of(Request::compile, dispatch), kDriverLimit, driver_output);
+      workers_->ask(Message::of(Request::compile, dispatch), driver_limit, driver_output);
   auto compiled = reply.take<harness::Compiled>();
   nanoseconds_in_driver_ += reply.take<std::int64_t>();
   return compiled;

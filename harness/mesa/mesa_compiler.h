@@ -36,6 +36,6 @@ class MesaCompiler final : public harness::AgxCompiler {
   std::atomic<std::int64_t> nanoseconds_in_driver_ = 0;
 };
 
-extern const process::Role kCaptureRole;
+extern const process::Role capture_role;
 
 }  // namespace litmus::mesa

@@ -20,8 +20,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t kKeptOutput = 1 << 20;
-constexpr std::size_t kQuotedOutput = 2000;
+constexpr std::size_t kept_output = 1 << 20;
+constexpr std::size_t quoted_output = 2000;
 
 void throw_if_failed(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
@@ -41,7 +41,7 @@ pid_t spawn(const Command& command, const Descriptor& channel, const Descriptor&
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output.number(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, channel.number(), kChannelDescriptor);
+  posix_spawn_file_actions_adddup2(&actions, channel.number(), channel_descriptor);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
   posix_spawnattr_t attributes;
@@ -195,13 +195,13 @@ void Child::collect_output() {
   const ssize_t count = read(output_pipe_.number(), chunk.data(), chunk.size());
   if (count == 0) output_pipe_ = {};
   if (count > 0) output_.append(chunk.data(), count);
-  if (output_.size() > 2 * kKeptOutput) output_.erase(0, output_.size() - kKeptOutput);
+  if (output_.size() > 2 * kept_output) output_.erase(0, output_.size() - kept_output);
 }
 
 std::string quoting(const std::string& what, std::string output) {
   output.erase(output.find_last_not_of(" \t\r\n") + 1);
   if (output.empty()) return what;
-  if (output.size() > kQuotedOutput) output.replace(0, output.size() - kQuotedOutput, "...");
+  if (output.size() > quoted_output) output.replace(0, output.size() - quoted_output, "...");
   // Reports need valid text, and a terminal must not be sent a tool's escape sequences.
   std::replace_if(
       output.begin(), output.end(),

@@ -14,7 +14,7 @@ namespace litmus::process {
 using Clock = std::chrono::steady_clock;
 
 // In the child: a socket whose other end only the parent holds, so it closes when the parent dies.
-inline constexpr int kChannelDescriptor = 3;
+inline constexpr int channel_descriptor = 3;
 
 class Descriptor {
  public:

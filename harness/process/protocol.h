@@ -7,7 +7,7 @@
 namespace litmus::process {
 
 // A worker's command line is: litmus __worker ROLE ARGUMENT...
-inline constexpr std::string_view kWorkerCommand = "__worker";
+inline constexpr std::string_view worker_command = "__worker";
 
 // All but a message carry an exception's text.
 enum class FrameKind : std::uint32_t { message, unsupported, failure };
@@ -17,6 +17,6 @@ struct FrameHeader {
   std::uint32_t size = 0;
 };
 
-inline constexpr std::uint32_t kLargestFrame = 256 << 20;
+inline constexpr std::uint32_t largest_frame = 256 << 20;
 
 }  // namespace litmus::process

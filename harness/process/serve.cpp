@@ -24,7 +24,7 @@ namespace {
 // The main thread may be stuck in the driver when the parent dies. PR_SET_PDEATHSIG would not do:
 // it fires when the thread that started this worker ends.
 void leave_with_parent() {
-  pollfd channel{.fd = kChannelDescriptor, .events = POLLRDHUP};
+  pollfd channel{.fd = channel_descriptor, .events = POLLRDHUP};
   while (poll(&channel, 1, -1) <= 0) continue;
   leave();
 }
@@ -43,7 +43,7 @@ void transfer_all(std::size_t size, const auto& transfer) {
 
 Message read_bytes(std::size_t size) {
   std::string bytes(size, '\0');
-  transfer_all(size, [&](auto at) { return read(kChannelDescriptor, &bytes[at], size - at); });
+  transfer_all(size, [&](auto at) { return read(channel_descriptor, &bytes[at], size - at); });
   return Message(std::move(bytes));
 }
 
@@ -52,7 +52,7 @@ void reply(FrameKind kind, const std::string& bytes) {
   const FrameHeader header{kind, static_cast<std::uint32_t>(bytes.size())};
   const std::string frame = Message::of(header).bytes() + bytes;
   transfer_all(frame.size(), [&](auto at) {
-    return send(kChannelDescriptor, &frame[at], frame.size() - at, MSG_NOSIGNAL);
+    return send(channel_descriptor, &frame[at], frame.size() - at, MSG_NOSIGNAL);
   });
 }
 
@@ -77,10 +77,10 @@ void reply(FrameKind kind, const std::string& bytes) {
 }  // namespace
 
 void serve_if_worker(int argc, const char* const* argv, std::initializer_list<Role> roles) {
-  if (argc < 3 || argv[1] != kWorkerCommand) return;
+  if (argc < 3 || argv[1] != worker_command) return;
   const Role* role = std::find_if(roles.begin(), roles.end(),
                                   [&](const Role& each) { return each.name == argv[2]; });
-  if (role == roles.end() || fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC) != 0) {
+  if (role == roles.end() || fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
     fmt::print(stderr, "litmus: cannot serve as the worker '{}'\n", argv[2]);
     _exit(2);
   }

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kLargestModule = 16 << 20;
+constexpr std::uintmax_t largest_module = 16 << 20;
 
 // The placeholders become variables, quoted to suit where they stand, so the shell never reads a
 // path as code.
@@ -74,8 +74,8 @@ std::vector<std::uint32_t> read_module(const fs::path& path) {
   std::error_code not_a_file;
   const std::uintmax_t size = fs::file_size(path, not_a_file);
   if (not_a_file || size == 0) throw ToolFault("wrote nothing to {out}");
-  if (size > kLargestModule) {
-    throw ToolFault(fmt::format("wrote more than {} MiB", kLargestModule >> 20));
+  if (size > largest_module) {
+    throw ToolFault(fmt::format("wrote more than {} MiB", largest_module >> 20));
   }
   std::vector<std::uint32_t> words(size / sizeof(std::uint32_t));
   std::ifstream file(path, std::ios::binary);
@@ -89,8 +89,8 @@ std::vector<std::uint32_t> read_module(const fs::path& path) {
 
 bool is_kernel(std::span<const std::uint32_t> spirv) {
   // Capabilities come first, after the header, and take two words each.
-  constexpr auto kCapability = 2 << spv::WordCountShift | std::uint32_t(spv::Op::OpCapability);
-  for (std::size_t at = 5; at + 1 < spirv.size() && spirv[at] == kCapability; at += 2) {
+  constexpr auto capability_word = 2 << spv::WordCountShift | std::uint32_t(spv::Op::OpCapability);
+  for (std::size_t at = 5; at + 1 < spirv.size() && spirv[at] == capability_word; at += 2) {
     if (spirv[at + 1] == std::uint32_t(spv::Capability::Kernel)) return true;
   }
   return false;

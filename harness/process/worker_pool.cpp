@@ -61,7 +61,7 @@ class Exchange {
       : worker_(worker), time_limit_(time_limit), deadline_(Clock::now() + time_limit) {}
 
   void send(const std::string& bytes) {
-    if (bytes.size() > kLargestFrame) fail("the request is too large for a worker");
+    if (bytes.size() > largest_frame) fail("the request is too large for a worker");
     const FrameHeader header{.size = static_cast<std::uint32_t>(bytes.size())};
     const std::string frame = Message::of(header).bytes() + bytes;
     check(worker_.send(frame.data(), frame.size(), deadline_));
@@ -70,7 +70,7 @@ class Exchange {
   std::pair<FrameKind, std::string> receive() {
     FrameHeader header;
     check(worker_.receive(&header, sizeof header, deadline_));
-    if (header.kind > FrameKind::failure || header.size > kLargestFrame) {
+    if (header.kind > FrameKind::failure || header.size > largest_frame) {
       fail("the driver's process sent a corrupt reply");
     }
     std::string bytes(header.size, '\0');
@@ -103,7 +103,7 @@ class Exchange {
 WorkerPool::WorkerPool(const Role& role, const std::vector<std::string>& arguments,
                        const Runtime& runtime)
     : command_(command_in(runtime)) {
-  command_.arguments.emplace_back(kWorkerCommand);
+  command_.arguments.emplace_back(worker_command);
   command_.arguments.emplace_back(role.name);
   command_.arguments.insert(command_.arguments.end(), arguments.begin(), arguments.end());
 }

@@ -8,13 +8,13 @@
 namespace litmus::vulkan {
 namespace {
 
-constexpr VkDeviceSize kSmallestArena = 1 << 20;
+constexpr VkDeviceSize smallest_arena = 1 << 20;
 
 std::uint32_t choose_type(const Context& context, Residence residence, std::uint32_t allowed) {
-  constexpr VkMemoryPropertyFlags kMappable =
+  constexpr VkMemoryPropertyFlags mappable =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const bool host = residence == Residence::host;
-  const VkMemoryPropertyFlags required = host ? kMappable : 0;
+  const VkMemoryPropertyFlags required = host ? mappable : 0;
   const VkMemoryPropertyFlags preferred =
       host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
   const VkPhysicalDeviceMemoryProperties& memory = context.memory_properties;
@@ -40,7 +40,7 @@ std::unique_ptr<Arena> Arena::reuse_or_make(std::unique_ptr<Arena> spare, const 
 }
 
 Arena::Arena(const Context& context, Residence residence, const VkMemoryRequirements& needs)
-    : context_(context), size_(std::max(needs.size, kSmallestArena)) {
+    : context_(context), size_(std::max(needs.size, smallest_arena)) {
   const bool host = residence == Residence::host;
   const bool addressed = !host && context.info.features.buffer_device_address;
   VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;

@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 using process::Message;
 using process::Runtime;
 
-constexpr std::chrono::seconds kListingLimit{30};
-constexpr const char* kChromiumSwiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json";
+constexpr std::chrono::seconds listing_limit{30};
+constexpr const char* chromium_swift_shader = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 // A manifest at PREFIX/share/vulkan/icd.d may be that of an unpacked root, whose drivers load only
 // with the root's own libraries.
@@ -49,15 +49,15 @@ std::vector<Runtime> driver_runtimes() {
       runtimes.push_back(runtime_for_manifest(manifest));
     }
   }
-  if (fs::exists(kChromiumSwiftShader, missing)) {
-    runtimes.push_back(runtime_for_manifest(kChromiumSwiftShader));
+  if (fs::exists(chromium_swift_shader, missing)) {
+    runtimes.push_back(runtime_for_manifest(chromium_swift_shader));
   }
   return runtimes;
 }
 
 void add_devices(const Runtime& runtime, DeviceList& list) {
   try {
-    Message reply = process::WorkerPool(kListRole, {}, runtime).ask({}, kListingLimit);
+    Message reply = process::WorkerPool(list_role, {}, runtime).ask({}, listing_limit);
     std::uint32_t index = 0;
     for (DeviceInfo& info : reply.take<std::vector<DeviceInfo>>()) {
       list.devices.push_back({std::move(info), runtime, index++});
@@ -90,7 +90,7 @@ process::Handler start_listing(std::span<const std::string> /*arguments*/) {
 
 }  // namespace
 
-const process::Role kListRole{"list-devices", start_listing};
+const process::Role list_role{"list-devices", start_listing};
 
 DeviceList list_devices() {
   DeviceList list;

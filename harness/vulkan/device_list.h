@@ -31,6 +31,6 @@ DeviceList list_devices();
 // any case. Throws harness::Unavailable, listing what there is.
 ListedDevice find_device(std::string_view index_or_name);
 
-extern const process::Role kListRole;
+extern const process::Role list_role;
 
 }  // namespace litmus::vulkan

@@ -9,18 +9,18 @@ namespace {
 using generators::Memory;
 using generators::MemoryId;
 
-constexpr VkDeviceSize kWordBytes = sizeof(std::uint32_t);
+constexpr VkDeviceSize word_bytes = sizeof(std::uint32_t);
 // Left unused after each memory, so that an access just past one does not land in the next.
-constexpr VkDeviceSize kGapBytes = 4096;
-constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+constexpr VkDeviceSize gap_bytes = 4096;
+constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
 struct StageAccess {
   VkPipelineStageFlags stage;
   VkAccessFlags access;
 };
 
-constexpr StageAccess kCopyWrites{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
+constexpr StageAccess copy_writes{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
 
 void record_barrier(VkCommandBuffer commands, StageAccess before, StageAccess after) {
   const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, before.access,
@@ -36,13 +36,13 @@ void record_general_layout(VkCommandBuffer commands, VkImage image, StageAccess 
                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = image,
-                                     .subresourceRange = kWholeImage};
+                                     .subresourceRange = whole_image};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, after.stage, 0, 0, nullptr, 0,
                        nullptr, 1, &barrier);
 }
 
 VkBufferImageCopy texel_copy(const Memories::Slot& slot, std::size_t staged_at) {
-  return {.bufferOffset = staged_at * kWordBytes,
+  return {.bufferOffset = staged_at * word_bytes,
           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
           .imageExtent = slot.extent};
 }
@@ -64,12 +64,12 @@ void Memories::place(const std::vector<Memory>& memories) {
   VkMemoryRequirements total{.memoryTypeBits = ~0U};
   for (const Memory& memory : memories) {
     Slot slot{.words = memory.words.size()};
-    VkMemoryRequirements needs{std::max<VkDeviceSize>(slot.words, 1) * kWordBytes, 1, ~0U};
+    VkMemoryRequirements needs{std::max<VkDeviceSize>(slot.words, 1) * word_bytes, 1, ~0U};
     if (memory.is_image()) needs = make_image(memory, slot);
     // The gap is a multiple of the largest alignment that a storage buffer may need.
     const VkDeviceSize alignment =
-        std::max({needs.alignment, kGapBytes, context_.limits.bufferImageGranularity});
-    slot.offset = (total.size + kGapBytes + alignment - 1) / alignment * alignment;
+        std::max({needs.alignment, gap_bytes, context_.limits.bufferImageGranularity});
+    slot.offset = (total.size + gap_bytes + alignment - 1) / alignment * alignment;
     slot.bytes = needs.size;
     total.size = slot.offset + slot.bytes;
     total.memoryTypeBits &= needs.memoryTypeBits;
@@ -113,7 +113,7 @@ void Memories::bind_image(Slot& slot) {
                              .image = slot.image,
                              .viewType = VK_IMAGE_VIEW_TYPE_2D,
                              .format = VK_FORMAT_R32_UINT,
-                             .subresourceRange = kWholeImage});
+                             .subresourceRange = whole_image});
 }
 
 void Memories::stage(const std::vector<Memory>& memories) {
@@ -123,7 +123,7 @@ void Memories::stage(const std::vector<Memory>& memories) {
     words += 2 * slot.words;
   }
   staging_ = Arena::reuse_or_make(std::move(context_.spare_staging), context_, Residence::host,
-                                  {.size = words * kWordBytes, .memoryTypeBits = ~0U});
+                                  {.size = words * word_bytes, .memoryTypeBits = ~0U});
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     std::copy_n(memories[i].words.data(), slots_[i].words, staging_->words + slots_[i].staged_at);
   }
@@ -145,10 +145,10 @@ std::span<const std::uint32_t> Memories::output(MemoryId id) const {
 }
 
 void Memories::record_upload(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const {
-  const StageAccess shader{shader_stage, kShaderAccess};
+  const StageAccess shader{shader_stage, shader_access};
   for (const Slot& slot : slots_) {
     if (slot.image != VK_NULL_HANDLE) {
-      record_general_layout(commands, slot.image, staging_ ? kCopyWrites : shader);
+      record_general_layout(commands, slot.image, staging_ ? copy_writes : shader);
     }
   }
   if (!staging_) return;
@@ -158,16 +158,16 @@ void Memories::record_upload(VkCommandBuffer commands, VkPipelineStageFlags shad
       vkCmdCopyBufferToImage(commands, staging_->buffer, slot.image, VK_IMAGE_LAYOUT_GENERAL, 1,
                              &copy);
     } else if (slot.words != 0) {
-      const VkBufferCopy copy{slot.staged_at * kWordBytes, slot.offset, slot.bytes};
+      const VkBufferCopy copy{slot.staged_at * word_bytes, slot.offset, slot.bytes};
       vkCmdCopyBuffer(commands, staging_->buffer, local_->buffer, 1, &copy);
     }
   }
-  record_barrier(commands, kCopyWrites, shader);
+  record_barrier(commands, copy_writes, shader);
 }
 
 void Memories::record_download(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const {
   if (!staging_) return;
-  record_barrier(commands, {shader_stage | kCopyWrites.stage, kShaderAccess | kCopyWrites.access},
+  record_barrier(commands, {shader_stage | copy_writes.stage, shader_access | copy_writes.access},
                  {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT});
   for (const Slot& slot : slots_) {
     const std::size_t output_at = slot.staged_at + slot.words;
@@ -176,11 +176,11 @@ void Memories::record_download(VkCommandBuffer commands, VkPipelineStageFlags sh
       vkCmdCopyImageToBuffer(commands, slot.image, VK_IMAGE_LAYOUT_GENERAL, staging_->buffer, 1,
                              &copy);
     } else if (slot.words != 0) {
-      const VkBufferCopy copy{slot.offset, output_at * kWordBytes, slot.bytes};
+      const VkBufferCopy copy{slot.offset, output_at * word_bytes, slot.bytes};
       vkCmdCopyBuffer(commands, local_->buffer, staging_->buffer, 1, &copy);
     }
   }
-  record_barrier(commands, kCopyWrites, {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
+  record_barrier(commands, copy_writes, {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});
 }
 
 }  // namespace litmus::vulkan

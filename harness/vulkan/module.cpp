@@ -6,9 +6,9 @@
 namespace litmus::vulkan {
 
 ModuleHead read_head(std::span<const std::uint32_t> spirv) {
-  constexpr std::size_t kHeaderWords = 5;
+  constexpr std::size_t header_words = 5;
   ModuleHead head;
-  for (std::size_t at = kHeaderWords; at < spirv.size();) {
+  for (std::size_t at = header_words; at < spirv.size();) {
     const std::size_t length = spirv[at] >> spv::WordCountShift;
     if (length < 2 || length > spirv.size() - at) break;
     const auto op = static_cast<spv::Op>(spirv[at] & spv::OpCodeMask);

@@ -9,7 +9,7 @@
 namespace litmus::vulkan {
 namespace {
 
-constexpr const char* kDemoteExtension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
+constexpr const char* demote_extension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
 
 std::optional<std::uint32_t> family_with(VkPhysicalDevice device, VkQueueFlags flags) {
   const auto families =
@@ -115,7 +115,7 @@ void PhysicalDevice::read_properties() {
 }
 
 void PhysicalDevice::read_features() {
-  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, kDemoteExtension));
+  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, demote_extension));
   vkGetPhysicalDeviceFeatures2(device_, &chain.head);
   chain.pair_with(info_.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
 }
@@ -123,7 +123,7 @@ void PhysicalDevice::read_features() {
 VkDevice PhysicalDevice::open() const {
   FeatureChain chain(info_.features.demote);
   chain.pair_with(info_.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
-  const bool by_extension = info_.features.demote && has_extension(device_, kDemoteExtension);
+  const bool by_extension = info_.features.demote && has_extension(device_, demote_extension);
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -135,7 +135,7 @@ VkDevice PhysicalDevice::open() const {
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = by_extension ? 1U : 0U,
-                                .ppEnabledExtensionNames = &kDemoteExtension};
+                                .ppEnabledExtensionNames = &demote_extension};
   VkDevice device = VK_NULL_HANDLE;
   check(vkCreateDevice(device_, &info, nullptr, &device), "open the device");
   return device;

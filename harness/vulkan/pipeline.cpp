@@ -22,10 +22,12 @@ struct StageNames {
   VkPipelineBindPoint bind_point;
 };
 
-constexpr StageNames kCompute{VK_SHADER_STAGE_COMPUTE_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                              VK_PIPELINE_BIND_POINT_COMPUTE};
-constexpr StageNames kFragment{VK_SHADER_STAGE_FRAGMENT_BIT, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                               VK_PIPELINE_BIND_POINT_GRAPHICS};
+constexpr StageNames compute_names{VK_SHADER_STAGE_COMPUTE_BIT,
+                                   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                   VK_PIPELINE_BIND_POINT_COMPUTE};
+constexpr StageNames fragment_names{VK_SHADER_STAGE_FRAGMENT_BIT,
+                                    VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                                    VK_PIPELINE_BIND_POINT_GRAPHICS};
 
 VkDescriptorType descriptor_type(const Memories::Slot& slot) {
   return slot.image != VK_NULL_HANDLE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
@@ -52,7 +54,7 @@ class Pipeline::Recording {
  public:
   Recording(Context& context, const Dispatch& dispatch, Copies copies)
       : context_(context),
-        stage_(dispatch.stage == Stage::fragment ? kFragment : kCompute),
+        stage_(dispatch.stage == Stage::fragment ? fragment_names : compute_names),
         memories_(context, dispatch.memories, copies),
         objects_(context) {
     VkDescriptorSetLayout set_layout = make_set_layout(dispatch.bindings);

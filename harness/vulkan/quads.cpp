@@ -10,9 +10,9 @@ namespace {
 
 // The frame is two pixels high. The viewport is taller, so that no triangle is clipped: clipping
 // would split it, and its quad with it.
-constexpr float kViewportHeight = 32;
+constexpr float viewport_height = 32;
 
-constexpr const char* kVertexShader = R"(
+constexpr const char* vertex_shader_text = R"(
     OpCapability Shader
     OpMemoryModel Logical GLSL450
     OpEntryPoint Vertex %main "main" %corner %position
@@ -50,7 +50,7 @@ Triangle triangle_over(std::uint8_t coverage) {
     centres.push_back({lane % 2 == 0 ? 0.5F : 1.5F, lane < 2 ? 0.5F : 1.5F});
   }
   if (centres.empty()) return {};
-  if (centres.size() == 4) return {{{0, 0}, {2, 0}, {1, kViewportHeight / 2}}};
+  if (centres.size() == 4) return {{{0, 0}, {2, 0}, {1, viewport_height / 2}}};
 
   const Point a = centres.front();
   const Point b = centres.back();
@@ -76,7 +76,7 @@ std::vector<Point> clip_space_corners(const generators::Dispatch& dispatch) {
   for (std::uint32_t quad = 0; quad < dispatch.workgroups; ++quad) {
     for (const Point corner : triangle_over(dispatch.quad_coverage.at(quad))) {
       corners.push_back({(static_cast<float>(2 * quad) + corner.x) / quads - 1,
-                         2 * corner.y / kViewportHeight - 1});
+                         2 * corner.y / viewport_height - 1});
     }
   }
   return corners;
@@ -96,7 +96,7 @@ VkPipeline make_graphics_pipeline(const Recorder& recorder,
                                   const VkPipelineShaderStageCreateInfo& fragment,
                                   VkRenderPass pass, const VkRect2D& frame, bool sample_shading) {
   std::vector<std::uint32_t> vertex_spirv;
-  if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(kVertexShader, &vertex_spirv)) {
+  if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(vertex_shader_text, &vertex_spirv)) {
     throw std::logic_error("the vertex shader does not assemble");
   }
   const std::array stages{recorder.stage(VK_SHADER_STAGE_VERTEX_BIT, vertex_spirv, "main"),
@@ -113,7 +113,7 @@ VkPipeline make_graphics_pipeline(const Recorder& recorder,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
   const VkViewport viewport{
-      .width = static_cast<float>(frame.extent.width), .height = kViewportHeight, .maxDepth = 1};
+      .width = static_cast<float>(frame.extent.width), .height = viewport_height, .maxDepth = 1};
   const VkPipelineViewportStateCreateInfo viewports{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
       .viewportCount = 1,

@@ -174,7 +174,7 @@ TEST_F(Stream, WithStateThatALaunchCannotHoldIsRefused) {
 }  // namespace litmus::mesa
 
 int main(int argc, char** argv) {
-  litmus::process::serve_if_worker(argc, argv, {litmus::mesa::kCaptureRole});
+  litmus::process::serve_if_worker(argc, argv, {litmus::mesa::capture_role});
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -42,7 +42,7 @@ std::vector<Listing> listings_in(const std::string& output) {
 }
 
 // Where Mesa's name is not ours. It has more than one for special cases of an operation.
-const std::map<Op, std::string> kMnemonics{
+const std::map<Op, std::string> mnemonics{
     {Op::mov_imm, "ldimm"},
     {Op::get_sr, "mov"},
     {Op::imad, "imadd imul"},
@@ -73,7 +73,7 @@ const std::map<Op, std::string> kMnemonics{
     {Op::threadgroup_barrier, "barrier"},
 };
 
-const std::map<agx::BarrierWord, std::string> kBarrierMnemonics{
+const std::map<agx::BarrierWord, std::string> barrier_mnemonics{
     {agx::BarrierWord::threadgroup, "memory_barrier"},
     {agx::BarrierWord::device_1, "unknown_barrier_1"},
     {agx::BarrierWord::device_2, "memory_barrier_2"},
@@ -89,18 +89,18 @@ const std::map<agx::BarrierWord, std::string> kBarrierMnemonics{
 };
 
 // By truth table.
-const std::array<std::string, 16> kBitopMnemonics{
+const std::array<std::string, 16> bitop_mnemonics{
     "zero", "nor",  "andn2", "mov_a", "andn1", "not",  "xor", "nand",
     "and",  "xnor", "mov",   "orn2",  "not_a", "orn1", "or",  "one"};
 
 bool is_named(const agx::Instruction& instruction, const std::string& mnemonic) {
   std::string names(agx::name(instruction.op));
   if (instruction.op == Op::memory_barrier) {
-    names = kBarrierMnemonics.at(instruction.barrier);
+    names = barrier_mnemonics.at(instruction.barrier);
   } else if (instruction.op == Op::bitop) {
-    names = kBitopMnemonics.at(static_cast<std::size_t>(instruction.truth_table));
-  } else if (kMnemonics.contains(instruction.op)) {
-    names = kMnemonics.at(instruction.op);
+    names = bitop_mnemonics.at(static_cast<std::size_t>(instruction.truth_table));
+  } else if (mnemonics.contains(instruction.op)) {
+    names = mnemonics.at(instruction.op);
   }
   return (' ' + names + ' ').find(' ' + mnemonic + ' ') != std::string::npos;
 }

@@ -46,7 +46,7 @@ Message act(Message& request) {
   return Message::of(getpid());
 }
 
-const Role kActor{"actor", [](std::span<const std::string>) -> Handler { return act; }};
+const Role actor_role{"actor", [](std::span<const std::string>) -> Handler { return act; }};
 
 bool eventually(const std::function<bool()>& holds) {
   for (int i = 0; i < 2000 && !holds(); ++i) std::this_thread::sleep_for(5ms);
@@ -76,7 +76,7 @@ class Workers : public ::testing::Test {
  protected:
   pid_t ask(Act what) { return pool.ask(Message::of(what), 30s).take<pid_t>(); }
 
-  WorkerPool pool{kActor, {}, {}};
+  WorkerPool pool{actor_role, {}, {}};
   testing::ScratchFolder folder;
 };
 
@@ -225,7 +225,7 @@ TEST_F(ThroughTool, TheBrokenToolsBreakWhatTheySay) {
 }  // namespace litmus::process
 
 int main(int argc, char** argv) {
-  litmus::process::serve_if_worker(argc, argv, {litmus::process::kActor});
+  litmus::process::serve_if_worker(argc, argv, {litmus::process::actor_role});
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

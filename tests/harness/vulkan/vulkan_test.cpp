@@ -38,14 +38,14 @@ process::Handler start_running(std::span<const std::string> arguments) {
   };
 }
 
-const process::Role kRunner{"runner", start_running};
+const process::Role runner_role{"runner", start_running};
 
 std::vector<Words> run_on(ListedDevice device, const Dispatch& dispatch,
                           std::chrono::milliseconds time_limit = 30s) {
   device.runtime.variables.emplace_back("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation");
   device.runtime.variables.emplace_back(
       "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT");
-  process::WorkerPool pool(kRunner, {std::to_string(device.index)}, device.runtime);
+  process::WorkerPool pool(runner_role, {std::to_string(device.index)}, device.runtime);
   return pool.ask(Message::of(dispatch, time_limit), 60s).take<std::vector<Words>>();
 }
 
@@ -180,7 +180,7 @@ TEST(Support, NamesWhatIsMissing) {
 
 int main(int argc, char** argv) {
   using namespace litmus;
-  process::serve_if_worker(argc, argv, {vulkan::kListRole, vulkan::kRunner});
+  process::serve_if_worker(argc, argv, {vulkan::list_role, vulkan::runner_role});
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }
