@@ -226,7 +226,7 @@ std::uint64_t reduce(const Instruction& instruction, const Registers& registers,
   };
   const auto least = [](std::int64_t a, std::int64_t b) { return std::min(a, b); };
   const auto greatest = [](std::int64_t a, std::int64_t b) { return std::max(a, b); };
-  const std::int64_t ones = (1LL << bits_in(width)) - 1;
+  const std::int64_t ones = (1LL << bits_in(instruction.dest.width)) - 1;
   switch (instruction.reduction) {
     case agx::Reduction::bit_and: return fold(ones, false, std::bit_and());
     case agx::Reduction::bit_or: return fold(0, false, std::bit_or());

@@ -124,6 +124,14 @@ TEST(AcrossLanes, OnlyActiveLanesTakePart) {
             (Outcome{0, 1, 2}));
 }
 
+TEST(AcrossLanes, AnEmptyPrefixIsAsWideAsItsDestination) {
+  EXPECT_EQ(across_lanes({.op = Op::reduce,
+                          .src = {immediate(3)},
+                          .reduction = agx::Reduction::umin,
+                          .prefix = true}),
+            (Outcome{-1U, 3, 3}));
+}
+
 TEST(Vectors, SkipWordsOutsideTheMaskButNotRegisters) {
   const Code code = set(reg_a, 5) + set(reg_b, 6) +
                     Code{{.op = Op::store, .src = {buffer, immediate(0), reg_a}, .mask = 0b1010}};
