@@ -28,11 +28,6 @@ agx::Operand Emitter::compute(agx::Instruction instruction) {
   return instruction.dest;
 }
 
-agx::Operand Emitter::new_register(Word words) {
-  machine.virtual_words.push_back(words);
-  return agx::reg((machine.virtual_words.size() - 1) * virtual_halves);
-}
-
 agx::Operand Emitter::uniform(Uniform::Kind kind, Word index) {
   std::vector<Uniform>& uniforms = machine.interface.uniforms;
   const agx::Width width = Uniform{kind}.is_address() ? agx::Width::b64 : agx::Width::b32;

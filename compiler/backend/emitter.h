@@ -28,7 +28,7 @@ class Emitter {
   // Gives the instruction a new register as its destination, and returns that.
   agx::Operand compute(agx::Instruction instruction);
 
-  agx::Operand new_register(Word words = 1);
+  agx::Operand new_register(Word words = 1) { return machine.new_register(words); }
   agx::Operand uniform(Uniform::Kind kind, Word index = 0);
 
   void bind(ValueId value, agx::Operand place) { places_[slot(value)] = place; }

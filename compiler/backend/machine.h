@@ -29,6 +29,11 @@ struct MachineShader {
   std::vector<MachineBlock> blocks;
   std::vector<std::uint8_t> virtual_words{1};  // each one's size; empty once they are allocated
   bool has_waits = false;
+
+  agx::Operand new_register(Word words = 1) {
+    virtual_words.push_back(words);
+    return agx::reg((virtual_words.size() - 1) * virtual_halves);
+  }
 };
 
 // It takes a slot of the scoreboard, and its result arrives with a wait for that slot.

@@ -188,6 +188,16 @@ inline Instruction fence(Scope scope, const Semantics& semantics) {
   return {.op = Op::barrier, .scope = scope, .semantics = semantics};
 }
 
+// Whether a result of `source` is an operand of `user`.
+inline bool feeds(const Instruction& source, const Instruction& user) {
+  for (const ValueId result : source.results) {
+    for (const Operand operand : user.operands) {
+      if (operand == result) return true;
+    }
+  }
+  return false;
+}
+
 // Block parameters stand in for phis: an edge gives each of its target's parameters a value.
 struct Edge {
   BlockId target{};

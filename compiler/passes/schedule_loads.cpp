@@ -1,21 +1,13 @@
 // A load takes long, so each is issued as early in its block as it may be: it moves up past
 // instructions that it is independent of and that give it no operand. Loads keep their order
 // among themselves, since passing another gains nothing.
-#include <algorithm>
+#include <utility>
 
 #include "compiler/ir/aliasing.h"
 #include "compiler/ir/effects.h"
 #include "compiler/passes/passes.h"
 
 namespace litmus::compiler {
-namespace {
-
-bool feeds(const Instruction& source, const Instruction& user) {
-  return std::find_first_of(user.operands.begin(), user.operands.end(), source.results.begin(),
-                            source.results.end()) != user.operands.end();
-}
-
-}  // namespace
 
 bool schedule_loads(Shader& shader) {
   const Aliasing aliasing(shader);

@@ -1,0 +1,1 @@
+litmus_library(litmus_mutants FOLDERS . USES litmus_compiler)
