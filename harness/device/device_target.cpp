@@ -8,15 +8,27 @@ namespace litmus::device {
 namespace {
 
 // Each order is a shader to compile.
-constexpr std::size_t most_orders = 4;
+constexpr std::size_t most_orders = 6;
 
-// The first, and the last two: its reverse is one of those. Then others by the seed.
+// Some drivers step a whole workgroup through the shader together (lavapipe 22.3 does, from one
+// memory barrier to the next), so the order of the branches matters between subgroups too.
 std::vector<generators::RoleOrder> chosen_orders(const Test& test, std::uint64_t seed) {
-  std::vector<generators::RoleOrder> orders = generators::role_orders(test);
-  if (orders.size() <= most_orders) return orders;
-  std::rotate(orders.begin(), orders.end() - 2, orders.end());
-  std::shuffle(orders.begin() + 3, orders.end(), std::mt19937_64(seed));
-  orders.resize(most_orders);
+  Test in_lock_step = test;
+  for (Thread& thread : in_lock_step.threads) thread.placement.subgroup = 0;
+  std::vector<generators::RoleOrder> orders = generators::role_orders(in_lock_step);
+  const auto shares_a_branch = [&](const auto& order) {
+    return order.size() < test.threads.size();
+  };
+  std::erase_if(orders, shares_a_branch);
+  if (orders.size() > most_orders) {
+    // The last is the reverse of the first, and both are kept.
+    std::swap(orders[1], orders.back());
+    std::shuffle(orders.begin() + 2, orders.end(), std::mt19937_64(seed));
+    orders.resize(most_orders);
+  }
+  if (generators::RoleOrder last = generators::role_orders(test).back(); shares_a_branch(last)) {
+    orders.push_back(std::move(last));
+  }
   return orders;
 }
 
@@ -24,7 +36,9 @@ generators::Capacity capacity_of(const vulkan::DeviceInfo& device) {
   return {.subgroup_size = device.subgroup_size,
           .workgroup_size = device.limits.workgroup_size,
           .workgroup_words = device.limits.workgroup_memory_bytes / 4,
-          .quads = device.limits.quads};
+          .quads = device.limits.quads,
+          // lavapipe ends a loop early once a shader's loops have run 65,535 iterations.
+          .loop_iterations = device.software ? 65'000U : 1U << 20};
 }
 
 }  // namespace
@@ -64,6 +78,11 @@ DeviceTarget::DeviceTarget(const vulkan::ListedDevice& device, const DeviceOptio
 
 harness::Observation DeviceTarget::run(const harness::Job& job) {
   Sample seen = sample(job, stress_, options_.time);
+  if (seen.histogram.empty() && seen.gave_up == 0) {
+    throw std::runtime_error(
+        "no instance ran with all its threads in their stated places: the driver's subgroups are "
+        "not of the size that it reports, or the shader did not run to its end");
+  }
   return {.histogram = std::move(seen.histogram)};
 }
 
@@ -79,11 +98,6 @@ Sample DeviceTarget::sample(const harness::Job& job, const generators::Stress& s
 
     const std::lock_guard lock(device_in_use_);
     total += sample_in(workers_, shader, time / std::ssize(orders), options_.seed);
-  }
-  if (total.histogram.empty() && total.gave_up == 0) {
-    throw std::runtime_error(
-        "no instance ran with all its threads in their stated places: the driver's subgroups are "
-        "not of the size that it reports, or the shader did not run to its end");
   }
   return total;
 }

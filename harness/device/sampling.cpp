@@ -57,7 +57,8 @@ void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPl
   for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
     if (gave_up[i]) {
       ++sample.gave_up;
-    } else if (!std::ranges::all_of(finished, [&](const ColumnReader& mark) { return mark[i]; })) {
+    } else if (!std::ranges::all_of(finished,
+                                    [&](const ColumnReader& mark) { return mark[i] == 1; })) {
       ++sample.unfinished;
     } else {
       for (std::size_t v = 0; v < state.size(); ++v) state[v] = static_cast<Value>(observed[v][i]);

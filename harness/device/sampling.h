@@ -14,7 +14,7 @@ struct Sample {
   std::map<State, std::uint64_t> histogram;
   // Instances that are left out of the histogram.
   std::uint64_t gave_up = 0;     // a spin reached its limit
-  std::uint64_t unfinished = 0;  // a thread had no seat, or the driver cut its loops short
+  std::uint64_t unfinished = 0;  // no invocation had the place of one of its threads
   double seconds = 0;
 
   Sample& operator+=(const Sample& other);

@@ -187,7 +187,8 @@ class GlslPrinter {
     if (view.space == Space::physical) {
       extensions_.insert({"GL_EXT_buffer_reference", "GL_EXT_buffer_reference_uvec2"});
       declare("layout(push_constant) uniform Constants { uvec2 address; };");
-      declare(fmt::format("layout(buffer_reference) {}buffer {} {{ {} at[]; }};", qualifiers, name,
+      // On the block itself, glslang would ignore the qualifiers.
+      declare(fmt::format("layout(buffer_reference) buffer {} {{ {}{} at[]; }};", name, qualifiers,
                           type));
       return name + "(address).at";
     }

@@ -65,8 +65,7 @@ ThreadLowering::ThreadLowering(const Test& test, const Thread& thread, Layout& l
       before_demote_(std::move(before_demote)) {}
 
 void ThreadLowering::lower(const Instruction& instruction, ast::Block& block) {
-  if (instruction.opcode == Opcode::read_modify_write &&
-      (instruction.op == Operator::mul || instruction.op == Operator::div)) {
+  if (needs_retry_loop(instruction)) {
     lower_as_retry_loop(instruction, block);
   } else if (instruction.accesses_memory()) {
     block.push_back(access(instruction));
@@ -103,7 +102,7 @@ ast::Access ThreadLowering::access(const Instruction& instruction) {
   };
 }
 
-// SPIR-V has no atomic multiplication or division. The attempts that fail are relaxed loads.
+// The attempts that fail are relaxed loads.
 void ThreadLowering::lower_as_retry_loop(const Instruction& instruction, ast::Block& block) {
   const ast::LocalId guess = temporary("guess");
   const ast::LocalId found = temporary("found");
@@ -170,6 +169,11 @@ ast::Block ThreadLowering::initialise() const {
   }
   if (spins_) block.push_back(ast::Assign{*spins_, 0U});
   return block;
+}
+
+bool needs_retry_loop(const Instruction& instruction) {
+  return instruction.opcode == Opcode::read_modify_write &&
+         (instruction.op == Operator::mul || instruction.op == Operator::div);
 }
 
 ast::Barrier lower_barrier(const Instruction& barrier) {

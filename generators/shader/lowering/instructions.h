@@ -50,6 +50,9 @@ class ThreadLowering {
   std::optional<ast::LocalId> spins_;
 };
 
+// SPIR-V has no atomic multiplication or division.
+bool needs_retry_loop(const Instruction& instruction);
+
 ast::Barrier lower_barrier(const Instruction& barrier);
 
 // Turns jumps into ifs and loops. No jump may leave `code`.

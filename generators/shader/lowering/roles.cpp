@@ -253,17 +253,19 @@ class RoleLowering {
   }
 
   ast::Block run_workgroup(std::vector<Script>& scripts) const {
+    std::vector<std::vector<Script*>> subgroups;
+    for (Script& script : scripts) {
+      auto members = std::ranges::find(subgroups, script.seat.subgroup, [](const auto& each) {
+        return each.front()->seat.subgroup;
+      });
+      if (members == subgroups.end()) members = subgroups.emplace(members);
+      members->push_back(&script);
+    }
     ast::Block block;
     while (!scripts.front().phases.empty()) {
       std::vector<Arm> arms;
       std::optional<ast::Barrier> barrier;
-      for (std::uint32_t subgroup = 0; subgroup < seating_.subgroups; ++subgroup) {
-        std::vector<Script*> members;
-        for (Script& script : scripts) {
-          if (script.seat.subgroup == subgroup) members.push_back(&script);
-        }
-        if (!members.empty()) barrier = run_subgroup(members, arms);
-      }
+      for (const auto& members : subgroups) barrier = run_subgroup(members, arms);
       ast::append(block, if_else_chain(std::move(arms)));
       if (barrier) block.push_back(*barrier);
     }

@@ -26,9 +26,13 @@ std::size_t position_of(Code code, LabelId label) {
   return std::ranges::find_if(code, defines) - code.begin();
 }
 
+bool jumps_back(Code code, std::size_t at) {
+  return jumps(code[at]) && position_of(code, code[at].label) < at;
+}
+
 bool has_loop(Code code) {
   for (std::size_t i = 0; i < code.size(); ++i) {
-    if (jumps(code[i]) && position_of(code, code[i].label) < i) return true;
+    if (jumps_back(code, i)) return true;
   }
   return false;
 }

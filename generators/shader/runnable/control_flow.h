@@ -16,6 +16,7 @@ bool assigns(const Instruction& instruction, RegisterId id);
 Comparison negated(Comparison comparison);
 
 std::size_t position_of(Code code, LabelId label);
+bool jumps_back(Code code, std::size_t at);
 bool has_loop(Code code);
 
 // Cuts the code wherever no jump crosses. Every execution that ends passes through each piece once.

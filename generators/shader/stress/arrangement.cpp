@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "generators/shader/lowering/layout.h"
+#include "generators/shader/lowering/instructions.h"
 #include "generators/shader/runnable/control_flow.h"
 
 namespace litmus::generators {
@@ -16,8 +16,6 @@ namespace {
 constexpr std::uint32_t most_words = 4 << 20;
 constexpr std::uint32_t most_quads = 2048;
 constexpr std::uint32_t most_workgroups = 60'000;  // every device has 65,535
-// lavapipe ends every loop once a shader's loops have run 65,535 iterations in all.
-constexpr std::uint32_t most_iterations = 64'000;
 
 // Leaves `count` times `unit` within `room`, but at least one. Returns the room for what remains.
 std::uint32_t fit(std::uint32_t& count, std::uint32_t room, std::uint32_t unit = 1) {
@@ -25,11 +23,29 @@ std::uint32_t fit(std::uint32_t& count, std::uint32_t room, std::uint32_t unit =
   return room / count;
 }
 
-std::uint32_t iterations_per_round(const Test& test, const Stress& stress) {
-  const auto loops = [](const Thread& thread) { return has_loop(thread.instructions); };
-  constexpr std::uint32_t frame_loops = 3;
-  return frame_loops + stress.scratch_before +
-         std::ranges::count_if(test.threads, loops) * (stress.spin_limit + 1);
+// How many times over a subgroup may run the spin limit in one round. Its lanes can be in
+// different iterations of an outer loop, so where loops may nest each lane counts by itself.
+std::uint32_t spins_per_round(const Test& test, const Stress& stress) {
+  std::uint32_t spins = 0;
+  for (const Thread& thread : test.threads) {
+    const Code code = thread.instructions;
+    std::uint32_t loops = std::ranges::count_if(code, needs_retry_loop);
+    for (std::size_t i = 0; i < code.size(); ++i) loops += jumps_back(code, i) ? 1 : 0;
+    // Jumps that do not nest become a loop even if they all go forwards.
+    if (loops == 0 && std::ranges::count_if(code, jumps) > 1) loops = 1;
+    spins += loops > 1 ? loops * std::max(stress.lane_copies, quad_lanes) : loops;
+  }
+  return spins;
+}
+
+// A driver that cuts a spin short lets its thread read too early, and that would look like a fault.
+void fit_loops(const Test& test, const Capacity& capacity, Stress& stress) {
+  constexpr std::uint32_t frame_loops = 4;
+  const std::uint32_t room = capacity.loop_iterations - stress.patience;
+  const std::uint32_t frame = frame_loops + stress.scratch_before;
+  const std::uint32_t spins = spins_per_round(test, stress);
+  fit(stress.spin_limit, (room - frame) / 2, spins);
+  fit(stress.rounds, room, frame + spins * (stress.spin_limit + 1));
 }
 
 void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t workgroup_words,
@@ -48,9 +64,8 @@ void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t
   fit(stress.subgroup_copies, capacity.workgroup_size, invocations);
   if (arrangement.workgroups == 1) stress.patience = 0;
 
+  fit_loops(test, capacity, stress);
   const std::uint32_t wished_rounds = stress.rounds;
-  fit(stress.rounds, most_iterations - std::min(stress.patience, most_iterations),
-      iterations_per_round(test, stress));
   if (workgroup_words != 0) {
     // Each round has fresh workgroup memory, so that no barrier is needed between rounds.
     std::uint32_t room = capacity.workgroup_words;
@@ -58,7 +73,7 @@ void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t
       room = fit(*count, room, workgroup_words);
     }
   }
-  // With nobody to meet, more teams are as good as more rounds.
+  // With nobody to meet, more teams make up for the rounds that workgroup memory has cost.
   if (arrangement.workgroups == 1) stress.teams *= wished_rounds / stress.rounds;
   fit(stress.teams, most_workgroups, arrangement.workgroups);
 }
@@ -108,6 +123,8 @@ Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish
     // A demote is for good, so there are no rounds.
     stress.rounds = stress.subgroup_copies = stress.lane_copies = 1;
     stress.teams = most_quads;
+    stress.patience = stress.scratch_before = 0;
+    fit_loops(test, capacity, stress);
     fit(stress.teams, std::min(capacity.quads, most_quads), seating.subgroups);
   } else {
     fit_to_workgroups(test, capacity, footprint.workgroup_words, arrangement);

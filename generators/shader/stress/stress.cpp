@@ -118,17 +118,13 @@ class StressFrame {
                            scratch_traffic(stress_.scratch_during)});
   }
 
-  // A thread marks itself finished at the top of the next round. A driver that cuts loops short
-  // may have cut one of the test's, but then it never gets there and the instance is discarded.
   Block run_rounds(const Expression& post) {
     Block block;
     const LocalId team = let(block, "team", post / seating_.workgroups);
     const LocalId round = let(block, "round_number", 0U);
-    const LocalId mark = let(block, "mark", no_seat);
     const LocalId polls = let(block, "polls", 0U);
 
-    Block body{ast::when(ast::less(mark, no_seat), {ast::store({status_, mark}, 1U)}),
-               leave_if(ast::at_least(round, stress_.rounds))};
+    Block body{leave_if(ast::at_least(round, stress_.rounds))};
     const Occupant occupant = take_seat(body, post % seating_.workgroups, Expression(round) + team);
     const LocalId partner = look_up(body, "partner",
                                     (occupant.workgroup * seating_.subgroups + occupant.subgroup) *
@@ -137,18 +133,21 @@ class StressFrame {
     const LocalId meeting = let(body, "meeting", Expression(team) * stress_.rounds + round);
     const LocalId instance =
         let(body, "instance", Expression(meeting) * arrangement_.side_by_side() + partner);
-    body.push_back(
-        ast::Assign{mark, select(equal(occupant.position, no_seat), no_seat,
-                                 Expression(instance) * status_words_ +
-                                     occupant.workgroup * positions() + occupant.position + 1U)});
     ast::append(
         body, layout_.locate(instance, Expression(round) * arrangement_.side_by_side() + partner));
     if (stress_.patience) ast::append(body, rendezvous(meeting, polls));
     if (stress_.scratch_before) ast::append(body, scratch_traffic(stress_.scratch_before));
     ast::append(body, run_instance(occupant, instance));
+    body.push_back(mark_finished(occupant, instance));
     body.push_back(increment(round));
     block.push_back(ast::Loop{std::move(body)});
     return block;
+  }
+
+  ast::If mark_finished(const Occupant& occupant, const Expression& instance) const {
+    const Expression seat = occupant.workgroup * positions() + occupant.position;
+    return ast::when(less(occupant.position, no_seat),
+                     {ast::store({status_, instance * status_words_ + seat + 1U}, 1U)});
   }
 
   // Seats follow from the subgroup's and the lane's own numbers, so they are right whatever size

@@ -42,6 +42,7 @@ struct Capacity {
   std::uint32_t workgroup_size = 0;
   std::uint32_t workgroup_words = 0;
   std::uint32_t quads = 0;
+  std::uint32_t loop_iterations = 0;  // of all a subgroup's loops together; more than any patience
 };
 
 // A Stress fitted to one test and one device.
@@ -62,7 +63,7 @@ struct StressPlan {
   Arrangement arrangement;
   MemoryId schedule{};
   std::vector<Column> observed;
-  std::vector<Column> finished;  // 1 for each thread that really ran, in its stated place
+  std::vector<Column> finished;  // for each thread: 1 if it ran, in its stated place
   Column gave_up;                // 1 if a spin reached its limit
 };
 

@@ -1,1 +1,1 @@
-litmus_tests(device_tests FOLDERS . USES litmus_device)
+litmus_tests(device_tests FOLDERS . USES litmus_device shader_test_support)

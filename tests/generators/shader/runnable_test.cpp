@@ -1,0 +1,153 @@
+#include <gmock/gmock.h>
+
+#include "generators/shader/emit.h"
+#include "tests/generators/shader/support/texts.h"
+
+namespace litmus::generators {
+namespace {
+
+using testing::code_of;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using testing::test_of;
+
+const testing::ThreadText publisher{"sg 0, wg 0",
+                                    "st.av.dv.sc0 x, 1; st.atom.rel.dv.sc0.semsc0 y, 1"};
+
+std::string guarded(const std::string& reader, std::string_view filter) {
+  return code_of(make_runnable(test_of({publisher, {"sg 0, wg 1", reader}}, filter)), 1);
+}
+
+std::string refusal(const litmus::Test& test) {
+  try {
+    make_runnable(test);
+  } catch (const Unsupported& unsupported) {
+    return unsupported.what();
+  }
+  return "";
+}
+
+TEST(Guards, SkipWhatFollowsAFailedAssumption) {
+  EXPECT_EQ(guarded("ld.atom.dv.sc0 r0, y; ld.sc0 r1, x", "filter (P1:r0 == 1)"),
+            "ld.atom.dv.sc0 r0, y; bne r0, 1, LC0; ld.sc0 r1, x; LC0:");
+}
+
+TEST(Guards, LeaveThePayloadReadThatTheFilterNames) {
+  EXPECT_EQ(guarded("ld.atom.dv.sc0 r0, y; ld.sc0 r1, x", "filter (P1:r0 == 1 /\\ P1:r1 == 1)"),
+            "ld.atom.dv.sc0 r0, y; bne r0, 1, LC0; ld.sc0 r1, x; LC0:");
+}
+
+TEST(Guards, WaitForTheRegistersLastValue) {
+  EXPECT_EQ(
+      guarded("ld.atom.dv.sc0 r0, z; ld.atom.dv.sc0 r0, y; ld.sc0 r1, x", "filter (P1:r0 == 1)"),
+      "ld.atom.dv.sc0 r0, z; ld.atom.dv.sc0 r0, y; bne r0, 1, LC0; ld.sc0 r1, x; LC0:");
+}
+
+TEST(Guards, ComeAfterALoopThatAssignsTheRegister) {
+  EXPECT_EQ(
+      guarded("LC0:; ld.atom.dv.sc0 r0, y; beq r0, 0, LC0; ld.sc0 r1, x", "filter (P1:r0 == 1)"),
+      "LC0:; ld.atom.dv.sc0 r0, y; beq r0, 0, LC0; bne r0, 1, LC1; ld.sc0 r1, x; LC1:");
+}
+
+TEST(Guards, TakeADisjunction) {
+  EXPECT_EQ(guarded("ld.atom.dv.sc0 r0, y; ld.sc0 r1, x", "filter (P1:r0 == 1 \\/ P1:r0 == 2)"),
+            "ld.atom.dv.sc0 r0, y; beq r0, 1, LC1; beq r0, 2, LC1; goto LC0; LC1:; ld.sc0 r1, x; "
+            "LC0:");
+}
+
+TEST(Guards, NeverCoverAControlBarrier) {
+  EXPECT_EQ(
+      guarded("ld.atom.dv.sc0 r0, y; ld.sc0 r1, x; cbar.wg 0; ld.sc0 r2, x", "filter (P1:r0 == 1)"),
+      "ld.atom.dv.sc0 r0, y; bne r0, 1, LC0; ld.sc0 r1, x; LC0:; cbar.wg 0; bne r0, 1, LC1; "
+      "ld.sc0 r2, x; LC1:");
+}
+
+TEST(Guards, NeverCoverAWriteThatAnotherThreadSpinsOn) {
+  const litmus::Test test =
+      test_of({publisher,
+               {"sg 0, wg 1", "ld.atom.dv.sc0 r0, y; ld.sc0 r1, x; st.atom.dv.sc0 z, 1"},
+               {"sg 0, wg 2", "LC0:; ld.atom.dv.sc0 r0, z; beq r0, 0, LC0"}},
+              "filter (P1:r0 == 1)");
+  EXPECT_THAT(code_of(make_runnable(test), 1), ::testing::EndsWith("LC0:; st.atom.dv.sc0 z, 1"));
+}
+
+TEST(Guards, AddNoDependencyToATestThatCannotRace) {
+  const litmus::Test test = test_of({{"sg 0, wg 0", "ld.atom.dv.sc0 r0, y; st.atom.dv.sc0 z, 1"},
+                                     {"sg 0, wg 1", "ld.atom.dv.sc0 r0, z; st.atom.dv.sc0 y, 1"}},
+                                    "filter (P0:r0 == 1 /\\ P1:r0 == 1)");
+  EXPECT_EQ(make_runnable(test), test);
+}
+
+TEST(MakeRunnable, RunsWorkgroupMemoryAsImagesAcrossWorkgroups) {
+  const litmus::Test runnable =
+      make_runnable(test_of({{"sg 0, wg 0", "st.atom.rel.dv.sc1.semsc0.semsc1 x, 1"},
+                             {"sg 0, wg 1", "ld.atom.acq.dv.sc1.semsc2 r0, x"}}));
+  EXPECT_EQ(code_of(runnable, 0), "st.atom.rel.dv.sc2.semsc0.semsc2 x, 1");
+  EXPECT_EQ(code_of(runnable, 1), "ld.atom.acq.dv.sc2.semsc1 r0, x");
+  EXPECT_THAT(runnable.comments, ElementsAre("sc1 runs as images (sc2)"));
+}
+
+TEST(MakeRunnable, MovesSemanticsThatDifferOutOfAControlBarrier) {
+  const litmus::Test runnable = make_runnable(
+      test_of({{"sg 0, wg 0", "cbar.rel.wg.semsc0 0"}, {"sg 1, wg 0", "cbar.acq.wg.semsc0 0"}}));
+  EXPECT_EQ(code_of(runnable, 0), "membar.rel.wg.semsc0; cbar.wg 0");
+  EXPECT_EQ(code_of(runnable, 1), "cbar.wg 0; membar.acq.wg.semsc0");
+}
+
+TEST(MakeRunnable, SaysWhatOneDispatchCannotHold) {
+  EXPECT_THAT(
+      refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1"}, {"sg 0, wg 0, qf 1", "st.sc0 y, 1"}})),
+      HasSubstr("queue families"));
+  EXPECT_THAT(refusal(test_of({publisher, publisher}, "", "ssw 0 1;")), HasSubstr("ssw"));
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "avdevice"}})), HasSubstr("device-domain"));
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1; st.sc1 a, 1"}})),
+              HasSubstr("two storage classes"));
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "cbar.wg 0"}, {"sg 1, wg 0", "st.sc0 x, 1"}})),
+              HasSubstr("only part of a workgroup"));
+  EXPECT_THAT(
+      refusal(test_of({{"sg 0, wg 0", "cbar.dv.execdv 0"}, {"sg 0, wg 1", "cbar.dv.execdv 0"}})),
+      HasSubstr("spans workgroups"));
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 0; LC0:"}})),
+              HasSubstr("crosses control barrier 0"));
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1; st.sc2 y, 1; st.sc3 z, 1"},
+                               {"sg 0, wg 1", "st.sc3 z, 1"},
+                               {"sg 0, wg 2", "st.sc0 x, 1; st.sc2 y, 1"}})),
+              HasSubstr("sc3"));
+}
+
+TEST(MakeRunnable, RefusesASpinOnlyIfItsSubgroupWouldBeStuck) {
+  const std::string spin = "LC0:; ld.atom.dv.sc0 r0, y; beq r0, 0, LC0";
+  EXPECT_THAT(refusal(test_of({publisher, {"sg 0, wg 0", spin}})), HasSubstr("P1 spins on P0"));
+  EXPECT_EQ(refusal(test_of({publisher, {"sg 1, wg 0", spin}, {"sg 1, wg 0", spin}})), "");
+
+  const testing::ThreadText ticket{"sg 0, wg 0",
+                                   "rmw.atom.wg.sc0.add r0, x, 1; LC0:; ld.atom.wg.sc0 r1, y; "
+                                   "bne r0, r1, LC0; rmw.atom.wg.sc0.add r2, y, 1"};
+  EXPECT_EQ(refusal(test_of({ticket, ticket})), "");
+}
+
+TEST(MakeRunnable, RefusesASpinThatWaitsOnItsSubgroupThroughAnother) {
+  EXPECT_THAT(
+      refusal(test_of(
+          {publisher,
+           {"sg 0, wg 0", "LC0:; ld.atom.dv.sc0 r0, z; beq r0, 0, LC0"},
+           {"sg 0, wg 1", "LC0:; ld.atom.dv.sc0 r0, y; beq r0, 0, LC0; st.atom.dv.sc0 z, 1"}})),
+      HasSubstr("P1 spins on P0"));
+}
+
+TEST(RoleOrders, PermuteEachSubgroupAndThenRunEqualThreadsTogether) {
+  const testing::ThreadText adder{"sg 0, wg 0", "rmw.atom.dv.sc0.add r0, x, 1"};
+  const ThreadId p0{0};
+  const ThreadId p1{1};
+  const ThreadId p2{2};
+  EXPECT_THAT(role_orders(test_of({adder, adder, {"sg 1, wg 0", adder.code}})),
+              ElementsAre(RoleOrder{{p0}, {p1}, {p2}}, RoleOrder{{p1}, {p0}, {p2}},
+                          RoleOrder{{p0, p1}, {p2}}));
+}
+
+TEST(RoleOrders, RotateWhenThereAreTooManyToPermute) {
+  EXPECT_EQ(role_orders(test_of(std::vector(8, publisher))).size(), 8 + 1);
+}
+
+}  // namespace
+}  // namespace litmus::generators
