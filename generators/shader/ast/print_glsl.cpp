@@ -255,11 +255,15 @@ class GlslPrinter {
   std::string signed_atomic(const Access& access, const std::string& where, bool in_image) {
     if (in_image) throw Unsupported("GLSL has no signed minimum or maximum on an r32ui image");
     const bool is_min = access.op == Operator::min;
-    const std::string_view name = is_min ? "atomicSignedMin" : "atomicSignedMax";
+    const bool is_wide = access.scope == Scope::device;
+    const std::string name =
+        fmt::format("atomicSigned{}{}", is_min ? "Min" : "Max", is_wide ? "AtDeviceScope" : "");
     extensions_.insert("GL_EXT_spirv_intrinsics");
     declare(
-        fmt::format("spirv_instruction(id = {}) uint {}(spirv_by_reference uint word, int scope, "
-                    "int semantics, uint value);",
+        fmt::format("spirv_instruction(capabilities = [{}], id = {})\n"
+                    "uint {}(spirv_by_reference uint word, int scope, int semantics, uint value);",
+                    static_cast<int>(is_wide ? spv::CapabilityVulkanMemoryModelDeviceScope
+                                             : spv::CapabilityVulkanMemoryModel),
                     static_cast<int>(is_min ? spv::OpAtomicSMin : spv::OpAtomicSMax), name));
     return fmt::format("{}({}, {}, {} | {}, {})", name, where, glsl_scope(access.scope),
                        glsl_classes(access.semantics.classes), glsl_order(access.semantics),

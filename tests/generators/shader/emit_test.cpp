@@ -99,6 +99,10 @@ TEST(Routes, AgreeOnEveryAccessInEverySpelling) {
                                  "physical x; physical z; readonly_loads; writeonly_stores;"));
 }
 
+TEST(Routes, DeclareDeviceScopeForASignedAtomicAlone) {
+  expect_routes_to_agree(test_of({{"sg 0, wg 0", "rmw.atom.dv.sc0.min r0, x, 1"}}));
+}
+
 TEST(Routes, AgreeOnEveryPublicTestThatCanRun) {
   SKIP_WITHOUT_CORPUS();
   int emitted = 0;
