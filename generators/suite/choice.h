@@ -23,6 +23,7 @@ enum class Sync : std::uint8_t {
   fence,             // a release fence before a relaxed store, an acquire fence after a load
   atomic_fence,      // a release store, an acquire fence
   fence_atomic,      // a release fence, an acquire load
+  via_semantics,     // the payload too is released and acquired, all naming only the flag's class
   rmw,               // every access to a flag is an acquire-release read-modify-write
   rmw_fence,         // such a read-modify-write of one spare word between the accesses
   barrier,           // a workgroup control barrier with semantics

@@ -173,7 +173,8 @@ Access Protocol::ordered(ThreadId thread, Order order) const {
 Access Protocol::payload_access(ThreadId thread, Opcode opcode) const {
   using enum Availability;
   if (choice_.availability == atomic) {
-    return choice_.sync == Sync::seq_cst ? ordered(thread, Order::sequential) : relaxed(thread);
+    if (!is_one_of(choice_.sync, Sync::via_semantics, Sync::seq_cst)) return relaxed(thread);
+    return ordered(thread, opcode == Opcode::store ? Order::release : Order::acquire);
   }
   if (choice_.availability == plain) return {};
   const bool is_coherent =

@@ -90,8 +90,16 @@ bool cycle_sync_fits(const Choice& choice) {
   // As OpenCL words them, these fences order no write of a thread that has no fence, as in IRIW.
   if (choice.sync == Sync::seq_cst_fence) return cycle_of(choice).every_thread_has_two_accesses;
   const bool is_release_acquire =
-      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic);
+      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic,
+                Sync::via_semantics);
   return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
+}
+
+// An operation is also ordered by a class that its semantics name, whatever class it accesses.
+bool cycle_mask_fits(const Choice& choice) {
+  if (choice.sync != Sync::via_semantics) return mask_fits_flag(choice);
+  return class_of(choice.flag) != class_of(choice.payload) &&
+         classes_of(choice.mask) == StorageClasses{class_of(choice.flag)};
 }
 
 // Guards keep a payload race-free at the two ends of a causal chain, and a control barrier does for
@@ -99,6 +107,7 @@ bool cycle_sync_fits(const Choice& choice) {
 bool cycle_availability_fits(const Choice& choice) {
   const Cycle& cycle = cycle_of(choice);
   if (choice.availability == Availability::atomic) return true;
+  if (choice.sync == Sync::via_semantics) return false;
   const bool is_ordered =
       uses_control_barrier(choice.sync)
           ? cycle.every_thread_has_two_accesses
@@ -143,11 +152,13 @@ bool cycle_addressing_fits(const Choice& choice) {
 double share_for_cycle(const Choice& choice) {
   const Cycle& cycle = cycle_of(choice);
   const std::size_t threads = cycle.threads.size();
-  const double for_size = threads == 2 ? 1 : threads == 3 ? 0.25 : 0.1;
+  const double for_size = threads == 2 ? 1 : threads == 3 ? 0.2 : 0.1;
   // A control barrier leaves one outcome, so the shape matters little.
   const double for_sync = uses_control_barrier(choice.sync) ? 0.25 : 1;
+  // Shapes with fewer forms or orderings have fewer tests to draw from.
   const double for_forms = takes_forms(cycle) ? 1 : 6;
-  return for_size * for_sync * for_forms * share_for_place(choice.place, threads);
+  const double for_orderings = cycle.is_causal && choice.sync != Sync::via_semantics ? 1 : 2.5;
+  return for_size * for_sync * for_forms * for_orderings * share_for_place(choice.place, threads);
 }
 
 // An atomic orders its own address space, whether or not its semantics name it.
@@ -174,10 +185,10 @@ Family cycle_family() {
                           cycle_place_fits),
                any_scope(),
                sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                          Sync::fence_atomic, Sync::rmw, Sync::rmw_fence, Sync::barrier,
-                          Sync::subgroup_barrier, Sync::fence_barrier},
+                          Sync::fence_atomic, Sync::via_semantics, Sync::rmw, Sync::rmw_fence,
+                          Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
                          cycle_sync_fits),
-               any_payload(), any_flag(), any_mask(),
+               any_payload(), any_flag(), any_mask(cycle_mask_fits),
                any_availability({Availability::non_private, Availability::unused_load},
                                 cycle_availability_fits),
                form_axis(
@@ -189,7 +200,7 @@ Family cycle_family() {
                addressing_axis(cycle_addressing_fits)},
       .build = build_cycle,
       .weaken = weaken_cycle,
-      .gate_share = [](const Choice& choice) { return 0.0065 * share_for_cycle(choice); },
+      .gate_share = [](const Choice& choice) { return 0.0056 * share_for_cycle(choice); },
       .smoke = {"mp|s|lb.place_same_wg|cross_wg.scope_dv.sync_atomic|fence.payload_buffer."
                 "flag_buffer.mask_buffer.avail_atomic|nonprivate|access|sem",
                 "mp|sb|lb|s|r|2_2w|wrc|rwc|wwc|isa2|iriw.place_cross_wg.scope_dv."
@@ -200,7 +211,8 @@ Family cycle_family() {
                 "image.mask_buffer_image.avail_sem",
                 "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_buffer.mask_buffer."
                 "avail_access.form_*"},
-      .gate = {"mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence|barrier.payload_buffer."
+      .gate = {"mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_via_semantics.mask_*",
+               "mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence|barrier.payload_buffer."
                "flag_buffer.mask_buffer.avail_atomic|access|sem|unused_load.form_*",
                "mp.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence.mask_buffer|workgroup|"
                "image.avail_atomic|access|sem"}};
@@ -257,7 +269,7 @@ Family opencl_family() {
                addressing_axis(cycle_addressing_fits)},
       .build = build_cycle,
       .weaken = weaken_cycle,
-      .gate_share = [](const Choice& choice) { return 0.08 * share_for_cycle(choice); },
+      .gate_share = [](const Choice& choice) { return 0.06 * share_for_cycle(choice); },
       .smoke = {"cl_mp|cl_sb.place_same_wg|cross_wg.scope_dv.sync_atomic|seq_cst.payload_buffer."
                 "flag_buffer",
                 "cl_mp|cl_sb.place_same_wg.scope_wg.sync_fence|seq_cst_fence|barrier."
