@@ -1,1 +1,1 @@
-litmus_library(litmus_core FOLDERS . format model)
+litmus_library(litmus_core FOLDERS . explain format model)

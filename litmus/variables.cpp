@@ -85,6 +85,17 @@ std::vector<Variable> with_judged_variables(const Test& test, std::span<const Va
   return variables;
 }
 
+bool has_register(const Thread& thread, RegisterId id) {
+  const auto initialises = [&](const auto& initial) { return initial.first == id; };
+  const auto uses = [&](const Instruction& instruction) {
+    const bool has_result = instruction.reads() || instruction.opcode == Opcode::compute;
+    return (has_result && instruction.result == id) || instruction.value == Operand{id} ||
+           instruction.second == Operand{id};
+  };
+  return std::any_of(thread.instructions.begin(), thread.instructions.end(), uses) ||
+         std::any_of(thread.initial_registers.begin(), thread.initial_registers.end(), initialises);
+}
+
 std::string name_of(const Test& test, const Variable& variable) {
   if (const auto* held = std::get_if<ThreadRegister>(&variable)) {
     return fmt::format("P{}:r{}", test.threads[index(held->thread)].number, index(held->id));

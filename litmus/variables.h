@@ -20,6 +20,9 @@ std::vector<Variable> observed_variables(const Test& test);
 // `first`, and then whatever else the filter and the condition name.
 std::vector<Variable> with_judged_variables(const Test& test, std::span<const Variable> first);
 
+// Whether the thread sets, uses or initialises the register.
+bool has_register(const Thread& thread, RegisterId id);
+
 // "P1:r0" or "x".
 std::string name_of(const Test& test, const Variable& variable);
 

@@ -28,15 +28,6 @@ model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOpt
           .split_atomics = is_compiled};
 }
 
-bool has_backward_jump(const model::Program& program) {
-  return std::ranges::any_of(program.agents, [](const model::Agent& agent) {
-    for (model::StepId at = 0; at < agent.steps.size(); ++at) {
-      if (agent.steps[at].has_target() && agent.steps[at].target <= at) return true;
-    }
-    return false;
-  });
-}
-
 std::optional<Violation> judge(const compiler::Shader& shader, const Translation& translation,
                                const Promise& promise) {
   const model::Program& program = translation.program;
@@ -57,7 +48,8 @@ std::optional<Violation> judge(const compiler::Shader& shader, const Translation
   }
   if (outcomes.is_cut) throw LimitExceeded("the shader allows too many final states to list");
 
-  const bool might_be_stuck = outcomes.states.empty() || has_backward_jump(program);
+  const bool might_be_stuck =
+      outcomes.states.empty() || std::ranges::any_of(program.agents, &model::Agent::may_loop);
   if (might_be_stuck && model::can_get_stuck(program) &&
       !(promise.may_spin_forever && promise.may_spin_forever())) {
     return Violation{Violation::Kind::never_ends, "an execution that never ends"};

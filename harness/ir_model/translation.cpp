@@ -68,7 +68,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
         const model::Agent& agent = specialiser.run(
             is_fragment ? fragment_invocation(dispatch, group, member)
                         : compute_invocation(shader, dispatch.workgroups, group, member));
-        if (!touches_memory(agent)) continue;
+        if (!touches_memory(agent) && !agent.may_loop()) continue;
         if (agents.size() == limits::threads) {
           throw LimitExceeded(
               fmt::format("more than {} invocations touch memory", limits::threads));

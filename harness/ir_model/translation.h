@@ -13,8 +13,8 @@ struct Translation {
   std::vector<const compiler::Instruction*> origins;  // an operation's origin indexes this
 };
 
-// One agent for each invocation that touches memory. The others can be left out: they reach only
-// barriers that those beside them reach too. Throws StrayAccess and LimitExceeded.
+// One agent for each invocation that touches memory or may spin. The others can be left out: they
+// reach only barriers that those beside them reach too. Throws StrayAccess and LimitExceeded.
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch);
 
 }  // namespace litmus::ir_model

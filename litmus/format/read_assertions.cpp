@@ -1,24 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "litmus/format/draft.h"
 #include "litmus/limits.h"
 #include "litmus/variables.h"
 
 namespace litmus::format {
 namespace {
-
-bool has_register(const Thread& thread, RegisterId id) {
-  const auto initialises = [&](const auto& initial) { return initial.first == id; };
-  const auto uses = [&](const Instruction& instruction) {
-    const bool has_result = instruction.reads() || instruction.opcode == Opcode::compute;
-    return (has_result && instruction.result == id) || instruction.value == Operand{id} ||
-           instruction.second == Operand{id};
-  };
-  return std::any_of(thread.instructions.begin(), thread.instructions.end(), uses) ||
-         std::any_of(thread.initial_registers.begin(), thread.initial_registers.end(), initialises);
-}
 
 class AssertionReader {
  public:

@@ -43,8 +43,7 @@ class ExpectationGoal final : public Goal {
     for (const auto& [what, comparison, value] : expectation_.counts) {
       if (!compare(comparison, count(finished.execution, what), value)) return;
     }
-    finals_.for_each(
-        finished, [&] { return !is_met && finals_.may_hold(filter_); }, [&] { is_met = true; });
+    is_met = finals_.can_pass(finished, filter_);
   }
 
   std::size_t take_step_count() override { return finals_.take_step_count(); }

@@ -25,6 +25,12 @@ std::optional<bool> FinalStates::decide(const Predicate& predicate) {
   return litmus::decide(predicate, variables_, values_);
 }
 
+bool FinalStates::can_pass(const Candidate& finished, const Predicate* filter) {
+  bool passes = false;
+  for_each(finished, [&] { return !passes && may_hold(filter); }, [&] { passes = true; });
+  return passes;
+}
+
 void FinalStates::count_steps(std::size_t steps) {
   steps_ += steps;
   if (steps_ > limits::search_steps) {

@@ -33,6 +33,8 @@ class FinalStates {
     fill_from(0, finished, is_wanted, visit);
   }
 
+  bool can_pass(const Candidate& finished, const Predicate* filter);
+
   std::size_t take_step_count() { return std::exchange(steps_, 0); }
 
  private:

@@ -154,6 +154,13 @@ std::vector<Value> constants_of(const Test& test) {
 
 }  // namespace
 
+bool Agent::may_loop() const {
+  for (StepId at = 0; at < steps.size(); ++at) {
+    if (steps[at].has_target() && steps[at].target <= at) return true;
+  }
+  return false;
+}
+
 void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
   const StepId skipped = next_step() + 3;
   steps.push_back({.kind = Step::Kind::branch, .operands = {is_helper}, .target = skipped});

@@ -89,6 +89,7 @@ struct Agent {
   std::vector<Value> registers;  // as they start; a RegisterId indexes this
   std::vector<Step> steps;       // no path runs off the end
 
+  bool may_loop() const;
   StepId next_step() const { return steps.size(); }
 
   // A helper's write does not happen. What its read-modify-write returns is undefined; here, 0.
