@@ -26,6 +26,7 @@ struct Access {
 
   Kind kind = Kind::load;
   bool in_threadgroup_memory = false;
+  bool through_image = false;  // an image load or write; an image atomic is an ordinary one
   bool coherent = false;
   agx::AtomicOp atomic = agx::AtomicOp::add;
   std::uint32_t operand = 0;
@@ -34,6 +35,8 @@ struct Access {
 
   bool reads() const { return kind != Kind::store; }
   bool writes() const { return kind != Kind::load; }
+  bool is_image_load() const { return through_image && reads(); }
+  bool is_image_write() const { return through_image && writes(); }
 
   // The word after this access has acted on `old`.
   std::uint32_t result(std::uint32_t old) const;
@@ -59,7 +62,8 @@ struct Event {
   Kind kind = Kind::stop;
   std::uint8_t slot = 0;
   FenceScope scope = FenceScope::none;
-  bool repeats = false;  // a loop to a state that the group has been in before
+  bool covers_images = false;  // a fence or rendezvous with the image words
+  bool repeats = false;        // a loop to a state that the group has been in before
   Ticket ticket = Ticket::none;
   std::uint32_t offset = 0;  // of the instruction
   WordId word{};

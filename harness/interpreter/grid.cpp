@@ -6,7 +6,6 @@
 
 #include "compiler/agx/instruction.h"
 #include "harness/interpreter/explore.h"
-#include "harness/interpreter/limits.h"
 
 namespace litmus::interpreter {
 namespace {
@@ -30,6 +29,7 @@ Grid::Grid(const agx::Launch& launch) : is_fragment_(!launch.quad_coverage.empty
   if (groups() > max_groups) {
     throw Undecided(fmt::format("the launch has more than {} SIMD-groups", max_groups));
   }
+  for (unsigned group = 0; group < groups(); ++group) threadgroup_of_[group] = group / groups_each_;
 }
 
 LaneSet Grid::lanes_of(unsigned group) const {

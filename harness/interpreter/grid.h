@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/agx/launch.h"
+#include "harness/interpreter/limits.h"
 
 namespace litmus::interpreter {
 
@@ -37,8 +38,10 @@ class Grid {
 
   unsigned threadgroups() const { return threadgroups_; }
   unsigned groups() const { return threadgroups_ * groups_each_; }
-  unsigned threadgroup_of(unsigned group) const { return group / groups_each_; }
-  unsigned index_in_threadgroup(unsigned group) const { return group % groups_each_; }
+  unsigned threadgroup_of(unsigned group) const { return threadgroup_of_[group]; }
+  unsigned index_in_threadgroup(unsigned group) const {
+    return group - threadgroup_of(group) * groups_each_;
+  }
   LaneSet lanes_of(unsigned group) const;
 
   // The groups of this one's threadgroup, itself included.
@@ -53,6 +56,7 @@ class Grid {
   unsigned threadgroups_ = 0;
   unsigned threads_each_ = 0;
   unsigned groups_each_ = 0;
+  std::array<std::uint8_t, max_groups> threadgroup_of_{};  // spares the search a division
 };
 
 }  // namespace litmus::interpreter

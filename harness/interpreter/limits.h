@@ -14,7 +14,7 @@ inline constexpr std::size_t max_path_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_states = 2'000'000;
 inline constexpr std::size_t max_outcomes = 200'000;
 inline constexpr std::size_t max_state_bytes = std::size_t{256} << 20;
-inline constexpr std::size_t max_loop_steps = std::size_t{8}
-                                              << 20;  // kept only for code with a loop
+// Bounds the time. A step costs one, and one more for every 8 accesses in flight.
+inline constexpr std::size_t max_work = 10'000'000;
 
 }  // namespace litmus::interpreter

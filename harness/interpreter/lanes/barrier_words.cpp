@@ -1,7 +1,7 @@
 #include "harness/interpreter/lanes/barrier_words.h"
 
 #include <algorithm>
-#include <span>
+#include <utility>
 
 #include "harness/interpreter/lanes/registers.h"
 
@@ -37,6 +37,19 @@ BarrierWords::Effect BarrierWords::next(agx::BarrierWord word) {
                                                                    : FenceScope::none;
   last_fence_ = std::max(last_fence_, fence);
   return {false, fence};
+}
+
+BarrierWords::Effect BarrierWords::around_rendezvous(std::span<const Line> following) {
+  BarrierWords ahead = std::exchange(*this, {});
+  if (ahead.image_words_ != agx::image_barrier.size() / 2) return {};
+  for (const Line& line : following) {
+    if (is_register_only(line.instruction.op)) continue;
+    if (line.instruction.op != agx::Op::memory_barrier) break;
+    const Effect effect = ahead.next(line.instruction.barrier);
+    if (effect.completes_image_writes) return effect;
+    if (effect.fence != FenceScope::none) break;
+  }
+  return {};
 }
 
 }  // namespace litmus::interpreter

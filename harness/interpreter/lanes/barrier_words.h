@@ -1,7 +1,10 @@
 // Recognises the sequences of barrier words that mean something. A part of one means nothing.
 #pragma once
 
+#include <span>
+
 #include "harness/interpreter/event.h"
+#include "harness/interpreter/lanes/program.h"
 
 namespace litmus::interpreter {
 
@@ -15,8 +18,9 @@ class BarrierWords {
   // Throws NotModelled for a word that Mesa does not emit.
   Effect next(agx::BarrierWord word);
 
-  // Whether the first two image words have run, as they have at a control barrier over images.
-  bool half_way_through_images() const { return image_words_ == 2; }
+  // A control barrier over images has two of the image words after its rendezvous. If they are
+  // there, this is the effect of all four.
+  Effect around_rendezvous(std::span<const Line> following);
 
   // A sequence with an access in the middle is no sequence.
   void interrupt() { *this = {}; }

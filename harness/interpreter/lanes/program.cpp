@@ -57,8 +57,7 @@ Program::Program(std::span<const std::uint8_t> code, std::string name)
       if (!instruction.src[s].is_register()) continue;
       mark(line.touched, instruction.src[s], source_registers(instruction, s));
     }
-    const bool jumps = instruction.op == Op::jmp_any || instruction.op == Op::jmp_none;
-    has_loop_ |= jumps && instruction.target <= 0;
+    has_loop_ |= is_jump(instruction.op) && instruction.target <= 0;
   }
 }
 

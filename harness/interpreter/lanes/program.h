@@ -12,6 +12,13 @@ namespace litmus::interpreter {
 
 using RegisterSet = std::bitset<agx::register_halves>;
 
+// These rely on the order of agx::Op.
+constexpr bool is_register_only(agx::Op op) { return op <= agx::Op::reduce; }
+constexpr bool changes_mask(agx::Op op) {
+  return op >= agx::Op::if_icmp && op <= agx::Op::pop_exec;
+}
+constexpr bool is_jump(agx::Op op) { return op == agx::Op::jmp_any || op == agx::Op::jmp_none; }
+
 struct Line : agx::Decoded {
   RegisterSet written;
   RegisterSet touched;  // read or written

@@ -13,9 +13,6 @@ namespace {
 
 using agx::Op;
 
-bool changes_mask(Op op) { return op >= Op::if_icmp && op <= Op::pop_exec; }
-bool is_jump(Op op) { return op == Op::jmp_any || op == Op::jmp_none; }
-
 template <typename Predicate>
 LaneSet lanes_at_depth(const Registers::Row& depths, Predicate holds) {
   LaneSet lanes = 0;
@@ -36,7 +33,10 @@ void append_effect(BarrierWords::Effect effect, const Line& line, std::vector<Ev
     events.push_back({.kind = Event::Kind::wait, .slot = image_write_slot, .offset = line.offset});
   }
   if (effect.fence != FenceScope::none) {
-    events.push_back({.kind = Event::Kind::fence, .scope = effect.fence, .offset = line.offset});
+    events.push_back({.kind = Event::Kind::fence,
+                      .scope = effect.fence,
+                      .covers_images = effect.completes_image_writes,
+                      .offset = line.offset});
   }
 }
 
@@ -262,21 +262,13 @@ void SimdGroup::rendezvous(const Line& line, std::vector<Event>& events) {
     throw Broken{fmt::format("divergent barrier, reached by {} of a SIMD-group's {} lanes",
                              std::popcount(active_), std::popcount(launched_))};
   }
-  // The last two image words come after the rendezvous, yet the others go on from it at once. So
-  // if those words are there, the writes count as complete on arrival.
-  if (barrier_words_.half_way_through_images()) {
-    BarrierWords ahead = barrier_words_;
-    for (const Line& later : program_->lines().subspan(next_line_)) {
-      const Op op = later.instruction.op;
-      if (op < Op::if_icmp) continue;
-      if (op != Op::memory_barrier) break;
-      const BarrierWords::Effect effect = ahead.next(later.instruction.barrier);
-      if (effect.completes_image_writes) append_effect(effect, line, events);
-      if (effect.completes_image_writes || effect.fence != FenceScope::none) break;
-    }
-  }
-  barrier_words_.interrupt();
-  events.push_back({.kind = Event::Kind::rendezvous, .offset = line.offset});
+  // The others go on from the rendezvous at once, so image writes must be complete on arrival.
+  const BarrierWords::Effect images =
+      barrier_words_.around_rendezvous(program_->lines().subspan(next_line_));
+  append_effect(images, line, events);
+  events.push_back({.kind = Event::Kind::rendezvous,
+                    .covers_images = images.completes_image_writes,
+                    .offset = line.offset});
 }
 
 std::size_t SimdGroup::hash() const {

@@ -41,6 +41,7 @@ class SimdGroup::Accesses {
                                   : is_store(op) ? Access::Kind::store
                                                  : Access::Kind::load,
                           .in_threadgroup_memory = is_local(op),
+                          .through_image = op == Op::image_load || op == Op::image_write,
                           .coherent = instruction.coherent || is_atomic(op),
                           .atomic = instruction.atomic}};
   }

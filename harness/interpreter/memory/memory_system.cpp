@@ -50,11 +50,12 @@ bool MemorySystem::adds_a_write(const Access& access, const Write& before) {
 }
 
 // A group's accesses to one word keep their order, except that a read can miss an image write that
-// is not complete.
+// is not complete, and an image load can miss whatever did not go through the image.
 bool MemorySystem::binds(const InFlight& earlier, const Event& later) const {
   const Event& event = paths_[earlier.event];
   if (event.word != later.word) return false;
-  return event.slot != image_write_slot || earlier.waited || !later.access.reads();
+  if (later.access.is_image_load() && !event.access.through_image) return false;
+  return !event.access.is_image_write() || earlier.waited || !later.access.reads();
 }
 
 Effect MemorySystem::perform_on_cell(State& state, const Event& event) const {
@@ -102,9 +103,11 @@ bool MemorySystem::is_ready(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   if (entry.performed) return false;
   const WordId word = paths_[entry.event].word;
-  return std::none_of(state.in_flight.begin(), state.in_flight.begin() + index, [&](const InFlight& earlier) {
-    return earlier.group == entry.group && !earlier.performed && paths_[earlier.event].word == word;
-  });
+  return std::none_of(state.in_flight.begin(), state.in_flight.begin() + index,
+                      [&](const InFlight& earlier) {
+                        return earlier.group == entry.group && !earlier.performed &&
+                               paths_[earlier.event].word == word;
+                      });
 }
 
 bool MemorySystem::holds_up_another(const State& state, std::size_t index) const {
@@ -177,7 +180,8 @@ void MemorySystem::retire(State& state, unsigned group) const {
     if (stopped || !entry.waited) return stopped;
     const Event& event = paths_[entry.event];
     if (words_[event.word].has_history()) {
-      views_.learn(state, group, history(state, event.word)[entry.position], entry.position);
+      views_.learn(state, group, event.access, history(state, event.word)[entry.position],
+                   entry.position);
     }
     return event.ticket == Ticket::none;
   });

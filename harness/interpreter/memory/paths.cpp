@@ -38,7 +38,7 @@ EventId Paths::run(SimdGroup group) {
   const std::size_t first = events_.size();
   group.run(events_);
   for (Event& event : std::span(events_).subspan(first)) {
-    if (event.kind == Event::Kind::access) event.word = words_.record(group.index(), event);
+    if (event.kind == Event::Kind::access) event.word = words_.record(group.index(), event.access);
   }
   if (events_.back().kind != Event::Kind::stop) keep(std::move(group), events_.back());
   if (pause_bytes_ + std::span(events_).size_bytes() > max_path_bytes) {

@@ -11,6 +11,15 @@ namespace litmus::interpreter {
 // A place in the history of one word. 0 is its initial value.
 using Position = std::uint8_t;
 
+// The newest write to one word that someone knows of.
+struct View {
+  // Read or written within the threadgroup. It binds every access, and never leaves the
+  // threadgroup.
+  Position near = 0;
+  // Coherent, and so able to cross between threadgroups. It does not bind a non-coherent load.
+  Position far = 0;
+};
+
 struct GroupState {
   EventId at = EventId::none;          // none once it has stopped
   EventId owed_fence = EventId::none;  // passed, but not yet taken effect
@@ -46,7 +55,7 @@ struct State {
   std::vector<InFlight> in_flight;  // by group, then in the order of issue
   std::vector<Write> writes;        // by column, then in coherence order
   std::vector<Cell> cells;          // by word; only those that have been written
-  std::vector<Position> views;      // see Views
+  std::vector<View> views;          // laid out by Views
 
   template <typename Self, typename Visit>
   static void for_each_part(Self& state, Visit visit) {

@@ -1,106 +1,102 @@
 #include "harness/interpreter/memory/views.h"
 
 #include <algorithm>
+#include <type_traits>
 
 namespace litmus::interpreter {
 namespace {
 
-void raise(Position& view, Position to) { view = std::max(view, to); }
+void join(View& view, View with) {
+  view = {std::max(view.near, with.near), std::max(view.far, with.far)};
+}
 
 }  // namespace
 
-Views::Views(const Grid& grid)
-    : grid_(grid), column_size_(2 * (grid.groups() + grid.threadgroups()) + 1) {
-  rows_.reserve(grid.groups());
-  for (unsigned group = 0; group < grid.groups(); ++group) {
-    const unsigned threadgroup = 2 * (grid.groups() + grid.threadgroup_of(group));
-    rows_.push_back({2 * group, 2 * group + 1, threadgroup, threadgroup + 1, column_size_ - 1});
-  }
+// A column holds two views for each group, then one for each threadgroup, then the device's.
+template <typename S>
+auto Views::column(S& state, unsigned group, std::size_t first) const {
+  auto* views = &state.views[first];
+  return Column<std::remove_pointer_t<decltype(views)>>{
+      views[2 * group], views[2 * group + 1],
+      views[2 * grid_.groups() + grid_.threadgroup_of(group)], views[column_size_ - 1]};
 }
 
 template <typename S, typename Visit>
-void Views::for_each_column(S& state, Visit visit) const {
-  const std::span views(state.views);
-  for (std::size_t first = 0; first < views.size(); first += column_size_) visit(&views[first]);
+void Views::for_each_column(S& state, unsigned group, Visit visit) const {
+  for (std::size_t first = 0; first < state.views.size(); first += column_size_) {
+    visit(column(state, group, first));
+  }
 }
 
 void Views::initialise(State& state, std::size_t columns) const {
-  state.views.assign(columns * column_size_, 0);
+  state.views.assign(columns * column_size_, {});
 }
 
-Position Views::floor(const State& state, unsigned group, unsigned column,
+Position Views::floor(const State& state, unsigned group, unsigned column_index,
                       const Access& access) const {
-  const Position* view = &state.views[column * column_size_];
-  const Rows& rows = rows_[group];
+  const auto views = column(state, group, column_index * column_size_);
+  const View view = access.is_image_load() ? views.image : views.own;
   const bool may_be_stale = !access.coherent && !access.writes();
-  return may_be_stale ? view[rows.near] : std::max(view[rows.near], view[rows.far]);
+  return may_be_stale ? view.near : std::max(view.near, view.far);
 }
 
-void Views::learn(State& state, unsigned group, const Write& write, Position position) const {
-  Position* view = &state.views[write.column * column_size_];
-  raise(view[rows_[group].near], position);
-  if (write.coherent) raise(view[rows_[group].far], position);
+void Views::learn(State& state, unsigned group, const Access& access, const Write& write,
+                  Position position) const {
+  const auto views = column(state, group, write.column * column_size_);
+  const View seen{position, write.coherent ? position : Position{0}};
+  join(views.own, seen);
+  if (access.through_image) join(views.image, seen);
 }
 
-void Views::make_room(State& state, unsigned column, Position inserted) const {
-  for (Position& view : std::span(state.views).subspan(column * column_size_, column_size_)) {
-    view += view >= inserted;
+void Views::make_room(State& state, unsigned column_index, Position inserted) const {
+  for (View& view : std::span(state.views).subspan(column_index * column_size_, column_size_)) {
+    view.near += view.near >= inserted;
+    view.far += view.far >= inserted;
   }
 }
 
-void Views::fence(State& state, unsigned group, FenceScope scope) const {
-  const Rows rows = rows_[group];
-  for_each_column(state, [&](Position* view) {
-    raise(view[rows.threadgroup_near], view[rows.near]);
-    raise(view[rows.threadgroup_far], view[rows.far]);
-    if (scope == FenceScope::device) {
-      raise(view[rows.device], view[rows.threadgroup_far]);
-      view[rows.threadgroup_far] = view[rows.device];
+void Views::fence(State& state, unsigned group, const Event& fence) const {
+  for_each_column(state, group, [&fence](Column<View> views) {
+    join(views.threadgroup, views.own);
+    if (fence.scope == FenceScope::device) {
+      join(views.device, {.far = views.threadgroup.far});
+      join(views.threadgroup, views.device);
     }
-    view[rows.near] = view[rows.threadgroup_near];
-    view[rows.far] = view[rows.threadgroup_far];
+    views.own = views.threadgroup;
+    if (fence.covers_images) views.image = views.own;
   });
 }
 
-void Views::rendezvous(State& state, unsigned group) const {
-  for (const unsigned sibling : Members(grid_.siblings(group))) {
-    const Rows rows = rows_[sibling];
-    for_each_column(state, [&](Position* view) {
-      raise(view[rows.near], view[rows.threadgroup_near]);
-      raise(view[rows.far], view[rows.threadgroup_far]);
-    });
-  }
+void Views::pass_rendezvous(State& state, unsigned group, const Event& rendezvous) const {
+  for_each_column(state, group, [&rendezvous](Column<View> views) {
+    join(views.own, views.threadgroup);
+    if (rendezvous.covers_images) join(views.image, views.threadgroup);
+  });
 }
 
 bool Views::informs_threadgroup(const State& state, unsigned group, FenceScope scope) const {
-  const Rows rows = rows_[group];
   bool informs = false;
-  for_each_column(state, [&](const Position* view) {
-    informs |= view[rows.near] > view[rows.threadgroup_near] ||
-               view[rows.far] > view[rows.threadgroup_far] ||
-               (scope == FenceScope::device && view[rows.device] > view[rows.threadgroup_far]);
+  for_each_column(state, group, [&](Column<const View> views) {
+    informs |= views.own.near > views.threadgroup.near || views.own.far > views.threadgroup.far ||
+               (scope == FenceScope::device && views.device.far > views.threadgroup.far);
   });
   return informs;
 }
 
 bool Views::informs_device(const State& state, unsigned group) const {
-  const Rows rows = rows_[group];
   bool informs = false;
-  for_each_column(state, [&](const Position* view) {
-    informs |= std::max(view[rows.far], view[rows.threadgroup_far]) > view[rows.device];
+  for_each_column(state, group, [&](Column<const View> views) {
+    informs |= std::max(views.own.far, views.threadgroup.far) > views.device.far;
   });
   return informs;
 }
 
 void Views::forget_group(State& state, unsigned group) const {
-  const Rows rows = rows_[group];
-  for_each_column(state, [&](Position* view) { view[rows.near] = view[rows.far] = 0; });
+  for_each_column(state, group, [](Column<View> views) { views.own = views.image = {}; });
 }
 
 void Views::forget_threadgroup(State& state, unsigned group) const {
-  const Rows rows = rows_[group];
-  for_each_column(
-      state, [&](Position* view) { view[rows.threadgroup_near] = view[rows.threadgroup_far] = 0; });
+  for_each_column(state, group, [](Column<View> views) { views.threadgroup = {}; });
 }
 
 }  // namespace litmus::interpreter

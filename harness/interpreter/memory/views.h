@@ -1,9 +1,5 @@
 // What each SIMD-group, each threadgroup and the device know: for every shared word, the newest
 // write. Barriers do nothing but pass this knowledge on.
-//
-// `near` is what has been read or written within the threadgroup. It binds every access, and never
-// leaves the threadgroup. `far` holds only coherent writes, and is what crosses between
-// threadgroups. It binds every access but a non-coherent load.
 #pragma once
 
 #include "harness/interpreter/memory/state.h"
@@ -12,17 +8,20 @@ namespace litmus::interpreter {
 
 class Views {
  public:
-  explicit Views(const Grid& grid);
+  explicit Views(const Grid& grid)
+      : grid_(grid), column_size_(2 * grid.groups() + grid.threadgroups() + 1) {}
 
   void initialise(State& state, std::size_t columns) const;
 
   // The oldest write that this access may read, or follow.
-  Position floor(const State& state, unsigned group, unsigned column, const Access& access) const;
-  void learn(State& state, unsigned group, const Write& write, Position position) const;
-  void make_room(State& state, unsigned column, Position inserted) const;
+  Position floor(const State& state, unsigned group, unsigned column_index,
+                 const Access& access) const;
+  void learn(State& state, unsigned group, const Access& access, const Write& write,
+             Position position) const;
+  void make_room(State& state, unsigned column_index, Position inserted) const;
 
-  void fence(State& state, unsigned group, FenceScope scope) const;
-  void rendezvous(State& state, unsigned group) const;
+  void fence(State& state, unsigned group, const Event& fence) const;
+  void pass_rendezvous(State& state, unsigned group, const Event& rendezvous) const;
 
   // Whether the fence would tell the threadgroup, or the device, anything new.
   bool informs_threadgroup(const State& state, unsigned group, FenceScope scope) const;
@@ -33,18 +32,22 @@ class Views {
   void forget_threadgroup(State& state, unsigned group) const;
 
  private:
-  // One word's column holds near and far for each group, then for each threadgroup, then the
-  // device's far.
-  struct Rows {
-    unsigned near, far, threadgroup_near, threadgroup_far, device;
+  // The views of one word that concern one group.
+  template <typename V>
+  struct Column {
+    V& own;
+    V& image;  // all that the group's image loads know
+    V& threadgroup;
+    V& device;
   };
 
+  template <typename S>
+  auto column(S& state, unsigned group, std::size_t first) const;
   template <typename S, typename Visit>
-  void for_each_column(S& state, Visit visit) const;
+  void for_each_column(S& state, unsigned group, Visit visit) const;
 
   const Grid& grid_;
   unsigned column_size_;
-  std::vector<Rows> rows_;  // by group
 };
 
 }  // namespace litmus::interpreter

@@ -18,8 +18,7 @@ WordId Words::device_word(agx::Address address) {
   return entry->second;
 }
 
-WordId Words::record(unsigned group, const Event& event) {
-  const Access& access = event.access;
+WordId Words::record(unsigned group, const Access& access) {
   WordId id{};
   if (access.in_threadgroup_memory) {
     const agx::Address key =
@@ -36,7 +35,7 @@ WordId Words::record(unsigned group, const Event& event) {
   const Word before = word;
   if (access.reads()) word.readers |= only(group);
   if (access.writes()) word.writers |= only(group);
-  word.written_as_image |= event.slot == image_write_slot;
+  word.used_as_image |= access.through_image;
 
   // No reduction asks who reads a word that has a history.
   const bool readers_matter = word.in_threadgroup_memory && word.readers != before.readers;
@@ -46,9 +45,10 @@ WordId Words::record(unsigned group, const Event& event) {
 
 bool Words::is_contended(const Word& word) const {
   if (reductions_ == Reductions::off) return (word.readers | word.writers) != 0;
-  // A group can miss its own image write, which takes a history to show.
-  if (word.written_as_image && word.readers != 0) return true;
-  return word.writers != 0 && !std::has_single_bit(word.readers | word.writers);
+  if (word.writers == 0) return false;
+  // A group can miss its own write to an image, which takes a history to show.
+  return (word.used_as_image && word.readers != 0) ||
+         !std::has_single_bit(word.readers | word.writers);
 }
 
 void Words::classify() {

@@ -19,7 +19,7 @@ struct Word {
   bool in_threadgroup_memory = false;
   GroupSet readers = 0;
   GroupSet writers = 0;
-  bool written_as_image = false;
+  bool used_as_image = false;
 
   // These two stay as they are until the search starts again.
   bool shared = false;
@@ -36,7 +36,7 @@ class Words {
   const Word& operator[](WordId id) const { return words_[static_cast<std::size_t>(id)]; }
 
   WordId device_word(agx::Address address);
-  WordId record(unsigned group, const Event& event);
+  WordId record(unsigned group, const Access& access);
 
   // Whether something recorded since the last `classify` breaks an assumption.
   bool outdated() const { return outdated_; }

@@ -56,6 +56,8 @@ void Search::expand(StateId id) {
   const GroupSet able = scheduler_.choose(current_, steps_);
   if (may_spin) spins_.add_state(id, able);
   if (steps_.empty()) broken_ = {"deadlock: no SIMD-group can go on", links_[id]};
+  work_ += steps_.size() * (1 + current_.in_flight.size() / 8);
+  if (work_ > max_work) throw Undecided(fmt::format("search cut off after {} steps", max_work));
   for (const Step step : steps_) {
     next_ = current_;
     const GroupSet moved = scheduler_.take(next_, step);

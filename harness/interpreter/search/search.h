@@ -43,6 +43,7 @@ class Search {
   Scheduler scheduler_;
   Order order_;
   std::vector<WordId> watched_;
+  std::size_t work_ = 0;  // over all attempts
 
   StateSet states_;
   std::vector<Link> links_;  // by state

@@ -1,10 +1,6 @@
 #include "harness/interpreter/search/spins.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
-#include "harness/interpreter/limits.h"
 
 namespace litmus::interpreter {
 
@@ -15,9 +11,6 @@ void SpinFinder::add_state(StateId id, GroupSet able) {
 }
 
 void SpinFinder::add_step(StateId to, GroupSet moved) {
-  if (edges_.size() == max_loop_steps) {
-    throw Undecided(fmt::format("search cut off after {} steps", max_loop_steps));
-  }
   edges_.push_back({moved, to});
   ++nodes_[current_].edges;
 }

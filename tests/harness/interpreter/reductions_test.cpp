@@ -32,11 +32,13 @@ class RandomShaders {
   unsigned below(unsigned bound) { return random_() % bound; }
 
   Code fence() {
-    switch (below(6)) {
+    switch (below(7)) {
       case 0: return threadgroup_fence();
       case 1:
       case 2: return device_fence();
-      case 3: return device_fence() + image_words();
+      case 3:
+        return (below(2) == 0 ? device_fence() : threadgroup_fence()) + image_words() + fence();
+      case 4: return image_words();
       default: return {};
     }
   }
@@ -55,7 +57,7 @@ class RandomShaders {
                              : local_exchange(result, location, value);
       case 4: return image_write(location, value, coherent);
       case 5: return repeat_while_equal(result, 0, load(result, location, coherent) + fence());
-      case 6:
+      case 6: return image_load(result, location, coherent);
       case 7:
       case 8:
       case 9: return issue_store(location, value + 1, coherent);

@@ -241,6 +241,26 @@ TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
   }
 }
 
+TEST(Images, ALoadLearnsOnlyFromABarrierWithTheImageWords) {
+  const auto shader = [](const Code& acquire) {
+    return across_threadgroups({image_write(x, 1) + image_words() + device_fence() + store(y, 1),
+                                load(r0, y) + acquire + image_load(r1, x)});
+  };
+  EXPECT_FALSE(reaches(shader(device_fence() + image_words()), flag_without_data));
+  EXPECT_TRUE(reaches(shader(device_fence()), flag_without_data));
+  EXPECT_TRUE(reaches(shader(image_words() + device_fence()), flag_without_data));
+}
+
+TEST(Images, ALoadCanMissItsOwnGroupsAtomicWithoutTheWordsAfterIt) {
+  EXPECT_TRUE(
+      reaches(Shader().thread({}, atomic(r0, AtomicOp::add, x, 1) + image_load(r1, x)), {0, 0}));
+}
+
+TEST(Images, LoadsOfOneTexelKeepTheirOrder) {
+  EXPECT_FALSE(reaches(
+      across_threadgroups({image_write(x, 1), image_load(r0, x) + image_load(r1, x)}), {1, 0}));
+}
+
 TEST(Images, ShareMemoryWithBuffers) {
   const Code code = image_write(y, 4) + image_words() + atomic(r0, AtomicOp::add, y, 1) +
                     words(agx::after_image_atomic) + image_load(r1, y);
