@@ -74,11 +74,11 @@ enum class Form : std::uint8_t {
   early_load,       // the payload is also read before the acquire
   early_neighbour,  // the word below the payload is read before the acquire
   overwrite,        // the payload is written twice
-  read_only,
-  write_only,
-  call_payload,  // each access to the payload is in a called function
-  call_sync,     // each release and acquire is
-  fence_before,  // a weaker fence directly before each release, acquire and barrier
+  read_only,        // the payload's value is loaded from a `readonly` word that nothing writes
+  write_only,       // the payload is `writeonly`, and nothing reads it
+  call_payload,     // each access to the payload is in a called function
+  call_sync,        // each release and acquire is
+  fence_before,     // a weaker fence directly before each release, acquire and barrier
   fence_after,
   mixed_scopes,  // every second thread uses device scope
 };

@@ -39,6 +39,7 @@ Cell Protocol::add_flag(const std::string& name) {
 
 void Protocol::write(ThreadId thread, const Payload& payload, Operand value) {
   const Access access = payload_access(thread, Opcode::store);
+  if (choice_.form == Form::read_only) value = load_input(thread, std::get<Value>(value)).id;
   in_call(Form::call_payload, thread, [&] {
     if (choice_.form == Form::overwrite) {
       program_.store(thread, payload.cell, overwritten_value, access);
@@ -182,6 +183,15 @@ Access Protocol::payload_access(ThreadId thread, Opcode opcode) const {
           ? is_one_of(choice_.availability, access, access_semantics, unused_load)
           : is_one_of(choice_.availability, access, semantics_access);
   return {is_coherent ? Sharing::coherent : Sharing::non_private, scope(thread)};
+}
+
+ThreadRegister Protocol::load_input(ThreadId thread, Value value) {
+  const MemoryKind memory =
+      choice_.payload == MemoryKind::workgroup ? MemoryKind::buffer : choice_.payload;
+  const Cell input = program_.add_cell("in" + std::to_string(inputs_++), memory, {value});
+  const ThreadRegister loaded = program_.new_scratch(thread);
+  program_.load(loaded, input, {});
+  return loaded;
 }
 
 void Protocol::load_payload(ThreadRegister into, Cell cell) {

@@ -52,6 +52,7 @@ class Protocol {
   Semantics semantics_for(Order order) const;
   Access ordered(ThreadId thread, Order order) const;
   Access payload_access(ThreadId thread, Opcode opcode) const;
+  ThreadRegister load_input(ThreadId thread, Value value);
   void load_payload(ThreadRegister into, Cell cell);
   void read_flag(ThreadRegister into, Cell flag);
   void weaker_fence(Form form, ThreadId thread);
@@ -62,6 +63,7 @@ class Protocol {
   Program& program_;
   Choice choice_;
   std::uint32_t next_word_ = 0;
+  std::uint32_t inputs_ = 0;
   std::optional<Cell> spare_;  // what Sync::rmw_fence updates
 };
 

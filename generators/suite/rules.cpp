@@ -12,10 +12,6 @@ bool mask_holds(const Choice& choice, MemoryKind memory) {
   return classes_of(choice.mask).contains(class_of(memory));
 }
 
-bool uses_memory(const Choice& choice, MemoryKind memory) {
-  return choice.payload == memory || choice.flag == memory;
-}
-
 }  // namespace
 
 Scope narrowest_scope(Place place) {
@@ -79,12 +75,11 @@ bool form_fits_protocol(const Choice& choice) {
     case Form::spin:
       return has_flag && choice.sync != Sync::rmw && choice.place != Place::same_subgroup;
     case Form::unused_acquire: return is_one_of(choice.sync, Sync::atomic, Sync::fence_atomic);
-    case Form::vector: return !uses_memory(choice, MemoryKind::image);
+    case Form::vector: return !is_one_of(MemoryKind::image, choice.payload, choice.flag);
     case Form::packed: return choice.payload == choice.flag;
     case Form::early_load: return is_atomic;
     case Form::early_neighbour: return choice.availability != Availability::unused_load;
-    case Form::read_only:
-    case Form::write_only: return !is_atomic && !uses_memory(choice, MemoryKind::workgroup);
+    case Form::write_only: return !is_atomic && choice.payload != MemoryKind::workgroup;
     // Every thread must reach a control barrier by the same path and with the same scope.
     case Form::call_sync: return !uses_control_barrier(choice.sync);
     case Form::mixed_scopes:

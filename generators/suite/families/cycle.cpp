@@ -131,8 +131,10 @@ bool form_fits_shape(const Choice& choice) {
     case Form::spin:
     case Form::unused_acquire: return takes_forms(cycle) && cycle.is_causal;
     case Form::early_load:
-    case Form::early_neighbour:
-    case Form::read_only: return takes_forms(cycle) && cycle.ends_with_read();
+    case Form::early_neighbour: return takes_forms(cycle) && cycle.ends_with_read();
+    // NonReadable promises that the module reads the memory through no declaration at all.
+    case Form::write_only:
+      return takes_forms(cycle) && !cycle.starts_with_read() && !cycle.ends_with_read();
     // With every access sequentially consistent, this is call_payload on another location.
     case Form::call_sync: return takes_forms(cycle) && choice.sync != Sync::seq_cst;
     default: return takes_forms(cycle);
@@ -210,7 +212,13 @@ Family cycle_family() {
                 "mp.place_cross_wg.scope_qf.sync_atomic|fence.payload_physical|image.flag_buffer|"
                 "image.mask_buffer_image.avail_sem",
                 "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_buffer.mask_buffer."
-                "avail_access.form_*"},
+                "avail_access.form_*",
+                "s.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_buffer.mask_buffer."
+                "avail_sem.form_writeonly",
+                "mp.place_cross_wg.scope_dv.sync_atomic.payload_buffer|image.flag_buffer.mask_"
+                "buffer|image.avail_access|unused_load",
+                "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_image.mask_buffer_image."
+                "avail_sem.form_spin"},
       .gate = {"mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_via_semantics.mask_*",
                "mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence|barrier.payload_buffer."
                "flag_buffer.mask_buffer.avail_atomic|access|sem|unused_load.form_*",

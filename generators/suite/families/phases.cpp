@@ -106,18 +106,16 @@ double barrier_share(const Choice& choice) {
 Family barrier_family() {
   return {
       .name = "barrier",
-      .axes = {shape_axis_of(barrier_scripts),
-               place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
-               sync_axis(
-                   {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
-                   barrier_sync_fits),
-               any_payload(), any_mask(mask_fits_payload),
-               any_availability({}, availability_fits_sync),
-               form_axis({Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
-                          Form::read_only, Form::write_only, Form::call_payload, Form::fence_before,
-                          Form::fence_after},
-                         form_fits_protocol),
-               addressing_axis(addressing_fits_sync)},
+      .axes =
+          {shape_axis_of(barrier_scripts),
+           place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
+           sync_axis({Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
+                     barrier_sync_fits),
+           any_payload(), any_mask(mask_fits_payload), any_availability({}, availability_fits_sync),
+           form_axis({Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
+                      Form::read_only, Form::call_payload, Form::fence_before, Form::fence_after},
+                     form_fits_protocol),
+           addressing_axis(addressing_fits_sync)},
       .build = build_barrier,
       .weaken = weaken_barrier,
       .gate_share = barrier_share,
