@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "generators/shader/emit.h"
+#include "harness/agx_compiler.h"
 #include "harness/target_info.h"
 #include "litmus/test.h"
 
@@ -21,6 +22,8 @@ struct Job {
   generators::Route route = generators::Route::spirv;
   // Applied to each module before a compiler sees it; empty without --through.
   std::function<void(generators::Dispatch&)> rewrite;
+  // If given, called in place of the target's own compiler, to watch that compiler at work.
+  std::function<Compiled(const generators::Dispatch&)> compile;
 };
 
 struct BrokenCode {
@@ -50,6 +53,8 @@ class Target {
   virtual ~Target() = default;
 
   virtual const TargetInfo& info() const = 0;
+  // Null for a device.
+  virtual const AgxCompiler* compiler() const { return nullptr; }
 
   // generators::Unsupported is a skip; any other exception is this test's error.
   virtual Observation run(const Job& job) = 0;

@@ -30,7 +30,8 @@ Observation InterpreterTarget::run(const Job& job) {
   for (const generators::RoleOrder& order : generators::role_orders(job.runnable)) {
     generators::Dispatch dispatch = emit_dispatch(job.runnable, job.observed, order, job.route);
     if (job.rewrite) job.rewrite(dispatch);
-    const auto compiled = std::make_shared<const Compiled>(compiler_->compile(dispatch));
+    const auto compiled = std::make_shared<const Compiled>(
+        job.compile ? job.compile(dispatch) : compiler_->compile(dispatch));
     add_code(compiled->launch, digest, *observation.code);
 
     interpreter::Exploration exploration = interpreter::explore(compiled->launch, compiled->probes);

@@ -14,6 +14,7 @@ class InterpreterTarget final : public Target {
       : compiler_(std::move(compiler)) {}
 
   const TargetInfo& info() const override { return compiler_->info(); }
+  const AgxCompiler* compiler() const override { return compiler_.get(); }
   Observation run(const Job& job) override;
 
  private:

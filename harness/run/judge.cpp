@@ -1,5 +1,7 @@
 #include "harness/run/judge.h"
 
+#include "harness/bundled/bundled_compiler.h"
+#include "harness/run/audit.h"
 #include "harness/run/check.h"
 #include "harness/run/verdict.h"
 #include "litmus/variables.h"
@@ -8,6 +10,7 @@
 namespace litmus::harness {
 namespace {
 
+using generators::Dispatch;
 using results::Status;
 using results::TestResult;
 
@@ -22,7 +25,10 @@ std::vector<results::Trait> traits_of(const generators::Generated& generated) {
 }  // namespace
 
 Judge::Judge(Target& target, generators::Route route, process::Through* through)
-    : target_(target), route_(route), through_(through) {}
+    : target_(target),
+      bundled_(dynamic_cast<const BundledCompiler*>(target.compiler())),
+      route_(route),
+      through_(through) {}
 
 TestResult Judge::judge(const Case& given, Evidence evidence) {
   TestResult result = with_loaded(given, [&](const generators::Generated& loaded,
@@ -51,12 +57,13 @@ void Judge::decide(const generators::Generated& generated, Evidence evidence, Te
   }
 
   const Prediction prediction(test, observed, analysis, model_options());
-  const Observation observation = observe(prediction.runnable(), observed);
-  record_verdict(test, prediction, observation, result);
+  Audit audit(prediction, bundled_);
+  const Observation observation = observe(prediction, audit);
+  record_verdict(test, prediction, observation, audit, result);
   if (evidence == Evidence::leave_out) return;
   // The verdict stands even if the search for its evidence is cut off.
   try {
-    if (result.status == Status::fail) record_evidence(prediction, observation, result);
+    if (result.status == Status::fail) record_evidence(prediction, observation, audit, result);
     if (result.status == Status::pass && !observation.exhaustive && !generated.twin.empty()) {
       result.twin = results::Twin{generated.twin, weak_sightings(generated.twin)};
     }
@@ -65,12 +72,32 @@ void Judge::decide(const generators::Generated& generated, Evidence evidence, Te
   }
 }
 
-Observation Judge::observe(const Test& runnable, std::span<const Variable> observed) {
+Job Judge::job_for(const Test& runnable, std::span<const Variable> observed) const {
   Job job{runnable, observed, route_};
   if (through_ != nullptr) {
-    job.rewrite = [&](generators::Dispatch& dispatch) {
-      dispatch.spirv = (*through_)(dispatch.spirv);
-    };
+    job.rewrite = [this](Dispatch& dispatch) { dispatch.spirv = (*through_)(dispatch.spirv); };
+  }
+  return job;
+}
+
+Observation Judge::observe(const Prediction& prediction, Audit& audit) {
+  Job job = job_for(prediction.runnable(), prediction.observed());
+  if (bundled_ != nullptr) {
+    job.compile = [&](const Dispatch& dispatch) { return audit.compile_and_check(dispatch); };
+  }
+  if (!job.rewrite) return target_.run(job);
+
+  const auto rewrite_and_check = [&audit, rewrite = job.rewrite](Dispatch& dispatch) {
+    rewrite(dispatch);
+    audit.check_tool_output(dispatch);
+  };
+  if (target_.compiler() != nullptr) {
+    job.rewrite = rewrite_and_check;
+  } else {
+    // A device's shader holds thousands of instances, so the model is given one of its own.
+    Dispatch single = emit_dispatch(job.runnable, job.observed,
+                                    generators::role_orders(job.runnable).front(), route_);
+    rewrite_and_check(single);
   }
   return target_.run(job);
 }
@@ -83,7 +110,8 @@ std::uint64_t Judge::weak_sightings(const std::string& twin) {
   const Test test = generators::generate(twin).value().test;
   const std::vector<Variable> observed = observed_variables(test);
   std::uint64_t sightings = 0;
-  for (const auto& [state, count] : observe(generators::make_runnable(test), observed).histogram) {
+  const Test runnable = generators::make_runnable(test);
+  for (const auto& [state, count] : target_.run(job_for(runnable, observed)).histogram) {
     if (holds(test.condition.value().predicate, observed, state)) sightings += count;
   }
   const std::scoped_lock lock(twins_mutex_);

@@ -14,6 +14,9 @@
 
 namespace litmus::harness {
 
+class Audit;
+class BundledCompiler;
+
 // The trace, the cycle and the blamed pass cost more than the verdict does.
 enum class Evidence : std::uint8_t { gather, leave_out };
 
@@ -32,10 +35,12 @@ class Judge {
  private:
   void decide(const generators::Generated& generated, Evidence evidence,
               results::TestResult& result);
-  Observation observe(const Test& runnable, std::span<const Variable> observed);
+  Job job_for(const Test& runnable, std::span<const Variable> observed) const;
+  Observation observe(const Prediction& prediction, Audit& audit);
   std::uint64_t weak_sightings(const std::string& twin);
 
   Target& target_;
+  const BundledCompiler* bundled_;  // the target's compiler, if it is that one
   generators::Route route_;
   process::Through* through_;
   std::mutex twins_mutex_;

@@ -38,18 +38,22 @@ const Sighting* first_forbidden(const TestResult& result) {
 
 bool is_broken(const Prediction& prediction, const Observation& observation) {
   if (!observation.broken) return false;
-  return !observation.broken->never_ends ||
-         !may_spin_forever(prediction.runnable(), prediction.options());
+  return !observation.broken->never_ends || !prediction.may_spin_forever();
 }
 
 std::optional<std::string> failure(const Prediction& prediction, const Observation& observation,
-                                   const TestResult& result) {
+                                   const Audit& audit, const TestResult& result) {
   if (const Sighting* seen = first_forbidden(result)) {
     const auto others = std::ranges::count(*result.observed, true, &Sighting::forbidden) - 1;
     return "forbidden outcome " + results::describe_state(result.variables, seen->state) +
            (others == 0 ? "" : fmt::format(", and {} more", others));
   }
   if (is_broken(prediction, observation)) return "broken code: " + observation.broken->what;
+  if (const auto& finding = audit.finding()) {
+    const auto& state = finding->violation.state;
+    return fmt::format("the model finds in {} {}{}", finding->where, finding->violation.what,
+                       state ? ", " + results::describe_state(result.variables, *state) : "");
+  }
   return std::nullopt;
 }
 
@@ -75,15 +79,18 @@ std::optional<std::string> nothing_learned(const Test& test, const Prediction& p
 }  // namespace
 
 void record_verdict(const Test& test, const Prediction& prediction, const Observation& observation,
-                    TestResult& result) {
+                    const Audit& audit, TestResult& result) {
   const bool filter_can_pass = !result.allowed.empty();
   record_states(prediction, observation, result);
   if (const auto& code = observation.code) {
     result.code = {fmt::format("{:016x}", code->hash), code->barriers, code->waits};
   }
-  if (const auto why = failure(prediction, observation, result)) {
+  if (const auto why = failure(prediction, observation, audit, result)) {
     result.status = Status::fail;
     result.reason = *why;
+  } else if (audit.gap()) {
+    result.status = Status::error;
+    result.reason = *audit.gap();
   } else if (const auto gap = nothing_learned(test, prediction, observation, filter_can_pass)) {
     result.status = Status::inconclusive;
     result.reason = *gap;
@@ -97,12 +104,13 @@ void record_verdict(const Test& test, const Prediction& prediction, const Observ
 }
 
 void record_evidence(const Prediction& prediction, const Observation& observation,
-                     TestResult& result) {
+                     const Audit& audit, TestResult& result) {
   if (const Sighting* seen = first_forbidden(result)) {
     if (observation.trace_to) result.trace = observation.trace_to(seen->state);
   } else if (is_broken(prediction, observation)) {
     result.trace = observation.broken->trace;
   }
+  result.blame = audit.blame();
 }
 
 }  // namespace litmus::harness
