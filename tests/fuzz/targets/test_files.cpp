@@ -1,0 +1,98 @@
+#include "generators/shader/emit.h"
+#include "litmus/format/format.h"
+#include "litmus/variables.h"
+#include "tests/fuzz/targets/target.h"
+
+namespace litmus::fuzz {
+namespace {
+
+template <Test (*Parse)(std::string_view, std::string_view)>
+std::optional<Test> parsed(std::string_view input) {
+  try {
+    return Parse(input, "input");
+  } catch (const ParseError&) {
+    return std::nullopt;
+  }
+}
+
+// What is written must parse, and writing that again must change nothing.
+template <Test (*Parse)(std::string_view, std::string_view)>
+Input read_and_write(std::string_view input) {
+  const std::optional<Test> test = parsed<Parse>(input);
+  if (!test) return Input::refused;
+  const std::string written = write_litmus(*test);
+  require(write_litmus(parse_litmus(written, "written")) == written, "a test changed on rereading");
+  return Input::accepted;
+}
+
+// Whatever parses becomes a valid module, or is refused as unsupported.
+Input emit_shader(std::string_view input) {
+  const std::optional<Test> test = parsed<parse_litmus>(input);
+  if (!test) return Input::refused;
+  try {
+    const Test runnable = generators::make_runnable(*test);
+    generators::emit_dispatch(runnable, observed_variables(*test),
+                              generators::role_orders(runnable).front(), generators::Route::spirv);
+  } catch (const generators::Unsupported&) {
+    return Input::refused;
+  }
+  return Input::accepted;
+}
+
+std::vector<std::string> litmus_seeds() {
+  // The generators use no filter, alias or nested condition.
+  std::vector<std::string> seeds{R"(Vulkan syntax
+"A comment"
+{ x=0; y=0; z aliases x; P1:r2=3; }
+P0@sg 0, wg 0, qf 0            | P1@sg 0, wg 1, qf 0             ;
+st.av.dv.sc0 x, 1              | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+st.atom.rel.dv.sc0.semsc0 y, 1 | ld.vis.dv.sc0 r1, z             ;
+                               | add r2, r1, r2                  ;
+filter (P1:r0 == 1)
+forall (~(P1:r1 == 0 \/ P1:r2 != 4) /\ x == 1)
+)"};
+  for (const Test& test : seed_tests()) seeds.push_back(write_litmus(test));
+  return seeds;
+}
+
+std::vector<std::string> khronos_seeds() {
+  return {R"(// Message passing between two workgroups.
+NEWWG
+NEWSG
+NEWTHREAD
+st.av.scopedev.sc0 x = 1
+membar.rel.scopedev.semsc0.semav
+st.atom.scopedev.sc0 y = 1
+NEWWG
+NEWSG
+NEWTHREAD
+rmw.acq.scopedev.sc0.semsc0.semvis y = 1 2
+ld.vis.scopedev.sc0 x
+SATISFIABLE consistent[X] && #dr=0
+NOSOLUTION NOCHAINS consistent[X] && (#rs>1)
+)",
+          R"(NEWQF
+NEWWG
+NEWSG
+NEWTHREAD 0
+st.nonpriv.sc1 a = 1
+cbar.acq.rel.scopewg.semsc1 0
+avdevice
+NEWSG
+NEWTHREAD 1
+cbar.acq.rel.scopewg.semsc1 0
+visdevice
+ld.sc1 b = 1
+SSW 0 1
+SLOC a b
+NOSOLUTION #dr>0
+)"};
+}
+
+}  // namespace
+
+Target litmus_target() { return {"litmus", read_and_write<parse_litmus>, litmus_seeds}; }
+Target khronos_target() { return {"khronos", read_and_write<parse_khronos>, khronos_seeds}; }
+Target shader_target() { return {"shader", emit_shader, litmus_seeds}; }
+
+}  // namespace litmus::fuzz
