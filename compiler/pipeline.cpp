@@ -19,6 +19,7 @@ const Pipeline& standard_pipeline() {
               {"simplify_blocks", simplify_blocks},
               {"fold_constants", fold_constants},
               {"resolve_pointers", resolve_pointers},
+              {"widen_barriers", widen_barriers},
               {"split_atomics", split_atomics},
               {"lower_availability", lower_availability},
               {"lower_helper_writes", lower_helper_writes},

@@ -11,6 +11,7 @@ bool simplify_blocks(Shader& shader);
 bool promote_locals(Shader& shader);
 bool fold_constants(Shader& shader);
 bool resolve_pointers(Shader& shader);
+bool widen_barriers(Shader& shader);
 bool split_atomics(Shader& shader);
 bool lower_availability(Shader& shader);
 bool lower_helper_writes(Shader& shader);

@@ -1,1 +1,1 @@
-litmus_tests(compiler_tests FOLDERS . USES litmus_compiler)
+litmus_tests(compiler_tests FOLDERS . USES litmus_compiler litmus_mutants)
