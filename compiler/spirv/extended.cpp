@@ -25,6 +25,8 @@ Formula glsl_formula(Word number) {
     case GLSLstd450SClamp: return clamped<Op::smax, Op::smin>;
     case GLSLstd450SAbs: return absolute;
     case GLSLstd450FAbs: return [](const Scalars& s) { return s(Op::bit_and, s.a, ~sign_bit); };
+    case GLSLstd450Fma:  // which need not be fused
+      return [](const Scalars& s) { return s(Op::fadd, s(Op::fmul, s.a, s.b), s.c); };
     case GLSLstd450SSign:
       return [](const Scalars& s) { return s(Op::smin, s(Op::smax, s.a, ~Word{0}), 1); };
     case GLSLstd450FindUMsb: return directly<Op::find_msb>;
