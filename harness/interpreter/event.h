@@ -62,8 +62,8 @@ struct Event {
   Kind kind = Kind::stop;
   std::uint8_t slot = 0;
   FenceScope scope = FenceScope::none;
-  bool covers_images = false;  // a fence or rendezvous with the image words
-  bool repeats = false;        // a loop to a state that the group has been in before
+
+  bool repeats = false;  // a loop to a state that the group has been in before
   Ticket ticket = Ticket::none;
   std::uint32_t offset = 0;  // of the instruction
   WordId word{};

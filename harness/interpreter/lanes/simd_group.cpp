@@ -33,10 +33,7 @@ void append_effect(BarrierWords::Effect effect, const Line& line, std::vector<Ev
     events.push_back({.kind = Event::Kind::wait, .slot = image_write_slot, .offset = line.offset});
   }
   if (effect.fence != FenceScope::none) {
-    events.push_back({.kind = Event::Kind::fence,
-                      .scope = effect.fence,
-                      .covers_images = effect.completes_image_writes,
-                      .offset = line.offset});
+    events.push_back({.kind = Event::Kind::fence, .scope = effect.fence, .offset = line.offset});
   }
 }
 
@@ -263,12 +260,9 @@ void SimdGroup::rendezvous(const Line& line, std::vector<Event>& events) {
                              std::popcount(active_), std::popcount(launched_))};
   }
   // The others go on from the rendezvous at once, so image writes must be complete on arrival.
-  const BarrierWords::Effect images =
-      barrier_words_.around_rendezvous(program_->lines().subspan(next_line_));
-  append_effect(images, line, events);
-  events.push_back({.kind = Event::Kind::rendezvous,
-                    .covers_images = images.completes_image_writes,
-                    .offset = line.offset});
+  append_effect(barrier_words_.around_rendezvous(program_->lines().subspan(next_line_)), line,
+                events);
+  events.push_back({.kind = Event::Kind::rendezvous, .offset = line.offset});
 }
 
 std::size_t SimdGroup::hash() const {

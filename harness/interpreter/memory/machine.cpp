@@ -6,13 +6,6 @@
 #include <utility>
 
 namespace litmus::interpreter {
-namespace {
-
-bool includes(const Event& fence, const Event& other) {
-  return fence.scope >= other.scope && (fence.covers_images || !other.covers_images);
-}
-
-}  // namespace
 
 Machine::Machine(Environment& environment, Reductions reductions)
     : reductions_(reductions),
@@ -45,10 +38,6 @@ bool Machine::needs_fence_first(const State& state, unsigned group, const Event&
           state.in_flight.begin(), state.in_flight.end(), [&](const InFlight& entry) {
             return entry.group == group && !entry.waited && paths_[entry.event].slot == event.slot;
           });
-    case Event::Kind::fence: {
-      const Event& owed = paths_[state.groups[group].owed_fence];
-      return !includes(event, owed) && !includes(owed, event);
-    }
     case Event::Kind::rendezvous:
     case Event::Kind::loop: return true;
     // What a last fence publishes may be what lets another group's spin end.
@@ -110,14 +99,13 @@ Readiness Machine::readiness(const State& state, unsigned group) const {
 GroupSet Machine::move(State& state, unsigned group, Move move) {
   if (move == Move::fence) {
     const EventId fence = std::exchange(state.groups[group].owed_fence, EventId::none);
-    views_.fence(state, group, paths_[fence]);
+    views_.fence(state, group, paths_[fence].scope);
     note(state, group, fence);
   } else if (move == Move::rendezvous) {
     note(state, group, state.groups[group].at);
     for (const unsigned sibling : Members(grid_.siblings(group))) {
-      EventId& at = state.groups[sibling].at;
-      views_.pass_rendezvous(state, sibling, paths_[at]);
-      at = after(at);
+      views_.pass_rendezvous(state, sibling);
+      state.groups[sibling].at = after(state.groups[sibling].at);
     }
     return grid_.siblings(group);
   } else {
@@ -139,7 +127,7 @@ void Machine::pass_event(State& state, unsigned group) {
       note(state, group, own.at);
       break;
     case Event::Kind::fence:
-      if (own.owed_fence == EventId::none || includes(event, paths_[own.owed_fence])) {
+      if (own.owed_fence == EventId::none || event.scope > paths_[own.owed_fence].scope) {
         own.owed_fence = own.at;
       }
       break;

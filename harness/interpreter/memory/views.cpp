@@ -55,22 +55,21 @@ void Views::make_room(State& state, unsigned column_index, Position inserted) co
   }
 }
 
-void Views::fence(State& state, unsigned group, const Event& fence) const {
-  for_each_column(state, group, [&fence](Column<View> views) {
+void Views::fence(State& state, unsigned group, FenceScope scope) const {
+  for_each_column(state, group, [scope](Column<View> views) {
     join(views.threadgroup, views.own);
-    if (fence.scope == FenceScope::device) {
+    if (scope == FenceScope::device) {
       join(views.device, {.far = views.threadgroup.far});
       join(views.threadgroup, views.device);
     }
-    views.own = views.threadgroup;
-    if (fence.covers_images) views.image = views.own;
+    views.own = views.image = views.threadgroup;
   });
 }
 
-void Views::pass_rendezvous(State& state, unsigned group, const Event& rendezvous) const {
-  for_each_column(state, group, [&rendezvous](Column<View> views) {
+void Views::pass_rendezvous(State& state, unsigned group) const {
+  for_each_column(state, group, [](Column<View> views) {
     join(views.own, views.threadgroup);
-    if (rendezvous.covers_images) join(views.image, views.threadgroup);
+    join(views.image, views.threadgroup);
   });
 }
 

@@ -241,14 +241,12 @@ TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
   }
 }
 
-TEST(Images, ALoadLearnsOnlyFromABarrierWithTheImageWords) {
-  const auto shader = [](const Code& acquire) {
-    return across_threadgroups({image_write(x, 1) + image_words() + device_fence() + store(y, 1),
-                                load(r0, y) + acquire + image_load(r1, x)});
-  };
-  EXPECT_FALSE(reaches(shader(device_fence() + image_words()), flag_without_data));
-  EXPECT_TRUE(reaches(shader(device_fence()), flag_without_data));
-  EXPECT_TRUE(reaches(shader(image_words() + device_fence()), flag_without_data));
+// An image atomic whose semantics name only buffers is still ordered by a barrier over buffers.
+TEST(Images, ALoadLearnsFromABarrierWithNoImageWords) {
+  EXPECT_FALSE(
+      reaches(across_threadgroups({image_write(x, 1) + image_words() + device_fence() + store(y, 1),
+                                   load(r0, y) + device_fence() + image_load(r1, x)}),
+              flag_without_data));
 }
 
 TEST(Images, ALoadCanMissItsOwnGroupsAtomicWithoutTheWordsAfterIt) {
