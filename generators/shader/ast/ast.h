@@ -76,8 +76,8 @@ enum class Use : std::uint8_t { read_write, read_only, write_only };
 struct View {
   std::string name;
   Space space = Space::buffer;
-  std::uint32_t binding = 0;
-  std::uint32_t length = 0;  // of a workgroup array
+  std::uint32_t binding = 0;  // or, of a physical buffer, which address in the push constants
+  std::uint32_t length = 0;   // of a workgroup array
   bool vectors = false;
   Use use = Use::read_write;
   bool aliased = false;  // another view reaches the same memory
@@ -146,6 +146,7 @@ struct Shader {
   Stage stage = Stage::compute;
   std::uint32_t workgroup_size = 1;
   std::uint32_t bindings = 0;
+  std::uint32_t addresses = 0;
   std::vector<View> views;
   std::vector<std::string> locals;
   Block main;

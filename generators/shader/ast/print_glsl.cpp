@@ -186,11 +186,14 @@ class GlslPrinter {
         fmt::format("{}{}{}", qualifier, qualifier.empty() ? "" : " ", uses[index(view.use)]);
     if (view.space == Space::physical) {
       extensions_.insert({"GL_EXT_buffer_reference", "GL_EXT_buffer_reference_uvec2"});
-      declare("layout(push_constant) uniform Constants { uvec2 address; };");
+      std::string addresses;
+      for (std::uint32_t i = 0; i < shader_.addresses; ++i)
+        addresses += fmt::format(" uvec2 address{};", i);
+      declare(fmt::format("layout(push_constant) uniform Constants {{{} }};", addresses));
       // On the block itself, glslang would ignore the qualifiers.
       declare(fmt::format("layout(buffer_reference) buffer {} {{ {}{} at[]; }};", name, qualifiers,
                           type));
-      return name + "(address).at";
+      return fmt::format("{}(address{}).at", name, view.binding);
     }
     declare(view.space == Space::image
                 ? fmt::format("layout(binding = {}, r32ui) {}uniform uimage2D {};", view.binding,

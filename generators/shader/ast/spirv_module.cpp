@@ -52,7 +52,7 @@ SpirvId SpirvModule::constant(std::uint32_t value) {
   return id;
 }
 
-SpirvId SpirvModule::distinct_type(spv::Op op, SpirvOperands operands) {
+SpirvId SpirvModule::distinct_type(spv::Op op, const Words& operands) {
   const SpirvId id = new_id();
   encode(declarations_, op, {id}, operands);
   return id;

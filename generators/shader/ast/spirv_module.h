@@ -32,7 +32,7 @@ class SpirvModule {
   SpirvId constant(std::uint32_t value);
 
   // Declared anew, since it will be decorated.
-  SpirvId distinct_type(spv::Op op, SpirvOperands operands);
+  SpirvId distinct_type(spv::Op op, const Words& operands);
   SpirvId variable(spv::StorageClass storage, SpirvId pointee);
   const Words& variables() const { return variables_; }
 

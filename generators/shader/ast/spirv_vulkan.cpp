@@ -104,7 +104,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
              encode_string("SPV_EXT_demote_to_helper_invocation"));
     }
     encode(module_.preamble, spv::OpMemoryModel,
-           {address_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
+           {addresses_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
             spv::MemoryModelVulkan});
 
     Words interface = encode_string("main");
@@ -129,7 +129,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
       return module_.variable(spv::StorageClassWorkgroup, array);
     }
     if (view.space == Space::physical) {
-      if (!address_) declare_address();
+      if (!addresses_) declare_addresses();
       return module_.pointer_type(spv::StorageClassPhysicalStorageBuffer, block_type(view));
     }
     const bool is_image = view.space == Space::image;
@@ -143,19 +143,23 @@ class VulkanEnvironment final : public SpirvEnvironment {
     return variable;
   }
 
-  void declare_address() {
+  void declare_addresses() {
     module_.require(spv::CapabilityPhysicalStorageBufferAddresses);
-    address_ = module_.variable(spv::StorageClassPushConstant, block_of(module_.vector_type(2)));
+    addresses_ = module_.variable(spv::StorageClassPushConstant,
+                                  block_of(Words(shader_.addresses, module_.vector_type(2))));
   }
 
   static spv::Decoration restriction(Use use) {
     return use == Use::read_only ? spv::DecorationNonWritable : spv::DecorationNonReadable;
   }
 
-  SpirvId block_of(SpirvId member) {
-    const SpirvId block = module_.distinct_type(spv::OpTypeStruct, {member});
+  // Of one array, or of addresses.
+  SpirvId block_of(const Words& members) {
+    const SpirvId block = module_.distinct_type(spv::OpTypeStruct, members);
     module_.decorate(block, spv::DecorationBlock);
-    encode(module_.annotations, spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
+    for (std::uint32_t i = 0; i < members.size(); ++i) {
+      encode(module_.annotations, spv::OpMemberDecorate, {block, i, spv::DecorationOffset, 8 * i});
+    }
     return block;
   }
 
@@ -164,7 +168,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
     if (block) return block;
     const SpirvId array = module_.distinct_type(spv::OpTypeRuntimeArray, {element_type(view)});
     module_.decorate(array, spv::DecorationArrayStride, {view.vectors ? 16U : 4U});
-    block = block_of(array);
+    block = block_of({array});
     if (view.use != Use::read_write) {
       encode(module_.annotations, spv::OpMemberDecorate, {block, 0, restriction(view.use)});
     }
@@ -209,9 +213,9 @@ class VulkanEnvironment final : public SpirvEnvironment {
     if (space == Space::physical) {
       storage = spv::StorageClassPhysicalStorageBuffer;
       const SpirvId halves = module_.vector_type(2);
-      const SpirvId member = code.value(spv::OpAccessChain,
-                                        module_.pointer_type(spv::StorageClassPushConstant, halves),
-                                        {address_, module_.constant(0)});
+      const SpirvId member = code.value(
+          spv::OpAccessChain, module_.pointer_type(spv::StorageClassPushConstant, halves),
+          {addresses_, module_.constant(shader_.views[index(place.view)].binding)});
       base = code.value(spv::OpBitcast, base, {code.value(spv::OpLoad, halves, {member})});
     }
     return code.value(spv::OpAccessChain, word_pointer(storage), {base, module_.constant(0)},
@@ -254,7 +258,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
   const Shader& shader_;
   SpirvModule& module_;
   Words views_;
-  SpirvId address_ = 0;
+  SpirvId addresses_ = 0;
   std::map<std::pair<bool, Use>, SpirvId> blocks_;
   std::map<spv::BuiltIn, SpirvId> inputs_;
 };

@@ -46,12 +46,6 @@ Semantics acquire_half(const Semantics& semantics) {
           .make_visible = semantics.make_visible};
 }
 
-ast::Use declared_use(const Instruction& access, const Spelling& spelling) {
-  if (access.sharing == Sharing::atomic) return ast::Use::read_write;
-  if (access.reads()) return spelling.read_only_loads ? ast::Use::read_only : ast::Use::read_write;
-  return spelling.write_only_stores ? ast::Use::write_only : ast::Use::read_write;
-}
-
 }  // namespace
 
 ThreadLowering::ThreadLowering(const Test& test, const Thread& thread, Layout& layout,
@@ -89,7 +83,7 @@ ast::Access ThreadLowering::access(const Instruction& instruction) {
       usage.storage == StorageClass::workgroup && usage.threads.size() > 1;
   return {
       .opcode = instruction.opcode,
-      .place = layout_.place(instruction.reference, declared_use(instruction, test_.spelling)),
+      .place = layout_.place(instruction.reference),
       .sharing = is_initialised_by_another ? std::max(instruction.sharing, Sharing::non_private)
                                            : instruction.sharing,
       .scope = instruction.scope,

@@ -16,6 +16,14 @@ std::uint32_t round_up(std::uint32_t value, std::uint32_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
+ast::Use declared_use(const Usage& usage, const Spelling& spelling) {
+  if (usage.storage == StorageClass::workgroup || usage.is_atomic ||
+      usage.is_read == usage.is_written)
+    return ast::Use::read_write;
+  if (usage.is_read) return spelling.read_only_loads ? ast::Use::read_only : ast::Use::read_write;
+  return spelling.write_only_stores ? ast::Use::write_only : ast::Use::read_write;
+}
+
 ast::Space space_for(StorageClass storage, bool physical) {
   if (storage == StorageClass::workgroup) return ast::Space::workgroup;
   if (storage == StorageClass::image) return ast::Space::image;
@@ -37,10 +45,10 @@ Layout::Layout(const Test& test, std::span<const Variable> observed, const Sprea
   }
   std::tie(result_memory_, result_view_) =
       program.add_buffer("results", std::vector(results_.size() * spread.instances, unwritten));
-  for (const StorageClass storage :
-       {StorageClass::buffer, StorageClass::workgroup, StorageClass::image}) {
-    arrange(storage);
-    if (storage != StorageClass::workgroup && regions_[index(storage)].words) allocate(storage);
+  for (std::size_t i = 0; i < usages_.size(); ++i) region_for(usages_[i]).locations.push_back(i);
+  for (std::size_t i = 0; i < regions_.size(); ++i) {
+    arrange(i);
+    if (regions_[i].storage != StorageClass::workgroup) allocate(regions_[i]);
   }
 }
 
@@ -49,14 +57,22 @@ Footprint Layout::footprint(const Test& test, std::uint32_t stride) {
   const Layout layout(test, {}, {.stride = stride, .workgroup_stride = 1}, unused);
   Footprint footprint;
   for (const Cluster& cluster : layout.clusters_) {
-    const bool in_workgroup = cluster.storage == StorageClass::workgroup;
+    const bool in_workgroup = layout.regions_[cluster.region].storage == StorageClass::workgroup;
     (in_workgroup ? footprint.workgroup_words : footprint.other_words) += cluster.pitch;
   }
   return footprint;
 }
 
-bool Layout::has_vectors(StorageClass storage) const {
-  return test_.spelling.vector_components && storage != StorageClass::image &&
+Layout::Region& Layout::region_for(const Usage& usage) {
+  const ast::Use use = declared_use(usage, test_.spelling);
+  for (Region& region : regions_) {
+    if (region.storage == usage.storage && region.use == use) return region;
+  }
+  return regions_.emplace_back(Region{usage.storage, use});
+}
+
+bool Layout::has_vectors(const Region& region) const {
+  return test_.spelling.vector_components && region.storage != StorageClass::image &&
          test_.stage != Stage::kernel;
 }
 
@@ -67,48 +83,48 @@ bool Layout::needs_result(const Variable& variable) const {
 }
 
 // The locations that name their word form one cluster, and each of the others is its own.
-void Layout::arrange(StorageClass storage) {
-  const bool in_workgroup = storage == StorageClass::workgroup;
+void Layout::arrange(std::size_t region_number) {
+  Region& region = regions_[region_number];
+  const bool in_workgroup = region.storage == StorageClass::workgroup;
   const std::uint32_t stride = in_workgroup ? spread_.workgroup_stride : spread_.stride;
   const std::uint32_t copies = in_workgroup ? spread_.instances_per_workgroup : spread_.instances;
-  std::uint32_t& words = regions_[index(storage)].words;
   const auto add_cluster = [&](std::uint32_t span) {
     const std::uint32_t pitch =
-        round_up(span + stride - 1, has_vectors(storage) || span > 1 ? vector_words : 1);
-    clusters_.push_back({storage, pitch});
-    words += pitch * copies;
+        round_up(span + stride - 1, has_vectors(region) || span > 1 ? vector_words : 1);
+    clusters_.push_back({region_number, pitch});
+    region.words += pitch * copies;
+  };
+  // A location that nothing accesses has no class in which its word would count.
+  const auto is_placed = [&](std::size_t location) {
+    return test_.locations[location].word && !usages_[location].threads.empty();
   };
 
   std::uint32_t span = 0;
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const std::optional<std::uint32_t> word = test_.locations[i].word;
-    // A location that nothing accesses has no class of its own in which its word would count.
-    if (usages_[i].storage != storage || !word || usages_[i].threads.empty()) continue;
-    cells_[i] = {clusters_.size(), *word};
-    span = std::max(span, *word + 1);
+  for (const std::size_t location : region.locations) {
+    if (!is_placed(location)) continue;
+    cells_[location] = {clusters_.size(), *test_.locations[location].word};
+    span = std::max(span, cells_[location].word + 1);
   }
   if (span) add_cluster(span);
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const bool is_placed = test_.locations[i].word && !usages_[i].threads.empty();
-    if (usages_[i].storage != storage || is_placed) continue;
-    cells_[i] = {clusters_.size(), words};
+  for (const std::size_t location : region.locations) {
+    if (is_placed(location)) continue;
+    cells_[location] = {clusters_.size(), region.words};
     add_cluster(1);
   }
 }
 
-void Layout::allocate(StorageClass storage) {
-  Region& region = regions_[index(storage)];
-  if (storage == StorageClass::image) {
+void Layout::allocate(Region& region) {
+  if (region.storage == StorageClass::image) {
     const auto side = static_cast<std::uint32_t>(std::sqrt(region.words));
     region.image_width = std::bit_ceil(std::max(side, narrowest_image));
     region.words = round_up(region.words, region.image_width);
   }
   Memory memory{std::vector<std::uint32_t>(region.words), region.image_width};
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    if (usages_[i].storage != storage) continue;
-    const std::uint32_t pitch = clusters_[cells_[i].cluster].pitch;
+  for (const std::size_t location : region.locations) {
+    const Cell& cell = cells_[location];
     for (std::uint32_t instance = 0; instance < spread_.instances; ++instance) {
-      memory.words[cells_[i].word + instance * pitch] = test_.locations[i].initial;
+      memory.words[cell.word + instance * clusters_[cell.cluster].pitch] =
+          test_.locations[location].initial;
     }
   }
   region.memory = program_.add_memory(std::move(memory));
@@ -126,8 +142,9 @@ ast::Block Layout::locate(const ast::Expression& instance,
   ast::Block block;
   for (std::uint32_t i = 0; i < clusters_.size(); ++i) {
     Cluster& cluster = clusters_[i];
-    cluster.base = (cluster.storage == StorageClass::workgroup ? within_workgroup : instance) *
-                   (cluster.pitch / (has_vectors(cluster.storage) ? vector_words : 1));
+    const Region& region = regions_[cluster.region];
+    cluster.base = (region.storage == StorageClass::workgroup ? within_workgroup : instance) *
+                   (cluster.pitch / (has_vectors(region) ? vector_words : 1));
     if (cluster.base.is_constant() && !zeros) continue;
     const ast::LocalId base = program_.shader.add_local(fmt::format("base{}", i));
     if (zeros) block.push_back(ast::load(base, {*zeros, i}));
@@ -140,47 +157,39 @@ ast::Block Layout::locate(const ast::Expression& instance,
   return block;
 }
 
-ast::ViewId Layout::view(ReferenceId id, ast::Use use) {
+ast::ViewId Layout::view(ReferenceId id, Region& region) {
   const Reference& reference = test_.references[index(id)];
-  const StorageClass storage = usage(reference.location).storage;
-  const ast::Space space = space_for(storage, reference.physical && test_.stage != Stage::kernel);
+  const ast::Space space =
+      space_for(region.storage, reference.physical && test_.stage != Stage::kernel);
   const bool is_bound = space == ast::Space::buffer || space == ast::Space::image;
-  const std::size_t alias = is_bound
-                                ? std::ranges::count(std::span(test_.references).first(index(id)),
-                                                     reference.location, &Reference::location)
-                                : 0;
-  if (space == ast::Space::workgroup) use = ast::Use::read_write;
-
-  const auto [known, is_new] = views_.try_emplace({space, alias, use});
+  const std::span earlier = std::span(test_.references).first(is_bound ? index(id) : 0);
+  const std::size_t alias = std::ranges::count(earlier, reference.location, &Reference::location);
+  const auto [known, is_new] = region.views.try_emplace({space, alias});
   if (!is_new) return known->second;
 
-  Region& region = regions_[index(storage)];
-  if (space == ast::Space::physical) program_.dispatch.addresses = {region.memory};
-  if (is_bound && !region.bindings.contains(alias)) {
-    region.bindings[alias] = program_.add_binding(region.memory);
-  }
   constexpr const char* spaces[] = {"data", "physical", "local", "texels"};
   constexpr const char* uses[] = {"", "_in", "_out"};
-  const bool vectors = has_vectors(storage);
-  return known->second = program_.shader.add_view(
-             {.name = fmt::format("{}{}{}", spaces[index(space)],
-                                  alias ? fmt::format("_alias{}", alias) : "", uses[index(use)]),
-              .space = space,
-              .binding = is_bound ? region.bindings[alias] : 0,
-              .length = region.words / (vectors ? vector_words : 1),
-              .vectors = vectors,
-              .use = use});
+  ast::View view{.name = fmt::format("{}{}", spaces[index(space)], uses[index(region.use)]),
+                 .space = space,
+                 .length = region.words / (has_vectors(region) ? vector_words : 1),
+                 .vectors = has_vectors(region),
+                 .use = region.use};
+  if (alias) view.name += fmt::format("_alias{}", alias);
+  if (is_bound) view.binding = program_.add_binding(region.memory);
+  if (space == ast::Space::physical) view.binding = program_.add_address(region.memory);
+  return known->second = program_.shader.add_view(std::move(view));
 }
 
-ast::Place Layout::place(ReferenceId reference, ast::Use use) {
+ast::Place Layout::place(ReferenceId reference) {
   const Cell& cell = cells_[index(test_.references[index(reference)].location)];
   const Cluster& cluster = clusters_[cell.cluster];
-  const ast::ViewId through = view(reference, use);
-  if (has_vectors(cluster.storage)) {
+  Region& region = regions_[cluster.region];
+  const ast::ViewId through = view(reference, region);
+  if (has_vectors(region)) {
     return {through, cluster.base + cell.word / vector_words, cell.word % vector_words};
   }
   const ast::Expression word = cluster.base + cell.word;
-  const std::uint32_t width = regions_[index(cluster.storage)].image_width;
+  const std::uint32_t width = region.image_width;
   return width ? ast::Place{through, word % width, word / width} : ast::Place{through, word};
 }
 
@@ -201,7 +210,7 @@ std::vector<Column> Layout::columns() const {
     const Reference& reference = test_.references[index(std::get<ReferenceId>(variable))];
     const Cell& cell = cells_[index(reference.location)];
     const Cluster& cluster = clusters_[cell.cluster];
-    columns.push_back({{regions_[index(cluster.storage)].memory, cell.word}, cluster.pitch});
+    columns.push_back({{regions_[cluster.region].memory, cell.word}, cluster.pitch});
   }
   return columns;
 }

@@ -1,11 +1,8 @@
 // Where the test's locations and results live, for one instance of the test or for many.
 #pragma once
 
-#include <array>
 #include <map>
-#include <optional>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "generators/shader/lowering/program.h"
@@ -40,7 +37,7 @@ class Layout {
   // Works out an instance's addresses. It must come before every use of a place.
   ast::Block locate(const ast::Expression& instance, const ast::Expression& within_workgroup);
 
-  ast::Place place(ReferenceId reference, ast::Use use);
+  ast::Place place(ReferenceId reference);
   // Only for an observed register, or an observed location in workgroup memory.
   ast::Place result(const Variable& variable) const;
 
@@ -51,28 +48,34 @@ class Layout {
   std::vector<Column> columns() const;
 
  private:
+  // The locations of one storage class that one memory holds. `readonly` and `writeonly` are
+  // promises about a whole memory, through any declaration, so each has a region to itself.
+  struct Region {
+    StorageClass storage = StorageClass::buffer;
+    ast::Use use = ast::Use::read_write;
+    std::vector<std::size_t> locations;
+    std::uint32_t words = 0;
+    MemoryId memory{};
+    std::uint32_t image_width = 0;
+    std::map<std::pair<ast::Space, std::size_t>, ast::ViewId> views;  // by space and alias
+  };
   // Locations at fixed distances from each other. Each instance has its own copy.
   struct Cluster {
-    StorageClass storage = StorageClass::buffer;
+    std::size_t region = 0;
     std::uint32_t pitch = 0;
     ast::Expression base;  // the first element of the instance, from that of instance 0
   };
   struct Cell {
     std::size_t cluster = 0;
-    std::uint32_t word = 0;  // of instance 0, within its storage class
-  };
-  struct Region {
-    std::uint32_t words = 0;
-    MemoryId memory{};
-    std::uint32_t image_width = 0;
-    std::map<std::size_t, std::uint32_t> bindings;  // by which of a location's references
+    std::uint32_t word = 0;  // of instance 0, within its region
   };
 
-  void arrange(StorageClass storage);
-  void allocate(StorageClass storage);
-  bool has_vectors(StorageClass storage) const;
+  Region& region_for(const Usage& usage);
+  void arrange(std::size_t region);
+  void allocate(Region& region);
+  bool has_vectors(const Region& region) const;
   bool needs_result(const Variable& variable) const;
-  ast::ViewId view(ReferenceId reference, ast::Use use);
+  ast::ViewId view(ReferenceId reference, Region& region);
 
   const Test& test_;
   std::span<const Variable> observed_;
@@ -81,8 +84,7 @@ class Layout {
   std::vector<Usage> usages_;
   std::vector<Cluster> clusters_;
   std::vector<Cell> cells_;  // by LocationId
-  std::array<Region, storage_class_count> regions_;
-  std::map<std::tuple<ast::Space, std::size_t, ast::Use>, ast::ViewId> views_;
+  std::vector<Region> regions_;
 
   std::vector<Variable> results_;
   MemoryId result_memory_{};

@@ -12,7 +12,7 @@ namespace {
 
 std::optional<MemoryId> memory_behind(const ast::View& view, const Dispatch& dispatch) {
   if (view.space == ast::Space::workgroup) return std::nullopt;
-  return view.space == ast::Space::physical ? dispatch.addresses.front()
+  return view.space == ast::Space::physical ? dispatch.addresses[view.binding]
                                             : dispatch.bindings[view.binding];
 }
 
@@ -52,6 +52,11 @@ MemoryId Program::add_memory(Memory memory) {
 std::uint32_t Program::add_binding(MemoryId memory) {
   dispatch.bindings.push_back(memory);
   return shader.bindings++;
+}
+
+std::uint32_t Program::add_address(MemoryId memory) {
+  dispatch.addresses.push_back(memory);
+  return shader.addresses++;
 }
 
 std::pair<MemoryId, ast::ViewId> Program::add_buffer(std::string name,

@@ -16,6 +16,7 @@ struct Program {
 
   MemoryId add_memory(Memory memory);
   std::uint32_t add_binding(MemoryId memory);
+  std::uint32_t add_address(MemoryId memory);
   // A buffer of words with a binding and a view of its own.
   std::pair<MemoryId, ast::ViewId> add_buffer(std::string name, std::vector<std::uint32_t> words,
                                               ast::Use use = ast::Use::read_write);

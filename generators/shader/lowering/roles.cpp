@@ -213,8 +213,8 @@ class RoleLowering {
       const auto reference = static_cast<ReferenceId>(
           std::ranges::find(test_.references, location, &Reference::location) -
           test_.references.begin());
-      block.push_back(non_private(
-          ast::store(layout_.place(reference, ast::Use::read_write), test_.locations[i].initial)));
+      block.push_back(
+          non_private(ast::store(layout_.place(reference), test_.locations[i].initial)));
     }
     return block;
   }
@@ -228,8 +228,7 @@ class RoleLowering {
         continue;
       }
       const ast::LocalId value = shader_.add_local(fmt::format("final{}", index(*reference)));
-      block.push_back(
-          non_private(ast::load(value, layout_.place(*reference, ast::Use::read_write))));
+      block.push_back(non_private(ast::load(value, layout_.place(*reference))));
       block.push_back(ast::store(layout_.result(variable), value));
     }
     return block;

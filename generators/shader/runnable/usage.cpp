@@ -19,6 +19,9 @@ std::vector<Usage> location_usage(const Test& test) {
                                       index(usage.storage), index(access.storage)));
       }
       usage.storage = access.storage;
+      usage.is_read |= access.reads();
+      usage.is_written |= access.writes();
+      usage.is_atomic |= access.sharing == Sharing::atomic;
       if (usage.threads.empty() || usage.threads.back() != thread) usage.threads.push_back(thread);
     }
   }

@@ -10,6 +10,9 @@ namespace litmus::generators {
 struct Usage {
   StorageClass storage = StorageClass::buffer;
   std::vector<ThreadId> threads;  // in order, each once
+  bool is_read = false;
+  bool is_written = false;
+  bool is_atomic = false;  // in any access
 };
 
 // By LocationId. Throws Unsupported if a location is accessed in two storage classes.

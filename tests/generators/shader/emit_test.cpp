@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <set>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
@@ -187,11 +188,18 @@ TEST(Emit, WritesUsualJumpsAsIfsAndLoops) {
               HasSubstr("for (;;) { p0_r0 = data[0u]; if (p0_r0 != 0u) { break; } }"));
 }
 
-TEST(Emit, SharesABindingWithTheWriteOnlyDeclaration) {
-  EXPECT_THAT(glsl_of(test_of({{"sg 0, wg 0", "st.nonpriv.sc0 x, 1; ld.sc0 r0, x"}}, "",
-                              "writeonly_stores;")),
-              AllOf(HasSubstr("layout(binding = 1) nonprivate writeonly buffer"),
-                    HasSubstr("layout(binding = 1) buffer")));
+TEST(Emit, DeclaresReadOnlyAndWriteOnlyJustWhereTheyHoldOfTheWholeMemory) {
+  const std::vector<testing::ThreadText> threads{
+      {"sg 0, wg 0", "st.sc0 x, 1; ld.sc0 r0, a; st.nonpriv.sc0 y, 1; ld.vis.dv.sc0 r1, z"}};
+  const std::string spelling = "readonly_loads; writeonly_stores;";
+  const litmus::Test test = test_of(threads, "", spelling);
+  EXPECT_THAT(glsl_of(test),
+              AllOf(HasSubstr("binding = 1) buffer"), HasSubstr("binding = 2) buffer"),
+                    HasSubstr("binding = 3) nonprivate writeonly buffer"),
+                    HasSubstr("binding = 4) devicecoherent readonly buffer")));
+  const std::vector<MemoryId> bound = dispatch_of(test).bindings;
+  EXPECT_EQ(std::set(bound.begin(), bound.end()).size(), bound.size() - 1);
+  expect_routes_to_agree(test_of(threads, "", spelling + "physical x; physical y; physical z;"));
 }
 
 TEST(Emit, StoresARegisterBeforeItsThreadBecomesAHelper) {

@@ -122,9 +122,9 @@ TEST_F(OnLavapipe, EveryReadModifyWriteComputesWhatTheModelDoes) {
 }
 
 TEST_F(OnLavapipe, EverySpellingReachesTheSameWords) {
-  for (const char* spelling :
-       {"opaque_addresses; readonly_loads; writeonly_stores;", "physical x; physical y;",
-        "vector_components; word x 6; word y 7; word z 2;"}) {
+  for (const char* spelling : {"opaque_addresses; readonly_loads; writeonly_stores;",
+                               "physical x; physical y; writeonly_stores;",
+                               "vector_components; word x 6; word y 7; word z 2;"}) {
     const litmus::Test test = test_of(
         {{"sg 0, wg 0", "st.sc0 x, 1; st.sc0 y, 2; call; st.sc1 z, 3; endcall; ld.sc0 r0, x"}}, "",
         spelling);
@@ -260,7 +260,7 @@ TEST_F(OnLavapipe, AKilledWorkerCostsOneTest) {
 
 int main(int argc, char** argv) {
   using namespace litmus;
-  process::serve_if_worker(argc, argv, {vulkan::kListRole, device::sampling_role});
+  process::serve_if_worker(argc, argv, {vulkan::list_role, device::sampling_role});
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }
