@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "harness/target_info.h"
 #include "harness/vulkan/libraries.h"
@@ -34,9 +36,27 @@ std::optional<fs::path> find_under(const fs::path& folder, const char* in_build_
   return std::nullopt;
 }
 
+// For a prefix with an unusual library folder.
+std::optional<fs::path> driver_in_manifest(const fs::path& prefix) {
+  std::error_code unreadable;
+  for (const fs::path& path : fs::directory_iterator(prefix / "share/vulkan/icd.d", unreadable)) {
+    if (!path.filename().string().starts_with("asahi_icd")) continue;
+    const auto manifest = nlohmann::json::parse(std::ifstream(path), nullptr, false);
+    const auto library = "/ICD/library_path"_json_pointer;
+    if (!manifest.contains(library) || !manifest[library].is_string()) continue;
+    const fs::path driver = path.parent_path() / manifest[library].get<std::string>();
+    if (fs::exists(driver, unreadable)) return driver.lexically_normal();
+  }
+  return std::nullopt;
+}
+
 Libraries libraries_under(const fs::path& folder) {
-  return {find_under(folder, "src/asahi/vulkan", driver_file),
-          find_under(folder, "src/asahi/drm-shim", shim_file)};
+  Libraries found{find_under(folder, "src/asahi/vulkan", driver_file),
+                  find_under(folder, "src/asahi/drm-shim", shim_file)};
+  if (!found.driver) found.driver = driver_in_manifest(folder);
+  if (found.driver && !found.shim)
+    found.shim = find_under(found.driver->parent_path(), "", shim_file);
+  return found;
 }
 
 // The shim is preloaded by name from the first library folder, since a list of preloads cannot

@@ -115,6 +115,14 @@ TEST_F(MesaFolder, MayBeAnInstallPrefix) {
   expect_working(own);
 }
 
+TEST_F(MesaFolder, MayNameItsDriverInAManifest) {
+  const fs::path driver = install("libvulkan_asahi.so", "unusual");
+  install("libasahi_noop_drm_shim.so", "unusual");
+  folder.write("my mesa/share/vulkan/icd.d/asahi_icd.json",
+               R"({"ICD": {"library_path": ")" + driver.string() + R"("}})");
+  EXPECT_EQ(MesaCompiler(root).info().driver_path, driver);
+}
+
 TEST_F(MesaFolder, MayBeABuildTree) {
   const fs::path driver = install("libvulkan_asahi.so", "src/asahi/vulkan");
   EXPECT_THAT([&] { MesaCompiler{root}; },
