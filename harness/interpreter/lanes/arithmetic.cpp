@@ -197,7 +197,7 @@ void set_each_lane(const Instruction& instruction, Registers& registers, LaneSet
 }
 
 unsigned shuffled_lane(const Instruction& instruction, const Registers& registers, unsigned lane,
-                       LaneSet launched) {
+                       LaneSet running) {
   const unsigned width = instruction.whole_simdgroup ? agx::simd_width : 4;
   const unsigned first = lane / width * width;
   const auto b = [&](unsigned l) { return registers.read(instruction.src[1], l) & 0xffff; };
@@ -211,7 +211,7 @@ unsigned shuffled_lane(const Instruction& instruction, const Registers& register
   if (b(lane) >= width) return lane;
   // A quad offers one value, chosen by all of its lanes, the inactive ones too.
   unsigned chosen = (first + b(lane)) & ~3U;
-  for (const unsigned chooser : Members(quad_of(chosen) & launched)) chosen |= b(chooser) & 3;
+  for (const unsigned chooser : Members(quad_of(chosen) & running)) chosen |= b(chooser) & 3;
   return chosen;
 }
 
@@ -305,12 +305,12 @@ void compute(const Instruction& instruction, Registers& registers, LaneSet activ
 }
 
 void compute_across_lanes(const Instruction& instruction, Registers& registers, LaneSet active,
-                          LaneSet launched) {
+                          LaneSet running) {
   const auto each = [&](auto value) { set_each_lane(instruction, registers, active, value); };
   if (instruction.op == Op::shuffle) {
     return each([&](unsigned lane) {
       return registers.read(instruction.src[0],
-                            shuffled_lane(instruction, registers, lane, launched));
+                            shuffled_lane(instruction, registers, lane, running));
     });
   }
   if (instruction.op == Op::reduce) {

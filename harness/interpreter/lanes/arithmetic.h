@@ -11,7 +11,7 @@ void compute(const agx::Instruction& instruction, Registers& registers, LaneSet 
 
 // Ballots, shuffles and reductions.
 void compute_across_lanes(const agx::Instruction& instruction, Registers& registers, LaneSet active,
-                          LaneSet launched);
+                          LaneSet running);
 
 // Those of `lanes` in which the first two sources meet the instruction's condition.
 LaneSet lanes_meeting_condition(const agx::Instruction& instruction, const Registers& registers,

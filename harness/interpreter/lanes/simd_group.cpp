@@ -43,17 +43,17 @@ SimdGroup::SimdGroup(const Program& program, Environment& environment, unsigned 
     : program_(&program),
       environment_(&environment),
       index_(index),
-      launched_(environment.grid.lanes_of(index)),
-      active_(launched_),
+      running_(environment.grid.lanes_of(index)),
+      active_(running_),
       registers_(program.register_halves(), environment.uniforms.data()) {
   const std::vector<std::uint8_t>& coverage = environment.launch.quad_coverage;
-  if (!coverage.empty()) helpers_ = began_as_helpers_ = launched_ & ~LaneSet{coverage[index]};
+  if (!coverage.empty()) helpers_ = began_as_helpers_ = running_ & ~LaneSet{coverage[index]};
 }
 
 SimdGroup SimdGroup::for_preamble(const Program& program, Environment& environment) {
   SimdGroup group(program, environment, 0);
   group.is_preamble_ = true;
-  group.launched_ = group.active_ = 1;
+  group.running_ = group.active_ = 1;
   return group;
 }
 
@@ -78,6 +78,9 @@ bool SimdGroup::step(const Line& line, std::vector<Event>& events) {
   const agx::Instruction& instruction = line.instruction;
   ++next_line_;
   if (instruction.op == Op::stop) {
+    // Mesa also puts one inside a branch, to halt the lanes that take it.
+    running_ &= ~std::exchange(active_, 0);
+    if (running_ != 0 && next_line_ < program_->lines().size()) return true;
     events.push_back({.kind = Event::Kind::stop, .offset = line.offset});
     return false;
   }
@@ -107,7 +110,7 @@ void SimdGroup::execute(const Line& line, std::vector<Event>& events) {
     case Op::icmp_ballot:
     case Op::fcmp_ballot:
     case Op::shuffle:
-    case Op::reduce: return compute_across_lanes(instruction, registers_, active_, launched_);
+    case Op::reduce: return compute_across_lanes(instruction, registers_, active_, running_);
     case Op::load:
     case Op::store:
     case Op::atomic:
@@ -133,7 +136,7 @@ const SimdGroup::Outstanding* SimdGroup::result_needed_by(const Line& line) cons
   const Op op = instruction.op;
   const bool reads_other_lanes = op == Op::shuffle || op == Op::funary;
   const bool wakes_lanes = changes_mask(op) && op != Op::if_icmp && op != Op::if_fcmp;
-  const LaneSet lanes = wakes_lanes || (reads_other_lanes && active_ != 0) ? launched_ : active_;
+  const LaneSet lanes = wakes_lanes || (reads_other_lanes && active_ != 0) ? running_ : active_;
   const bool loops = is_jump(op) && instruction.target <= 0 && takes_jump(instruction);
   for (const Outstanding& load : outstanding_) {
     if (loops && load.waited) return &load;
@@ -152,7 +155,7 @@ bool SimdGroup::takes_jump(const agx::Instruction& instruction) const {
 void SimdGroup::update_mask(const agx::Instruction& instruction) {
   Registers::Row& depths = registers_.depths();
   const std::uint16_t nest = instruction.nest;
-  const auto where = [&](auto holds) { return launched_ & lanes_at_depth(depths, holds); };
+  const auto where = [&](auto holds) { return running_ & lanes_at_depth(depths, holds); };
   const auto test = [&](LaneSet lanes, std::uint16_t if_not_met) {
     const LaneSet met = lanes_meeting_condition(instruction, registers_, lanes);
     return [&depths, lanes, met, if_not_met] {
@@ -255,9 +258,10 @@ void SimdGroup::rendezvous(const Line& line, std::vector<Event>& events) {
   if (is_preamble_ || !environment_->launch.quad_coverage.empty()) {
     throw NotModelled{"a threadgroup barrier outside a compute shader"};
   }
-  if (active_ != launched_) {
+  const LaneSet launched = environment_->grid.lanes_of(index_);
+  if (active_ != launched) {
     throw Broken{fmt::format("divergent barrier, reached by {} of a SIMD-group's {} lanes",
-                             std::popcount(active_), std::popcount(launched_))};
+                             std::popcount(active_), std::popcount(launched))};
   }
   // The others go on from the rendezvous at once, so image writes must be complete on arrival.
   append_effect(barrier_words_.around_rendezvous(program_->lines().subspan(next_line_)), line,

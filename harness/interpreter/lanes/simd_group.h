@@ -85,7 +85,7 @@ class SimdGroup {
   bool is_preamble_ = false;
 
   unsigned next_line_ = 0;
-  LaneSet launched_;
+  LaneSet running_;  // launched, and not stopped
   LaneSet active_;
   LaneSet began_as_helpers_ = 0;
   LaneSet helpers_ = 0;

@@ -132,6 +132,20 @@ TEST(AcrossLanes, AnEmptyPrefixIsAsWideAsItsDestination) {
             (Outcome{-1U, 3, 3}));
 }
 
+TEST(Stop, InsideABranchEndsOnlyTheLanesThatTakeIt) {
+  const Code stop{{.op = Op::stop}};
+  const Shader shader =
+      Shader()
+          .thread({.lane = 1}, if_equal(immediate(0), 1, stop) + store(x, 1) + stop + store(y, 1))
+          .thread({}, store(z, 1))
+          .thread({.lane = 1}, store(w, 1))
+          .watch(x)
+          .watch(y)
+          .watch(z)
+          .watch(w);
+  EXPECT_EQ(shader.run().outcomes, (std::vector<Outcome>{{1, 0, 1, 0}}));
+}
+
 TEST(Vectors, SkipWordsOutsideTheMaskButNotRegisters) {
   const Code code = set(reg_a, 5) + set(reg_b, 6) +
                     Code{{.op = Op::store, .src = {buffer, immediate(0), reg_a}, .mask = 0b1010}};
