@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "compiler/agx/table.h"
 
@@ -72,7 +74,8 @@ std::optional<Decoded> decode(std::span<const std::uint8_t> code, std::size_t of
 
   const std::size_t available = std::min(code.size() - offset, sizeof(Raw));
   Raw window = 0;
-  for (std::size_t i = available; i-- > 0;) window = window << 8 | code[offset + i];
+  static_assert(std::endian::native == std::endian::little);
+  std::memcpy(&window, &code[offset], available);
 
   for (const Form* form : index[code[offset]]) {
     const unsigned size = size_of(*form, window);

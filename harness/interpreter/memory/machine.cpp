@@ -122,10 +122,7 @@ void Machine::pass_event(State& state, unsigned group) {
       if (const auto effect = memory_.issue(state, group, own.at))
         note(state, group, own.at, *effect);
       break;
-    case Event::Kind::wait:
-      memory_.wait(state, group, event.slot);
-      note(state, group, own.at);
-      break;
+    case Event::Kind::wait: memory_.wait(state, group, event.slot); break;
     case Event::Kind::fence:
       if (own.owed_fence == EventId::none || event.scope > paths_[own.owed_fence].scope) {
         own.owed_fence = own.at;
@@ -158,12 +155,20 @@ void Machine::stop(State& state, unsigned group) {
 void Machine::perform(State& state, std::size_t index, Position chosen) {
   const InFlight entry = state.in_flight[index];
   const Effect effect = memory_.perform(state, index, chosen);
-  if (log_ != nullptr) log_->push_back({entry.group, entry.event, effect});
+  if (log_ != nullptr)
+    log_->push_back({.group = entry.group, .event = entry.event, .effect = effect});
 }
 
 void Machine::note(const State& state, unsigned group, EventId event, Effect effect) {
   if (log_ == nullptr) return;
-  log_->push_back({group, event, effect, state.groups[group].owed_fence != EventId::none});
+  const GroupState& own = state.groups[group];
+  const auto timing = own.stopped()                     ? Happening::Timing::after_everything
+                      : own.owed_fence != EventId::none ? Happening::Timing::ahead_of_its_fence
+                                                        : Happening::Timing::in_order;
+  const bool has_unwaited =
+      std::any_of(state.in_flight.begin(), state.in_flight.end(),
+                  [group](const InFlight& entry) { return entry.group == group && !entry.waited; });
+  log_->push_back({group, event, timing, effect, has_unwaited});
 }
 
 bool Machine::has_ended(const State& state) {

@@ -26,10 +26,17 @@ struct Readiness {
 
 // One line of a trace, not yet in words.
 struct Happening {
+  enum class Timing : std::uint8_t {
+    in_order,
+    ahead_of_its_fence,  // the group ran past a fence while nobody could tell
+    after_everything,    // a fence that nothing followed
+  };
+
   unsigned group = 0;
   EventId event = EventId::none;
+  Timing timing = Timing::in_order;
   Effect effect;
-  bool ahead_of_its_fence = false;
+  bool has_unwaited = false;  // the group has accesses in flight that it has not waited for
 };
 
 class Machine {
@@ -54,7 +61,8 @@ class Machine {
 
   const Grid& grid() const { return grid_; }
   const Program& program() const { return program_; }
-  Words& words() { return words_; }
+  const Words& words() const { return words_; }
+  WordId watch(agx::Address address) { return words_.device_word(address); }
   const Paths& paths() const { return paths_; }
   const Views& views() const { return views_; }
   const MemorySystem& memory() const { return memory_; }

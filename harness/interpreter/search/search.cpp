@@ -13,8 +13,7 @@ Search::Search(Environment& environment, std::span<const agx::Address> watched,
                Reductions reductions, Order order)
     : machine_(environment, reductions), scheduler_(machine_, reductions), order_(order) {
   watched_.reserve(watched.size());
-  for (const agx::Address address : watched)
-    watched_.push_back(machine_.words().device_word(address));
+  for (const agx::Address address : watched) watched_.push_back(machine_.watch(address));
 }
 
 Exploration Search::run() {

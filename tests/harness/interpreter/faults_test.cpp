@@ -166,5 +166,19 @@ TEST(Trace, ShowsTheStaleRead) {
   EXPECT_THAT(trace, Contains(HasSubstr("device barrier")));
 }
 
+TEST(Trace, SaysWhenABarrierMissesAnAccess) {
+  const Shader shader = across_threadgroups({issue_store(x, 1) + device_fence() + store(y, 1),
+                                             load(r0, y) + device_fence() + load(r1, x)});
+  EXPECT_THAT(trace_to(shader.launch(), shader.watched(), {1, 0}),
+              Contains(AllOf(HasSubstr("threadgroup 0"), HasSubstr("not waited for"))));
+}
+
+TEST(Trace, PutsALastBarrierAfterTheReadsThatItDidNotReach) {
+  const Shader shader =
+      across_threadgroups({store(x, 1) + device_fence(), device_fence() + load(r0, x)});
+  EXPECT_THAT(trace_to(shader.launch(), shader.watched(), {0}).back(),
+              AllOf(HasSubstr("threadgroup 0"), HasSubstr("device barrier")));
+}
+
 }  // namespace
 }  // namespace litmus::interpreter::rig
