@@ -22,11 +22,11 @@ struct Family {
 
   // The chance that the gate samples a test. It is lower where tests cost more or teach less.
   double (*gate_share)(const Choice&) = nullptr;
-  // Patterns of the tests that a suite holds whatever the sample. A pattern is a name in which a
-  // segment may list several values, as in "scope_wg|dv", and "form_*" lists them all. An axis
-  // that it leaves out has its default, or any value if there is no default.
-  std::vector<std::string_view> smoke;
-  std::vector<std::string_view> gate;
+  // Patterns of the tests that a suite holds whatever the sample. A pattern is a name with space
+  // before each dot. A segment may list several values, as ".scope_wg|dv" does, and ".form_*" lists
+  // them all. An axis that is left out has its default, or any value if there is no default.
+  std::string_view smoke;
+  std::string_view gate;
 };
 
 inline std::optional<Choice> twin_of(const Family& family, const Choice& choice) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <sstream>
 
 namespace litmus::generators::suite {
 namespace {
@@ -49,6 +50,22 @@ void keep_words(Axis& axis, std::string_view alternatives) {
   assert(axis.values.size() == words.size() && "a pattern lists a value that its axis lacks");
 }
 
+std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
+  const std::vector<std::string_view> segments = split(pattern, '.');
+  std::vector<Axis> axes = family.axes;
+  keep_words(axes.front(), segments.front());
+  auto next = segments.begin() + 1;
+  for (auto axis = axes.begin() + 1; axis != axes.end(); ++axis) {
+    if (next != segments.end() && next->starts_with(axis->name)) {
+      keep_words(*axis, next++->substr(axis->name.size() + 1));
+    } else if (const AxisValue* value = default_of(*axis)) {
+      axis->values = {*value};
+    }
+  }
+  assert(next == segments.end() && "a pattern has an unknown axis, or its axes out of order");
+  return axes;
+}
+
 }  // namespace
 
 std::string spell(const Family& family, const Choice& choice) {
@@ -80,20 +97,17 @@ Coordinates coordinates_of(const Member& member) {
   return coordinates;
 }
 
-std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
-  const std::vector<std::string_view> segments = split(pattern, '.');
-  std::vector<Axis> axes = family.axes;
-  keep_words(axes.front(), segments.front());
-  auto next = segments.begin() + 1;
-  for (auto axis = axes.begin() + 1; axis != axes.end(); ++axis) {
-    if (next != segments.end() && next->starts_with(axis->name)) {
-      keep_words(*axis, next++->substr(axis->name.size() + 1));
-    } else if (const AxisValue* value = default_of(*axis)) {
-      axis->values = {*value};
-    }
+std::vector<std::vector<Axis>> parse_patterns(const Family& family, std::string_view patterns) {
+  std::vector<std::string> joined;
+  std::istringstream words{std::string(patterns)};
+  for (std::string word; words >> word;) {
+    if (!word.starts_with('.')) joined.emplace_back();
+    joined.back() += word;
   }
-  assert(next == segments.end() && "a pattern has an unknown axis, or its axes out of order");
-  return axes;
+  std::vector<std::vector<Axis>> narrowed;
+  narrowed.reserve(joined.size());
+  for (const std::string& pattern : joined) narrowed.push_back(narrow(family, pattern));
+  return narrowed;
 }
 
 }  // namespace litmus::generators::suite

@@ -23,7 +23,7 @@ std::optional<Member> parse_name(std::string_view name);
 
 Coordinates coordinates_of(const Member& member);
 
-// The family's axes with only the values that a pattern lists.
-std::vector<Axis> narrow(const Family& family, std::string_view pattern);
+// For each pattern, the family's axes with only the values that it lists.
+std::vector<std::vector<Axis>> parse_patterns(const Family& family, std::string_view patterns);
 
 }  // namespace litmus::generators::suite

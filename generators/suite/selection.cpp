@@ -96,10 +96,9 @@ class Walk {
   std::vector<Ranked> lowest_with_pair_;
 };
 
-void add_matches(const Family& family, const std::vector<std::string_view>& patterns,
-                 std::set<Choice>& matches) {
-  for (const std::string_view pattern : patterns) {
-    Walk(family, narrow(family, pattern), std::numeric_limits<double>::infinity(),
+void add_matches(const Family& family, std::string_view patterns, std::set<Choice>& matches) {
+  for (const std::vector<Axis>& axes : parse_patterns(family, patterns)) {
+    Walk(family, axes, std::numeric_limits<double>::infinity(),
          [&](const Choice& choice) { matches.insert(choice); });
   }
 }

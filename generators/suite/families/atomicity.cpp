@@ -125,10 +125,14 @@ Family atomicity_family() {
           .build = build_atomicity,
           .weaken = weaken_atomicity,
           .gate_share = atomicity_share,
-          .smoke = {"rmw_2.place_cross_wg.scope_dv.sync_relaxed.payload_buffer",
-                    "rmw_2|rmw_store.place_same_sg.scope_sg.sync_relaxed.payload_workgroup|image."
-                    "op_add.form_plain|uniform|unused_result"},
-          .gate = {"rmw_2|rmw_3.place_same_sg.scope_dv.sync_relaxed.payload_buffer.form_uniform"}};
+          .smoke = R"(
+            rmw_2 .place_cross_wg .scope_dv .sync_relaxed .payload_buffer
+            rmw_2|rmw_store .place_same_sg .scope_sg .sync_relaxed .payload_workgroup|image .op_add
+                .form_plain|uniform|unused_result
+          )",
+          .gate = R"(
+            rmw_2|rmw_3 .place_same_sg .scope_dv .sync_relaxed .payload_buffer .form_uniform
+          )"};
 }
 
 }  // namespace litmus::generators::suite

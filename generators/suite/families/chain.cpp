@@ -156,26 +156,27 @@ double chain_share(const Choice& choice) {
 }  // namespace
 
 Family chain_family() {
-  return {
-      .name = "chain",
-      .axes = {shape_axis_of(chain_shapes),
-               scope_axis({Scope::workgroup, Scope::queue_family, Scope::device}),
-               inner_scope_axis({Scope::subgroup, Scope::workgroup}, chain_inner_scope_fits),
-               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                          Sync::fence_atomic},
-                         chain_sync_fits),
-               payload_axis(all_memories(), chain_payload_fits),
-               flag_axis(all_memories(), chain_flag_fits), any_mask(),
-               availability_axis(
-                   {Availability::atomic, Availability::access, Availability::semantics},
-                   chain_availability_fits),
-               form_axis({Form::plain, Form::branch, Form::spin, Form::call_sync},
-                         chain_form_fits)},
-      .build = build_chain,
-      .weaken = weaken_chain,
-      .gate_share = chain_share,
-      .smoke = {"chain_available|chain_visible|relay_out|relay_in.scope_dv.inner_wg.sync_atomic."
-                "payload_buffer.flag_buffer.mask_buffer.avail_access"}};
+  return {.name = "chain",
+          .axes = {shape_axis_of(chain_shapes),
+                   scope_axis({Scope::workgroup, Scope::queue_family, Scope::device}),
+                   inner_scope_axis({Scope::subgroup, Scope::workgroup}, chain_inner_scope_fits),
+                   sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                              Sync::fence_atomic},
+                             chain_sync_fits),
+                   payload_axis(all_memories(), chain_payload_fits),
+                   flag_axis(all_memories(), chain_flag_fits), any_mask(),
+                   availability_axis(
+                       {Availability::atomic, Availability::access, Availability::semantics},
+                       chain_availability_fits),
+                   form_axis({Form::plain, Form::branch, Form::spin, Form::call_sync},
+                             chain_form_fits)},
+          .build = build_chain,
+          .weaken = weaken_chain,
+          .gate_share = chain_share,
+          .smoke = R"(
+            chain_available|chain_visible|relay_out|relay_in .scope_dv .inner_wg .sync_atomic
+                .payload_buffer .flag_buffer .mask_buffer .avail_access
+          )"};
 }
 
 }  // namespace litmus::generators::suite

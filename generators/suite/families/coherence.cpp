@@ -121,8 +121,10 @@ Family coherence_family() {
                    addressing_axis()},
           .build = build_coherence,
           .gate_share = coherence_share,
-          .smoke = {"corr|corw2|cowr|mp_one_loc.place_same_wg|cross_wg.scope_dv.sync_relaxed."
-                    "payload_buffer|workgroup"}};
+          .smoke = R"(
+            corr|corw2|cowr|mp_one_loc .place_same_wg|cross_wg .scope_dv .sync_relaxed
+                .payload_buffer|workgroup
+          )"};
 }
 
 // A thread needs no sharing to see its own accesses in order.
@@ -135,7 +137,7 @@ Family one_thread_family() {
                    addressing_axis()},
           .build = build_coherence,
           .gate_share = [](const Choice&) { return 1.0; },
-          .smoke = {"*.payload_buffer|image.avail_plain"}};
+          .smoke = "* .payload_buffer|image .avail_plain"};
 }
 
 }  // namespace litmus::generators::suite

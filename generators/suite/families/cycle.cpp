@@ -165,9 +165,8 @@ double share_for_cycle(const Choice& choice) {
 
 // An atomic orders its own address space, whether or not its semantics name it.
 bool opencl_mask_fits(const Choice& choice) {
-  if (!is_one_of(choice.sync, Sync::atomic, Sync::rmw, Sync::seq_cst))
-    return mask_fits_flag(choice);
-  return choice.mask == Mask::none || mask_fits_flag(choice);
+  const bool is_on_atomics = is_one_of(choice.sync, Sync::atomic, Sync::rmw, Sync::seq_cst);
+  return (is_on_atomics && choice.mask == Mask::none) || mask_fits_flag(choice);
 }
 
 // OpenCL orders global and local memory apart, and only fences that name both join the two.
@@ -179,51 +178,54 @@ bool opencl_flag_fits(const Choice& choice) {
 }  // namespace
 
 Family cycle_family() {
-  return {
-      .name = "cycle",
-      .axes = {cycle_shapes("", [](const Cycle&) { return true; }),
-               place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
-                           Place::first_apart, Place::last_apart},
-                          cycle_place_fits),
-               any_scope(),
-               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                          Sync::fence_atomic, Sync::via_semantics, Sync::rmw, Sync::rmw_fence,
-                          Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
-                         cycle_sync_fits),
-               any_payload(), any_flag(), any_mask(cycle_mask_fits),
-               any_availability({Availability::non_private, Availability::unused_load},
-                                cycle_availability_fits),
-               form_axis(
-                   {Form::plain, Form::branch, Form::spin, Form::unused_acquire, Form::neighbours,
-                    Form::vector, Form::packed, Form::early_load, Form::early_neighbour,
-                    Form::overwrite, Form::read_only, Form::write_only, Form::call_payload,
-                    Form::call_sync, Form::fence_before, Form::fence_after, Form::mixed_scopes},
-                   cycle_form_fits),
-               addressing_axis(cycle_addressing_fits)},
-      .build = build_cycle,
-      .weaken = weaken_cycle,
-      .gate_share = [](const Choice& choice) { return 0.0056 * share_for_cycle(choice); },
-      .smoke = {"mp|s|lb.place_same_wg|cross_wg.scope_dv.sync_atomic|fence.payload_buffer."
-                "flag_buffer.mask_buffer.avail_atomic|nonprivate|access|sem",
-                "mp|sb|lb|s|r|2_2w|wrc|rwc|wwc|isa2|iriw.place_cross_wg.scope_dv."
-                "sync_atomic|rmw|rmw_fence.payload_buffer.flag_buffer.mask_buffer.avail_atomic",
-                "mp.place_same_sg|same_wg.scope_sg|wg.sync_atomic|fence|barrier.payload_buffer|"
-                "workgroup.flag_workgroup.mask_buffer_workgroup.avail_sem",
-                "mp.place_cross_wg.scope_qf.sync_atomic|fence.payload_physical|image.flag_buffer|"
-                "image.mask_buffer_image.avail_sem",
-                "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_buffer.mask_buffer."
-                "avail_access.form_*",
-                "s.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_buffer.mask_buffer."
-                "avail_sem.form_writeonly",
-                "mp.place_cross_wg.scope_dv.sync_atomic.payload_buffer|image.flag_buffer.mask_"
-                "buffer|image.avail_access|unused_load",
-                "mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_image.mask_buffer_image."
-                "avail_sem.form_spin"},
-      .gate = {"mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_via_semantics.mask_*",
-               "mp|s.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence|barrier.payload_buffer."
-               "flag_buffer.mask_buffer.avail_atomic|access|sem|unused_load.form_*",
-               "mp.place_same_wg|cross_wg.scope_wg|dv.sync_atomic|fence.mask_buffer|workgroup|"
-               "image.avail_atomic|access|sem"}};
+  return {.name = "cycle",
+          .axes = {cycle_shapes("", [](const Cycle&) { return true; }),
+                   place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
+                               Place::first_apart, Place::last_apart},
+                              cycle_place_fits),
+                   any_scope(),
+                   sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
+                              Sync::fence_atomic, Sync::via_semantics, Sync::rmw, Sync::rmw_fence,
+                              Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
+                             cycle_sync_fits),
+                   any_payload(), any_flag(), any_mask(cycle_mask_fits),
+                   any_availability({Availability::non_private, Availability::unused_load},
+                                    cycle_availability_fits),
+                   form_axis({Form::plain, Form::branch, Form::spin, Form::unused_acquire,
+                              Form::neighbours, Form::vector, Form::packed, Form::early_load,
+                              Form::early_neighbour, Form::overwrite, Form::read_only,
+                              Form::write_only, Form::call_payload, Form::call_sync,
+                              Form::fence_before, Form::fence_after, Form::mixed_scopes},
+                             cycle_form_fits),
+                   addressing_axis(cycle_addressing_fits)},
+          .build = build_cycle,
+          .weaken = weaken_cycle,
+          .gate_share = [](const Choice& choice) { return 0.0056 * share_for_cycle(choice); },
+          .smoke = R"(
+            mp|s|lb .place_same_wg|cross_wg .scope_dv .sync_atomic|fence .payload_buffer
+                .flag_buffer .mask_buffer .avail_atomic|nonprivate|access|sem
+            mp|sb|lb|s|r|2_2w|wrc|rwc|wwc|isa2|iriw .place_cross_wg .scope_dv
+                .sync_atomic|rmw|rmw_fence .payload_buffer .flag_buffer .mask_buffer .avail_atomic
+            mp .place_same_sg|same_wg .scope_sg|wg .sync_atomic|fence|barrier
+                .payload_buffer|workgroup .flag_workgroup .mask_buffer_workgroup .avail_sem
+            mp .place_cross_wg .scope_qf .sync_atomic|fence .payload_physical|image
+                .flag_buffer|image .mask_buffer_image .avail_sem
+            mp .place_cross_wg .scope_dv .sync_fence .payload_buffer .flag_buffer .mask_buffer
+                .avail_access .form_*
+            s .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_buffer .mask_buffer
+                .avail_sem .form_writeonly
+            mp .place_cross_wg .scope_dv .sync_atomic .payload_buffer|image .flag_buffer
+                .mask_buffer|image .avail_access|unused_load
+            mp .place_cross_wg .scope_dv .sync_fence .payload_buffer .flag_image .mask_buffer_image
+                .avail_sem .form_spin
+          )",
+          .gate = R"(
+            mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_via_semantics .mask_*
+            mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_atomic|fence|barrier .payload_buffer
+                .flag_buffer .mask_buffer .avail_atomic|access|sem|unused_load .form_*
+            mp .place_same_wg|cross_wg .scope_wg|dv .sync_atomic|fence .mask_buffer|workgroup|image
+                .avail_atomic|access|sem
+          )"};
 }
 
 // Several quads may share a SIMD-group, so none spins; and there is no workgroup.
@@ -245,8 +247,10 @@ Family fragment_family() {
       .build = build_cycle,
       .weaken = weaken_cycle,
       .gate_share = [](const Choice& choice) { return 0.02 * share_for_cycle(choice); },
-      .smoke = {"frag_mp.place_cross_wg.scope_dv.sync_atomic|fence.payload_buffer.flag_buffer."
-                "mask_buffer.avail_sem"}};
+      .smoke = R"(
+        frag_mp .place_cross_wg .scope_dv .sync_atomic|fence .payload_buffer .flag_buffer
+            .mask_buffer .avail_sem
+      )"};
 }
 
 Family opencl_family() {
@@ -278,10 +282,12 @@ Family opencl_family() {
       .build = build_cycle,
       .weaken = weaken_cycle,
       .gate_share = [](const Choice& choice) { return 0.06 * share_for_cycle(choice); },
-      .smoke = {"cl_mp|cl_sb.place_same_wg|cross_wg.scope_dv.sync_atomic|seq_cst.payload_buffer."
-                "flag_buffer",
-                "cl_mp|cl_sb.place_same_wg.scope_wg.sync_fence|seq_cst_fence|barrier."
-                "payload_buffer.flag_buffer.mask_buffer"}};
+      .smoke = R"(
+        cl_mp|cl_sb .place_same_wg|cross_wg .scope_dv .sync_atomic|seq_cst .payload_buffer
+            .flag_buffer
+        cl_mp|cl_sb .place_same_wg .scope_wg .sync_fence|seq_cst_fence|barrier .payload_buffer
+            .flag_buffer .mask_buffer
+      )"};
 }
 
 }  // namespace litmus::generators::suite

@@ -80,7 +80,7 @@ Family dataflow_family() {
                addressing_axis()},
       .build = build_dataflow,
       .gate_share = [](const Choice&) { return 1.0; },
-      .smoke = {"*.place_same_wg.payload_buffer|workgroup.avail_plain.form_plain|vector"}};
+      .smoke = "* .place_same_wg .payload_buffer|workgroup .avail_plain .form_plain|vector"};
 }
 
 Family dead_store_family() {
@@ -90,7 +90,7 @@ Family dead_store_family() {
                    form_axis({Form::plain, Form::call_payload}), addressing_axis()},
           .build = build_store_update_store,
           .gate_share = [](const Choice&) { return 0.4; },
-          .smoke = {"*.avail_plain.op_add"}};
+          .smoke = "* .avail_plain .op_add"};
 }
 
 }  // namespace litmus::generators::suite

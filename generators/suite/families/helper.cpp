@@ -131,9 +131,10 @@ Family helper_family() {
                form_axis({Form::plain, Form::call_payload}), addressing_axis()},
       .build = build_helper,
       .gate_share = helper_share,
-      .smoke = {"helper_store|helper_counter.helper_from_start|demoted.payload_buffer|image."
-                "shading_*"},
-      .gate = {"helper_store|helper_rmw|helper_counter.op_add|exchange.shading_*"}};
+      .smoke = R"(
+        helper_store|helper_counter .helper_from_start|demoted .payload_buffer|image .shading_*
+      )",
+      .gate = "helper_store|helper_rmw|helper_counter .op_add|exchange .shading_*"};
 }
 
 }  // namespace litmus::generators::suite

@@ -104,8 +104,10 @@ Family lock_family() {
       .build = build_lock,
       .weaken = [](const Choice& choice) { return std::optional(relaxed_twin(choice)); },
       .gate_share = [](const Choice& choice) { return 0.003 * share_for_place(choice.place, 2); },
-      .smoke = {"*.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_buffer.mask_buffer."
-                "avail_sem"}};
+      .smoke = R"(
+        * .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_buffer .mask_buffer
+            .avail_sem
+      )"};
 }
 
 }  // namespace litmus::generators::suite

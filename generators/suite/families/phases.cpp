@@ -104,29 +104,33 @@ double barrier_share(const Choice& choice) {
 }  // namespace
 
 Family barrier_family() {
-  return {
-      .name = "barrier",
-      .axes =
-          {shape_axis_of(barrier_scripts),
-           place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
-           sync_axis({Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
-                     barrier_sync_fits),
-           any_payload(), any_mask(mask_fits_payload), any_availability({}, availability_fits_sync),
-           form_axis({Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
-                      Form::read_only, Form::call_payload, Form::fence_before, Form::fence_after},
-                     form_fits_protocol),
-           addressing_axis(addressing_fits_sync)},
-      .build = build_barrier,
-      .weaken = weaken_barrier,
-      .gate_share = barrier_share,
-      .smoke =
-          {"barrier_publish|barrier_overwrite.place_same_wg.scope_wg.sync_barrier|fence_barrier."
-           "mask_buffer|workgroup|image.avail_sem",
-           "barrier_publish.place_same_sg.scope_sg.sync_sg_barrier.payload_buffer|workgroup."
-           "mask_buffer|workgroup.avail_sem"},
-      .gate = {"barrier_publish|barrier_overwrite|barrier_reread.place_same_wg.scope_wg."
-               "sync_barrier.payload_buffer|workgroup.mask_buffer|workgroup.avail_sem.form_*",
-               "barrier_publish.place_same_wg.scope_wg.sync_barrier.mask_*.avail_sem"}};
+  return {.name = "barrier",
+          .axes = {shape_axis_of(barrier_scripts),
+                   place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
+                   sync_axis(
+                       {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
+                       barrier_sync_fits),
+                   any_payload(), any_mask(mask_fits_payload),
+                   any_availability({}, availability_fits_sync),
+                   form_axis(
+                       {Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
+                        Form::read_only, Form::call_payload, Form::fence_before, Form::fence_after},
+                       form_fits_protocol),
+                   addressing_axis(addressing_fits_sync)},
+          .build = build_barrier,
+          .weaken = weaken_barrier,
+          .gate_share = barrier_share,
+          .smoke = R"(
+            barrier_publish|barrier_overwrite .place_same_wg .scope_wg .sync_barrier|fence_barrier
+                .mask_buffer|workgroup|image .avail_sem
+            barrier_publish .place_same_sg .scope_sg .sync_sg_barrier .payload_buffer|workgroup
+                .mask_buffer|workgroup .avail_sem
+          )",
+          .gate = R"(
+            barrier_publish|barrier_overwrite|barrier_reread .place_same_wg .scope_wg .sync_barrier
+                .payload_buffer|workgroup .mask_buffer|workgroup .avail_sem .form_*
+            barrier_publish .place_same_wg .scope_wg .sync_barrier .mask_* .avail_sem
+          )"};
 }
 
 // A pair has two 8-bit offsets, counted in words or in 64s of words. The bases and gaps lie on each
@@ -141,8 +145,8 @@ Family paired_family() {
                    gap_axis({1, 2, 63, 64, 65, 192, 255, 256, 257, 320}), addressing_axis()},
           .build = build_paired,
           .gate_share = [](const Choice&) { return 0.2; },
-          .smoke = {"pair|pair_across_store.avail_sem.base_0|255.gap_1|64"},
-          .gate = {"pair_stores|pair_loads.avail_sem.base_0|1|64|255|256.gap_1|64|256.addr_*"}};
+          .smoke = "pair|pair_across_store .avail_sem .base_0|255 .gap_1|64",
+          .gate = "pair_stores|pair_loads .avail_sem .base_0|1|64|255|256 .gap_1|64|256 .addr_*"};
 }
 
 }  // namespace litmus::generators::suite

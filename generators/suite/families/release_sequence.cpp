@@ -84,8 +84,10 @@ Family release_sequence_family() {
       .build = build_release_sequence,
       .weaken = weaken_release_sequence,
       .gate_share = sequence_share,
-      .smoke = {"relseq|relseq_writer.place_cross_wg.scope_dv.sync_atomic|fence.payload_buffer."
-                "flag_buffer.mask_buffer.avail_sem.op_add"}};
+      .smoke = R"(
+        relseq|relseq_writer .place_cross_wg .scope_dv .sync_atomic|fence .payload_buffer
+            .flag_buffer .mask_buffer .avail_sem .op_add
+      )"};
 }
 
 }  // namespace litmus::generators::suite

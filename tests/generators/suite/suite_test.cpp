@@ -104,11 +104,11 @@ TEST(Generate, SpellsMessagePassingWithItsPayloadGuarded) {
 
 TEST(Generate, RefusesAllButTheOneSpellingOfAValidChoice) {
   const std::string name(release_acquire_mp);
+  const std::string too_narrow = std::string(name).replace(name.find("_dv"), 3, "_wg");
+  const std::string never_forbidden = "sb" + name.substr(2);
   for (const std::string& wrong :
        Names{"", "mp", name + ".", name + ".form_plain", name + ".addr_opaque.form_spin",
-             "mp.place_cross_wg.scope_wg.sync_atomic.payload_buffer.flag_buffer.mask_buffer.avail_"
-             "sem",
-             "sb" + name.substr(2)}) {
+             too_narrow, never_forbidden}) {
     EXPECT_FALSE(generate(wrong)) << wrong;
   }
 }
