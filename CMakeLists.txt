@@ -26,6 +26,7 @@ add_subdirectory(generators)
 add_subdirectory(compiler)
 add_subdirectory(results)
 add_subdirectory(harness)
+include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

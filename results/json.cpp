@@ -40,9 +40,9 @@ Json state_json(const TestResult& result, const State& state) {
 }
 
 Json graph_json(const Graph& graph) {
-  Json json{{"events", Json::array()}, {"edges", Json::array()}};
-  for (const auto& [thread, text] : graph.events) {
-    json["events"].push_back({{"thread", thread}, {"text", text}});
+  Json json{{"events", Json::array()}, {"edges", Json::array()}, {"reasons", graph.reasons}};
+  for (const auto& [thread, text, effect] : graph.events) {
+    json["events"].push_back({{"thread", thread}, {"text", text}, {"effect", effect}});
   }
   for (const auto& [from, to, relation, in_cycle] : graph.edges) {
     json["edges"].push_back(
@@ -85,9 +85,9 @@ State state_from(const Json& json, std::vector<std::string>& variables) {
 }
 
 Graph graph_from(const Json& json) {
-  Graph graph;
+  Graph graph{.reasons = json.at("reasons")};
   for (const Json& event : array_at(json, "events")) {
-    graph.events.push_back({event.at("thread"), event.at("text")});
+    graph.events.push_back({event.at("thread"), event.at("text"), event.at("effect")});
   }
   for (const Json& edge : array_at(json, "edges")) {
     graph.edges.push_back(

@@ -63,11 +63,12 @@ struct Blame {
   bool operator==(const Blame&) const = default;
 };
 
-// The execution that a forbidden outcome would need.
+// The execution that a forbidden outcome would need, or one that races.
 struct Graph {
   struct Event {
     std::string thread;
     std::string text;
+    std::string effect;  // "reads x = 1"
 
     bool operator==(const Event&) const = default;
   };
@@ -82,6 +83,7 @@ struct Graph {
 
   std::vector<Event> events;
   std::vector<Edge> edges;
+  std::vector<std::string> reasons;  // the argument, in the specification's words
 
   bool operator==(const Graph&) const = default;
 };

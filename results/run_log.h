@@ -20,6 +20,7 @@ class RunLog {
   std::string add(const TestResult& result);
   // Short enough to fit the last twenty lines of a CI log.
   std::string closing() const;
+  const Summary& summary() const { return summary_; }
 
  private:
   std::string counts() const;

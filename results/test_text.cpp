@@ -26,19 +26,6 @@ std::string herd_state(const std::vector<std::string>& variables, const State& s
   return fmt::to_string(text);
 }
 
-std::string describe_cycle(const Graph& graph) {
-  const auto event = [&](std::uint32_t at) {
-    return graph.events[at].thread + ": " + graph.events[at].text;
-  };
-  std::string text;
-  for (const Graph::Edge& edge : graph.edges) {
-    if (!edge.in_cycle) continue;
-    text +=
-        fmt::format("  {}\n      --{}--> {}\n", event(edge.from), edge.relation, event(edge.to));
-  }
-  return text.empty() ? "" : "The cycle that the memory model forbids:\n" + text;
-}
-
 std::string indented(std::string_view title, const std::vector<std::string>& lines) {
   return lines.empty() ? "" : fmt::format("{}\n  {}\n", title, fmt::join(lines, "\n  "));
 }
@@ -59,8 +46,20 @@ std::string describe_verdict(const TestResult& result) {
   return text;
 }
 
+std::string describe_graph(const Graph& graph) {
+  std::string text;
+  for (const auto& [thread, instruction, effect] : graph.events) {
+    text +=
+        fmt::format("  {:<4}{}{}{}\n", thread, instruction, effect.empty() ? "" : "    ", effect);
+  }
+  if (!text.empty()) text += '\n';
+  for (const std::string& reason : graph.reasons) text += "  " + reason + '\n';
+  return text;
+}
+
 std::string describe_evidence(const TestResult& result) {
-  std::string text = result.graph ? describe_cycle(*result.graph) : "";
+  std::string text =
+      result.graph ? "Why the memory model forbids it:\n" + describe_graph(*result.graph) : "";
   text += indented("How the machine got there:", result.trace);
   if (result.blame) {
     text += fmt::format("Blamed: {}\n", result.blame->pass);

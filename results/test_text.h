@@ -11,6 +11,9 @@ namespace litmus::results {
 // "fail: forbidden outcome P1:r0=1 P1:r1=0".
 std::string describe_verdict(const TestResult& result);
 
+// The events, then the argument.
+std::string describe_graph(const Graph& graph);
+
 // The cycle, the trace and the blamed pass, as far as the result has them.
 std::string describe_evidence(const TestResult& result);
 

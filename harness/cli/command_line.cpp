@@ -211,9 +211,39 @@ class CommandLine {
     explain.one_test();
     explain.target();
     explain.time_per_test("--time");
+
+    Declare shrink = add("shrink", shrink_command,
+                         "Cut a failing test down, and write a folder for a bug report");
+    shrink.one_test();
+    shrink.option("-o,--out", options_.out, "DIR",
+                  "The folder (default: a new one named after the test)");
+    shrink.target();
+    shrink.time_per_test("--time");
   }
 
   void declare_searching() {
+    Declare mutants =
+        add("mutants", mutants_command,
+            "Seed faults into the bundled compiler, and show the test that catches each");
+    mutants.tests("Which suite must catch them (default gate)");
+    mutants.option("--mutant", options_.target.mutant, "GLOB",
+                   "Only the mutants whose names match");
+    mutants.flag("--list", options_.list, "Describe the mutants, and run nothing");
+    mutants.flag("--count", options_.count,
+                 "Run every test, and count those that catch each mutant");
+    mutants.jobs();
+    mutants.json();
+
+    Declare fuzz =
+        add("fuzz", fuzz_command, "Run random race-free programs, and shrink the first that fails");
+    fuzz.target();
+    fuzz.budget();
+    fuzz.number("--count", options_.most_tests, "N", 1, 1e19, "Stop after this many programs");
+    fuzz.time_per_test("--test-time");
+    fuzz.option("-o,--out", options_.out, "DIR",
+                "The folder for a bug report (default: a new one named after the test)");
+    fuzz.jobs();
+
     Declare tune = add("tune", tune_command,
                        "Search for the stress settings that show most weak outcomes on a device");
     tune.device();

@@ -16,7 +16,7 @@ results::ExitStatus gen_command(const Options& options) {
     throw harness::UsageError("gen needs --list, --out DIR or the name of a test to print");
   }
   for (const std::string& name : options.paths) {
-    if (!generators::generate(name))
+    if (harness::Case::named(name).is_file)
       throw harness::UsageError("no generated test is named " + name);
   }
   if (writes) std::filesystem::create_directories(options.out);

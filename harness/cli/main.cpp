@@ -3,9 +3,7 @@
 
 #include "harness/cli/command_line.h"
 #include "harness/cli/common.h"
-#include "harness/device/sampling.h"
-#include "harness/mesa/mesa_compiler.h"
-#include "harness/vulkan/device_list.h"
+#include "harness/run/workers.h"
 #include "litmus/format/format.h"
 
 namespace litmus::cli {
@@ -43,9 +41,7 @@ ExitStatus run_catching(int argc, const char* const* argv) {
 }  // namespace litmus::cli
 
 int main(int argc, char** argv) {
-  using namespace litmus;
-  process::serve_if_worker(argc, argv,
-                           {vulkan::list_role, mesa::capture_role, device::sampling_role});
+  litmus::harness::serve_if_worker(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that can be reported
-  return static_cast<int>(cli::run_catching(argc, argv));
+  return static_cast<int>(litmus::cli::run_catching(argc, argv));
 }

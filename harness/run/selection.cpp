@@ -4,9 +4,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <set>
 
+#include "generators/suite/random.h"
 #include "litmus/format/format.h"
 
 namespace litmus::harness {
@@ -40,15 +42,26 @@ void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector
   }
 }
 
+// A suite's test, or `random.N` as `litmus fuzz` names its programs.
+std::optional<generators::Generated> generate_named(std::string_view name) {
+  constexpr std::string_view random = "random.";
+  if (!name.starts_with(random)) return generators::generate(name);
+  std::uint64_t seed = 0;
+  std::from_chars(name.data() + random.size(), name.data() + name.size(), seed);
+  Test test = generators::random_test(seed);
+  if (test.name != name) return std::nullopt;
+  return generators::Generated{.test = std::move(test)};
+}
+
 }  // namespace
 
 Case Case::named(const std::string& handle) {
   std::error_code ignored;
-  return {handle, fs::is_regular_file(handle, ignored) || !generators::generate(handle)};
+  return {handle, fs::is_regular_file(handle, ignored) || !generate_named(handle)};
 }
 
 generators::Generated Case::load() const {
-  if (!is_file) return generators::generate(handle).value();
+  if (!is_file) return generate_named(handle).value();
   std::error_code ignored;
   if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
     throw ParseError(fmt::format(

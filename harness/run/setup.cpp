@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/mutants/mutants.h"
 #include "harness/bundled/bundled_compiler.h"
 #include "harness/device/device_target.h"
 #include "harness/mesa/mesa_compiler.h"
@@ -60,7 +61,9 @@ std::unique_ptr<process::Through> open_through(const TargetOptions& options) {
 
 compiler::Pipeline bundled_pipeline(const TargetOptions& options) {
   if (options.mutant.empty()) return compiler::standard_pipeline();
-  throw UsageError("no mutant is named " + options.mutant);
+  if (const compiler::Mutant* mutant = compiler::find_mutant(options.mutant))
+    return mutant->pipeline;
+  throw UsageError("no mutant is named " + options.mutant + "; `litmus mutants --list` names them");
 }
 
 std::unique_ptr<AgxCompiler> open_compiler(const TargetOptions& options) {

@@ -103,14 +103,32 @@ void record_verdict(const Test& test, const Prediction& prediction, const Observ
   }
 }
 
+results::Graph graph_of(const Explanation& explanation) {
+  results::Graph graph{.reasons = explanation.reasons};
+  for (const auto& [label, thread, instruction, effect] : explanation.events) {
+    graph.events.push_back({thread, fmt::format("{}: {}", label, instruction), effect});
+  }
+  for (const auto& [from, to, relation, is_marked] : explanation.edges) {
+    graph.edges.push_back({from, to, std::string(name_of(relation)), is_marked});
+  }
+  return graph;
+}
+
 void record_evidence(const Prediction& prediction, const Observation& observation,
                      const Audit& audit, TestResult& result) {
+  std::optional<State> forbidden =
+      audit.finding() ? audit.finding()->violation.state : std::nullopt;
   if (const Sighting* seen = first_forbidden(result)) {
+    forbidden = seen->state;
     if (observation.trace_to) result.trace = observation.trace_to(seen->state);
   } else if (is_broken(prediction, observation)) {
     result.trace = observation.broken->trace;
   }
   result.blame = audit.blame();
+  if (!forbidden) return;
+  const auto why =
+      explain_state(prediction.runnable(), prediction.observed(), *forbidden, prediction.options());
+  if (why) result.graph = graph_of(*why);
 }
 
 }  // namespace litmus::harness

@@ -4,6 +4,7 @@
 #include "harness/run/audit.h"
 #include "harness/run/prediction.h"
 #include "harness/target.h"
+#include "litmus/explain/explain.h"
 #include "results/result.h"
 
 namespace litmus::harness {
@@ -11,6 +12,8 @@ namespace litmus::harness {
 // Sets the status, the reason and the states of a result that record_analysis has filled in.
 void record_verdict(const Test& test, const Prediction& prediction, const Observation& observation,
                     const Audit& audit, results::TestResult& result);
+
+results::Graph graph_of(const Explanation& explanation);
 
 // Adds to a failed result the forbidden cycle, the trace and the blamed pass.
 void record_evidence(const Prediction& prediction, const Observation& observation,

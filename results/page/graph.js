@@ -1,6 +1,6 @@
 // An execution as SVG: a column for each thread, in program order, with the forbidden cycle marked.
-const BOX_HEIGHT = 30;
-const ROW_PITCH = 95;
+const BOX_HEIGHT = 42;
+const ROW_PITCH = 105;
 const COLUMN_GAP = 130;
 const CHARACTER_WIDTH = 7.9;
 
@@ -63,6 +63,7 @@ function drawGraph({ events, edges }) {
   }
   boxes.forEach(({ x, y }, at) => svg.append(
     shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
-    shape("text", { x, y }, events[at].text)));
+    shape("text", { x, y: y - 9 }, events[at].text),
+    shape("text", { x, y: y + 9, class: "muted" }, events[at].effect)));
   return svg;
 }

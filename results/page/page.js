@@ -47,7 +47,10 @@ function details(test) {
   const body = element("div", {}, ...facts(test).map((fact) => element("p", {}, fact)));
   const section = (title, content) => body.append(element("h3", {}, title), content);
   if (test.allowed.length || test.observed?.length) section("Outcomes (logarithmic bars)", histogram(test));
-  if (test.graph) section("The execution, with the forbidden cycle in red", drawGraph(test.graph));
+  if (test.graph) {
+    section("Why the memory model forbids it", test.graph.events.length ? drawGraph(test.graph) : "");
+    body.append(...test.graph.reasons.map((reason) => element("p", {}, reason)));
+  }
   if (test.trace) section("How the machine got there", element("pre", {}, test.trace.join("\n")));
   if (test.blame) {
     const kinds = { "+": "added", "-": "removed" };

@@ -27,7 +27,8 @@ inline TestResult full_sample() {
   result.observed->push_back({{1, 0}, 1, true});
   result.trace = {"store", "load"};
   result.blame = Blame{"combine_barriers", {"-a", "+b"}};
-  result.graph = Graph{{{"P0", "W x=1"}, {"P1", "R x=0"}}, {{1, 0, "from-reads", true}}};
+  result.graph = Graph{
+      {{"P0", "W x=1"}, {"P1", "ld x", "reads x = 0"}}, {{1, 0, "from-reads", true}}, {"why"}};
   result.twin = Twin{"twin", 3};
   result.traits = {{"scope", "device"}, {"semantics", "fence"}};
   result.instructions = 4;

@@ -1,7 +1,10 @@
+// The commands that look into one test: explain and shrink.
+#include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
 #include "harness/cli/explanation.h"
 #include "litmus/format/format.h"
+#include "results/test_text.h"
 #include "results/text.h"
 
 namespace litmus::cli {
@@ -17,6 +20,19 @@ results::ExitStatus explain_command(const Options& options) {
   results::Summary summary;
   summary.add(result);
   return summary.exit_status_of_check();
+}
+
+results::ExitStatus shrink_command(const Options& options) {
+  require_unused_folder(options.out);
+  const Test test = harness::Case::named(options.paths.at(0)).load().test;
+  harness::Setup setup(options.target);
+  const results::TestResult result = setup.judge().judge(test, harness::Evidence::gather);
+  if (result.status != results::Status::fail) {
+    throw std::runtime_error("there is no failure to shrink; the result is " +
+                             describe_verdict(result));
+  }
+  shrink_and_report(test, result, setup, options);
+  return results::ExitStatus::success;
 }
 
 }  // namespace litmus::cli

@@ -1,0 +1,109 @@
+#include "harness/cli/bug_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/cli/common.h"
+#include "harness/cli/explanation.h"
+#include "harness/cli/stages.h"
+#include "litmus/format/format.h"
+#include "litmus/shrink.h"
+#include "results/output_file.h"
+#include "results/text.h"
+#include "results/traits.h"
+
+namespace litmus::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using results::Status;
+
+constexpr std::size_t longest_folder_name = 120;
+
+// A test's name may be any text, so only its harmless characters go into a path.
+std::string new_folder_for(std::string name) {
+  name.resize(std::min(name.size(), longest_folder_name));
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, '_');
+  std::string folder = "bug-" + name;
+  for (unsigned copy = 2; fs::exists(folder); ++copy) folder = fmt::format("bug-{}-{}", name, copy);
+  return folder;
+}
+
+// Indented, since no text can end an indented block as it could a fenced one.
+std::string code_block(std::string_view text) {
+  std::string block = "    ";
+  for (const char c : results::printable(text.substr(0, text.find_last_not_of('\n') + 1))) {
+    block += c == '\n' ? "\n    " : std::string(1, c);
+  }
+  return block + '\n';
+}
+
+// Returns a line of Markdown for each file.
+std::string write_stages(const Test& test, const harness::TargetOptions& target,
+                         const fs::path& folder) {
+  std::string listing;
+  const auto write = [&](const char* name, const char* what, const std::string& content) {
+    results::write_file(folder / name, content);
+    listing += fmt::format("- `{}`: {}\n", name, what);
+  };
+  const Stages stages(test, target);
+  const std::vector<std::uint32_t> spirv = stages.dispatch().spirv;
+  write("test.litmus", "the test", write_litmus(test));
+  write("test.spv", "one instance of it as SPIR-V, for subgroups of 32", spirv_bytes(spirv));
+  write("test.spvasm", "that module's disassembly", spirv_text(spirv));
+  try {
+    write(test.stage == Stage::fragment ? "test.frag" : "test.comp", "the same as GLSL",
+          stages.glsl());
+  } catch (const generators::Unsupported& error) {
+    listing += fmt::format("- There is no GLSL: {}\n", error.what());
+  }
+  if (target.on_interpreter())
+    write("test.agx.txt", "the compiler's machine code", agx_text(stages.launch()));
+  return listing;
+}
+
+}  // namespace
+
+void require_unused_folder(const std::string& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw harness::UsageError(folder + " is in use; give --out a new or empty folder");
+  }
+}
+
+void shrink_and_report(const Test& failing, const results::TestResult& failure,
+                       harness::Setup& setup, const Options& options) {
+  // A device may not fail twice, so the evidence is kept from the very run that was accepted.
+  std::pair smallest{failing, failure};
+  shrink(failing, [&](const Test& candidate) {
+    results::TestResult result = setup.judge().judge(candidate, harness::Evidence::gather);
+    if (result.status != Status::fail) return false;
+    smallest = {candidate, std::move(result)};
+    return true;
+  });
+  const auto& [test, result] = smallest;
+
+  const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
+  fs::create_directories(folder);
+  const std::string files = write_stages(test, options.target, folder);
+  const std::string report = fmt::format(
+      "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
+      "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
+      code_block(write_litmus(test)), code_block(explain_result(test, result, setup.environment())),
+      options.target.on_interpreter()
+          ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
+            "hardware."
+          : "This was seen on the device, with many instances of the test in each dispatch.",
+      harness::version(), code_block("litmus explain test.litmus" + options.target.as_arguments()),
+      files);
+  results::write_file(fs::path(folder) / "report.md", report);
+  say(stdout,
+      results::printable(fmt::format(
+          "{}\n{}\nCut from {} to {}. The bug report is {}/report.md\n", write_litmus(test),
+          result.reason, results::counted(results::instruction_count(failing), "instruction"),
+          results::instruction_count(test), folder)));
+}
+
+}  // namespace litmus::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "harness/cli/options.h"
+#include "harness/run/setup.h"
+
+namespace litmus::cli {
+
+// Throws UsageError if --out already holds something, before any time is spent.
+void require_unused_folder(const std::string& folder);
+
+// Cuts a failing test down while it still fails and is race-free, writes a folder for a bug
+// report, and says so.
+void shrink_and_report(const Test& failing, const results::TestResult& failure,
+                       harness::Setup& setup, const Options& options);
+
+}  // namespace litmus::cli

@@ -1,0 +1,182 @@
+// Prints the table of docs/performance.md. Arguments choose rows by name; with none, all run.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/device/device_target.h"
+#include "harness/mesa/mesa_compiler.h"
+#include "harness/run/interpreter_target.h"
+#include "harness/run/ordered_pool.h"
+#include "harness/run/setup.h"
+#include "harness/run/workers.h"
+#include "litmus/format/format.h"
+#include "litmus/variables.h"
+#include "tests/bench/measure.h"
+#include "tests/support/files.h"
+
+namespace litmus::bench {
+namespace {
+
+using generators::Suite;
+using testing::corpus;
+
+constexpr const char* store_buffering =
+    "sb.place_cross_wg.scope_dv.sync_relaxed.payload_buffer.flag_buffer.avail_atomic";
+
+void row(std::string_view work, std::string_view target, const std::string& measured, bool met) {
+  fmt::print("| {} | {} | {} | {} |\n", work, target, measured, met ? "yes" : "**no**");
+  std::fflush(stdout);
+}
+
+double size_of(Suite suite) {
+  double tests = 0;
+  generators::for_each_name(suite, [&](std::string_view) { ++tests; });
+  return tests;
+}
+
+std::vector<std::string> dartagnan_files() {
+  std::vector<std::string> files;
+  harness::Selection({corpus() / "dartagnan"}, std::nullopt, {})
+      .for_each([&](const harness::Case& each) { files.push_back(each.handle); });
+  if (files.size() < 2) throw std::runtime_error("no corpus at ../shared/corpus");
+  return files;
+}
+
+// Many tests in one process, as herd7 was timed.
+double cpu_to_check_each(const std::vector<std::string>& files, unsigned copies) {
+  std::vector<std::string> arguments{"check", "--jobs", "1"};
+  for (unsigned i = 0; i < copies; ++i)
+    arguments.insert(arguments.end(), files.begin(), files.end());
+  return cost_of(arguments, 5).cpu_seconds / static_cast<double>(copies * files.size());
+}
+
+void check_straight_line() {
+  std::vector<std::string> files = dartagnan_files();
+  std::erase_if(files, [](const std::string& file) {
+    return testing::read_file(file).find("LC0") != std::string::npos;
+  });
+  const double microseconds = 1e6 * cpu_to_check_each(files, 30);
+  row(fmt::format("`check`, {} straight-line Dartagnan tests", files.size()),
+      "72 µs of CPU a test (herd7 / 100)", fmt::format("{:.0f} µs", microseconds),
+      microseconds <= 72);
+}
+
+void check_large() {
+  for (const auto& [name, target] : {std::pair{"3W2L-3R", 7.5}, {"3W2L-4R", 38}, {"3W3L-3R", 47}}) {
+    const double milliseconds =
+        1e3 * cpu_to_check_each({corpus() / "large" / fmt::format("{}.litmus", name)}, 10);
+    row(fmt::format("`check`, `{}`", name), fmt::format("{} ms of CPU (herd7 / 100)", target),
+        fmt::format("{:.1f} ms", milliseconds), milliseconds <= target);
+  }
+}
+
+void check_barriers() {
+  double slowest = 0;
+  for (const std::string& file : dartagnan_files()) {
+    if (file.find("xf-barrier") != std::string::npos)
+      slowest = std::max(slowest, cost_of({"check", file}).seconds);
+  }
+  row("`check`, the slowest `xf-barrier` file", "2 s", fmt::format("{:.2f} s", slowest),
+      slowest <= 2);
+}
+
+void small_runs() {
+  const double smoke = cost_of({"run"}, 5).seconds;
+  row("`run --suite smoke`", "1 s", fmt::format("{:.2f} s", smoke), smoke < 1);
+  const double one = 1e3 * cost_of({"run", store_buffering}, 5).seconds;
+  row("`run` of one test by name", "100 ms", fmt::format("{:.0f} ms", one), one < 100);
+}
+
+void gate_on_bundled() {
+  const testing::ScratchFolder folder;
+  const auto gate = [&](const char* jobs) {
+    return cost_of({"run", "--suite", "gate", "--jobs", jobs, "--json", folder.path() / jobs});
+  };
+  const Cost two = gate("2");
+  const double rate = size_of(Suite::gate) / two.seconds;
+  row("`run --suite gate --json`", "1,000 tests a second",
+      fmt::format("{:.0f} a second: {:.1f} s, {:.0f} MB", rate, two.seconds, two.megabytes),
+      rate >= 1000);
+  const double speed_up = gate("1").seconds / two.seconds;
+  const bool same =
+      testing::read_file(folder.path() / "1") == testing::read_file(folder.path() / "2");
+  row("`--jobs 2` against `--jobs 1`", "1.8 times, the same report",
+      fmt::format("{:.2f} times, {} report", speed_up, same ? "the same" : "another"),
+      speed_up >= 1.8 && same);
+}
+
+// In this process, where the workers' time in the driver can be read.
+void gate_on_mesa() {
+  auto compiler = std::make_unique<mesa::MesaCompiler>("");
+  const mesa::MesaCompiler& driver = *compiler;
+  harness::InterpreterTarget target(std::move(compiler));
+  harness::Judge judge(target, generators::Route::spirv, nullptr);
+  constexpr unsigned jobs = 2;
+  const double seconds = seconds_of([&] {
+    harness::OrderedPool pool(jobs);
+    harness::Selection({}, Suite::gate, {}).for_each([&](const harness::Case& each) {
+      pool.submit([&, each] {
+        const results::TestResult result = judge.judge(each);
+        if (result.status == results::Status::error) throw std::runtime_error(result.reason);
+        return [] {};
+      });
+    });
+    pool.finish_all();
+  });
+  const double ratio =
+      jobs * seconds / std::chrono::duration<double>(driver.time_in_driver()).count();
+  row("`run --suite gate --compiler mesa`", "60 s, 3 times the time inside Mesa",
+      fmt::format("{:.0f} s, {:.1f} times", seconds, ratio), seconds < 60 && ratio <= 3);
+}
+
+void full_suite() {
+  const Cost full = cost_of({"run", "--suite", "full", "--jobs", "2"});
+  row("`run --suite full`", "10 minutes, 500 MB",
+      fmt::format("{:.1f} minutes, {:.0f} MB", full.seconds / 60, full.megabytes),
+      full.seconds < 600 && full.megabytes < 500);
+}
+
+void weak_outcomes_on_lavapipe() {
+  const auto target = harness::open_device({.device = "lavapipe"});
+  const Test test = generators::generate(store_buffering)->test;
+  const std::vector<Variable> observed = observed_variables(test);
+  const auto sightings = [&](const generators::Stress& stress) {
+    std::uint64_t weak = 0;
+    for (const auto& [state, count] :
+         target->sample({test, observed}, stress, std::chrono::seconds(2)).histogram) {
+      if (holds(test.condition->predicate, observed, state)) weak += count;
+    }
+    return weak;
+  };
+  const std::uint64_t ours = sightings(target->stress());
+  row("Relaxed store buffering on lavapipe, weak outcomes in 2 s", "12",
+      fmt::format("{}; {} with one pass over a large grid", ours,
+                  sightings(device::one_pass_profile().applied_to({}))),
+      ours >= 12);
+}
+
+}  // namespace
+}  // namespace litmus::bench
+
+int main(int argc, char** argv) {
+  using namespace litmus::bench;
+  litmus::harness::serve_if_worker(argc, argv);
+  const std::vector<std::string_view> chosen(argv + 1, argv + argc);
+  const std::vector<std::pair<std::string_view, void (*)()>> rows{
+      {"check", check_straight_line}, {"check", check_large},
+      {"check", check_barriers},      {"smoke", small_runs},
+      {"gate", gate_on_bundled},      {"full", full_suite},
+      {"mesa", gate_on_mesa},         {"device", weak_outcomes_on_lavapipe}};
+  int status = 0;
+  std::puts("| Work | Target | Measured | Met |\n|---|---|---|---|");
+  for (const auto& [name, measure] : rows) {
+    if (!chosen.empty() && std::ranges::count(chosen, name) == 0) continue;
+    try {
+      measure();
+    } catch (const std::exception& error) {
+      std::printf("| %s | | not measured: %s | **no** |\n", name.data(), error.what());
+      status = 1;
+    }
+  }
+  return status;
+}

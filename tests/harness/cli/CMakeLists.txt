@@ -1,0 +1,7 @@
+find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
+
+litmus_tests(cli_tests FOLDERS . USES litmus_results nlohmann_json::nlohmann_json)
+target_include_directories(cli_tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+target_compile_definitions(cli_tests PRIVATE VALIJSON_USE_EXCEPTIONS=1
+  LITMUS_BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(cli_tests litmus manual)

@@ -1,0 +1,1 @@
+litmus_tests(run_tests FOLDERS . USES litmus_run)

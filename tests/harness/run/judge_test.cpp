@@ -1,0 +1,234 @@
+#include "harness/run/judge.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "compiler/agx/encoding.h"
+#include "harness/bundled/bundled_compiler.h"
+#include "harness/run/interpreter_target.h"
+#include "harness/run/ordered_pool.h"
+#include "litmus/format/format.h"
+#include "litmus/variables.h"
+#include "tests/support/files.h"
+
+namespace litmus::harness {
+namespace {
+
+using agx::Op;
+using results::Status;
+using results::TestResult;
+using ::testing::HasSubstr;
+
+// May change the instruction, and says whether to keep it.
+using Edit = std::function<bool(agx::Instruction&)>;
+
+// Edits the finished bytes, so only the interpreter can notice.
+class TamperingCompiler final : public AgxCompiler {
+ public:
+  explicit TamperingCompiler(Edit edit) : edit_(std::move(edit)) {}
+
+  const TargetInfo& info() const override { return honest_.info(); }
+
+  Compiled compile(const generators::Dispatch& dispatch) override {
+    Compiled compiled = honest_.compile(dispatch);
+    std::vector<agx::Decoded> kept;
+    std::map<std::int64_t, std::int32_t> moved_to;
+    std::vector<std::uint8_t> code;
+    for (agx::Decoded each : agx::decode_program(compiled.launch.main)) {
+      moved_to[each.offset] = static_cast<std::int32_t>(code.size());
+      if (!edit_(each.instruction)) continue;
+      agx::encode(each.instruction, code);
+      kept.push_back(each);
+    }
+    compiled.launch.main.clear();
+    for (auto& [instruction, offset, size] : kept) {
+      if (instruction.op == Op::jmp_any || instruction.op == Op::jmp_none) {
+        instruction.target =
+            moved_to.at(std::int64_t{offset} + instruction.target) - moved_to.at(offset);
+      }
+      agx::encode(instruction, compiled.launch.main);
+    }
+    return compiled;
+  }
+
+ private:
+  BundledCompiler honest_;
+  Edit edit_;
+};
+
+// A device that saw what it is told to have seen.
+class ScriptedDevice final : public Target {
+ public:
+  explicit ScriptedDevice(std::map<State, std::uint64_t> histogram, bool chains = true)
+      : histogram_(std::move(histogram)), info_{.device = "scripted", .chains = chains} {}
+
+  const TargetInfo& info() const override { return info_; }
+  Observation run(const Job& /*job*/) override { return {.histogram = histogram_}; }
+
+ private:
+  std::map<State, std::uint64_t> histogram_;
+  TargetInfo info_;
+};
+
+TestResult judge_on(Target&& target, const litmus::Test& test) {
+  return Judge(target, generators::Route::spirv, nullptr).judge(test, Evidence::gather);
+}
+
+TestResult judge_edited(const litmus::Test& test, const Edit& edit = [](auto&) { return true; }) {
+  return judge_on(InterpreterTarget(std::make_unique<TamperingCompiler>(edit)), test);
+}
+
+bool is_not_barrier_word(const agx::Instruction& instruction) {
+  return instruction.op != Op::memory_barrier;
+}
+
+litmus::Test across_workgroups(const std::string& rest) {
+  return parse_litmus(
+      "Vulkan t\n{ x=0; y=0; }\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 ;\n" + rest, "t");
+}
+
+litmus::Test plain_message(const std::string& ending) {
+  return across_workgroups(R"(
+    st.av.dv.sc0 x, 1              | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+    st.atom.rel.dv.sc0.semsc0 y, 1 | ld.vis.dv.sc0 r1, x ;
+  )" + ending);
+}
+
+litmus::Test guarded_message() { return plain_message("filter (P1:r0 == 1) exists (P1:r1 == 0)"); }
+
+TEST(Judge, EachRelaxedClassicReachesItsWeakOutcome) {
+  for (const char* shape : {"mp", "sb", "lb", "s", "r", "2_2w"}) {
+    const litmus::Test test =
+        generators::generate(
+            fmt::format(
+                "{}.place_cross_wg.scope_dv.sync_relaxed.payload_buffer.flag_buffer.avail_atomic",
+                shape))
+            ->test;
+    const TestResult result = judge_edited(test);
+    EXPECT_EQ(result.status, Status::pass) << shape;
+    EXPECT_TRUE(std::ranges::any_of(*result.observed, [&](const results::Sighting& seen) {
+      return holds(test.condition->predicate, observed_variables(test), seen.state);
+    })) << shape;
+  }
+}
+
+TEST(Judge, ReleaseAcquireMessagePassingDeliversThePayload) {
+  const TestResult result = judge_edited(guarded_message());
+  EXPECT_EQ(result.status, Status::pass);
+  EXPECT_EQ(result.observed, (std::vector<results::Sighting>{{{1, 1}, 1}}));
+}
+
+TEST(Judge, EachWordOfTheDeviceBarrierIsNeeded) {
+  for (const agx::BarrierWord word : agx::device_barrier) {
+    const TestResult result = judge_edited(guarded_message(), [&](const agx::Instruction& each) {
+      return is_not_barrier_word(each) || each.barrier != word;
+    });
+    EXPECT_EQ(result.reason, "forbidden outcome P1:r0=1 P1:r1=0") << index(word);
+    EXPECT_FALSE(result.trace.empty());
+  }
+}
+
+TEST(Judge, TheWaitBeforeAReleaseIsNeeded) {
+  const TestResult result =
+      judge_edited(guarded_message(), [previous = Op::stop](const agx::Instruction& each) mutable {
+        return std::exchange(previous, each.op) != Op::store || each.op != Op::wait;
+      });
+  EXPECT_EQ(result.reason, "forbidden outcome P1:r0=1 P1:r1=0");
+}
+
+TEST(Judge, ARegisterReadBeforeItsWaitIsBrokenCode) {
+  const TestResult result =
+      judge_edited(guarded_message(), [](const auto& each) { return each.op != Op::wait; });
+  EXPECT_EQ(result.status, Status::fail);
+  EXPECT_THAT(result.reason, HasSubstr("broken code"));
+}
+
+TEST(Judge, TheCoherentBitIsNeededOnBothSides) {
+  for (const Op side : {Op::store, Op::load}) {
+    const TestResult result = judge_edited(guarded_message(), [&](agx::Instruction& each) {
+      each.coherent = each.coherent && each.op != side;
+      return true;
+    });
+    EXPECT_EQ(result.status, Status::fail);
+  }
+}
+
+TEST(Judge, PublicTestsFailWithTheBarrierWordsStripped) {
+  SKIP_WITHOUT_CORPUS();
+  for (const char* file : {"dartagnan/Data-Race/mp-filter.litmus", "khronos/mp.test"}) {
+    const litmus::Test test = read_test(testing::corpus() / file);
+    EXPECT_EQ(judge_edited(test).status, Status::pass) << file;
+    EXPECT_THAT(judge_edited(test, is_not_barrier_word).reason, HasSubstr("forbidden outcome"))
+        << file;
+  }
+}
+
+TEST(Judge, AFilterThatAssumesThePayloadCannotHideItsLoss) {
+  const litmus::Test test = plain_message("filter (P1:r0 == 1 /\\ P1:r1 == 1)");
+  EXPECT_EQ(judge_edited(test).status, Status::pass);
+  EXPECT_EQ(judge_edited(test, is_not_barrier_word).status, Status::fail);
+}
+
+TEST(Judge, AFilterThatNothingPassesIsNoPass) {
+  EXPECT_EQ(judge_edited(plain_message("filter (P1:r0 == 7)")).status, Status::inconclusive);
+}
+
+TEST(Judge, ARaceIsNamed) {
+  const TestResult result = judge_edited(plain_message("exists (P1:r1 == 0)"));
+  EXPECT_EQ(result.status, Status::racy);
+  EXPECT_EQ(result.reason, "`P0: st.av.dv.sc0 x, 1` races with `P1: ld.vis.dv.sc0 r1, x`");
+}
+
+TEST(Judge, AnEndlessSpinFailsOnlyWhenItIsNotTheTestsOwn) {
+  const auto spin_on = [](int value) {
+    return across_workgroups(fmt::format(R"(
+      st.atom.dv.sc0 x, 1 | LC0: ;
+      st.atom.dv.sc0 x, 2 | ld.atom.dv.sc0 r0, x ;
+                          | bne r0, {}, LC0 ;)",
+                                         value));
+  };
+  EXPECT_EQ(judge_edited(spin_on(1)).status, Status::pass);
+  EXPECT_EQ(judge_edited(spin_on(2)).status, Status::pass);
+  EXPECT_EQ(judge_edited(spin_on(3)).status, Status::skip);
+  const TestResult stale = judge_edited(spin_on(2), [](agx::Instruction& each) {
+    each.coherent = false;
+    return true;
+  });
+  EXPECT_THAT(stale.reason, HasSubstr("broken code"));
+}
+
+TEST(Judge, ADeviceMustReachTheGuardedPath) {
+  const litmus::Test branching = across_workgroups(R"(
+    st.av.dv.sc0 x, 1              | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+    st.atom.rel.dv.sc0.semsc0 y, 1 | bne r0, 1, LC0 ;
+                                   | ld.vis.dv.sc0 r1, x ;
+                                   | LC0: ;
+    exists (P1:r0 == 1 /\ P1:r1 == 0))");
+  for (const litmus::Test& test : {branching, guarded_message()}) {
+    EXPECT_EQ(judge_on(ScriptedDevice({}), test).status, Status::inconclusive);
+    EXPECT_EQ(judge_on(ScriptedDevice({{{0, 0}, 999}}), test).status, Status::inconclusive);
+    EXPECT_EQ(judge_on(ScriptedDevice({{{0, 0}, 999}, {{1, 1}, 1}}), test).status, Status::pass);
+    EXPECT_EQ(judge_on(ScriptedDevice({{{1, 1}, 999}, {{1, 0}, 1}}), test).status, Status::fail);
+  }
+}
+
+TEST(Judge, ATestThatNeedsChainsIsSkippedWithoutThem) {
+  SKIP_WITHOUT_CORPUS();
+  const TestResult result = judge_on(ScriptedDevice({}, false),
+                                     read_test(testing::corpus() / "khronos/mp3transitive.test"));
+  EXPECT_EQ(result.status, Status::skip);
+  EXPECT_THAT(result.reason, HasSubstr("Chains"));
+}
+
+TEST(OrderedPool, FinishesInTheOrderGivenAndPassesExceptionsOn) {
+  std::vector<int> finished;
+  OrderedPool pool(4);
+  for (int i = 0; i < 5000; ++i) pool.submit([&, i] { return [&, i] { finished.push_back(i); }; });
+  pool.submit([]() -> OrderedPool::Finish { throw std::range_error("last"); });
+  EXPECT_THROW(pool.finish_all(), std::range_error);
+  EXPECT_EQ(finished.size(), 5000);
+  EXPECT_TRUE(std::ranges::is_sorted(finished));
+}
+
+}  // namespace
+}  // namespace litmus::harness
