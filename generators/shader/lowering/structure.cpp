@@ -28,15 +28,19 @@ class Structurer {
  private:
   static constexpr std::size_t nowhere = ~std::size_t{0};
 
+  // SPIR-V limits nesting, and its validator is very slow on deep nests.
+  static constexpr unsigned deepest = 32;
+
   struct Range {
     std::size_t begin = 0;
     std::size_t end = 0;
     std::size_t follow = nowhere;  // where control goes when it runs off the end
     std::size_t loop_head = nowhere;
     std::size_t loop_exit = nowhere;
+    unsigned depth = 0;
 
     Range part(std::size_t from, std::size_t to, std::size_t then) const {
-      return {from, to, then == end ? follow : then, loop_head, loop_exit};
+      return {from, to, then == end ? follow : then, loop_head, loop_exit, depth + 1};
     }
   };
 
@@ -45,13 +49,13 @@ class Structurer {
     return nest({begin, end, end}, block) ? block : with_program_counter(begin, end);
   }
 
-  // These return the position to go on from, or `nowhere` if the jumps do not nest.
-
+  // False if the jumps do not nest. Its helpers return where to go on, or then `nowhere`.
   bool nest(const Range& range, ast::Block& block) {
+    if (range.depth > deepest) return false;
     for (std::size_t at = range.begin; at < range.end;) {
       const std::size_t back = at == range.loop_head ? nowhere : last_jump_to(at, range.end);
       if (back != nowhere) {
-        at = nest_loop(at, back, block);
+        at = nest_loop(at, back, range.depth + 1, block);
       } else if (jumps(*code_[at])) {
         at = nest_jump(at, range, block);
       } else {
@@ -62,10 +66,11 @@ class Structurer {
     return true;
   }
 
-  std::size_t nest_loop(std::size_t head, std::size_t back, ast::Block& block) {
+  std::size_t nest_loop(std::size_t head, std::size_t back, unsigned depth, ast::Block& block) {
     const bool always_repeats = code_[back]->opcode == Opcode::jump;
     ast::Block body;
-    if (!nest({head, back, always_repeats ? head : back, head, back + 1}, body)) return nowhere;
+    if (!nest({head, back, always_repeats ? head : back, head, back + 1, depth}, body))
+      return nowhere;
     if (!always_repeats) body.push_back(ast::when(is_not_taken(back), {ast::Jump::leave_loop}));
     block.push_back(thread_.loop(std::move(body)));
     return back + 1;
@@ -101,7 +106,8 @@ class Structurer {
       return at + 1;
     }
     const std::size_t past = past_call(at);
-    block.push_back(ast::Call{function_body(at + 1, past - 1)});
+    if (!calls_.contains(at)) calls_[at] = {function_body(at + 1, past - 1)};
+    block.push_back(calls_[at]);
     return past;
   }
 
@@ -160,6 +166,7 @@ class Structurer {
   ThreadLowering& thread_;
   std::vector<const Instruction*> code_;  // without its labels
   std::vector<std::size_t> targets_;
+  std::map<std::size_t, ast::Call> calls_;  // kept, since a caller may be lowered twice
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "generators/shader/emit.h"
-#include "generators/shader/runnable/control_flow.h"
 #include "generators/shader/runnable/steps.h"
 
 namespace litmus::generators {
@@ -18,16 +17,6 @@ std::vector<Instruction> barriers_of(const Thread& thread, Scope scope) {
     if (is_control_barrier(each) && each.execution_scope >= scope) barriers.push_back(each);
   }
   return barriers;
-}
-
-void refuse_conditional_barriers(const Thread& thread) {
-  for (const Code piece : split_into_pieces(thread.instructions)) {
-    const auto barrier = std::ranges::find_if(piece, is_control_barrier);
-    if (piece.size() == 1 || barrier == piece.end()) continue;
-    throw Unsupported(fmt::format(
-        "a jump in P{} crosses control barrier {}, so only part of the workgroup may reach it",
-        thread.number, index(barrier->barrier)));
-  }
 }
 
 void refuse_barriers_across_workgroups(const Thread& a, const Thread& b) {
@@ -102,7 +91,6 @@ void align_control_barriers(Test& test) {
   }
   std::vector<Thread> aligned = test.threads;
   for (Thread& a : aligned) {
-    refuse_conditional_barriers(a);
     for (const Thread& b : test.threads) {
       for (const Scope shared : {Scope::workgroup, Scope::subgroup}) {
         if (share_instance(a.placement, b.placement, shared)) refuse_partial_barriers(a, b, shared);

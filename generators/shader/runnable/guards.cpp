@@ -2,6 +2,7 @@
 // conjunct of the filter does. So it leaves every execution that passes the filter as it was.
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "generators/shader/runnable/control_flow.h"
@@ -11,6 +12,9 @@
 
 namespace litmus::generators {
 namespace {
+
+// In one thread. What the others would have kept from racing is left to the filter.
+constexpr std::size_t most_guards = 64;
 
 // A conjunct of the filter that names only one thread's registers.
 struct Assumption {
@@ -59,12 +63,20 @@ void collect_assumptions(const Predicate& predicate, ThreadId thread, Code code,
       if (assigns(code[i], named->id)) decided_at = i + 1;
     }
   }
-  if (decided_at != 0) assumptions.push_back({&predicate, decided_at});
+  if (decided_at != 0 && assumptions.size() < most_guards) {
+    assumptions.push_back({&predicate, decided_at});
+  }
 }
 
 class GuardWriter {
  public:
-  GuardWriter(const Test& test, const Thread& thread) : test_(test), thread_(thread) {
+  GuardWriter(const Test& test, const Thread& thread) : test_(test) {
+    for (const Thread& other : test.threads) {
+      if (&other == &thread || !has_loop(other.instructions)) continue;
+      for (const Instruction& each : other.instructions) {
+        if (each.reads()) awaited_.insert(location_of(test, each));
+      }
+    }
     for (const Instruction& each : thread.instructions) {
       if (each.opcode == Opcode::label) next_label_ = std::max(next_label_, index(each.label) + 1);
     }
@@ -92,17 +104,8 @@ class GuardWriter {
     const Opcode first = piece.front().opcode;
     if (first == Opcode::call_begin || first == Opcode::call_end) return true;
     return std::ranges::any_of(piece, [&](const Instruction& each) {
-      return each.opcode == Opcode::control_barrier || (each.writes() && is_awaited(each));
-    });
-  }
-
-  bool is_awaited(const Instruction& write) const {
-    const auto reads_it = [&](const Instruction& each) {
-      return each.reads() && location_of(test_, each) == location_of(test_, write);
-    };
-    return std::ranges::any_of(test_.threads, [&](const Thread& other) {
-      return &other != &thread_ && has_loop(other.instructions) &&
-             std::ranges::any_of(other.instructions, reads_it);
+      return each.opcode == Opcode::control_barrier ||
+             (each.writes() && awaited_.contains(location_of(test_, each)));
     });
   }
 
@@ -135,7 +138,7 @@ class GuardWriter {
   }
 
   const Test& test_;
-  const Thread& thread_;
+  std::set<LocationId> awaited_;
   std::size_t next_label_ = 0;
   std::vector<Instruction> out_;
 };

@@ -77,6 +77,7 @@ Test make_runnable(const Test& test) {
   Test runnable = test;
   drop_idle_semantics(runnable);
   choose_storage_classes(runnable);
+  unroll_around_control_barriers(runnable);
   align_control_barriers(runnable);
   guard_assumptions(runnable);
   refuse_spins_within_a_subgroup(runnable);

@@ -8,6 +8,9 @@ namespace litmus::generators {
 // Renames the storage classes, if a shader cannot share one of them as the test does.
 void choose_storage_classes(Test& test);
 
+// Leaves no jump that crosses a control barrier.
+void unroll_around_control_barriers(Test& test);
+
 // Leaves every control barrier one instruction that its whole subgroup or workgroup executes.
 void align_control_barriers(Test& test);
 

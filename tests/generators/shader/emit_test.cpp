@@ -188,6 +188,12 @@ TEST(Emit, WritesUsualJumpsAsIfsAndLoops) {
               HasSubstr("for (;;) { p0_r0 = data[0u]; if (p0_r0 != 0u) { break; } }"));
 }
 
+TEST(Emit, FlattensJumpsThatNestTooDeeplyForSpirv) {
+  std::string code;
+  for (int i = 0; i < 1100; ++i) code += "beq r0, 1, LC0;";
+  EXPECT_THAT(disassembly_of(test_of({{"sg 0, wg 0", code + "LC0:"}})), HasSubstr("OpLoopMerge"));
+}
+
 TEST(Emit, DeclaresReadOnlyAndWriteOnlyJustWhereTheyHoldOfTheWholeMemory) {
   const std::vector<testing::ThreadText> threads{
       {"sg 0, wg 0", "st.sc0 x, 1; ld.sc0 r0, a; st.nonpriv.sc0 y, 1; ld.vis.dv.sc0 r1, z"}};

@@ -94,6 +94,16 @@ TEST(MakeRunnable, MovesSemanticsThatDifferOutOfAControlBarrier) {
   EXPECT_EQ(code_of(runnable, 1), "cbar.wg 0; membar.acq.wg.semsc0");
 }
 
+TEST(MakeRunnable, UnrollsACountedLoopThatHoldsAControlBarrier) {
+  const std::string loop =
+      "LC5:; ld.sc0 r0, x; beq r0, 0, LC5; cbar.wg 0; add r1, r1, 1; blt r1, 2, LC5";
+  EXPECT_EQ(code_of(make_runnable(test_of({{"sg 0, wg 0", loop}})), 0),
+            "LC0:; ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 0; add r1, r1, 1; "
+            "LC2:; ld.sc0 r0, x; beq r0, 0, LC2; cbar.wg 0; add r1, r1, 1");
+  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "LC0:; cbar.wg 0; goto LC0"}})),
+              HasSubstr("when unrolled"));
+}
+
 TEST(MakeRunnable, SaysWhatOneDispatchCannotHold) {
   EXPECT_THAT(
       refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1"}, {"sg 0, wg 0, qf 1", "st.sc0 y, 1"}})),
