@@ -39,8 +39,11 @@ class ArithmeticSelector {
       case Op::bit_count: return {.op = agx::Op::popcount, .src = {source(0)}};
       case Op::bit_reverse: return {.op = agx::Op::bitrev, .src = {source(0)}};
       case Op::find_msb: return {.op = agx::Op::find_msb, .src = {source(0)}};
-      case Op::fadd: return {.op = agx::Op::fadd, .src = {real(0), real(1)}};
-      case Op::fmul: return {.op = agx::Op::fmul, .src = {real(0), real(1)}};
+      case Op::fadd: return {.op = agx::Op::fadd, .src = {in_register(0), in_register(1)}};
+      case Op::fmul: return {.op = agx::Op::fmul, .src = {in_register(0), in_register(1)}};
+      case Op::subgroup_or:
+        return {
+            .op = agx::Op::reduce, .src = {in_register(0)}, .reduction = agx::Reduction::bit_or};
       case Op::derivative_x: return float_function(agx::FloatFunction::dfdx);
       case Op::derivative_y: return float_function(agx::FloatFunction::dfdy);
       case Op::unsigned_to_float: return convert(Conversion::u32_to_f);
@@ -53,7 +56,7 @@ class ArithmeticSelector {
 
  private:
   agx::Operand source(std::size_t index) { return emitter_.source(in_.operands[index]); }
-  agx::Operand real(std::size_t index) { return emitter_.in_register(in_.operands[index]); }
+  agx::Operand in_register(std::size_t index) { return emitter_.in_register(in_.operands[index]); }
   agx::Operand count() { return shift_count(emitter_, in_.operands[1]); }
 
   agx::Instruction add() {
@@ -75,12 +78,12 @@ class ArithmeticSelector {
   }
 
   agx::Instruction float_function(agx::FloatFunction function) {
-    return {.op = agx::Op::funary, .src = {real(0)}, .float_function = function};
+    return {.op = agx::Op::funary, .src = {in_register(0)}, .float_function = function};
   }
 
   agx::Instruction convert(agx::Conversion conversion) {
     return {.op = agx::Op::convert,
-            .src = {real(0)},
+            .src = {in_register(0)},
             .conversion = conversion,
             .round_to_nearest = in_.op == Op::unsigned_to_float || in_.op == Op::signed_to_float};
   }

@@ -54,6 +54,7 @@ constexpr std::array<Effects, op_count> effects_table = [] {
 
   row(Op::derivative_x) = {.name = "derivative_x", .operands = 1, .stateful = true};
   row(Op::derivative_y) = {.name = "derivative_y", .operands = 1, .stateful = true};
+  row(Op::subgroup_or) = {.name = "subgroup_or", .operands = 1, .stateful = true};
 
   row(Op::barrier) = {.name = "barrier", .operands = 0, .results = 0, .pinned = true};
   row(Op::demote) = {.name = "demote", .operands = 0, .results = 0, .pinned = true};

@@ -99,6 +99,7 @@ enum class Op : std::uint8_t {
 
   derivative_x,  // of a float, across the quad
   derivative_y,
+  subgroup_or,  // of the operand in all active lanes
 
   barrier,
   demote,
@@ -279,7 +280,7 @@ enum class Storage : std::uint8_t {
 struct Variable {
   std::string name;
   Storage storage = Storage::buffer;
-  Word binding = 0;  // of a buffer or an image: in descriptor set 0, or a kernel's argument
+  Word binding = 0;  // of a buffer or an image: `set << 16 | binding`, or a kernel's argument
   Word bytes = 0;    // of the others
   bool readable = true;
 

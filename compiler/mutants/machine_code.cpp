@@ -86,6 +86,17 @@ void add_rendezvous_to_fences(MachineShader& shader) {
   }
 }
 
+void drop_words_after_image_atomics(MachineShader& shader) {
+  const auto& words = agx::after_image_atomic;
+  for (MachineBlock& block : shader.blocks) {
+    Code& code = block.instructions;
+    auto at = code.begin();
+    while ((at = std::search(at, code.end(), words.begin(), words.end(), is_word)) != code.end()) {
+      at = code.erase(at, at + words.size());
+    }
+  }
+}
+
 bool adds_at_one_address(const agx::Instruction& in) {
   return (in.op == agx::Op::atomic || in.op == agx::Op::local_atomic) &&
          in.atomic == agx::AtomicOp::add && !in.src[0].is_register() && in.src[1].is_immediate();
@@ -151,6 +162,8 @@ Mutants barrier_word_mutants() {
                    BarrierWord::image_4),
       without_word({"word_f540_removed", "The words after an image atomic lack their last"},
                    BarrierWord::memory_to_texture),
+      after_waits({"image_atomic_words_removed", "An image atomic has none of the words after it"},
+                  drop_words_after_image_atomics),
       after_waits({"rendezvous_removed", "A control barrier has no threadgroup rendezvous"},
                   removing([](const auto& in) { return in.op == agx::Op::threadgroup_barrier; })),
       after_waits({"device_barrier_workgroup_strong", "A device barrier is only workgroup-strong"},

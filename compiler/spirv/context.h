@@ -78,6 +78,7 @@ bool translate_composite(Context& context, const Inst& in);
 bool translate_pointer(Context& context, const Inst& in);
 bool translate_access(Context& context, const Inst& in);
 bool translate_synchronisation(Context& context, const Inst& in);
+bool translate_subgroup(Context& context, const Inst& in);
 
 // Any of the above that has no effect but its result.
 bool translate_expression(Context& context, const Inst& in);

@@ -59,12 +59,11 @@ std::optional<Operand> declare_descriptor(Context& context, Id id, const Type& t
   if (type.kind == Type::Kind::other) return refuse(type.name);
   if (!binding) return refuse("global memory that has no binding");
   if (type.kind == Type::Kind::array) return refuse("arrays of descriptors");
-  if (context.decorations.find(id, spv::Decoration::DescriptorSet).value_or(0) != 0) {
-    return refuse("descriptor sets other than 0");
-  }
+  const Word set = context.decorations.find(id, spv::Decoration::DescriptorSet).value_or(0);
+  if ((set | *binding) > 0xffff) return refuse("descriptor sets and bindings past 65535");
   const bool is_image = type.kind == Type::Kind::image;
   return context.add_variable({.storage = is_image ? Storage::image : Storage::buffer,
-                               .binding = *binding,
+                               .binding = set << 16 | *binding,
                                .readable = is_readable(context, id, type)},
                               is_image ? "image" : "buffer");
 }

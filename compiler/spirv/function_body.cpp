@@ -15,7 +15,7 @@ void FunctionBody::translate(const Inst& in) {
   }
   if (!translate_access(context_, in) && !translate_control(in) &&
       !translate_synchronisation(context_, in) && !translate_expression(context_, in) &&
-      !translate_declaration(context_, in)) {
+      !translate_declaration(context_, in) && !translate_subgroup(context_, in)) {
     unsupported(in.name());
   }
 }

@@ -180,11 +180,23 @@ class ModuleTranslator {
     return words;
   }
 
+  // Arguments that are passed by value are the push constants, one after the other.
   Operands kernel_argument(const Inst& in, Word number) {
     const Type& type = context_.result_type(in);
+    if (type.kind == Type::Kind::scalar || type.kind == Type::Kind::vector) {
+      if (!by_value_)
+        by_value_ = context_.add_variable({.storage = Storage::push_constants}, "arguments");
+      Word& bytes = shader_.variables[slot(*by_value_)].bytes;
+      Operands words(type.words);
+      for (Operand& word : words) {
+        word = context_.builder.append({Op::load, {*by_value_, bytes}}, 1)[0];
+        bytes += 4;
+      }
+      return words;
+    }
     if (type.kind != Type::Kind::pointer || (type.storage != spv::StorageClass::CrossWorkgroup &&
                                              type.storage != spv::StorageClass::UniformConstant)) {
-      unsupported("kernel arguments other than pointers to global memory");
+      unsupported("kernel arguments other than numbers and pointers to global memory");
     }
     return {context_.add_variable({.binding = number}, "argument"), 0};
   }
@@ -197,6 +209,7 @@ class ModuleTranslator {
 
   std::optional<Inst> entry_point_;
   std::optional<Inst> size_constant_;
+  std::optional<VariableId> by_value_;
   std::vector<Inst> modes_;
   std::unordered_map<Id, std::size_t> function_starts_;
   std::unordered_map<Id, FunctionId> function_ids_;

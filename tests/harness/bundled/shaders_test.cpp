@@ -28,7 +28,8 @@ class Glsl : public ::testing::TestWithParam<shaderc_optimization_level> {
     options.SetOptimizationLevel(GetParam());
     const auto module = compiler.CompileGlslToSpv(R"(#version 450
       #extension GL_KHR_memory_scope_semantics : require
-      #extension GL_KHR_shader_subgroup_basic : require
+      #extension GL_KHR_shader_subgroup_ballot : require
+      #extension GL_KHR_shader_subgroup_vote : require
       #extension GL_EXT_buffer_reference2 : require
       #extension GL_EXT_demote_to_helper_invocation : require
       #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -163,6 +164,15 @@ TEST_P(Glsl, BuiltInVariables) {
                           3);
   run.workgroups = 2;
   EXPECT_THAT(outcomes_of(run), ElementsAre(Words{1521, 321, 332}));
+}
+
+TEST_P(Glsl, VotesSeeOnlyTheActiveLanes) {
+  expect_function(R"(uint f(uint i) {
+    if (i < 2) return 0;
+    uint votes = uint(subgroupElect()) + 2 * uint(subgroupAll(i > 1)) + 4 * uint(subgroupAny(i < 2));
+    return subgroupBallot(i != 5).x << 16 | subgroupBroadcastFirst(i) << 8 | subgroupBroadcast(i, 6) << 4 | votes;
+  })",
+                  [](U i) { return i < 2 ? 0 : 0xdc0262 + (i == 2 ? 1 : 0); });
 }
 
 TEST_P(Glsl, EveryAtomicOnBuffersAndWorkgroupMemory) {
