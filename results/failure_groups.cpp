@@ -4,7 +4,7 @@
 
 namespace litmus::results {
 
-constexpr std::size_t most_traits_named = 3;
+constexpr std::size_t most_traits_named = 4;
 
 void FailureGroups::add(const TestResult& result) {
   const bool is_new_failure = result.status == Status::fail && result.alarming();
@@ -57,18 +57,22 @@ FailureGroups::Failures FailureGroups::take_best_group(Failures& remaining) cons
 
 FailureGroup FailureGroups::describe(const Failures& members) const {
   const std::vector<std::uint64_t> failing = occurrences(members);
-  std::vector<TraitId> shared;
+  std::vector<TraitId> common;
   for (TraitId trait = 0; trait < traits_.size(); ++trait) {
-    if (failing[trait] == members.size()) shared.push_back(trait);
+    if (4 * failing[trait] >= 3 * members.size()) common.push_back(trait);
   }
-  std::ranges::stable_sort(shared, {}, [&](TraitId trait) { return judged_with_[trait]; });
-  shared.resize(std::min(shared.size(), most_traits_named));
+  std::ranges::stable_sort(common, {}, [&](TraitId trait) {
+    return static_cast<double>(judged_with_[trait]) / static_cast<double>(failing[trait]);
+  });
+  common.resize(std::min(common.size(), most_traits_named));
 
   const Failure* smallest = *std::ranges::min_element(members, {}, [](const Failure* failure) {
     return std::pair(failure->instructions, failure->handle.size());
   });
-  FailureGroup group{members.size(), {}, smallest->handle, smallest->reason};
-  for (const TraitId trait : shared) group.shared.push_back(traits_[trait]);
+  FailureGroup group{members.size(), {}, {}, smallest->handle, smallest->reason};
+  for (const TraitId trait : common) {
+    (failing[trait] == members.size() ? group.shared : group.usual).push_back(traits_[trait]);
+  }
   return group;
 }
 

@@ -13,6 +13,7 @@ namespace litmus::results {
 struct FailureGroup {
   std::uint64_t tests = 0;
   std::vector<Trait> shared;  // the most telling first
+  std::vector<Trait> usual;   // likewise, of those that three in four have
   std::string smallest;       // its handle
   std::string reason;         // the smallest one's
 };

@@ -23,10 +23,12 @@ constexpr std::array<std::string_view, all_statuses.size()> meanings{
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
-std::string describe_shared(const std::vector<Trait>& traits) {
+std::string describe_traits(const FailureGroup& group) {
   std::vector<std::string> parts;
-  parts.reserve(traits.size());
-  for (const auto& [axis, value] : traits) parts.push_back(axis + " " + value);
+  parts.reserve(group.shared.size() + group.usual.size());
+  for (const auto& [axis, value] : group.shared) parts.push_back(fmt::format("{} {}", axis, value));
+  for (const auto& [axis, value] : group.usual)
+    parts.push_back(fmt::format("mostly {} {}", axis, value));
   return parts.empty() ? "nothing in common" : fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -66,7 +68,7 @@ std::string RunLog::add(const TestResult& result) {
   const std::uint64_t shown = ++shown_.at(index(result.status));
   if (!verbose_ && shown > most_shown_of_a_kind) {
     return shown == most_shown_of_a_kind + 1
-               ? fmt::format("(more are {}; -v lists them all)\n", name_of(result.status))
+               ? fmt::format("(-v lists the other tests with status {})\n", name_of(result.status))
                : "";
   }
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
@@ -104,7 +106,7 @@ std::string RunLog::failures() const {
     const std::string handle =
         group.smallest.starts_with('-') ? "./" + group.smallest : group.smallest;
     text += fmt::format("{}: {}\n  smallest: {}\n  replay:   litmus explain {}{}\n",
-                        counted(group.tests, "test"), describe_shared(group.shared),
+                        counted(group.tests, "test"), describe_traits(group),
                         first_line(group.reason), shell_word(handle), target_options_);
   }
   if (summary_.unexpected_passes() != 0) {
