@@ -7,6 +7,20 @@ cd "$(dirname "$0")/.."
 git ls-files -co --exclude-standard -z '*.cpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 git grep -lz --untracked -E '^#!.*\b(ba)?sh$' -- ':!*.md' ':!*.cpp' | xargs -0 shellcheck
 
+# A static library links only what it may see, but a header alone would slip past the linker.
+may_include() {
+  if git grep -n --untracked '^#include "' -- "$1" | grep -Ev "#include \"($2)/"; then
+    echo "lint: $1 may include only from $2" >&2
+    return 1
+  fi
+}
+may_include litmus/ litmus
+may_include generators/ 'generators|litmus'
+may_include compiler/ compiler
+may_include compiler/agx/ compiler/agx
+may_include results/ 'results|litmus|page'
+may_include harness/interpreter/ 'harness/interpreter|compiler/agx'
+
 # clang-tidy spends its time in the standard headers, so each target is read as one unit. That is
 # why names private to a file must still be unique within their library.
 cmake -S . -B build/lint -G Ninja -DBUILD_TESTING=ON \
