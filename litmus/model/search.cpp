@@ -110,16 +110,19 @@ class Search {
     return postponed;
   }
 
-  // A thread's later writes are location-ordered after its own postponed read. So of the threads
-  // that may yet write the location, at least one must not itself be waiting for such a write.
+  // Of the writes that a location's postponed reads wait for, one is first in the order. It comes
+  // after all that its thread has done there, so none of that is at or after a postponed read.
   bool has_future_writer(const Candidate& c, EventId read, const EventSet& postponed) {
     const Structure& s = *c.execution.structure;
     const LocationId location = s.events[read].location;
-    const bool is_ordered = enforce_ != Enforce::nothing && !flow_.is_aliased(location);
-    const EventSet waiting = is_ordered ? postponed & s.at(location) : EventSet::only(read);
+    EventSet too_late = EventSet::only(read);
+    if (enforce_ != Enforce::nothing) {
+      too_late = postponed & s.at(location);
+      too_late |= c.execution.order.image(too_late);
+    }
     for (std::size_t i = 0; i < program_.agents.size(); ++i) {
       const auto thread = static_cast<ThreadId>(i);
-      if (!flow_.is_aliased(location) && c.threads.events_of(thread).intersects(waiting)) continue;
+      if (!flow_.is_aliased(location) && c.threads.events_of(thread).intersects(too_late)) continue;
       if (c.threads.may_yet_write(thread, location)) return true;
     }
     return false;
