@@ -98,19 +98,25 @@ Flow::Flow(const Program& program) : program_(program), uses_(program.memory.siz
   }
 }
 
+const Flow::Path& Flow::path_of(const Operation& access) {
+  std::vector<Path>& paths = uses_[index(access.location)].paths;
+  for (const Path& path : paths) {
+    if (path.reference == access.reference) return path;
+  }
+  return paths.emplace_back(Path{access.reference, std::uint64_t{1} << path_count_++ % 64});
+}
+
 void Flow::note_access(const Agent& agent, const Operation& access) {
   Use& use = uses_[index(access.location)];
-  if (use.first_user == nullptr) {
-    use.first_user = &agent.placement;
-    use.first_reference = access.reference;
-  }
+  if (use.first_user == nullptr) use.first_user = &agent.placement;
   while (!share_instance(*use.first_user, agent.placement, use.spread)) {
     use.spread = static_cast<Scope>(index(use.spread) + 1);
   }
   use.narrowest = std::min(use.narrowest, access.scope);
-  use.is_aliased = use.is_aliased || access.reference != use.first_reference;
-  use.may_race = use.may_race || use.is_aliased || access.sharing != Sharing::atomic ||
-                 use.narrowest < use.spread;
+  const Path& path = path_of(access);
+  const bool is_alias = path.reference != use.paths.front().reference;
+  use.may_race =
+      use.may_race || is_alias || access.sharing != Sharing::atomic || use.narrowest < use.spread;
 }
 
 void Flow::find_loops(ThreadId thread) {
@@ -142,9 +148,9 @@ void Flow::find_writes_ahead(const Agent& agent) {
     changed = false;
     for (StepId at = agent.steps.size(); at-- > 0;) {
       const Step& step = agent.steps[at];
-      LocationBits bits = step.falls_through() ? ahead[at + 1] : 0;
+      std::uint64_t bits = step.falls_through() ? ahead[at + 1] : 0;
       if (step.has_target()) bits |= ahead[step.target];
-      if (step.has_operation() && step.operation.writes()) bits |= bit(step.operation.location);
+      if (step.has_operation() && step.operation.writes()) bits |= path_of(step.operation).bit;
       changed = changed || bits != ahead[at];
       ahead[at] = bits;
     }

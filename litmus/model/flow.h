@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "litmus/model/program.h"
@@ -18,33 +19,36 @@ class Flow {
     std::vector<RegisterId> carried;  // those whose values at the head can still matter
   };
 
+  // A location as reached through one reference. Paths may share a bit, which costs only a search
+  // for a write that never comes.
+  struct Path {
+    ReferenceId reference{};
+    std::uint64_t bit = 0;
+  };
+
   explicit Flow(const Program& program);
 
   const std::vector<Loop>& loops() const { return loops_; }
 
-  // Whether the thread may yet write the location, once it has reached `step`.
-  bool may_write(ThreadId thread, StepId step, LocationId location) const {
-    return (writes_ahead_[first_step_[index(thread)] + step] & bit(location)) != 0;
+  std::span<const Path> paths_to(LocationId location) const { return uses_[index(location)].paths; }
+
+  // Whether the thread may yet write that way, once it has reached `step`.
+  bool may_write(ThreadId thread, StepId step, const Path& path) const {
+    return (writes_ahead_[first_step_[index(thread)] + step] & path.bit) != 0;
   }
 
   // False if all its accesses are mutually-ordered atomics.
   bool may_race(LocationId location) const { return uses_[index(location)].may_race; }
-  bool is_aliased(LocationId location) const { return uses_[index(location)].is_aliased; }
 
   // Whether a control barrier that `thread` has reached waits for `other`.
   bool gathers(BarrierId barrier, ThreadId thread, ThreadId other) const;
 
  private:
-  // Locations may share a bit, which costs only a search for a write that never comes.
-  using LocationBits = std::uint64_t;
-  static LocationBits bit(LocationId location) { return LocationBits{1} << index(location) % 64; }
-
   struct Use {
     const Placement* first_user = nullptr;
-    ReferenceId first_reference{};
+    std::vector<Path> paths;
     Scope narrowest = Scope::device;
     Scope spread = Scope::subgroup;  // the narrowest scope of which one instance holds every user
-    bool is_aliased = false;
     bool may_race = false;
   };
   struct Gathering {
@@ -52,6 +56,7 @@ class Flow {
     std::vector<bool> has_thread;
   };
 
+  const Path& path_of(const Operation& access);
   void note_access(const Agent& agent, const Operation& access);
   void find_writes_ahead(const Agent& agent);
   void find_loops(ThreadId thread);
@@ -59,7 +64,8 @@ class Flow {
   const Program& program_;
   std::vector<Loop> loops_;
   std::vector<Use> uses_;
-  std::vector<LocationBits> writes_ahead_;  // for each step of each thread in turn
+  std::size_t path_count_ = 0;
+  std::vector<std::uint64_t> writes_ahead_;  // for each step of each thread in turn
   std::vector<std::size_t> first_step_;
   std::map<BarrierId, Gathering> gatherings_;
 };

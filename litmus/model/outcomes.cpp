@@ -20,12 +20,16 @@ class OutcomeGoal final : public Goal {
     if (outcomes_.race && partial.threads.has_futile_iteration()) return false;
     finals_.look_at(partial);
     if (!finals_.may_hold(question_.filter)) return false;
+    if (partial.has_thin_air && !outcomes_.has_thin_air) return true;
     if (!partial.threads.have_stopped()) return !outcomes_.race || may_show_something();
     return may_show_something() || (!outcomes_.race && partial.execution.first_race());
   }
 
   void found(const Candidate& finished) override {
     const auto race = outcomes_.race ? std::nullopt : finished.execution.first_race();
+    if (finished.has_thin_air && finals_.can_pass(finished, question_.filter)) {
+      outcomes_.has_thin_air = true;
+    }
     const auto is_wanted = [&] {
       return finals_.may_hold(question_.filter) &&
              ((race && !outcomes_.race) || may_show_something());
@@ -33,7 +37,6 @@ class OutcomeGoal final : public Goal {
     finals_.for_each(finished, is_wanted, [&] {
       const std::vector<Event>& events = finished.execution.structure->events;
       if (race) outcomes_.race = {events[race->first], events[race->second]};
-      outcomes_.has_thin_air = outcomes_.has_thin_air || finished.has_thin_air;
       has_witness_ = has_witness_ || may_be_witness();
       if (!may_be_new()) return;
       outcomes_.is_cut = (states_.size() + 1) * question_.listed > limits::listed_values;

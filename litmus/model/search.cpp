@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bitset>
 #include <memory>
 
 namespace litmus::model {
@@ -111,7 +112,8 @@ class Search {
   }
 
   // Of the writes that a location's postponed reads wait for, one is first in the order. It comes
-  // after all that its thread has done there, so none of that is at or after a postponed read.
+  // after all that its thread has done through its reference, so none of that is at or after a
+  // postponed read.
   bool has_future_writer(const Candidate& c, EventId read, const EventSet& postponed) {
     const Structure& s = *c.execution.structure;
     const LocationId location = s.events[read].location;
@@ -120,10 +122,14 @@ class Search {
       too_late = postponed & s.at(location);
       too_late |= c.execution.order.image(too_late);
     }
-    for (std::size_t i = 0; i < program_.agents.size(); ++i) {
-      const auto thread = static_cast<ThreadId>(i);
-      if (!flow_.is_aliased(location) && c.threads.events_of(thread).intersects(too_late)) continue;
-      if (c.threads.may_yet_write(thread, location)) return true;
+    for (const Flow::Path& path : flow_.paths_to(location)) {
+      std::bitset<limits::threads> is_too_late;
+      for (const EventId id : too_late) {
+        if (s.events[id].reference == path.reference) is_too_late.set(index(s.events[id].thread));
+      }
+      for (std::size_t i = 0; i < program_.agents.size(); ++i) {
+        if (!is_too_late[i] && c.threads.may_yet_write(static_cast<ThreadId>(i), path)) return true;
+      }
     }
     return false;
   }

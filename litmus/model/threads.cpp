@@ -211,9 +211,9 @@ bool Threads::some_are_stuck() const {
                      [](const Runner& runner) { return runner.status == Status::stuck; });
 }
 
-bool Threads::may_yet_write(ThreadId thread, LocationId location) const {
+bool Threads::may_yet_write(ThreadId thread, const Flow::Path& path) const {
   const Runner& runner = runners_[index(thread)];
-  return runner.status < Status::ended && flow_->may_write(thread, runner.step, location);
+  return runner.status < Status::ended && flow_->may_write(thread, runner.step, path);
 }
 
 std::optional<Term> Threads::final_value(const ThreadRegister& held) const {

@@ -43,7 +43,7 @@ class Threads {
 
   bool have_stopped() const;
   bool some_are_stuck() const;
-  bool may_yet_write(ThreadId thread, LocationId location) const;
+  bool may_yet_write(ThreadId thread, const Flow::Path& path) const;
   std::optional<Term> final_value(const ThreadRegister& held) const;
 
   std::span<const Event> events() const { return events_; }

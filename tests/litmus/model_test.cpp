@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "litmus/model/analysis.h"
+#include "litmus/variables.h"
+#include "tests/litmus/columns.h"
+
+namespace litmus {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using testing::make_test;
+
+Analysis judge(const Test& test) { return analyse(test, named_variables(test)); }
+
+const std::string acquire = "acq.dv.sc0.semsc0.semvis";
+const std::string release = "rel.dv.sc0.semsc0.semav";
+const std::string kernel = "{} {stage kernel}";
+
+Test three_threads_increment(const std::string& lock, const std::string& unlock) {
+  const std::string thread =
+      lock + "; ld.nonpriv.sc0 r1, x; add r1, r1, 1; st.nonpriv.sc0 x, r1;" + unlock;
+  return make_test({thread, thread, thread}, "forall x == 3");
+}
+
+TEST(Loops, EachKindOfSpinLockExcludes) {
+  const std::string unlock = "st.atom." + release + " l, 0";
+  for (const std::string& lock : {
+           "LC0:; rmw." + acquire + " r0, l, 1; bne r0, 0, LC0",
+           "LC0:; rmw." + acquire + ".cas r0, l, 0, 1; bne r0, 0, LC0",
+           "LC0:; LC1:; ld.atom.dv.sc0 r0, l; bne r0, 0, LC1; rmw." + acquire +
+               ".or r0, l, 1; bne r0, 0, LC0",
+       }) {
+    const litmus::Test test = three_threads_increment(lock, unlock);
+    EXPECT_THAT(judge(test).allowed, ElementsAre(State{3})) << lock;
+    EXPECT_FALSE(judge(test).race) << lock;
+    EXPECT_FALSE(may_spin_forever(test)) << lock;
+    EXPECT_TRUE(judge(three_threads_increment(lock, "st.atom.dv.sc0 l, 0")).race) << lock;
+    EXPECT_TRUE(may_spin_forever(three_threads_increment(lock, ""))) << lock;
+  }
+}
+
+TEST(Loops, ACompareExchangeLoopRetriesAsOftenAsItMust) {
+  const std::string thread =
+      "ld.atom.dv.sc0 r0, x; LC0:; add r1, r0, 1; rmw.dv.sc0.cas r2, x, r0, r1; beq r2, r0, LC1;"
+      "add r0, r2, 0; add r3, r3, 1; goto LC0; LC1:";
+  EXPECT_THAT(judge(make_test({thread, thread, thread}, "locations [P0:r3; x]")).allowed,
+              ElementsAre(State{0, 3}, State{1, 3}, State{2, 3}));
+}
+
+TEST(Loops, ACountedLoopRunsToItsEnd) {
+  const std::string thread = "LC0:; rmw.dv.sc0.add r0, x, 1; add r1, r1, 1; blt r1, 4, LC0";
+  EXPECT_THAT(judge(make_test({thread, thread}, "locations [x]")).allowed, ElementsAre(State{8}));
+}
+
+TEST(Loops, SpinsMayWaitForEachOther) {
+  for (const std::string wait :
+       {"ld.atom.dv.sc0 r0, {}", "rmw.dv.sc0.add r0, {}, 0", "rmw.dv.sc0 r0, {}, 0"}) {
+    const auto spin = [&](const char* flag) {
+      return "LC0:;" + fmt::format(fmt::runtime(wait), flag) + "; beq r0, 0, LC0;";
+    };
+    const auto test =
+        make_test({"st.atom.dv.sc0 x, 1;" + spin("y"), spin("x") + "st.atom.dv.sc0 y, 2"},
+                  "locations [P0:r0; P1:r0]");
+    EXPECT_THAT(judge(test).allowed, ElementsAre(State{2, 1})) << wait;
+    EXPECT_FALSE(may_spin_forever(test)) << wait;
+  }
+}
+
+TEST(Loops, ARaceInAFailedIterationCounts) {
+  const auto test =
+      make_test({"st.nonpriv.sc0 x, 1; st.atom." + release + " y, 1",
+                 "LC0:; ld.atom." + acquire + " r0, y; ld.nonpriv.sc0 r1, x; beq r0, 0, LC0"},
+                "locations [P1:r1]");
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{1}));
+  EXPECT_EQ(judge(test).race.value().second, "P1: ld.nonpriv.sc0 r1, x");
+}
+
+TEST(Loops, ALoopWithNoBoundIsRefused) {
+  const std::vector<std::string> counting = {
+      "st.atom.dv.sc0 x, 1", "LC0:; add r1, r1, 1; ld.atom.dv.sc0 r0, x; beq r0, 0, LC0"};
+  EXPECT_THROW(judge(make_test(counting, "locations [P1:r1]")), LimitExceeded);
+  EXPECT_THAT(judge(make_test(counting, "locations [P1:r0]")).allowed, ElementsAre(State{1}));
+  EXPECT_THROW(judge(make_test({"LC0:; st.sc0 x, 1; goto LC0"})), LimitExceeded);
+}
+
+TEST(Loops, AnExecutionThatNeverEndsHasNoState) {
+  for (const char* thread : {"LC0:; goto LC0", "LC0:; ld.atom.dv.sc0 r0, x; beq r0, 0, LC0"}) {
+    EXPECT_THAT(judge(make_test({thread})).allowed, IsEmpty());
+    EXPECT_TRUE(may_spin_forever(make_test({thread})));
+  }
+}
+
+TEST(ControlBarriers, AnExecutionThatSkipsOneBlocks) {
+  const auto test = make_test({"sg 0, wg 0: st.atom.dv.sc0 x, 1; cbar.wg 1",
+                               "sg 1, wg 0: ld.atom.dv.sc0 r0, x; beq r0, 0, LC0; cbar.wg 1; LC0:"},
+                              "locations [P1:r0]");
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{1}));
+  EXPECT_TRUE(may_spin_forever(test));
+}
+
+TEST(ControlBarriers, OppositeOrdersDeadlock) {
+  EXPECT_THAT(
+      judge(make_test({"sg 0, wg 0: cbar.wg 1; cbar.wg 2", "sg 1, wg 0: cbar.wg 2; cbar.wg 1"}))
+          .allowed,
+      IsEmpty());
+}
+
+TEST(ControlBarriers, EachTimeRoundALoopIsItsOwnInstance) {
+  const std::string barrier = "cbar.acq_rel.wg.semsc0.semav.semvis";
+  const auto test = make_test(
+      {fmt::format(
+           "sg 0, wg 0: LC0:; add r0, r0, 1; st.nonpriv.sc0 x, r0; {0} 1; {0} 2; blt r0, 3, LC0",
+           barrier),
+       fmt::format(
+           "sg 1, wg 0: LC0:; {0} 1; ld.nonpriv.sc0 r0, x; add r1, r1, r0; {0} 2; blt r0, 3, LC0",
+           barrier)},
+      "locations [P1:r1]");
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{6}));
+  EXPECT_FALSE(judge(test).race);
+}
+
+Test load_buffering(const std::string& between, const std::string& condition) {
+  return make_test({"ld.atom.dv.sc0 r0, x;" + between + "; st.atom.dv.sc0 y, r1; LC0:",
+                    "ld.atom.dv.sc0 r0, y;" + between + "; st.atom.dv.sc0 x, r1; LC0:"},
+                   condition);
+}
+
+TEST(ThinAir, AValueMayJustifyItself) {
+  const Analysis analysis = judge(load_buffering("add r1, r0, 0", "exists P0:r0 == 42"));
+  EXPECT_TRUE(analysis.condition_holds);
+  EXPECT_TRUE(analysis.has_thin_air);
+}
+
+TEST(ThinAir, DependenciesOrderNothing) {
+  for (const char* between : {"xor r1, r0, r0; add r1, r1, 7", "bne r0, 7, LC0; add r1, 7, 0"}) {
+    const Analysis analysis = judge(load_buffering(between, "locations [P0:r0; P1:r0]"));
+    EXPECT_EQ(analysis.allowed.back(), (State{7, 7})) << between;
+    EXPECT_FALSE(analysis.has_thin_air) << between;
+  }
+}
+
+TEST(Helpers, TheirWritesHaveNoEffect) {
+  const std::string add = "rmw.dv.sc0.add r0, x, 1;";
+  const auto test =
+      make_test({add + "st.sc0 y, 1", add + "demote;" + add + "st.sc0 y, 2", add + "st.sc0 y, 3"},
+                "locations [x; y]", "{} {stage fragment; helper P0}");
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{2, 3}));
+  EXPECT_FALSE(judge(test).race);
+}
+
+TEST(Kernels, ReleaseAndAcquireNeedNoMoreToPassData) {
+  const auto test =
+      make_test({"st.sc0 x, 1; st.atom.rel.dv.sc0 y, 1", "ld.atom.acq.dv.sc0 r0, y; ld.sc0 r1, x"},
+                "filter P1:r0 == 1 forall P1:r1 == 1", kernel);
+  EXPECT_TRUE(judge(test).condition_holds);
+  EXPECT_FALSE(judge(test).race);
+}
+
+TEST(Kernels, OnlySequentialConsistencyForbidsStoreBuffering) {
+  const auto is_allowed = [](const std::string& store, const std::string& fence,
+                             const std::string& load) {
+    return judge(make_test({fmt::format("st.atom.{}.sc0 x, 1; {}; ld.atom.{}.sc0 r0, y", store,
+                                        fence, load),
+                            fmt::format("st.atom.{}.sc0 y, 1; {}; ld.atom.{}.sc0 r0, x", store,
+                                        fence, load)},
+                           "exists P0:r0 == 0 /\\ P1:r0 == 0", kernel))
+        .condition_holds;
+  };
+  EXPECT_FALSE(is_allowed("seq_cst.dv", "", "seq_cst.dv"));
+  EXPECT_FALSE(is_allowed("dv", "membar.seq_cst.dv.semsc0", "dv"));
+  EXPECT_TRUE(is_allowed("rel.dv", "membar.acq_rel.dv.semsc0", "acq.dv"));
+  EXPECT_TRUE(is_allowed("seq_cst.dv", "", "acq.dv"));
+  EXPECT_TRUE(is_allowed("dv", "membar.seq_cst.wg.semsc0", "dv"));
+  EXPECT_TRUE(is_allowed("dv", "membar.seq_cst.dv.semsc1", "dv"));
+}
+
+TEST(ReleaseSequences, ANonAtomicWriteDoesNotBreakOne) {
+  const auto test = make_test({"st.av.dv.sc0 x, 1; st.atom.rel.dv.sc1.semsc0 y, 1; st.av.dv.sc1 y, "
+                               "2; st.atom.rel.dv.sc1.semsc1 z, 1",
+                               "ld.atom.acq.dv.sc1.semsc1 r0, z; rmw.dv.sc1.add r1, y, 1",
+                               "ld.atom.acq.dv.sc1.semsc0 r0, y; ld.vis.dv.sc0 r1, x"},
+                              "filter P1:r0 == 1 /\\ P2:r0 == 3 exists P2:r1 == 0");
+  EXPECT_FALSE(judge(test).condition_holds);
+}
+
+TEST(Limits, ACutListStillDecidesTheConditionAndTheRace) {
+  std::string reader;
+  std::string all_ones = "true";
+  for (int i = 0; i < 40; ++i) {
+    reader += fmt::format("ld.atom.dv.sc0 r{0}, x{0};", i);
+    all_ones += fmt::format(" /\\ P1:r{} == {}", i, 1 - i % 2);
+  }
+  std::string writer;
+  for (int i = 0; i < 40; ++i) writer += fmt::format("st.atom.dv.sc0 x{}, 1;", i);
+  const Analysis analysis = judge(make_test({writer, reader}, "exists " + all_ones));
+  EXPECT_TRUE(analysis.allowed_is_cut);
+  EXPECT_TRUE(analysis.condition_holds);
+  EXPECT_FALSE(analysis.race);
+}
+
+TEST(Limits, TooManyEventsAreRefused) {
+  std::string thread;
+  for (std::size_t i = 0; i <= limits::events; ++i) thread += "st.sc0 x, 1;";
+  EXPECT_THAT([&] { judge(make_test({thread})); },
+              ::testing::ThrowsMessage<LimitExceeded>(HasSubstr("more than 256 events")));
+}
+
+}  // namespace
+}  // namespace litmus
