@@ -145,11 +145,14 @@ void Machine::stop(State& state, unsigned group) {
   const EventId unneeded_fence = std::exchange(state.groups[group], {}).owed_fence;
   if (unneeded_fence != EventId::none) note(state, group, unneeded_fence);
   memory_.retire(state, group);
-  views_.forget_group(state, group);
-  for (const unsigned sibling : Members(grid_.siblings(group))) {
-    if (!state.groups[sibling].stopped()) return;
+}
+
+void Machine::forget_useless(State& state) const {
+  GroupSet running = 0;
+  for (unsigned group = 0; group < state.groups.size(); ++group) {
+    if (!state.groups[group].stopped()) running |= only(group);
   }
-  views_.forget_threadgroup(state, group);
+  for (const WordId word : words_.columns()) views_.forget_useless(state, words_[word], running);
 }
 
 void Machine::perform(State& state, std::size_t index, Position chosen) {

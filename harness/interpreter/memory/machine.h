@@ -53,6 +53,8 @@ class Machine {
   GroupSet move(State& state, unsigned group, Move move);
   void perform(State& state, std::size_t index, Position chosen);
 
+  void forget_useless(State& state) const;
+
   bool has_arrived(const State& state, unsigned group) const;
   static bool has_ended(const State& state);
   std::optional<std::string> fault(const State& state) const;

@@ -10,6 +10,8 @@ void join(View& view, View with) {
   view = {std::max(view.near, with.near), std::max(view.far, with.far)};
 }
 
+bool includes(View view, View other) { return view.near >= other.near && view.far >= other.far; }
+
 }  // namespace
 
 // A column holds two views for each group, then one for each threadgroup, then the device's.
@@ -90,12 +92,26 @@ bool Views::informs_device(const State& state, unsigned group) const {
   return informs;
 }
 
-void Views::forget_group(State& state, unsigned group) const {
-  for_each_column(state, group, [](Column<View> views) { views.own = views.image = {}; });
-}
-
-void Views::forget_threadgroup(State& state, unsigned group) const {
-  for_each_column(state, group, [](Column<View> views) { views.threadgroup = {}; });
+void Views::forget_useless(State& state, const Word& word, GroupSet running) const {
+  const std::size_t first = word.column * column_size_;
+  const GroupSet users = (word.readers | word.writers) & running;
+  if (users == 0) {
+    std::fill_n(&state.views[first], column_size_, View{});
+    return;
+  }
+  for (unsigned group = 0; group < grid_.groups(); ++group) {
+    const Column<View> views = column(state, group, first);
+    const GroupSet siblings = grid_.siblings(group) & running;
+    const bool uses = (users & only(group)) != 0;
+    if (!uses || !word.used_as_image) views.image = {};
+    // A group that only passes the word on need not hold what its threadgroup holds already.
+    if ((running & only(group)) == 0 || (!uses && includes(views.threadgroup, views.own)))
+      views.own = {};
+    if (siblings == 0 || (siblings == only(group) && includes(views.own, views.threadgroup)) ||
+        ((siblings & users) == 0 && views.threadgroup.far <= views.device.far)) {
+      views.threadgroup = {};
+    }
+  }
 }
 
 }  // namespace litmus::interpreter

@@ -27,9 +27,8 @@ class Views {
   bool informs_threadgroup(const State& state, unsigned group, FenceScope scope) const;
   bool informs_device(const State& state, unsigned group) const;
 
-  // So that states which differ only in what nobody will ask are equal.
-  void forget_group(State& state, unsigned group) const;
-  void forget_threadgroup(State& state, unsigned group) const;
+  // Clears what cannot affect any access to come, so that more states are equal.
+  void forget_useless(State& state, const Word& word, GroupSet running) const;
 
  private:
   // The views of one word that concern one group.

@@ -37,9 +37,7 @@ WordId Words::record(unsigned group, const Access& access) {
   if (access.writes()) word.writers |= only(group);
   word.used_as_image |= access.through_image;
 
-  // No reduction asks who reads a word that has a history.
-  const bool readers_matter = word.in_threadgroup_memory && word.readers != before.readers;
-  outdated_ |= word.shared ? word.writers != before.writers || readers_matter : is_contended(word);
+  outdated_ |= word.shared ? word != before : is_contended(word);
   return id;
 }
 

@@ -26,6 +26,7 @@ struct Word {
   std::uint16_t column = 0;  // numbers the shared words of device memory
 
   bool has_history() const { return shared && !in_threadgroup_memory; }
+  bool operator==(const Word&) const = default;
 };
 
 class Words {

@@ -99,6 +99,7 @@ GroupSet Scheduler::settle(State& state) {
     }
     while (perform_a_forced_access(state, moved)) progress = true;
   }
+  machine_.forget_useless(state);
   return moved;
 }
 

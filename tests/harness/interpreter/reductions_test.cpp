@@ -1,6 +1,7 @@
 // The reduced search against the plain one, on seeded random programs.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/harness/interpreter/rig.h"
@@ -22,7 +23,7 @@ class RandomShaders {
       if (phase == 1) shader.everyone(wait() + fence() + rendezvous());
       for (unsigned t = 0; t < threads; ++t) {
         const unsigned accesses = has_barrier || t == 2 ? 1 : 2 + (t + threads == 2);
-        shader.thread(places[(first + t) % places.size()], thread(accesses) + wait());
+        shader.thread(places[(first + t) % places.size()], thread(accesses));
       }
     }
     return shader.watch(x).watch(y);
@@ -65,19 +66,28 @@ class RandomShaders {
     }
   }
 
+  // What it reads is saved in one word, since every store multiplies the plain search's states.
   Code thread(unsigned accesses) {
     Code code;
+    Code pack = wait();
     for (unsigned i = 0; i < accesses; ++i) {
-      const auto result = static_cast<Result>(i);
+      const auto result = static_cast<Result>(unsaved + i);
       const Code next = access(result);
       if (i > 0 && below(5) == 0) {
-        const agx::Operand earlier = in(static_cast<Result>(i - 1));
-        code = code + wait() + if_equal(earlier, below(2), next + wait());
+        code =
+            code + wait() + if_equal(in(static_cast<Result>(result - 1)), below(2), next + wait());
       } else {
         code = code + next + (below(4) == 0 ? Code{} : wait()) + fence();
       }
+      if (std::any_of(next.begin(), next.end(),
+                      [&](const auto& each) { return each.dest == in(result); })) {
+        pack.push_back(
+            {.op = agx::Op::imad, .dest = in(r0), .src = {in(r0), agx::immediate(16), in(result)}});
+      } else {
+        code = set(in(result), 0) + code;
+      }
     }
-    return code;
+    return code + pack;
   }
 
   std::mt19937 random_;
@@ -86,13 +96,15 @@ class RandomShaders {
 TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
   // --gtest_random_seed gives other programs.
   RandomShaders shaders(GTEST_FLAG_GET(random_seed));
+  constexpr std::uint64_t too_many_for_the_plain_search = 30;
   std::uint64_t plain_states = 0;
   std::uint64_t reduced_states = 0;
   unsigned spins = 0;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 300; ++round) {
     const Shader shader = shaders.next();
-    const Exploration plain = shader.run(Reductions::off);
     const Exploration reduced = shader.run();
+    if (reduced.states > too_many_for_the_plain_search) continue;
+    const Exploration plain = shader.run(Reductions::off);
     const std::string listing = agx::disassemble(shader.launch().main);
     ASSERT_EQ(reduced.outcomes, plain.outcomes) << listing;
     ASSERT_EQ(reduced.fault.has_value(), plain.fault.has_value()) << listing;
@@ -101,8 +113,8 @@ TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
     plain_states += plain.states;
     reduced_states += reduced.states;
   }
-  EXPECT_GT(spins, 5);
-  EXPECT_LT(spins, 60);
+  EXPECT_GT(spins, 10);
+  EXPECT_LT(spins, 150);
   EXPECT_LT(reduced_states * 20, plain_states);
 }
 

@@ -158,9 +158,10 @@ Shader& Shader::thread(Place place, const Code& code) {
   Code before;
   Code after = results.empty() ? Code{} : wait();
   for (const unsigned half : results) {
+    before = before + set(agx::reg(half), 0);
+    if (half >= in(unsaved).value) continue;
     const unsigned word = location_count + saved_++;
     watched_.push_back(buffer + 4 * word);
-    before = before + set(agx::reg(half), 0);
     after = after + Code{{.op = Op::store, .src = {buffer_base, immediate(word), agx::reg(half)}}} +
             wait();
   }

@@ -17,8 +17,8 @@ enum Location : unsigned { x, y, z, w };
 inline constexpr unsigned location_count = 4;
 inline constexpr bool non_coherent = false;  // without the coherent bits
 
-// A thread's registers, which start at 0 and are saved at its end.
-enum Result : unsigned { r0, r1, r2, r3 };
+// A thread's registers, which start at 0. Those below `unsaved` are stored at its end.
+enum Result : unsigned { r0, r1, r2, unsaved, last = unsaved + 3 };
 agx::Operand in(Result result);
 agx::Address address_of(Location location);
 
