@@ -181,7 +181,7 @@ class GlslPrinter {
       return view.name;
     }
     constexpr std::string_view uses[] = {"", "readonly ", "writeonly "};
-    const std::string name = qualifier.empty() ? view.name : view.name + '_' + qualifier;
+    std::string name = qualifier.empty() ? view.name : view.name + '_' + qualifier;
     const std::string qualifiers =
         fmt::format("{}{}{}", qualifier, qualifier.empty() ? "" : " ", uses[index(view.use)]);
     if (view.space == Space::physical) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "litmus/variables.h"
 
@@ -34,12 +35,12 @@ struct Arm {
 
 ast::Block if_else_chain(std::vector<Arm> arms) {
   ast::Block chain;
-  for (auto arm = arms.rbegin(); arm != arms.rend(); ++arm) {
-    if (!arm->condition) {
-      chain = std::move(arm->code);
-    } else if (!arm->code.empty()) {
-      ast::If choice{std::move(*arm->condition), std::move(arm->code), std::move(chain)};
-      chain = {};
+  std::ranges::reverse(arms);
+  for (Arm& arm : arms) {
+    if (!arm.condition) {
+      chain = std::move(arm.code);
+    } else if (!arm.code.empty()) {
+      ast::If choice{std::move(*arm.condition), std::move(arm.code), std::exchange(chain, {})};
       chain.push_back(std::move(choice));
     }
   }

@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <fstream>
-#include <future>
 #include <random>
 #include <thread>
 
@@ -246,7 +245,7 @@ TEST_F(OnLavapipe, AKilledWorkerCostsOneTest) {
   ASSERT_GT(worker, 0);
 
   time = 10s;
-  auto killer = std::async(std::launch::async, [&] {
+  const std::jthread killer([&] {
     std::this_thread::sleep_for(100ms);
     kill(worker, SIGKILL);
   });
