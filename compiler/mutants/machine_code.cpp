@@ -43,8 +43,8 @@ Purpose purpose_of(Code::const_iterator wait, Code::const_iterator end, bool bri
   return brings_results ? Purpose::loads_at_fence : Purpose::stores_at_fence;
 }
 
-// The waits are placed again afterwards for the results that are then still in flight, so that the
-// fault is the missing order and not a register read too early.
+// A wait that may bring results moves to after the barrier, so that the fault is the missing order
+// and not a register read too early.
 Mutant without_waits(Label label, Purpose unwanted) {
   return after_waits(label, [unwanted](MachineShader& shader) {
     std::array<bool, agx::wait_slots> brings_results{};
@@ -160,8 +160,11 @@ Mutants barrier_word_mutants() {
                    BarrierWord::image_3),
       without_word({"word_f5ad_removed", "The image barrier lacks its last word"},
                    BarrierWord::image_4),
-      without_word({"word_f540_removed", "The words after an image atomic lack their last"},
-                   BarrierWord::memory_to_texture),
+      equivalent(
+          without_word({"word_f540_removed", "The words after an image atomic lack their last"},
+                       BarrierWord::memory_to_texture),
+          "the interpreter has no texture cache, so the f596 before it already lets an image load "
+          "see the atomic"),
       after_waits({"image_atomic_words_removed", "An image atomic has none of the words after it"},
                   drop_words_after_image_atomics),
       after_waits({"rendezvous_removed", "A control barrier has no threadgroup rendezvous"},
@@ -183,8 +186,11 @@ Mutants machine_mutants() {
                     Purpose::loads_at_fence),
       without_waits({"wait_for_stores_removed", "A barrier does not wait for stores in flight"},
                     Purpose::stores_at_fence),
-      without_waits({"wait_for_rendezvous_removed", "A rendezvous with no fence waits for nothing"},
-                    Purpose::rendezvous),
+      equivalent(without_waits({"wait_for_rendezvous_removed",
+                                "A rendezvous with no fence waits for nothing"},
+                               Purpose::rendezvous),
+                 "a wait orders nothing between addresses, and a rendezvous passes on only what a "
+                 "fence has published, which has its own wait"),
       incoherent({"load_incoherent", "Buffer loads lose the coherent bits"}, agx::Op::load),
       incoherent({"store_incoherent", "Buffer stores lose the coherent bits"}, agx::Op::store),
       incoherent({"image_load_incoherent", "Image loads lose the coherent bit"},
