@@ -124,8 +124,9 @@ std::vector<Installation> installations(const std::string& folder) {
   if (!found.empty()) return found;
   throw harness::Unavailable(fmt::format(
       "Mesa's Honeykrisp driver ({}) and its DRM shim ({}) are neither installed nor in {}.\n"
-      "To unpack Debian's build there, run this in litmus's checkout:\n"
-      "  ./dev mesa\n"
+      "To unpack Debian's build there, run one of:\n"
+      "  ./dev mesa           (in litmus's checkout)\n"
+      "  litmus-unpack-mesa   (if litmus is installed)\n"
       "Or name your own build with --compiler mesa:BUILD_DIR.",
       driver_file, shim_file, vulkan::unpacked_mesa_prefix().string()));
 }
