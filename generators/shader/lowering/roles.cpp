@@ -8,6 +8,7 @@
 #include <deque>
 #include <utility>
 
+#include "generators/shader/lowering/phases.h"
 #include "litmus/variables.h"
 
 namespace litmus::generators {
@@ -47,24 +48,6 @@ ast::Block if_else_chain(std::vector<Arm> arms) {
   return chain;
 }
 
-// A call that holds a control barrier becomes one call before it and one after.
-std::vector<std::vector<Instruction>> split_at_barriers(Code code) {
-  std::vector<std::vector<Instruction>> parts(1);
-  std::size_t open_calls = 0;
-  for (const Instruction& each : code) {
-    open_calls += each.opcode == Opcode::call_begin ? 1 : 0;
-    open_calls -= each.opcode == Opcode::call_end ? 1 : 0;
-    if (each.opcode == Opcode::control_barrier) {
-      parts.back().insert(parts.back().end(), open_calls, {.opcode = Opcode::call_end});
-    }
-    parts.back().push_back(each);
-    if (each.opcode == Opcode::control_barrier) {
-      parts.emplace_back(open_calls, Instruction{.opcode = Opcode::call_begin});
-    }
-  }
-  return parts;
-}
-
 bool is_assigned_as_a_helper(const Thread& thread, RegisterId id) {
   if (thread.starts_as_helper) return true;
   const Code code = thread.instructions;
@@ -93,7 +76,8 @@ class RoleLowering {
         occupant_(occupant),
         layout_(layout),
         shader_(shader),
-        bound_(bound) {}
+        bound_(bound),
+        stretches_(split_at_barriers(test)) {}
 
   ast::Block lower(const RoleOrder& order) {
     std::vector<Arm> workgroups;
@@ -133,13 +117,8 @@ class RoleLowering {
     const auto report = [&](ThreadLowering& lowering) { return store_registers(role, lowering); };
     ThreadLowering lowering(test_, thread, layout_, shader_, bound_, report);
     Script script{&role, seat_of(role.front())};
-    for (std::vector<Instruction>& part : split_at_barriers(thread.instructions)) {
-      Phase& phase = script.phases.emplace_back();
-      if (!part.empty() && part.back().opcode == Opcode::control_barrier) {
-        phase.then = lower_barrier(part.back());
-        part.pop_back();
-      }
-      phase.code = structure(part, lowering);
+    for (const Stretch& stretch : stretches_[index(role.front())]) {
+      script.phases.push_back({structure(stretch.code, lowering), stretch.then});
     }
     ast::append(script.phases.back().code, report(lowering));
     ast::append(prologue_, lowering.initialise());
@@ -300,6 +279,7 @@ class RoleLowering {
   Layout& layout_;
   ast::Shader& shader_;
   const std::optional<SpinBound>& bound_;
+  std::vector<std::vector<Stretch>> stretches_;
   ast::Block prologue_;
 };
 

@@ -158,6 +158,13 @@ TEST(Emit, KeepsASubgroupBarrierUniformInItsSubgroup) {
                         "controlBarrier(gl_ScopeSubgroup"));
 }
 
+TEST(Emit, WritesAFenceThatAllThreadsShareBesideTheirControlBarrier) {
+  const std::string meeting = "membar.rel.wg.semsc0; cbar.wg 0";
+  EXPECT_THAT(glsl_of(test_of({{"sg 0, wg 0", "st.sc0 x, 1; " + meeting},
+                               {"sg 1, wg 0", meeting + "; membar.acq.wg.semsc0"}})),
+              ::testing::ContainsRegex("= 1u; . memoryBarrier[^;]*; controlBarrier[^;]*; if "));
+}
+
 TEST(Emit, StoresOnlyObservedRegistersOverAValueThatNoTestHas) {
   const litmus::Test test =
       test_of({{"sg 0, wg 0", "ld.atom.dv.sc0 r0, x; ld.sc0 r1, y"}}, "exists (P0:r1 == 0)");

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "generators/shader/ast/ast.h"
+
+namespace litmus::generators {
+
+// What a thread runs by itself, and then the barrier that stands in uniform control flow.
+struct Stretch {
+  std::vector<Instruction> code;
+  // Executed by all of its execution_scope, even if it is only a memory barrier.
+  std::optional<ast::Barrier> then;
+};
+
+// For each thread, its code cut at the control barriers. A memory barrier that all of a control
+// barrier's threads have right beside it is written once, beside it, as in a real shader: that is
+// the shape on which compilers merge barriers.
+std::vector<std::vector<Stretch>> split_at_barriers(const Test& test);
+
+}  // namespace litmus::generators
