@@ -77,6 +77,11 @@ Readiness Machine::readiness(const State& state, unsigned group) const {
       return {event.access.in_threadgroup_memory && words_[event.word].shared
                   ? Move::shared_threadgroup_access
                   : Move::unseen};
+    // Unlike a wait, the image words hold the group up: a read issued after them must not miss.
+    case Event::Kind::wait:
+      return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
+        return event.slot == image_write_slot && paths_[entry.event].slot == image_write_slot;
+      });
     case Event::Kind::need:
       return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
         return paths_[entry.event].ticket == event.ticket;

@@ -16,8 +16,8 @@ class RandomShaders {
   Shader next() {
     constexpr std::array<Place, 4> places{{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}}};
     Shader shader;
-    const unsigned threads = 2 + below(2);
     const bool has_barrier = below(4) == 0;
+    const unsigned threads = has_barrier ? 2 : 2 + below(2);
     const unsigned first = below(places.size());
     for (unsigned phase = 0; phase <= has_barrier; ++phase) {
       if (phase == 1) shader.everyone(wait() + fence() + rendezvous());

@@ -254,6 +254,12 @@ TEST(Images, ALoadCanMissItsOwnGroupsAtomicWithoutTheWordsAfterIt) {
       reaches(Shader().thread({}, atomic(r0, AtomicOp::add, x, 1) + image_load(r1, x)), {0, 0}));
 }
 
+TEST(Images, WordsThatComeAfterAReadDoNotHelpIt) {
+  EXPECT_TRUE(reaches(
+      across_threadgroups({image_write(x, 1) + issue_load(r0, x) + image_words(), store(x, 2)}),
+      {0}));
+}
+
 TEST(Images, LoadsOfOneTexelKeepTheirOrder) {
   EXPECT_FALSE(reaches(
       across_threadgroups({image_write(x, 1), image_load(r0, x) + image_load(r1, x)}), {1, 0}));
