@@ -35,7 +35,9 @@ TEST_F(CiUse, TheDocumentedParallelLineWorks) {
 
 // The tool kills the run when called for the 150th time.
 TEST_F(CiUse, ARunKilledHalfWayAndResumedEqualsOneRun) {
-  write("tool.sh", R"(echo >>calls; [ "$(wc -l <calls)" != 150 ] || kill -KILL "$(cat pid)"; cp "$1" "$2")");
+  write(
+      "tool.sh",
+      R"sh(echo >>calls; [ "$(wc -l <calls)" != 150 ] || kill -KILL "$(cat pid)"; cp "$1" "$2")sh");
   write("r.json", "the last good report");
   const std::string run = "litmus run --jobs 1 --through 'sh tool.sh {in} {out}' --json ";
   expect(137, run + "r.json & echo $! >pid; wait $!");

@@ -1,0 +1,23 @@
+# The gate in four shards. The image must have litmus installed.
+litmus:
+  stage: test
+  parallel: 4
+  script:
+    - >-
+      litmus run --suite gate --baseline fails.txt
+      --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --json "shard-$CI_NODE_INDEX.json"
+  artifacts:
+    when: always
+    paths: [shard-*.json]
+
+litmus-report:
+  stage: test
+  needs: [litmus]
+  when: always
+  script:
+    - litmus merge shard-*.json --json report.json --junit junit.xml --html report.html
+  artifacts:
+    when: always
+    paths: [report.json, report.html]
+    reports:
+      junit: junit.xml
