@@ -10,6 +10,7 @@
 #include "harness/cli/stages.h"
 #include "litmus/format/format.h"
 #include "litmus/shrink.h"
+#include "litmus/variables.h"
 #include "results/output_file.h"
 #include "results/text.h"
 #include "results/traits.h"
@@ -30,6 +31,19 @@ std::string new_folder_for(std::string name) {
   std::string folder = "bug-" + name;
   for (unsigned copy = 2; fs::exists(folder); ++copy) folder = fmt::format("bug-{}-{}", name, copy);
   return folder;
+}
+
+// What is left of the condition after shrinking may say nothing, so it names what was seen.
+Test asking_for_the_failure(Test test, const results::TestResult& result) {
+  const auto seen = std::ranges::find(*result.observed, true, &results::Sighting::forbidden);
+  if (seen == result.observed->end() || seen->state.empty()) return test;
+  std::vector<Predicate> values;
+  for (const Variable& variable : observed_variables(test)) {
+    values.push_back(equals(variable, seen->state[values.size()]));
+  }
+  test.listed.clear();
+  test.condition = Condition{Quantifier::exists, all_of(std::move(values))};
+  return test;
 }
 
 // Indented, since no text can end an indented block as it could a fenced one.
@@ -83,7 +97,8 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
     smallest = {candidate, std::move(result)};
     return true;
   });
-  const auto& [test, result] = smallest;
+  const results::TestResult& result = smallest.second;
+  const Test test = asking_for_the_failure(smallest.first, result);
 
   const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
   fs::create_directories(folder);
