@@ -51,6 +51,8 @@ std::pair<std::string, Status> parse_expectation(const ListEntry& entry) {
 
 Baseline::Baseline(const std::vector<ListEntry>& entries) {
   for (const ListEntry& entry : entries) {
+    if (entry.text.find_first_not_of(',') == std::string::npos)
+      continue;  // a spreadsheet's empty row
     auto [name, status] = parse_expectation(entry);
     if (status != Status::pass) expected_[std::move(name)] = status;
   }

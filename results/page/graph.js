@@ -1,7 +1,7 @@
 // An execution as SVG: a column for each thread, in program order, with the forbidden cycle marked.
 const BOX_HEIGHT = 42;
 const ROW_PITCH = 105;
-const COLUMN_GAP = 130;
+const COLUMN_GAP = 200;
 const CHARACTER_WIDTH = 7.9;
 
 function shape(tag, attributes, ...children) {
@@ -31,7 +31,7 @@ function drawEdge(edge, from, to, width, earlier) {
   const start = border(from, width, control);
   const end = border(to, width, control);
   const angle = (Math.atan2(end.y - control.y, end.x - control.x) * 180) / Math.PI;
-  const along = from.x === to.x ? 0.5 : 0.3;
+  const along = from.x === to.x ? 0.5 : 0.33;
   const label = (axis) =>
     (1 - along) ** 2 * start[axis] + 2 * along * (1 - along) * control[axis] + along ** 2 * end[axis];
   return shape("g", { class: edge.in_cycle ? "edge cycle" : "edge" },
@@ -54,6 +54,10 @@ function drawGraph({ events, edges }) {
   const svg = shape("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, role: "img" },
     shape("title", {}, "The forbidden execution"));
   threads.forEach((thread, column) => svg.append(shape("text", { x: centre(column), y: 15 }, thread)));
+  boxes.forEach(({ x, y }, at) => svg.append(
+    shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
+    shape("text", { x, y: y - 9 }, events[at].text),
+    shape("text", { x, y: y + 9, class: "muted" }, events[at].effect)));
   const drawn = new Map();
   for (const edge of edges) {
     const pair = `${edge.from} ${edge.to}`;
@@ -61,9 +65,5 @@ function drawGraph({ events, edges }) {
     drawn.set(pair, earlier + 1);
     svg.append(drawEdge(edge, boxes[edge.from], boxes[edge.to], width, earlier));
   }
-  boxes.forEach(({ x, y }, at) => svg.append(
-    shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
-    shape("text", { x, y: y - 9 }, events[at].text),
-    shape("text", { x, y: y + 9, class: "muted" }, events[at].effect)));
   return svg;
 }

@@ -5,6 +5,7 @@ const SCOPE_ORDER = ["none", "subgroup", "workgroup", "queue family", "device"];
 
 const byId = (id) => document.getElementById(id);
 const number = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const describeState = (state) => Object.entries(state).map(([name, value]) => `${name}=${value}`).join(" ");
 const cellOf = (test) => `${test.traits?.scope}|${test.traits?.semantics}`;
 
@@ -37,9 +38,9 @@ function facts({ reason, file, traits, twin, code }) {
     reason,
     file && `File: ${file}`,
     traits && Object.entries(traits).map(([axis, value]) => `${axis} ${value}`).join(", "),
-    twin && `Its twin ${twin.name} showed the weak outcome ${number(twin.sightings)} times: ` +
+    twin && `Its twin ${twin.name} showed the weak outcome ${counted(twin.sightings, "time")}: ` +
       `confidence ${(100 * twin.confidence).toFixed(1)}%`,
-    code && `Machine code ${code.hash}: ${code.barriers} barriers, ${code.waits} waits`,
+    code && `Machine code ${code.hash}: ${counted(code.barriers, "barrier")}, ${counted(code.waits, "wait")}`,
   ].filter(Boolean);
 }
 
@@ -102,7 +103,7 @@ class Listing {
     this.matching = this.tests.filter((test) =>
       (!status || test.status === status) && (!cell || cellOf(test) === cell) &&
       words.every((word) => text(test).includes(word)));
-    byId("matches").textContent = `${number(this.matching.length)} of ${number(this.tests.length)} tests`;
+    byId("matches").textContent = `${number(this.matching.length)} of ${counted(this.tests.length, "test")}`;
     byId("tests").replaceChildren();
     this.showMore();
   }
@@ -151,7 +152,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const { target, report } = JSON.parse(byId("report").textContent);
   [byId("verdict").textContent, byId("verdict").className] = verdict(report.tests);
   const shard = report.shard ? ` (shard ${report.shard.index} of ${report.shard.count})` : "";
-  byId("target").textContent = `${number(report.tests.length)} tests${shard} with ${target}.`;
+  byId("target").textContent = `${counted(report.tests.length, "test")}${shard} with ${target}.`;
   byId("caveat").textContent = report.environment.caveat ?? "";
 
   const listing = new Listing(report.tests);

@@ -59,7 +59,7 @@ TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
        {"\xEF\xBB\xBF"
         "a,Fail",
         "# é\r\n\r\na,Fail\r\n", "#\ra,Fail\r", "  a , fail \t\n", "\"a\",\"Fail\"",
-        "a,Fail # why, and since when", "a,ExpectedFail,0.25\n"}) {
+        "a,Fail # why, and since when", "a,ExpectedFail,0.25\n,,\n"}) {
     EXPECT_EQ(Baseline(parse_list(text, "list")).standing_of(sample("a", Status::fail), true),
               Standing::known_failure)
         << text;
