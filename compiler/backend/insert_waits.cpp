@@ -65,7 +65,7 @@ class Scoreboard {
         (in.op == agx::Op::memory_barrier && in.barrier == agx::BarrierWord::threadgroup)) {
       drain(code);
     }
-    for (std::uint8_t i = 0; i < slots_.size(); ++i) {
+    for (std::uint8_t i = 0; i < agx::wait_slots; ++i) {
       if (slots_[i].results.any() && (slots_[i].results & touched_by(in)).any()) wait(i, code);
     }
     if (is_asynchronous(in)) {
@@ -78,7 +78,7 @@ class Scoreboard {
   }
 
   void drain(std::vector<agx::Instruction>& code) {
-    for (std::uint8_t i = 0; i < slots_.size(); ++i) {
+    for (std::uint8_t i = 0; i < agx::wait_slots; ++i) {
       if (slots_[i].pending != 0) wait(i, code);
     }
   }

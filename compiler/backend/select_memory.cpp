@@ -208,7 +208,7 @@ void MemorySelector::complete_image_write(std::size_t block, std::size_t index) 
   const Instruction& write = function.blocks[block].instructions[index];
   const bool is_atomic = write.op == Op::atomic;
   const auto depends = [&](const Instruction& later) {
-    return is_access(later) && !(is_atomic && later.op == Op::atomic) &&
+    return is_access(later) && (!is_atomic || later.op != Op::atomic) &&
            aliasing_.may_alias(write, later);
   };
   if (!any_later(function, block, index, depends)) return;

@@ -41,9 +41,7 @@ void walk_backward(Function& function, const Step& step) {
       Block& block = function.blocks[position];
       Facts facts{};
       for (const Edge& edge : block.exit.edges) learn(facts, from_entry[slot(edge.target)]);
-      for (auto in = block.instructions.rbegin(); in != block.instructions.rend(); ++in) {
-        step(*in, facts);
-      }
+      for (std::size_t i = block.instructions.size(); i-- > 0;) step(block.instructions[i], facts);
       again |= learn(from_entry[position], facts);
     }
   }

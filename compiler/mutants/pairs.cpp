@@ -30,11 +30,9 @@ void remove_dead_code_and_pairs(Shader& shader) {
 
 // A branch that holds only paired stores looks empty, which comes to deleting them.
 void remove_branches_around_pairs(Shader& shader) {
-  std::vector<Block>& blocks = shader.entry().blocks;
-  for (std::size_t branch = 0; branch < blocks.size(); ++branch) {
-    if (blocks[branch].exit.kind != Exit::Kind::branch) continue;
-    std::vector<Instruction>& arm =
-        shader.entry()[blocks[branch].exit.edges[0].target].instructions;
+  for (const Block& branch : shader.entry().blocks) {
+    if (branch.exit.kind != Exit::Kind::branch) continue;
+    std::vector<Instruction>& arm = shader.entry()[branch.exit.edges[0].target].instructions;
     const auto is_store_pair = [](const Instruction& in) { return in.op == Op::store_pair; };
     if (std::all_of(arm.begin(), arm.end(),
                     [&](const Instruction& in) { return is_store_pair(in) || is_pure(in); })) {

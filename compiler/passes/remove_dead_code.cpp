@@ -36,9 +36,9 @@ class Liveness {
         if (is_live(function[edge.target].parameters[i])) use(edge.arguments[i]);
       }
     }
-    for (auto in = block.instructions.rbegin(); in != block.instructions.rend(); ++in) {
-      if (!is_live(*in)) continue;
-      for (const Operand operand : in->operands) use(operand);
+    for (std::size_t i = block.instructions.size(); i-- > 0;) {
+      if (!is_live(block.instructions[i])) continue;
+      for (const Operand operand : block.instructions[i].operands) use(operand);
     }
   }
 

@@ -69,7 +69,7 @@ Operands load_input(Context& context, const Value& pointer) {
   const Type& type = context.pointee(pointer);
   if (!pointer.words[0].is_constant()) unsupported("passing a pointer to an input");
   const auto built_in = static_cast<spv::BuiltIn>(pointer.words[0].bits);
-  const Operands all = built_in_words(context, built_in, type);
+  Operands all = built_in_words(context, built_in, type);
   if (type.kind != Type::Kind::scalar) return all;
   const Operand index = context.emit(Op::udiv, pointer.words[1], type.bytes);
   return select_part(context, all, all.size() / type.words, index);

@@ -83,6 +83,7 @@ TEST(OrderBlocks, PutsALoopsExitAfterItAndDropsTheUnreachable) {
   Function function = graph({{1}, {2, 3}, {}, {1}, {2}});
   order_blocks(function);
   std::vector<std::size_t> order;
+  order.reserve(function.blocks.size());
   for (const Block& block : function.blocks) order.push_back(slot(block.parameters[0]));
   EXPECT_THAT(order, ::testing::ElementsAre(0, 1, 3, 2));
 }
