@@ -76,6 +76,8 @@ void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t
   // With nobody to meet, more teams make up for the rounds that workgroup memory has cost.
   if (arrangement.workgroups == 1) stress.teams *= wished_rounds / stress.rounds;
   fit(stress.teams, most_workgroups, arrangement.workgroups);
+  // Each rendezvous has a line of its own.
+  if (stress.patience != 0) fit(stress.teams, most_words / line_words, stress.rounds);
 }
 
 void permute(std::span<std::uint32_t> words, bool shuffle, std::mt19937_64& random) {
@@ -113,8 +115,8 @@ void deal_posts(const Arrangement& arrangement, std::mt19937_64& random,
 
 }  // namespace
 
-Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish,
-                    const Capacity& capacity) {
+Arrangement arrange(const Test& test, const Seating& seating, std::uint32_t results,
+                    const Stress& wish, const Capacity& capacity) {
   Arrangement arrangement{wish, test.stage == Stage::fragment, seating.workgroups,
                           seating.subgroups, seating.lanes};
   Stress& stress = arrangement.stress;
@@ -133,7 +135,7 @@ Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish
   std::uint32_t room = most_words;
   for (std::uint32_t* count :
        {&stress.lane_copies, &stress.subgroup_copies, &stress.rounds, &stress.teams}) {
-    room = fit(*count, room, footprint.other_words + seats);
+    room = fit(*count, room, footprint.other_words + seats + results);
   }
   return arrangement;
 }

@@ -5,9 +5,12 @@
 
 namespace litmus::generators {
 
-// Throws Unsupported if not even one instance fits.
-Arrangement arrange(const Test& test, const Seating& seating, const Stress& wish,
-                    const Capacity& capacity);
+// In words. No cache line is longer.
+inline constexpr std::uint32_t line_words = 32;
+
+// Each instance stores up to `results` words. Throws Unsupported if not even one instance fits.
+Arrangement arrange(const Test& test, const Seating& seating, std::uint32_t results,
+                    const Stress& wish, const Capacity& capacity);
 
 // The schedule of a compute shader is three tables:
 //   posts     for each workgroup, team * workgroups + member; larger for scratch traffic

@@ -13,8 +13,6 @@ using ast::Builtin;
 using ast::Expression;
 using ast::LocalId;
 
-// Further apart than any cache line is long.
-constexpr std::uint32_t line_words = 32;
 constexpr std::uint32_t no_seat = ~0U;
 
 class StressFrame {
@@ -24,7 +22,7 @@ class StressFrame {
       : test_(test),
         order_(order),
         seating_(test, test.stage == Stage::fragment ? quad_lanes : capacity.subgroup_size),
-        arrangement_(arrange(test, seating_, wish, capacity)),
+        arrangement_(arrange(test, seating_, observed.size(), wish, capacity)),
         stress_(arrangement_.stress),
         tables_(arrangement_),
         program_(test),

@@ -1,6 +1,7 @@
 // These run on lavapipe.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <fstream>
@@ -92,6 +93,13 @@ TEST_F(OnLavapipe, EveryInstanceRunsOnceUnderEveryKindOfStress) {
     EXPECT_THAT(sample(test, route).histogram,
                 ElementsAre(std::pair{State{4, 4, 2}, instances * orders}));
   }
+}
+
+TEST_F(OnLavapipe, TheDefaultsForAGpuRunToo) {
+  stress = default_stress({.software = false});
+  const Sample seen = sample(message_passing("sg 0, wg 1"));
+  EXPECT_THAT(seen.histogram, ElementsAre(Key(State{0, 0}), Key(State{1, 1})));
+  EXPECT_EQ(seen.unfinished, 0);
 }
 
 TEST_F(OnLavapipe, EveryReadModifyWriteComputesWhatTheModelDoes) {
@@ -240,16 +248,18 @@ TEST_F(OnLavapipe, SkipsNameWhatIsMissing) {
 TEST_F(OnLavapipe, AKilledWorkerCostsOneTest) {
   const litmus::Test test = message_passing("sg 1, wg 0");
   const std::vector<State> before = outcomes(test);
-  pid_t worker = 0;
-  std::ifstream("/proc/thread-self/children") >> worker;
-  ASSERT_GT(worker, 0);
-
-  time = 10s;
-  const std::jthread killer([&] {
-    std::this_thread::sleep_for(100ms);
-    kill(worker, SIGKILL);
-  });
-  EXPECT_THAT([&] { sample(test); }, ThrowsMessage<std::runtime_error>(HasSubstr("signal 9")));
+  time = 30s;
+  {
+    // A worker that dies while idle is just replaced, so this goes on until one dies at work.
+    const std::jthread killer([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+        std::this_thread::sleep_for(100ms);
+        std::ifstream children(fmt::format("/proc/self/task/{}/children", getpid()));
+        for (pid_t worker = 0; !stop.stop_requested() && children >> worker;) kill(worker, SIGKILL);
+      }
+    });
+    EXPECT_THAT([&] { sample(test); }, ThrowsMessage<std::runtime_error>(HasSubstr("signal 9")));
+  }
   time = 0ms;
   EXPECT_EQ(outcomes(test), before);
 }
