@@ -17,6 +17,16 @@ void compute_across_lanes(const agx::Instruction& instruction, Registers& regist
 LaneSet lanes_meeting_condition(const agx::Instruction& instruction, const Registers& registers,
                                 LaneSet lanes);
 
+// Every lane reads before any lane writes, since some instructions read their neighbours.
+template <typename Value>
+void set_each_lane(const agx::Instruction& instruction, Registers& registers, LaneSet active,
+                   Value value) {
+  std::array<std::uint64_t, agx::simd_width> results;
+  for (const unsigned lane : Members(active)) results[lane] = value(lane);
+  for (const unsigned lane : Members(active))
+    registers.write(instruction.dest, lane, results[lane]);
+}
+
 constexpr LaneSet quad_of(unsigned lane) { return LaneSet{0xf} << (lane & ~3U); }
 constexpr LaneSet lanes_below(unsigned lane) { return (LaneSet{1} << lane) - 1; }
 

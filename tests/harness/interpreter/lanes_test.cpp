@@ -17,7 +17,7 @@ using agx::Width;
 constexpr agx::Operand reg_a = agx::reg(4);
 constexpr agx::Operand reg_b = agx::reg(6);
 constexpr agx::Operand lane_reg = agx::reg(8);
-constexpr agx::Operand buffer = agx::uniform(0, Width::b64);
+constexpr agx::Operand buffer_pointer = agx::uniform(0, Width::b64);
 
 constexpr agx::Operand signed_source(agx::Operand operand) {
   operand.sign_extend = true;
@@ -97,7 +97,7 @@ Outcome across_lanes(Instruction instruction) {
       {.op = Op::iadd, .dest = reg_a, .src = {lane_reg, immediate(1)}},
       {.op = Op::if_icmp, .src = {lane_reg, immediate(2)}, .condition = agx::Condition::ne},
       instruction,
-      {.op = Op::store, .src = {buffer, lane_reg, reg_b}}};
+      {.op = Op::store, .src = {buffer_pointer, lane_reg, reg_b}}};
   return Shader()
       .thread({.lane = 3}, {})
       .everyone(code)
@@ -147,8 +147,9 @@ TEST(Stop, InsideABranchEndsOnlyTheLanesThatTakeIt) {
 }
 
 TEST(Vectors, SkipWordsOutsideTheMaskButNotRegisters) {
-  const Code code = set(reg_a, 5) + set(reg_b, 6) +
-                    Code{{.op = Op::store, .src = {buffer, immediate(0), reg_a}, .mask = 0b1010}};
+  const Code code =
+      set(reg_a, 5) + set(reg_b, 6) +
+      Code{{.op = Op::store, .src = {buffer_pointer, immediate(0), reg_a}, .mask = 0b1010}};
   EXPECT_EQ(Shader().thread({}, code).watch(x).watch(y).watch(z).watch(w).run().outcomes,
             (std::vector<Outcome>{{0, 5, 0, 6}}));
 }
@@ -156,7 +157,7 @@ TEST(Vectors, SkipWordsOutsideTheMaskButNotRegisters) {
 TEST(Vectors, AreSeparateWords) {
   const Code reader = set(in(r1), 0) + Code{{.op = Op::load,
                                              .dest = in(r0),
-                                             .src = {buffer, immediate(x)},
+                                             .src = {buffer_pointer, immediate(x)},
                                              .mask = 0b11,
                                              .coherent = true}};
   EXPECT_EQ(across_threadgroups({store(x, 1) + device_fence() + store(y, 1), reader})
@@ -193,10 +194,10 @@ Outcome after_demote(const Instruction& write, bool sample_shading) {
 }
 
 TEST(Helpers, HardwareMasksOnlyPlainStoresAndOnlyWithoutSampleShading) {
-  const Instruction plain{.op = Op::store, .src = {buffer, lane_reg, reg_a}};
+  const Instruction plain{.op = Op::store, .src = {buffer_pointer, lane_reg, reg_a}};
   EXPECT_EQ(after_demote(plain, false), (Outcome{0, 1, 1, 0}));
   EXPECT_EQ(after_demote(plain, true), (Outcome{1, 1, 1, 1}));
-  EXPECT_EQ(after_demote({.op = Op::atomic, .src = {buffer, lane_reg, reg_a}}, false),
+  EXPECT_EQ(after_demote({.op = Op::atomic, .src = {buffer_pointer, lane_reg, reg_a}}, false),
             (Outcome{1, 1, 1, 1}));
 }
 
