@@ -25,7 +25,7 @@ struct Race {
 struct Analysis {
   std::vector<State> allowed;   // sorted, each once
   bool allowed_is_cut = false;  // there are more; the condition and the race are still decided
-  // A value can justify itself, so any might. `allowed` has those among the test's constants.
+  // A value may justify itself. Of such values, `allowed` has only those that the test mentions.
   bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<Race> race;

@@ -4,6 +4,19 @@
 
 namespace litmus::model {
 
+void Candidate::observed_terms(std::vector<Term>& observed) const {
+  const Structure& s = *execution.structure;
+  observed.clear();
+  for (const Probe& probe : program->probes) {
+    if (const auto* location = std::get_if<LocationId>(&probe)) {
+      for (const EventId write : s.at(*location) & s.writes)
+        observed.push_back(s.events[write].written);
+    } else if (const auto term = threads.final_value(std::get<ThreadRegister>(probe))) {
+      observed.push_back(*term);
+    }
+  }
+}
+
 std::optional<Value> Candidate::final_value(const Probe& probe) const {
   if (const auto* held = std::get_if<ThreadRegister>(&probe)) {
     const std::optional<Term> term = threads.final_value(*held);

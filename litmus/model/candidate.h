@@ -16,7 +16,9 @@ struct Candidate {
   Execution execution;
   // For each read that has no source, the first event that it has not yet turned down.
   std::vector<EventId> first_unoffered;
-  bool has_thin_air = false;
+
+  // Every term that a probe may end as.
+  void observed_terms(std::vector<Term>& observed) const;
 
   // Nothing until every way of finishing the execution gives the same value.
   std::optional<Value> final_value(const Probe& probe) const;

@@ -2,6 +2,15 @@
 
 namespace litmus::model {
 
+std::optional<std::pair<EventId, EventId>> Execution::unordered_pair(const EventSet& writes) const {
+  for (const EventId write : writes) {
+    for (const EventId other : (structure->mutually_ordered[write] & writes) - order[write]) {
+      if (!order(other, write)) return std::pair(write, other);
+    }
+  }
+  return std::nullopt;
+}
+
 EventSet Execution::final_writes(LocationId location) const {
   EventSet result;
   for (const EventId write : structure->at(location) & structure->writes) {

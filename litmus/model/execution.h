@@ -21,7 +21,7 @@ struct Execution {
 
   EventSet sourced;             // the reads whose source is chosen
   std::vector<EventId> source;  // "reads-from", for each of those
-  bool modification_order_is_total = false;
+  bool is_finished = false;     // no more will be chosen
 
   Relation synchronizes_with;
   Relation happens_before;
@@ -45,6 +45,9 @@ struct Execution {
                                : overwritten_by(source[read]);
     return later - read;
   }
+
+  // Two mutually-ordered writes of these that modification order does not yet relate.
+  std::optional<std::pair<EventId, EventId>> unordered_pair(const EventSet& writes) const;
 
   // The writes that nothing overwrites. The location may end with any of them.
   EventSet final_writes(LocationId location) const;

@@ -4,35 +4,53 @@
 namespace litmus::model {
 namespace {
 
-// The write straight before a read-modify-write in scoped modification order. That is the one it
-// reads, unless it reads one that is no part of that order, such as a non-atomic write.
-std::optional<EventId> write_before(const Execution& x, EventId update) {
+// The read-modify-writes that follow `head` in its scoped modification order with nothing between.
+EventSet release_sequence(const Execution& x, EventId head) {
   const Structure& s = *x.structure;
-  if (!x.sourced.contains(update)) return std::nullopt;
-  const EventSet peers = s.mutually_ordered[update] & s.writes;
-  const EventId source = x.source[update];
-  if (source != initial_value && peers.contains(source) && x.order(source, update)) return source;
-  if (!x.modification_order_is_total) return std::nullopt;
+  const EventSet later = x.modified_after(head);
+  const EventSet unbroken = (later & s.reads) - x.order.image(later - s.reads);
+  EventSet members = EventSet::only(head);
+  for (EventSet newest = members; !newest.empty();) {
+    EventSet next;
+    for (const EventId member : newest) {
+      EventSet straight_after = x.modified_after(member);
+      for (const EventId each : x.modified_after(member)) {
+        straight_after = straight_after - x.modified_after(each);
+      }
+      next |= straight_after & unbroken;
+    }
+    newest = next - members;
+    members |= newest;
+  }
+  return members;
+}
 
-  EventSet earlier;
-  for (const EventId write : s.same_location(update) & s.writes) {
-    if (x.order(write, update)) earlier.insert(write);
+// A read-modify-write comes straight after the write that it reads, if they are mutually-ordered.
+// Where all of a location's writes are, that gives its release sequences with no order chosen.
+EventSet heads_by_reads_from(const Execution& x, EventId member) {
+  const Structure& s = *x.structure;
+  EventSet heads = EventSet::only(member);
+  EventSet members = heads;
+  while (x.sourced.contains(member)) {
+    const EventId source = x.source[member];
+    if (source == initial_value || !x.modified_after(source).contains(member)) break;
+    if ((members - s.mutually_ordered[source]).empty()) heads.insert(source);
+    members.insert(member = source);
   }
-  for (const EventId write : earlier& peers) {
-    if (!x.modified_after(write).intersects(earlier)) return write;
-  }
-  return std::nullopt;
+  return heads;
 }
 
 }  // namespace
 
 EventSet release_sequence_heads(const Execution& x, EventId member) {
   const Structure& s = *x.structure;
+  const EventSet writes = s.same_location(member) & s.writes;
+  if (!x.is_finished || !s.reads.contains(member) || x.unordered_pair(writes)) {
+    return heads_by_reads_from(x, member);
+  }
   EventSet heads;
-  EventSet members;
-  for (std::optional<EventId> head = member; head; head = write_before(x, *head)) {
-    if ((members - s.mutually_ordered[*head]).empty()) heads.insert(*head);
-    members.insert(*head);
+  for (const EventId head : writes& s.atomics) {
+    if (release_sequence(x, head).contains(member)) heads.insert(head);
   }
   return heads;
 }

@@ -20,16 +20,12 @@ class OutcomeGoal final : public Goal {
     if (outcomes_.race && partial.threads.has_futile_iteration()) return false;
     finals_.look_at(partial);
     if (!finals_.may_hold(question_.filter)) return false;
-    if (partial.has_thin_air && !outcomes_.has_thin_air) return true;
     if (!partial.threads.have_stopped()) return !outcomes_.race || may_show_something();
     return may_show_something() || (!outcomes_.race && partial.execution.first_race());
   }
 
   void found(const Candidate& finished) override {
     const auto race = outcomes_.race ? std::nullopt : finished.execution.first_race();
-    if (finished.has_thin_air && finals_.can_pass(finished, question_.filter)) {
-      outcomes_.has_thin_air = true;
-    }
     const auto is_wanted = [&] {
       return finals_.may_hold(question_.filter) &&
              ((race && !outcomes_.race) || may_show_something());
@@ -44,6 +40,7 @@ class OutcomeGoal final : public Goal {
     });
   }
 
+  void note_thin_air() override { outcomes_.has_thin_air = true; }
   std::size_t take_step_count() override { return finals_.take_step_count(); }
 
   Outcomes take() {

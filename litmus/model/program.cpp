@@ -147,6 +147,14 @@ std::vector<Value> constants_of(const Test& test) {
   if (test.filter) add_constants(*test.filter, values);
   if (test.condition) add_constants(test.condition->predicate, values);
   for (const Location& location : test.locations) values.push_back(location.initial);
+  for (const Thread& thread : test.threads) {
+    for (const Instruction& instruction : thread.instructions) {
+      for (const Operand* operand : {&instruction.value, &instruction.second}) {
+        const auto* constant = std::get_if<Value>(operand);
+        if (constant != nullptr && *constant != 0) values.push_back(*constant);
+      }
+    }
+  }
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;

@@ -78,6 +78,7 @@ class Search {
       x.order.grow(size);
       c.first_unoffered.resize(size);
     }
+    steps_ += x.structure->same_location_pairs / 2;
     return derive_relations(x, has_grown) && postponed_reads_have_writers(c);
   }
 
@@ -148,25 +149,30 @@ class Search {
     if (const std::optional<Term> succeeds = c.threads.open_exchange()) {
       return assume_either(depth, *succeeds);
     }
-    const EventSet open = c.execution.structure->reads - c.execution.sourced - postponed_reads(c);
-    c.threads.open_conditions(conditions_);
-    if (const EventSet urgent = open & c.terms.reads_behind(conditions_); !urgent.empty()) {
+    const Structure& s = *c.execution.structure;
+    const EventSet open = s.reads - c.execution.sourced - postponed_reads(c);
+    c.threads.open_conditions(wanted_);
+    if (const EventSet urgent = open & c.terms.reads_behind(wanted_); !urgent.empty()) {
       return choose_source(depth, urgent.first());
     }
     if (c.threads.resume_paused()) return true;
-    if (!conditions_.empty()) return assume_either(depth, conditions_.front());
+    if (!wanted_.empty()) return assume_either(depth, wanted_.front());
     if (c.threads.strand_at_barriers()) return true;
-    if (!open.empty()) return choose_source(depth, open.first());
+    if (!open.empty()) {
+      // Once the final state is settled, the goal may have no use for the other reads.
+      c.observed_terms(wanted_);
+      const EventSet observed = open & c.terms.reads_behind(wanted_);
+      return choose_source(depth, (observed.empty() ? open : observed).first());
+    }
     if (const std::optional<Term> read = c.terms.circular_read()) {
       guess_circular_value(depth, *read);
       return false;
     }
-    if (const auto pair = unordered_writes(c.execution)) {
-      const auto [first, second] = *pair;
-      explore_copy(depth, [&, a = first, b = second](Candidate& copy) {
-        copy.execution.add_order(a, EventSet::only(b));
+    if (const auto pair = c.execution.unordered_pair(writes_to_order(s))) {
+      explore_copy(depth, [&](Candidate& copy) {
+        copy.execution.add_order(pair->first, EventSet::only(pair->second));
       });
-      return c.execution.add_order(second, EventSet::only(first));
+      return c.execution.add_order(pair->second, EventSet::only(pair->first));
     }
     finish(c);
     return false;
@@ -226,43 +232,35 @@ class Search {
     }
     steps_ += guesses.size() * terms.size();
     const Value from_zero = terms.round_trip(read, 0);
-    const bool is_real = terms.round_trip(read, 1) != from_zero;
-    if (!is_real) guesses.push_back(from_zero);
+    if (terms.round_trip(read, 1) == from_zero && terms.round_trip(read, -1) == from_zero) {
+      guesses.push_back(from_zero);
+    } else {
+      goal_.note_thin_air();
+    }
     std::sort(guesses.begin(), guesses.end());
     guesses.erase(std::unique(guesses.begin(), guesses.end()), guesses.end());
     for (const Value guess : guesses) {
-      explore_copy(depth, [&](Candidate& copy) {
-        copy.terms.assume(read, guess);
-        copy.has_thin_air = copy.has_thin_air || is_real || guess != from_zero;
-      });
+      explore_copy(depth, [&](Candidate& copy) { copy.terms.assume(read, guess); });
     }
   }
 
   // Where all of a location's writes are mutually-ordered, an order with no cycle can always be
   // made total with any of its last writes last, and the rest of it matters to nothing.
-  std::optional<std::pair<EventId, EventId>> unordered_writes(const Execution& x) const {
-    const Structure& s = *x.structure;
-    const EventSet atomic_writes = s.atomics & s.writes;
-    EventSet must_order = atomic_writes;
-    if (enforce_ == Enforce::everything && s.sequential.empty()) {
-      must_order = {};
-      for (const EventId write : atomic_writes) {
-        if (s.conflicts[write].intersects(s.writes)) must_order |= s.same_location(write);
-      }
+  EventSet writes_to_order(const Structure& s) const {
+    if (enforce_ != Enforce::everything || !s.sequential.empty()) return s.writes;
+    EventSet mixed;
+    for (const EventId write : s.atomics & s.writes) {
+      if (s.conflicts[write].intersects(s.writes)) mixed |= s.same_location(write) & s.writes;
     }
-    for (const EventId write : must_order& atomic_writes) {
-      for (const EventId other : (s.mutually_ordered[write] & s.writes) - x.order[write]) {
-        if (!x.order(other, write)) return std::pair(write, other);
-      }
-    }
-    return std::nullopt;
+    return mixed;
   }
 
   void finish(Candidate& c) {
     Execution& x = c.execution;
     const Structure& s = *x.structure;
-    x.modification_order_is_total = true;
-    if (s.reads.intersects(s.writes) && !derive_relations(x, false)) return;
+    x.is_finished = true;
+    // Only now is it certain that nothing breaks a release sequence that reads-from does not show.
+    if (writes_to_order(s).intersects(s.reads) && !derive_relations(x, false)) return;
     if (enforce_ == Enforce::everything && !s.sequential.empty()) {
       find_sequential_order(x, scratch_);
       scratch_.close(s.sequential);
@@ -279,7 +277,7 @@ class Search {
   const Enforce enforce_;
   std::vector<std::unique_ptr<Frame>> frames_;
   Relation scratch_;
-  std::vector<Term> conditions_;
+  std::vector<Term> wanted_;
   std::size_t steps_ = 0;
 };
 

@@ -19,6 +19,9 @@ class Goal {
   // Modification order may still be open where it changes nothing but final values.
   virtual void found(const Candidate& finished) = 0;
 
+  // Some execution has a value that depends on itself, of which only a few are tried.
+  virtual void note_thin_air() {}
+
   // The work done since this was last asked, which counts against limits::search_steps.
   virtual std::size_t take_step_count() { return 0; }
 };

@@ -118,8 +118,10 @@ void Structure::relate_accesses() {
   for (Relation* relation : {&same_reference, &mutually_ordered, &conflicts, &synchronizers}) {
     relation->clear(size());
   }
+  same_location_pairs = 0;
   for (const EventId id : accesses) {
     for (const EventId other : same_location(id)) {
+      ++same_location_pairs;
       if (events[other].reference == events[id].reference) same_reference[id].insert(other);
     }
     if (atomics.contains(id)) {

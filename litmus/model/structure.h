@@ -45,6 +45,8 @@ class Structure {
   ByScope scope_at_least;
   StorageClasses named_classes;  // in the semantics of any event
 
+  std::size_t same_location_pairs = 0;  // what the cost of checking acyclicity grows with
+
   Relation program_order;
   Relation system_synchronizes_with;  // transitive
   bool has_system_synchronization = false;

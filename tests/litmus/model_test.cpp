@@ -187,6 +187,17 @@ TEST(ReleaseSequences, ANonAtomicWriteDoesNotBreakOne) {
   EXPECT_FALSE(judge(test).condition_holds);
 }
 
+TEST(Limits, ReadsThatNothingObservesAreNotEnumerated) {
+  std::string writer;
+  std::string reader;
+  for (int i = 0; i < 5; ++i) {
+    writer += fmt::format("st.atom.dv.sc0 x, {};", i + 1);
+    reader += fmt::format("ld.atom.dv.sc0 r{}, x;", i);
+  }
+  const auto test = make_test({writer, reader, reader, reader, reader}, "locations [P4:r3; P4:r4]");
+  EXPECT_EQ(judge(test).allowed.size(), 6 * 7 / 2);
+}
+
 TEST(Limits, ACutListStillDecidesTheConditionAndTheRace) {
   std::string reader;
   std::string all_ones = "true";

@@ -230,8 +230,12 @@ class PlainExecution {
     Pairs sequences;
     for (Id head = 0; head < e_.size(); ++head) {
       if (!e_[head].writes() || !is(head, Sharing::atomic)) continue;
-      sequences.rows[head] =
-          (next * only([&](Id b) { return mutual(head, b); })).closure().rows[head];
+      const Pairs may_belong = only([&](Id b) {
+        const bool reads_later_store =
+            source_[b] && mo_.has(head, *source_[b]) && !e_[*source_[b]].reads();
+        return mutual(head, b) && !reads_later_store;
+      });
+      sequences.rows[head] = (next * may_belong).closure().rows[head];
       sequences.add(head, head);
     }
     return sequences;
