@@ -30,6 +30,10 @@ model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOpt
 
 std::optional<Violation> judge(const compiler::Shader& shader, const Translation& translation,
                                const Promise& promise) {
+  if (translation.has_divergent_barrier) {
+    return Violation{Violation::Kind::divergent_barrier,
+                     "a control barrier that only some of the invocations it gathers can reach"};
+  }
   const model::Program& program = translation.program;
   const model::Outcomes outcomes = model::find_outcomes(
       program,
@@ -49,7 +53,7 @@ std::optional<Violation> judge(const compiler::Shader& shader, const Translation
   if (outcomes.is_cut) throw LimitExceeded("the shader allows too many final states to list");
 
   const bool might_be_stuck =
-      outcomes.states.empty() || std::ranges::any_of(program.agents, &model::Agent::may_loop);
+      outcomes.may_deadlock || std::ranges::any_of(program.agents, &model::Agent::may_loop);
   if (might_be_stuck && model::can_get_stuck(program) &&
       !(promise.may_spin_forever && promise.may_spin_forever())) {
     return Violation{Violation::Kind::never_ends, "an execution that never ends"};

@@ -25,7 +25,13 @@ struct Promise {
 };
 
 struct Violation {
-  enum class Kind : std::uint8_t { new_outcome, new_race, never_ends, stray_access };
+  enum class Kind : std::uint8_t {
+    new_outcome,
+    new_race,
+    never_ends,
+    stray_access,
+    divergent_barrier
+  };
 
   Kind kind = Kind::new_outcome;
   // "a new outcome", "a new race between `...` and `...`", and so on.

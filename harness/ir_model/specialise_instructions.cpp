@@ -161,6 +161,9 @@ void Specialiser::execute(const compiler::Instruction& instruction) {
 }
 
 void Specialiser::compute(const compiler::Instruction& instruction) {
+  if (!compiler::is_arithmetic(instruction.op)) {
+    throw LimitExceeded("the shader passes values between invocations other than through memory");
+  }
   const Slot result = compiler::slot(instruction.results[0]);
   std::array<Operand, 3> operands{};
   bool is_known = true;

@@ -48,6 +48,42 @@ bool touches_memory(const model::Agent& agent) {
   });
 }
 
+// Checks that invocations which a control barrier gathers all have it in their code.
+class BarrierCensus {
+ public:
+  // Those of one subgroup, and of one workgroup, must come one after the other.
+  void add(const model::Agent& agent) {
+    for (Group& group : groups_) {
+      own_.clear();
+      for (const model::Step& step : agent.steps) {
+        const model::Operation& operation = step.operation;
+        if (operation.opcode != Opcode::control_barrier) continue;
+        if (operation.execution_scope >= group.scope) own_.push_back(operation.barrier);
+      }
+      std::ranges::sort(own_);
+      own_.erase(std::unique(own_.begin(), own_.end()), own_.end());
+      if (previous_ && share_instance(*previous_, agent.placement, group.scope)) {
+        is_uniform_ = is_uniform_ && own_ == group.barriers;
+      }
+      std::swap(group.barriers, own_);
+    }
+    previous_ = agent.placement;
+  }
+
+  bool is_uniform() const { return is_uniform_; }
+
+ private:
+  struct Group {
+    Scope scope = Scope::subgroup;
+    std::vector<BarrierId> barriers;
+  };
+
+  std::array<Group, 2> groups_{Group{Scope::subgroup}, Group{Scope::workgroup}};
+  std::optional<Placement> previous_;
+  std::vector<BarrierId> own_;
+  bool is_uniform_ = true;
+};
+
 }  // namespace
 
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
@@ -63,11 +99,13 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
   Specialiser specialiser(shader, space, translation.origins);
   do {
     agents.clear();
+    BarrierCensus census;
     for (Word group = 0; group < dispatch.workgroups; ++group) {
       for (Word member = 0; member < group_size; ++member) {
         const model::Agent& agent = specialiser.run(
             is_fragment ? fragment_invocation(dispatch, group, member)
                         : compute_invocation(shader, dispatch.workgroups, group, member));
+        census.add(agent);
         if (!touches_memory(agent) && !agent.may_loop()) continue;
         if (agents.size() == limits::threads) {
           throw LimitExceeded(
@@ -76,6 +114,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
         agents.push_back(agent);
       }
     }
+    translation.has_divergent_barrier = !census.is_uniform();
   } while (space.take_misjudgement());
 
   for (const generators::Probe& probe : dispatch.probes) {

@@ -11,6 +11,7 @@ namespace litmus::ir_model {
 struct Translation {
   model::Program program;
   std::vector<const compiler::Instruction*> origins;  // an operation's origin indexes this
+  bool has_divergent_barrier = false;
 };
 
 // One agent for each invocation that touches memory or may spin. The others can be left out: they

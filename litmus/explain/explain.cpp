@@ -16,9 +16,10 @@ using Kind = Explanation::Relation;
 // The search may have left synchronization out.
 Execution with_every_relation(Execution x) {
   Relation scratch;
+  std::vector<ByScope> chain_scratch;
   find_synchronizes_with(x, x.synchronizes_with);
   find_happens_before(x, scratch);
-  find_location_order(x);
+  find_location_order(x, chain_scratch);
   return x;
 }
 
@@ -90,7 +91,9 @@ class StateGoal final : public Goal {
       links = sequential_cycle(x);
     }
     if (links.empty()) {
-      rule = "A location ends with a write that nothing overwrites, and this outcome's is.";
+      rule =
+          "A location ends with a write that nothing overwrites, but the write that gives this "
+          "final value is overwritten.";
       links = overwritten;
     }
     if (links.size() <= longest_) return;

@@ -26,9 +26,9 @@ bool continues_code_point(char c) { return (static_cast<unsigned char>(c) & 0xC0
 
 std::optional<std::uint32_t> to_number(std::string_view digits, int base) {
   std::uint32_t number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
-  if (error != std::errc{} || stop != end) return std::nullopt;
+  const auto [stop, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
+  if (error != std::errc{} || stop != digits.data() + digits.size()) return std::nullopt;
   return number;
 }
 
@@ -56,10 +56,9 @@ void Scanner::skip_past(std::string_view closer) {
 void Scanner::skip_blanks() {
   while (!at_end()) {
     const char next = text_[position_];
+    if (is_word_character(next)) return;
     if (is_blank(next)) {
       ++position_;
-    } else if (is_word_character(next)) {
-      return;
     } else if (rest().starts_with("//")) {
       position_ += rest_of_line().size();
     } else if (rest().starts_with("(*")) {

@@ -76,7 +76,7 @@ void find_happens_before(Execution& execution, Relation& scratch);
 // elements of those that make writes in each domain visible to a read.
 ByScope availability_chains(const Execution& execution, EventId write);
 ByScope visibility_chains(const Execution& execution, EventId read);
-void find_location_order(Execution& execution);
+void find_location_order(Execution& execution, std::vector<ByScope>& scratch);
 
 // OpenCL's order on sequentially consistent operations, in which there may be no cycle.
 void find_sequential_order(const Execution& execution, Relation& result);

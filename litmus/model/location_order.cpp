@@ -25,8 +25,27 @@ ByScope chains(const Structure& s, const Relation& covered_by, EventId access,
   return outermost;
 }
 
+// Many writes ask after the same read.
+class VisibilityChains {
+ public:
+  VisibilityChains(const Execution& x, std::vector<ByScope>& storage) : x_(x), by_read_(storage) {
+    by_read_.resize(x.structure->size());
+  }
+
+  const ByScope& of(EventId read) {
+    if (!known_.contains(read)) by_read_[read] = visibility_chains(x_, read);
+    known_.insert(read);
+    return by_read_[read];
+  }
+
+ private:
+  const Execution& x_;
+  std::vector<ByScope>& by_read_;
+  EventSet known_;
+};
+
 EventSet ordered_through_shader_domains(const Execution& x, EventId write,
-                                        const EventSet& candidates) {
+                                        const EventSet& candidates, VisibilityChains& visibility) {
   const Structure& s = *x.structure;
   const ByScope available = availability_chains(x, write);
   ByScope after_available;
@@ -42,7 +61,7 @@ EventSet ordered_through_shader_domains(const Execution& x, EventId write,
   EventSet ordered = candidates & s.writes & anywhere;
   for (const EventId read : (candidates & s.reads) - ordered) {
     if (!s.made_visible_by[read].intersects(anywhere)) continue;
-    const ByScope visible = visibility_chains(x, read);
+    const ByScope& visible = visibility.of(read);
     for (const Scope domain : all_scopes) {
       if (visible[index(domain)].intersects(after_available[index(domain)])) ordered.insert(read);
     }
@@ -72,7 +91,8 @@ ByScope visibility_chains(const Execution& x, EventId read) {
                 [&](EventId inner, EventId outer) { return x.happens_before(outer, inner); });
 }
 
-void find_location_order(Execution& x) {
+void find_location_order(Execution& x, std::vector<ByScope>& scratch) {
+  VisibilityChains visibility(x, scratch);
   const Structure& s = *x.structure;
   x.location_ordered.clear(s.size());
   for (const EventId access : s.accesses) {
@@ -89,7 +109,7 @@ void find_location_order(Execution& x) {
     if (s.writes.contains(access)) {
       const EventSet candidates = (others & s.same_reference[access] & s.non_private) - ordered;
       if (is_non_private && !candidates.empty()) {
-        ordered |= ordered_through_shader_domains(x, access, candidates);
+        ordered |= ordered_through_shader_domains(x, access, candidates, visibility);
       }
       if (!s.available_to_device.empty()) ordered |= ordered_through_device_domain(x, access);
     }

@@ -40,6 +40,7 @@ class OutcomeGoal final : public Goal {
     });
   }
 
+  void note_deadlock() override { outcomes_.may_deadlock = true; }
   void note_thin_air() override { outcomes_.has_thin_air = true; }
   std::size_t take_step_count() override { return finals_.take_step_count(); }
 

@@ -21,6 +21,7 @@ struct Outcomes {
   std::vector<State> states;  // sorted, each once
   bool is_cut = false;
   bool has_thin_air = false;
+  bool may_deadlock = false;  // a hint only: can_get_stuck decides
   bool condition_holds = true;
   std::optional<std::pair<Event, Event>> race;
 };

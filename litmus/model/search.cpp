@@ -91,7 +91,8 @@ class Search {
     if (has_grown || scratch_ != x.synchronizes_with) {
       x.synchronizes_with = scratch_;
       find_happens_before(x, scratch_);
-      find_location_order(x);
+      find_location_order(x, chain_scratch_);
+      steps_ += x.structure->same_location_pairs / 2;
       steps_ +=
           x.structure->size() * (1 + (x.structure->releases | x.structure->acquires).size() / 4);
     }
@@ -157,7 +158,10 @@ class Search {
     }
     if (c.threads.resume_paused()) return true;
     if (!wanted_.empty()) return assume_either(depth, wanted_.front());
-    if (c.threads.strand_at_barriers()) return true;
+    if (c.threads.strand_at_barriers()) {
+      goal_.note_deadlock();
+      return true;
+    }
     if (!open.empty()) {
       // Once the final state is settled, the goal may have no use for the other reads.
       c.observed_terms(wanted_);
@@ -277,6 +281,7 @@ class Search {
   const Enforce enforce_;
   std::vector<std::unique_ptr<Frame>> frames_;
   Relation scratch_;
+  std::vector<ByScope> chain_scratch_;
   std::vector<Term> wanted_;
   std::size_t steps_ = 0;
 };

@@ -22,6 +22,9 @@ class Goal {
   // Some execution has a value that depends on itself, of which only a few are tried.
   virtual void note_thin_air() {}
 
+  // A thread waits at a control barrier for good, in an execution that is consistent so far.
+  virtual void note_deadlock() {}
+
   // The work done since this was last asked, which counts against limits::search_steps.
   virtual std::size_t take_step_count() { return 0; }
 };

@@ -124,6 +124,20 @@ TEST(IrModel, SeesAStrayAddress) {
   EXPECT_EQ(blamed->violation.kind, Kind::stray_access);
 }
 
+TEST(IrModel, SeesABarrierThatOnlySomeInvocationsReach) {
+  const Subject subject(R"(Vulkan fence
+{ x=0; }
+P0@sg 0, wg 0, qf 0  | P1@sg 1, wg 0, qf 0  ;
+membar.rel.wg.semsc0 | ld.atom.wg.sc0 r0, x ;
+st.atom.wg.sc0 x, 1  |                      ;)");
+  const auto gather = [](compiler::Instruction& instruction) {
+    if (instruction.op == Op::barrier) instruction.execution = compiler::Scope::workgroup;
+  };
+  const auto blamed = blame_for(subject, with_fault("split_atomics", gather));
+  ASSERT_TRUE(blamed);
+  EXPECT_EQ(blamed->violation.kind, Kind::divergent_barrier);
+}
+
 TEST(IrModel, BlamesTheFrontEndForAModuleThatIsAlreadyWrong) {
   Subject subject(atomic_payload);
   for (compiler::Block& block : subject.shader.entry().blocks) {
