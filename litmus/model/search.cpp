@@ -263,8 +263,8 @@ class Search {
     Execution& x = c.execution;
     const Structure& s = *x.structure;
     x.is_finished = true;
-    // Only now is it certain that nothing breaks a release sequence that reads-from does not show.
-    if (writes_to_order(s).intersects(s.reads) && !derive_relations(x, false)) return;
+    // Release sequences follow modification order, to which the last choice may have added.
+    if (s.writes.intersects(s.reads) && !derive_relations(x, false)) return;
     if (enforce_ == Enforce::everything && !s.sequential.empty()) {
       find_sequential_order(x, scratch_);
       scratch_.close(s.sequential);

@@ -187,6 +187,14 @@ TEST(ReleaseSequences, ANonAtomicWriteDoesNotBreakOne) {
   EXPECT_FALSE(judge(test).condition_holds);
 }
 
+TEST(ReleaseSequences, CountAnUpdateWhoseSourceIsChosenLast) {
+  const auto test =
+      make_test({"st.atom.dv.sc0 x, 1; st.atom." + release + " y, 1",
+                 "ld.atom." + acquire + " r0, y; ld.atom.dv.sc0 r1, x", "rmw.atom.dv.sc0 r0, y, 2"},
+                "exists P1:r0 == 2 /\\ P1:r1 == 0 /\\ P2:r0 == 1");
+  EXPECT_FALSE(judge(test).condition_holds);
+}
+
 TEST(Limits, ReadsThatNothingObservesAreNotEnumerated) {
   std::string writer;
   std::string reader;

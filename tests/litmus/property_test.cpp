@@ -23,7 +23,8 @@ class ProgramDice {
 
   Test roll() {
     const bool is_relay = one_in(2);
-    const unsigned count = 2 + below(2);
+    const unsigned count = is_relay && one_in(2) ? 3 : 2 + below(2);
+    is_unguarded_ = one_in(3);
     const std::string barrier =
         fmt::format("cbar{} 1;", one_in(3) ? ".wg" : semantics("acq_rel", "wg", ""));
     const bool has_barrier = one_in(5);
@@ -35,6 +36,8 @@ class ProgramDice {
           threads.emplace_back(fmt::format("sg {}, wg {}:", below(2), has_barrier ? 0 : below(2)));
       for (const std::string& part : parts) text += part;
     }
+    // The search chooses sources in the order of the threads, which must not matter.
+    for (unsigned i = 1; i < count; ++i) std::swap(threads[i], threads[below(i + 1)]);
     has_system_order = one_in(12);
     return testing::make_test(
         threads, "",
@@ -138,16 +141,18 @@ class ProgramDice {
     return parts;
   }
 
+  std::string payload_access() { return access("x", is_unguarded_ || one_in(4)); }
+
   std::vector<std::string> relay_thread(unsigned position, unsigned count) {
     const bool is_last = position + 1 == count;
     if (position == 0)
-      return {access("x", one_in(4)), one_in(3) ? fence() : "", store(flag_ = "y", true)};
-    if (!is_last && one_in(3)) return {one_in(3) ? store("y", one_in(2)) : "", update("y")};
+      return {payload_access(), one_in(3) ? fence() : "", store(flag_ = "y", true)};
+    if (!is_last && one_in(2)) return {one_in(3) ? store("y", one_in(2)) : "", update("y")};
     std::string received = load(flag_, true);
     const unsigned label = ++labels_;
-    received += fmt::format("beq r{}, 0, LC{};", registers_, label);
+    if (!is_unguarded_) received += fmt::format("beq r{}, 0, LC{};", registers_, label);
     if (one_in(3)) received += fence();
-    if (is_last || one_in(3)) received += access("x", one_in(4));
+    if (is_last || one_in(3)) received += payload_access();
     if (!is_last) received += store(flag_ = "z", true);
     return {received + fmt::format("LC{}:;", label)};
   }
@@ -156,6 +161,7 @@ class ProgramDice {
   unsigned registers_ = 0;
   unsigned labels_ = 0;
   bool has_spin_ = false;
+  bool is_unguarded_ = false;
   std::string flag_;
 };
 
@@ -171,7 +177,7 @@ bool includes(const std::vector<State>& larger, const auto& smaller) {
 
 TEST(ModelProperty, TheSearchAgreesWithPlainEnumeration) {
   unsigned race_free = 0;
-  for (unsigned seed = 0; seed < seed_count(600); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(3000); ++seed) {
     const litmus::Test test = ProgramDice(seed).roll();
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, write_litmus(test)));
     const bool chains = seed % 4 != 0;
@@ -217,16 +223,31 @@ void strengthen(Instruction& instruction, unsigned how) {
                            order != Order::release};
 }
 
+// The specification's own exception: a store ends a release sequence only if it is mutually-ordered
+// with the head, which a wider scope can make it.
+bool may_break_a_release_sequence(const litmus::Test& test, const Instruction& store) {
+  const auto updates_it = [&](const Instruction& each) {
+    return each.opcode == Opcode::read_modify_write && each.reference == store.reference;
+  };
+  return store.opcode == Opcode::store && store.sharing == Sharing::atomic &&
+         std::ranges::any_of(test.threads, [&](const Thread& thread) {
+           return std::ranges::any_of(thread.instructions, updates_it);
+         });
+}
+
 TEST(ModelProperty, StrengtheningAddsNoOutcomeAndNoRace) {
   unsigned narrowed = 0;
   for (unsigned seed = 0; seed < seed_count(3000); ++seed) {
     litmus::Test test = ProgramDice(seed).roll();
     const std::vector<Variable> observed = observed_variables(test);
     const Analysis weak = analyse(test, observed);
+    SCOPED_TRACE(fmt::format("seed {}, strengthened from\n{}", seed, write_litmus(test)));
     std::mt19937 engine(seed);
     for (Thread& thread : test.threads) {
       for (Instruction& instruction : thread.instructions) {
-        if (const unsigned how = engine() % 3; how < 2) strengthen(instruction, how);
+        const unsigned how = engine() % 3;
+        if (how == 1 || (how == 0 && !may_break_a_release_sequence(test, instruction)))
+          strengthen(instruction, how);
       }
     }
     const Analysis strong = analyse(test, observed);
