@@ -20,6 +20,8 @@ struct Limit {
 inline constexpr Limit max_module_words{1 << 20, "words in a module"};
 inline constexpr Limit max_translated_words{1 << 21, "words in all the values of a module"};
 inline constexpr Limit max_value_words{1024, "words in one value"};
+inline constexpr Limit max_members{1024, "members in one structure"};
+inline constexpr Limit max_group_decorations{64, "group decorations on one id"};
 inline constexpr Limit max_type_nesting{64, "levels in one type"};
 inline constexpr Limit max_values{1 << 18, "values after inlining"};
 inline constexpr Limit max_block_instructions{1 << 13, "instructions in one block"};

@@ -20,7 +20,7 @@ const Pipeline& standard_pipeline() {
               {"fold_constants", fold_constants},
               {"resolve_pointers", resolve_pointers},
               {"widen_barriers", widen_barriers},
-              {"split_atomics", split_atomics},
+              {splitting_name, split_atomics},
               {"lower_availability", lower_availability},
               {"lower_helper_writes", lower_helper_writes},
               {"merge_common_expressions", merge_common_expressions},

@@ -30,6 +30,7 @@ const Pipeline& standard_pipeline();
 
 // What the observer is told for the two steps that are not in the lists.
 inline constexpr std::string_view front_end_name = "translate_spirv";
+inline constexpr std::string_view splitting_name = "split_atomics";
 inline constexpr std::string_view selection_name = "select_instructions";
 
 // Either may be empty.

@@ -48,6 +48,11 @@ struct Semantics {
 
   constexpr bool acquires() const { return order != Order::relaxed && order != Order::release; }
   constexpr bool releases() const { return order != Order::relaxed && order != Order::acquire; }
+  // What is left when a compare-exchange fails, and so only reads.
+  constexpr Semantics acquire_half() const {
+    if (!acquires()) return {};
+    return {order == Order::sequential ? order : Order::acquire, classes, false, make_visible};
+  }
   bool operator==(const Semantics&) const = default;
 };
 

@@ -102,8 +102,7 @@ std::optional<Test> tidied(Test test) {
     std::erase_if(thread.instructions, [&](const Instruction& label) {
       return label.opcode == Opcode::label &&
              std::none_of(code.begin(), code.end(), [&](const Instruction& each) {
-               return (each.opcode == Opcode::jump || each.opcode == Opcode::branch) &&
-                      each.label == label.label;
+               return each.jumps() && each.label == label.label;
              });
     });
   }

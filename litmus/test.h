@@ -88,6 +88,10 @@ struct Instruction {
   bool reads() const { return opcode == Opcode::load || opcode == Opcode::read_modify_write; }
   bool writes() const { return opcode == Opcode::store || opcode == Opcode::read_modify_write; }
   bool accesses_memory() const { return reads() || writes(); }
+  bool jumps() const { return opcode == Opcode::jump || opcode == Opcode::branch; }
+  bool assigns(RegisterId id) const {
+    return (reads() || opcode == Opcode::compute) && result == id;
+  }
   bool operator==(const Instruction&) const = default;
 };
 
@@ -217,6 +221,9 @@ struct Test {
   std::optional<Condition> condition;
   std::vector<Expectation> expectations;
 
+  LocationId location_of(const Instruction& access) const {
+    return references[index(access.reference)].location;
+  }
   bool operator==(const Test&) const = default;
 };
 

@@ -88,8 +88,7 @@ std::vector<Variable> with_judged_variables(const Test& test, std::span<const Va
 bool has_register(const Thread& thread, RegisterId id) {
   const auto initialises = [&](const auto& initial) { return initial.first == id; };
   const auto uses = [&](const Instruction& instruction) {
-    const bool has_result = instruction.reads() || instruction.opcode == Opcode::compute;
-    return (has_result && instruction.result == id) || instruction.value == Operand{id} ||
+    return instruction.assigns(id) || instruction.value == Operand{id} ||
            instruction.second == Operand{id};
   };
   return std::any_of(thread.instructions.begin(), thread.instructions.end(), uses) ||
@@ -106,6 +105,16 @@ std::string name_of(const Test& test, const Variable& variable) {
 bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state) {
   const std::vector<std::optional<Value>> values(state.begin(), state.end());
   return decide(predicate, variables, values).value();
+}
+
+std::uint64_t count_witnesses(const Test& test, std::span<const Variable> variables,
+                              const Histogram& histogram) {
+  std::uint64_t witnesses = 0;
+  for (const auto& [state, count] : histogram) {
+    if (test.filter && !holds(*test.filter, variables, state)) continue;
+    if (test.condition && holds(test.condition->predicate, variables, state)) witnesses += count;
+  }
+  return witnesses;
 }
 
 std::optional<bool> decide(const Predicate& predicate, std::span<const Variable> variables,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -38,7 +39,14 @@ void collect_variables(const Predicate& predicate, std::vector<Variable>& variab
 // `variables` must hold all that the predicate names.
 bool holds(const Predicate& predicate, std::span<const Variable> variables, const State& state);
 
-// The same when only some values are known. Nothing if the answer hangs on the others.
+// How often each state was seen.
+using Histogram = std::map<State, std::uint64_t>;
+
+// How many of those executions pass the filter and satisfy the predicate of the condition.
+std::uint64_t count_witnesses(const Test& test, std::span<const Variable> variables,
+                              const Histogram& histogram);
+
+// `holds`, when only some values are known. Nothing if the answer hangs on the others.
 std::optional<bool> decide(const Predicate& predicate, std::span<const Variable> variables,
                            std::span<const std::optional<Value>> values);
 

@@ -58,7 +58,10 @@ bool Aliasing::independent(const Instruction& a, const Instruction& b) const {
   if (effects_of(a.op).pinned || effects_of(b.op).pinned) return false;
   if (!is_access(a) || !is_access(b)) return true;
   if (!is_ordinary_access(a) || !is_ordinary_access(b)) return false;
-  return !(writes_memory(a) || writes_memory(b)) || !may_alias(a, b);
+  // One load may rely on the other's visibility operation.
+  const bool may_conflict = writes_memory(a) || writes_memory(b) ||
+                            (a.sharing == Sharing::coherent) != (b.sharing == Sharing::coherent);
+  return !may_conflict || !may_alias(a, b);
 }
 
 }  // namespace litmus::compiler

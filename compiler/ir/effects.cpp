@@ -1,5 +1,6 @@
 #include "compiler/ir/effects.h"
 
+#include <algorithm>
 #include <array>
 
 namespace litmus::compiler {
@@ -66,6 +67,8 @@ constexpr std::array<Effects, op_count> effects_table = [] {
                    .divergent = true};
   return table;
 }();
+static_assert(std::ranges::none_of(effects_table, &std::string_view::empty, &Effects::name),
+              "an operation with no row would pass for pure");
 
 }  // namespace
 
@@ -80,9 +83,11 @@ bool is_pure(const Instruction& in) {
   return !is_access(in) && !effects.pinned && !effects.stateful;
 }
 
-// An atomic load counts: it can be what an acquire barrier synchronises through.
+// An atomic load counts, since an acquire barrier can synchronise through it. So does a coherent
+// one, since it can make a write visible to a later load.
 bool has_side_effects(const Instruction& in) {
-  return effects_of(in.op).pinned || writes_memory(in) || in.is_atomic() || in.is_volatile;
+  return effects_of(in.op).pinned || writes_memory(in) || in.is_volatile ||
+         (reads_memory(in) && in.sharing >= Sharing::coherent);
 }
 
 Modes modes_of(const Shader& shader, const Instruction& access) {

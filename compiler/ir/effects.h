@@ -1,4 +1,4 @@
-// What each operation does, said once. Passes ask here and never list operations themselves.
+// What each operation does, said once.  Analyses and optimisations ask here.
 #pragma once
 
 #include <string_view>
@@ -29,6 +29,7 @@ inline bool is_access(const Instruction& in) { return reads_memory(in) || writes
 
 // Neither atomic nor volatile, so it may be merged, moved or dropped as in sequential code.
 bool is_ordinary_access(const Instruction& in);
+inline bool is_plain(const Instruction& in, Op op) { return in.op == op && is_ordinary_access(in); }
 
 // Its results depend on its operands alone.
 bool is_pure(const Instruction& in);

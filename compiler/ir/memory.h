@@ -9,7 +9,7 @@ namespace litmus::compiler {
 enum class Scope : std::uint8_t { invocation, subgroup, workgroup, queue_family, device };
 
 // A set of storage classes.
-enum class Modes : std::uint8_t { none = 0, buffer = 1, shared = 2, image = 4, all = 7 };
+enum class Modes : std::uint8_t { none = 0, buffer = 1, shared = 2, image = 4 };
 
 constexpr Modes operator|(Modes a, Modes b) {
   return static_cast<Modes>(static_cast<unsigned>(a) | static_cast<unsigned>(b));

@@ -6,6 +6,7 @@
 #include "compiler/errors.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/keywords.h"
+#include "compiler/ir/rewrite.h"
 #include "compiler/ir/text.h"
 #include "compiler/ir/tokens.h"
 #include "compiler/ir/validate.h"

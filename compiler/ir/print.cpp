@@ -17,11 +17,10 @@ std::string operand_text(const Shader& shader, Operand operand) {
 
 template <typename Range>
 std::string list_text(const Shader& shader, const Range& operands) {
-  std::string text;
-  for (const Operand operand : operands) {
-    text += (text.empty() ? "" : ", ") + operand_text(shader, operand);
-  }
-  return text;
+  std::vector<std::string> texts;
+  texts.reserve(operands.size());
+  for (const Operand operand : operands) texts.push_back(operand_text(shader, operand));
+  return fmt::to_string(fmt::join(texts, ", "));
 }
 
 template <typename Range>
@@ -115,23 +114,6 @@ std::string print(const Shader& shader) {
     }
   }
   return text;
-}
-
-void renumber_values(Shader& shader) {
-  std::vector<ValueId> numbers(shader.value_count);
-  shader.value_count = 0;
-  const auto define = [&](std::vector<ValueId>& values) {
-    for (ValueId& value : values) value = numbers[slot(value)] = shader.new_value();
-  };
-  for (Function& function : shader.functions) {
-    for (Block& block : function.blocks) {
-      define(block.parameters);
-      for (Instruction& instruction : block.instructions) define(instruction.results);
-      for_each_operand(block, [&](Operand& operand) {
-        if (operand.is_value()) operand = numbers[operand.bits];
-      });
-    }
-  }
 }
 
 }  // namespace litmus::compiler

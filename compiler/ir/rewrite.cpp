@@ -75,4 +75,21 @@ bool rewrite(Shader& shader, const Rule& rule) {
   return changed;
 }
 
+void renumber_values(Shader& shader) {
+  std::vector<ValueId> numbers(shader.value_count);
+  shader.value_count = 0;
+  const auto define = [&](std::vector<ValueId>& values) {
+    for (ValueId& value : values) value = numbers[slot(value)] = shader.new_value();
+  };
+  for (Function& function : shader.functions) {
+    for (Block& block : function.blocks) {
+      define(block.parameters);
+      for (Instruction& instruction : block.instructions) define(instruction.results);
+      for_each_operand(block, [&](Operand& operand) {
+        if (operand.is_value()) operand = numbers[operand.bits];
+      });
+    }
+  }
+}
+
 }  // namespace litmus::compiler

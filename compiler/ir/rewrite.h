@@ -1,4 +1,4 @@
-// The two ways in which passes change the entry point.
+// The ways in which passes change a shader.
 #pragma once
 
 #include <functional>
@@ -25,6 +25,9 @@ class Substitution {
 
 // How often each value of the entry point is used.
 std::vector<Word> count_uses(const Shader& shader);
+
+// Numbers the values in the order of their definitions.
+void renumber_values(Shader& shader);
 
 // Either leaves the instruction and returns nothing, or writes what replaces it, which may span
 // blocks, and returns what stands for its results.

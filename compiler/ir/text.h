@@ -12,9 +12,6 @@ namespace litmus::compiler {
 std::string print(const Shader& shader);
 std::string print(const Shader& shader, const Instruction& instruction);
 
-// Numbers the values in the order of their definitions.
-void renumber_values(Shader& shader);
-
 // The result is valid. Throws InvalidIr, with line and column if the fault is in the syntax.
 Shader parse_ir(std::string_view text);
 

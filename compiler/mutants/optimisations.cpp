@@ -13,8 +13,6 @@ namespace {
 
 constexpr Word vector_bytes = 16;
 
-bool is_plain(const Instruction& in, Op op) { return in.op == op && is_ordinary_access(in); }
-
 bool in_one_vector(const Instruction& a, const Instruction& b) {
   return a.base().is_variable() && a.base() == b.base() && a.offset().is_constant() &&
          b.offset().is_constant() && a.offset() != b.offset() &&

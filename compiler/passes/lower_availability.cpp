@@ -6,7 +6,7 @@
 // There is one level of coherence, the device. That is also why chains need nothing more: a chain
 // begins in the invocation that wrote, and its first element already reaches everyone.
 //
-// Atomics must have been split, so that only barriers have semantics.
+// Atomics must have been split, so that only barriers have semantics, and nothing paired yet.
 #include "compiler/ir/dataflow.h"
 #include "compiler/ir/effects.h"
 #include "compiler/passes/passes.h"

@@ -58,12 +58,8 @@ class Merging {
     }
   };
 
-  static bool is_plain_load(const Instruction& in) {
-    return in.op == Op::load && is_ordinary_access(in);
-  }
-
   bool is_invariant(const Instruction& in) const {
-    return is_pure(in) || (is_plain_load(in) && !overlap(written_, modes_of(shader_, in)));
+    return is_pure(in) || (is_plain(in, Op::load) && !overlap(written_, modes_of(shader_, in)));
   }
 
   const Instruction* find_dominating(const Instruction& in, std::size_t block) {
@@ -76,9 +72,11 @@ class Merging {
   }
 
   const Instruction* find_loaded(const Instruction& in, Loads& loads) const {
-    std::erase_if(loads,
-                  [&](const Instruction* load) { return !aliasing_.independent(*load, in); });
-    if (!is_plain_load(in)) return nullptr;
+    if (!is_plain(in, Op::load)) {
+      std::erase_if(loads,
+                    [&](const Instruction* load) { return !aliasing_.independent(*load, in); });
+      return nullptr;
+    }
     for (const Instruction* load : loads) {
       if (aliasing_.same_word(*load, in) && load->sharing >= in.sharing &&
           load->scope >= in.scope) {

@@ -19,10 +19,10 @@ bool merge_common_expressions(Shader& shader);
 bool remove_dead_stores(Shader& shader);
 bool pair_shared_accesses(Shader& shader);
 bool fold_pair_offsets(Shader& shader);
-bool remove_dead_code(Shader& shader);
 bool remove_dead_control_flow(Shader& shader);
-bool combine_barriers(Shader& shader);
+bool remove_dead_code(Shader& shader);
 bool lower_division(Shader& shader);
+bool combine_barriers(Shader& shader);
 bool schedule_loads(Shader& shader);
 bool split_edges(Shader& shader);
 

@@ -10,14 +10,12 @@
 namespace litmus::compiler {
 namespace {
 
-bool is_plain_store(const Instruction& in) { return in.op == Op::store && is_ordinary_access(in); }
-
 bool is_overwritten(const Aliasing& aliasing, const Block& block, std::size_t index) {
   const Instruction& store = block.instructions[index];
   const std::size_t end = std::min(block.instructions.size(), index + motion_window);
   while (++index < end) {
     const Instruction& later = block.instructions[index];
-    if (is_plain_store(later) && aliasing.same_word(store, later)) {
+    if (is_plain(later, Op::store) && aliasing.same_word(store, later)) {
       return later.sharing >= store.sharing && later.scope >= store.scope;
     }
     if (!aliasing.independent(store, later)) break;
@@ -32,7 +30,8 @@ bool remove_dead_stores(Shader& shader) {
   bool changed = false;
   for (Block& block : shader.entry().blocks) {
     for (std::size_t index = block.instructions.size(); index-- > 0;) {
-      if (is_plain_store(block.instructions[index]) && is_overwritten(aliasing, block, index)) {
+      if (is_plain(block.instructions[index], Op::store) &&
+          is_overwritten(aliasing, block, index)) {
         block.instructions.erase(block.instructions.begin() + index);
         changed = true;
       }

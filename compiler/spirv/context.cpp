@@ -55,6 +55,20 @@ void Context::define(const Inst& in, Operands words, Qualifiers qualifiers) {
   }
 }
 
+// It may stand for any declaration, so it has the qualifiers of them all.
+void Context::define(const Inst& in, Operands words) {
+  const Type& type = result_type(in);
+  const bool is_local =
+      type.storage == spv::StorageClass::Function || type.storage == spv::StorageClass::Private;
+  Qualifiers qualifiers;
+  if (!explicit_availability &&
+      (type.kind == Type::Kind::image || (type.is_pointer() && !is_local))) {
+    qualifiers = {decorations.is_used(spv::Decoration::Coherent),
+                  decorations.is_used(spv::Decoration::Volatile)};
+  }
+  define(in, std::move(words), qualifiers);
+}
+
 void Context::define_unsupported(Id id, std::string feature) {
   unsupported_[id] = std::move(feature);
 }

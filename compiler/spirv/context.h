@@ -52,7 +52,9 @@ class Context {
   const Type& result_type(const Inst& in) const { return types[in.result_type()]; }
   const Type& pointee(const Value& pointer) const;
 
-  void define(const Inst& in, Operands words, Qualifiers qualifiers = {});
+  void define(const Inst& in, Operands words, Qualifiers qualifiers);
+  // For a value that is not traced to a declaration, such as a parameter or a phi.
+  void define(const Inst& in, Operands words);
   // For a declaration that is refused only if it is used.
   void define_unsupported(Id id, std::string feature);
   VariableId add_variable(Variable variable, std::string_view stem);

@@ -27,7 +27,10 @@ void declare_constant(Context& context, const Inst& in) {
     case spv::Op::OpSpecConstantComposite:
       translate_composite(context, {spv::Op::OpCompositeConstruct, in.from(0), in.position()});
       return;
-    default: return context.define(in, Operands(type.words));
+    default:
+      // A null pointer must not equal a pointer to the first variable.
+      return context.define(in,
+                            Operands(type.words, type.kind == Type::Kind::pointer ? ~Word{0} : 0));
   }
 }
 

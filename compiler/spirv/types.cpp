@@ -17,8 +17,10 @@ Word aligned(Word offset, Word alignment) {
   return (offset + alignment - 1) / alignment * alignment;
 }
 
-Type unsupported_type(std::string name) {
-  return {.name = std::move(name), .words = 1, .bytes = 4};
+// Its size matters even if it is never used, since it moves the members after it.
+Type unsupported_type(std::string name, Word bytes = 4) {
+  bytes = std::clamp<Word>(bytes, 1, 128);
+  return {.name = std::move(name), .words = 1, .bytes = bytes, .alignment = bytes};
 }
 
 Type scalar_type(Word bits) {
@@ -39,10 +41,11 @@ Type sequence_type(Kind kind, const Type& element, Word length, Word stride) {
 // Without explicit offsets the layout is OpenCL C's, where three components take the room of four.
 Type vector_type(const Type& component, Word length) {
   if (length < 2 || length > 16) invalid("expected a vector of 2 to 16 components");
-  if (component.kind == Kind::other) return unsupported_type(component.name);
+  const Word bytes = component.bytes * (length == 3 ? 4 : length);
+  if (component.kind == Kind::other) return unsupported_type(component.name, bytes);
   if (component.kind != Kind::scalar) invalid("expected a vector of scalars");
   Type type = sequence_type(Kind::vector, component, length, component.bytes);
-  type.bytes = type.alignment = component.bytes * (length == 3 ? 4 : length);
+  type.bytes = type.alignment = bytes;
   return type;
 }
 
@@ -87,6 +90,7 @@ bool Decorations::record(const Inst& in) {
     entries_[in.id(0)].push_back({of_member ? in.word(1) : no_member,
                                   static_cast<spv::Decoration>(in.word(at)),
                                   in.size() > at + 1 ? in.word(at + 1) : 0});
+    used_.insert(entries_[in.id(0)].back().decoration);
     return true;
   }
   if (in.opcode() != spv::Op::OpGroupDecorate) return false;
@@ -94,8 +98,7 @@ bool Decorations::record(const Inst& in) {
   for (const Word target : in.from(1)) {
     std::vector<Entry>& entries = entries_[Id{target}];
     entries.insert(entries.end(), group.begin(), group.end());
-    if (entries.size() > max_type_nesting.most)
-      unsupported("this many group decorations on one id");
+    max_group_decorations.check(entries.size());
   }
   return true;
 }
@@ -128,12 +131,12 @@ std::vector<Part> leaves_of(const Type& type) {
 }
 
 Type Types::structure(const Inst& in) const {
-  Type type{.kind = Kind::structure};
-  max_value_words.check(in.size());
+  Type type{.kind = Kind::structure, .alignment = 1};
+  max_members.check(in.size() - 1);
   const bool packed = decorations_.find(in.id(0), spv::Decoration::CPacked).has_value();
   for (const Word id : in.from(1)) {
     const Type& member = (*this)[Id{id}];
-    const Word alignment = packed ? 4 : member.alignment;
+    const Word alignment = packed ? 1 : member.alignment;
     const Word offset = decorations_.find(in.id(0), spv::Decoration::Offset, type.members.size())
                             .value_or(aligned(type.bytes, alignment));
     type.members.push_back({&member, offset});
@@ -153,10 +156,10 @@ Type Types::describe(const Inst& in, Word length) const {
     case spv::Op::OpTypeBool: return scalar_type(32);
     case spv::Op::OpTypeInt:
       if (in.word(1) == 32 || in.word(1) == 64) return scalar_type(in.word(1));
-      return unsupported_type(fmt::format("{}-bit integers", in.word(1)));
+      return unsupported_type(fmt::format("{}-bit integers", in.word(1)), in.word(1) / 8);
     case spv::Op::OpTypeFloat:
       if (in.word(1) == 32) return scalar_type(32);
-      return unsupported_type(fmt::format("{}-bit floats", in.word(1)));
+      return unsupported_type(fmt::format("{}-bit floats", in.word(1)), in.word(1) / 8);
     case spv::Op::OpTypeVector: return vector_type((*this)[in.id(1)], in.word(2));
     case spv::Op::OpTypeArray:
     case spv::Op::OpTypeRuntimeArray: {

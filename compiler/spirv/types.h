@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +18,7 @@ class Decorations {
   bool record(const Inst& in);
   // The decoration's first literal, or 0 if it has none.
   std::optional<Word> find(Id target, spv::Decoration decoration, Word member = no_member) const;
+  bool is_used(spv::Decoration decoration) const { return used_.contains(decoration); }
 
  private:
   struct Entry {
@@ -25,6 +27,7 @@ class Decorations {
     Word literal;
   };
   std::unordered_map<Id, std::vector<Entry>> entries_;
+  std::set<spv::Decoration> used_;
 };
 
 struct Type {

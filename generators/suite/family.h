@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generators/suite/axis.h"
-#include "generators/suite/program.h"
+#include "generators/suite/test_builder.h"
 
 namespace litmus::generators::suite {
 
@@ -16,12 +16,12 @@ struct Family {
   Stage stage = Stage::compute;
   // The shape comes first, and no two families have a shape of one name.
   std::vector<Axis> axes;
-  void (*build)(const Choice&, Program&) = nullptr;
+  void (*build)(const Choice&, TestBuilder&) = nullptr;
   // The twin of a test, and of a twin itself. Nothing where a test has none.
   std::optional<Choice> (*weaken)(const Choice&) = nullptr;
 
   // The chance that the gate samples a test. It is lower where tests cost more or teach less.
-  double (*gate_share)(const Choice&) = nullptr;
+  double (*gate_share)(const Choice&) = [](const Choice&) { return 1.0; };
   // Patterns of the tests that a suite holds whatever the sample. A pattern is a name with space
   // before each dot. A segment may list several values, as ".scope_wg|dv" does, and ".form_*" lists
   // them all. An axis that is left out has its default, or any value if there is no default.

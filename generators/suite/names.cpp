@@ -1,8 +1,8 @@
 #include "generators/suite/names.h"
 
 #include <algorithm>
-#include <cassert>
 #include <sstream>
+#include <stdexcept>
 
 namespace litmus::generators::suite {
 namespace {
@@ -47,7 +47,9 @@ void keep_words(Axis& axis, std::string_view alternatives) {
   std::erase_if(axis.values, [&](const AxisValue& value) {
     return std::ranges::find(words, value.word) == words.end();
   });
-  assert(axis.values.size() == words.size() && "a pattern lists a value that its axis lacks");
+  if (axis.values.size() != words.size())
+    throw std::logic_error("a pattern lists a value that its axis lacks: " +
+                           std::string(alternatives));
 }
 
 std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
@@ -56,13 +58,15 @@ std::vector<Axis> narrow(const Family& family, std::string_view pattern) {
   keep_words(axes.front(), segments.front());
   auto next = segments.begin() + 1;
   for (auto axis = axes.begin() + 1; axis != axes.end(); ++axis) {
-    if (next != segments.end() && next->starts_with(axis->name)) {
+    if (next != segments.end() && next->starts_with(std::string(axis->name) + '_')) {
       keep_words(*axis, next++->substr(axis->name.size() + 1));
     } else if (const AxisValue* value = default_of(*axis)) {
       axis->values = {*value};
     }
   }
-  assert(next == segments.end() && "a pattern has an unknown axis, or its axes out of order");
+  if (next != segments.end())
+    throw std::logic_error("a pattern has an unknown axis, or one out of order: " +
+                           std::string(pattern));
   return axes;
 }
 

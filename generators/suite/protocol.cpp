@@ -39,7 +39,8 @@ Cell Protocol::add_flag(const std::string& name) {
 
 void Protocol::write(ThreadId thread, const Payload& payload, Operand value) {
   const Access access = payload_access(thread, Opcode::store);
-  if (choice_.form == Form::read_only) value = load_input(thread, std::get<Value>(value)).id;
+  if (choice_.form == Form::read_only && std::holds_alternative<Value>(value))
+    value = load_input(thread, std::get<Value>(value)).id;
   in_call(Form::call_payload, thread, [&] {
     if (choice_.form == Form::overwrite) {
       program_.store(thread, payload.cell, overwritten_value, access);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "generators/suite/program.h"
+#include "generators/suite/test_builder.h"
 
 namespace litmus::generators::suite {
 
@@ -17,7 +17,7 @@ struct Payload {
 
 class Protocol {
  public:
-  Protocol(Program& program, const Choice& choice) : program_(program), choice_(choice) {}
+  Protocol(TestBuilder& program, const Choice& choice) : program_(program), choice_(choice) {}
 
   Payload add_payload(const std::string& name, MemoryKind memory);
   Cell add_flag(const std::string& name);
@@ -60,7 +60,7 @@ class Protocol {
   template <typename Emit>
   void synchronise(ThreadId thread, Emit emit);
 
-  Program& program_;
+  TestBuilder& program_;
   Choice choice_;
   std::uint32_t next_word_ = 0;
   std::uint32_t inputs_ = 0;

@@ -267,7 +267,7 @@ class RandomProgram {
 
   Dice dice_;
   Choice setting_;
-  Program program_;
+  TestBuilder program_;
   std::vector<ThreadState> threads_;
   std::vector<Cell> atomics_;
   std::optional<Cell> baton_;

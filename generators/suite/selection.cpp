@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <stdexcept>
 
 #include "generators/suite/dice.h"
 #include "generators/suite/names.h"
@@ -98,8 +99,13 @@ class Walk {
 
 void add_matches(const Family& family, std::string_view patterns, std::set<Choice>& matches) {
   for (const std::vector<Axis>& axes : parse_patterns(family, patterns)) {
-    Walk(family, axes, std::numeric_limits<double>::infinity(),
-         [&](const Choice& choice) { matches.insert(choice); });
+    bool matches_any = false;
+    Walk(family, axes, std::numeric_limits<double>::infinity(), [&](const Choice& choice) {
+      matches.insert(choice);
+      matches_any = true;
+    });
+    if (!matches_any)
+      throw std::logic_error(std::string(family.name) + " has a pattern that its rules reject");
   }
 }
 

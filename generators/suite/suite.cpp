@@ -30,7 +30,7 @@ std::optional<Generated> generate(std::string_view name) {
   if (!member) return std::nullopt;
   const auto& [family, choice] = *member;
 
-  suite::Program program(choice);
+  suite::TestBuilder program(choice);
   family->build(choice, program);
   Generated generated{.test = std::move(program).finish(std::string(name)),
                       .axes = suite::coordinates_of(*member)};

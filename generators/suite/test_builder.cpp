@@ -1,4 +1,4 @@
-#include "generators/suite/program.h"
+#include "generators/suite/test_builder.h"
 
 #include <algorithm>
 #include <cassert>
@@ -35,7 +35,7 @@ Instruction access_of(Opcode opcode, Cell cell, const Access& access) {
 
 }  // namespace
 
-Program::Program(const Choice& choice) {
+TestBuilder::TestBuilder(const Choice& choice) {
   test_.stage = choice.stage;
   test_.spelling = {.opaque_addresses = choice.addressing == Addressing::opaque,
                     .read_only_loads = choice.form == Form::read_only,
@@ -44,18 +44,18 @@ Program::Program(const Choice& choice) {
                     .sample_shading = choice.shading == Shading::sample};
 }
 
-ThreadId Program::add_thread(Placement placement) {
+ThreadId TestBuilder::add_thread(Placement placement) {
   const auto number = static_cast<std::uint32_t>(test_.threads.size());
   test_.threads.push_back({.number = number, .placement = placement});
   counters_.emplace_back();
   return static_cast<ThreadId>(number);
 }
 
-void Program::add_threads(Place place, std::size_t count) {
+void TestBuilder::add_threads(Place place, std::size_t count) {
   for (std::uint32_t each = 0; each < count; ++each) add_thread(placement_of(place, each, count));
 }
 
-Cell Program::add_cell(std::string name, MemoryKind memory, Location location) {
+Cell TestBuilder::add_cell(std::string name, MemoryKind memory, Location location) {
   const std::size_t number = test_.locations.size();
   test_.locations.push_back(location);
   test_.references.push_back({.name = std::move(name),
@@ -64,28 +64,29 @@ Cell Program::add_cell(std::string name, MemoryKind memory, Location location) {
   return {static_cast<ReferenceId>(number), class_of(memory)};
 }
 
-ThreadRegister Program::new_result(ThreadId id) {
+ThreadRegister TestBuilder::new_result(ThreadId id) {
   assert(counters_[index(id)].results < first_scratch_register);
   return {id, RegisterId{counters_[index(id)].results++}};
 }
 
-ThreadRegister Program::new_scratch(ThreadId id) {
+ThreadRegister TestBuilder::new_scratch(ThreadId id) {
   return {id, RegisterId{first_scratch_register + counters_[index(id)].scratch++}};
 }
 
-void Program::load(ThreadRegister into, Cell cell, const Access& access) {
+void TestBuilder::load(ThreadRegister into, Cell cell, const Access& access) {
   Instruction instruction = access_of(Opcode::load, cell, access);
   instruction.result = into.id;
   append(into.thread, instruction);
 }
 
-void Program::store(ThreadId id, Cell cell, Operand value, const Access& access) {
+void TestBuilder::store(ThreadId id, Cell cell, Operand value, const Access& access) {
   Instruction instruction = access_of(Opcode::store, cell, access);
   instruction.value = value;
   append(id, instruction);
 }
 
-void Program::update(ThreadRegister into, Cell cell, const Update& update, const Access& access) {
+void TestBuilder::update(ThreadRegister into, Cell cell, const Update& update,
+                         const Access& access) {
   Instruction instruction = access_of(Opcode::read_modify_write, cell, access);
   instruction.result = into.id;
   instruction.op = update.op;
@@ -94,16 +95,16 @@ void Program::update(ThreadRegister into, Cell cell, const Update& update, const
   append(into.thread, instruction);
 }
 
-void Program::compute(ThreadRegister into, Operator op, Operand left, Operand right) {
+void TestBuilder::compute(ThreadRegister into, Operator op, Operand left, Operand right) {
   append(into.thread,
          {.opcode = Opcode::compute, .result = into.id, .op = op, .value = left, .second = right});
 }
 
-void Program::fence(ThreadId id, Scope scope, Semantics semantics) {
+void TestBuilder::fence(ThreadId id, Scope scope, Semantics semantics) {
   append(id, {.opcode = Opcode::memory_barrier, .scope = scope, .semantics = semantics});
 }
 
-void Program::control_barrier(ThreadId id, Scope execution, Scope memory, Semantics semantics) {
+void TestBuilder::control_barrier(ThreadId id, Scope execution, Scope memory, Semantics semantics) {
   append(id, {.opcode = Opcode::control_barrier,
               .scope = memory,
               .semantics = semantics,
@@ -111,22 +112,23 @@ void Program::control_barrier(ThreadId id, Scope execution, Scope memory, Semant
               .barrier = BarrierId{counters_[index(id)].barriers++}});
 }
 
-void Program::append(ThreadId id, const Instruction& instruction) {
+void TestBuilder::append(ThreadId id, const Instruction& instruction) {
   thread(id).instructions.push_back(instruction);
 }
 
-void Program::move_last_to_front(ThreadId id) {
+void TestBuilder::move_last_to_front(ThreadId id) {
   std::vector<Instruction>& instructions = thread(id).instructions;
   std::rotate(instructions.begin(), instructions.end() - 1, instructions.end());
 }
 
-LabelId Program::new_label(ThreadId id) { return LabelId{counters_[index(id)].labels++}; }
+LabelId TestBuilder::new_label(ThreadId id) { return LabelId{counters_[index(id)].labels++}; }
 
-void Program::place_label(ThreadId id, LabelId label) {
+void TestBuilder::place_label(ThreadId id, LabelId label) {
   append(id, {.opcode = Opcode::label, .label = label});
 }
 
-void Program::branch(ThreadRegister tested, Comparison comparison, Operand other, LabelId target) {
+void TestBuilder::branch(ThreadRegister tested, Comparison comparison, Operand other,
+                         LabelId target) {
   append(tested.thread, {.opcode = Opcode::branch,
                          .comparison = comparison,
                          .value = tested.id,
@@ -134,26 +136,28 @@ void Program::branch(ThreadRegister tested, Comparison comparison, Operand other
                          .label = target});
 }
 
-void Program::guard(ThreadRegister tested, Value value) {
+void TestBuilder::guard(ThreadRegister tested, Value value) {
   const LabelId end = new_label(tested.thread);
   branch(tested, Comparison::not_equal, value, end);
   counters_[index(tested.thread)].open_guards.push_back(end);
 }
 
-void Program::expect(Variable variable, Value value) { terms_.push_back(equals(variable, value)); }
+void TestBuilder::expect(Variable variable, Value value) {
+  terms_.push_back(equals(variable, value));
+}
 
-void Program::expect_not(Variable variable, Value value) {
+void TestBuilder::expect_not(Variable variable, Value value) {
   expect(variable, value);
   terms_.back().comparison = Comparison::not_equal;
 }
 
-void Program::observe(Variable variable) {
+void TestBuilder::observe(Variable variable) {
   if (std::ranges::find(test_.listed, variable) == test_.listed.end()) {
     test_.listed.push_back(variable);
   }
 }
 
-Test Program::finish(std::string name) && {
+Test TestBuilder::finish(std::string name) && {
   for (std::size_t number = 0; number < counters_.size(); ++number) {
     const std::vector<LabelId>& guards = counters_[number].open_guards;
     std::for_each(guards.rbegin(), guards.rend(),

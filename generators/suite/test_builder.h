@@ -27,10 +27,10 @@ struct Update {
   Value expected = 0;  // by a compare-exchange
 };
 
-class Program {
+class TestBuilder {
  public:
   // Takes the stage and the spelling from the choice.
-  explicit Program(const Choice& choice);
+  explicit TestBuilder(const Choice& choice);
 
   ThreadId add_thread(Placement placement);
   // They are numbered from 0, as every family's are.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "litmus/format/draft.h"
 #include "litmus/format/format.h"
@@ -43,6 +44,7 @@ class LitmusReader {
     while (in_.peek() == '{') read_block(&LitmusReader::read_directive);
     read_program(draft_);
     resolve_threads();
+    refuse_shared_words();
     read_assertions(draft_);
     return std::move(test_);
   }
@@ -130,11 +132,30 @@ class LitmusReader {
   }
 
   void read_word_offset() {
-    Location& location = location_of(draft_.read_known_reference());
+    const ReferenceId reference = draft_.read_known_reference();
+    Location& location = location_of(reference);
     const Scanner::Position where = in_.position();
+    word_positions_[test_.references[index(reference)].location] = where;
     location.word = in_.numbered("", "a word offset");
     if (*location.word > limits::word_offset) {
       in_.fail(where, fmt::format("expected an offset of at most {}", limits::word_offset));
+    }
+  }
+
+  // The model would see two locations where a shader has one.
+  void refuse_shared_words() {
+    std::map<std::pair<StorageClass, std::uint32_t>, LocationId> owners;
+    for (const Thread& thread : test_.threads) {
+      for (const Instruction& each : thread.instructions) {
+        if (!each.accesses_memory() || !location_of(each.reference).word) continue;
+        const LocationId location = test_.location_of(each);
+        const std::pair place{each.storage, *location_of(each.reference).word};
+        const LocationId owner = owners.try_emplace(place, location).first->second;
+        if (owner == location) continue;
+        in_.fail(std::max(word_positions_[owner], word_positions_[location]),
+                 "expected a word that no other location of its storage class has; 'aliases' gives "
+                 "one location two names");
+      }
     }
   }
 
@@ -202,6 +223,7 @@ class LitmusReader {
   std::vector<InitialRegister> initial_registers_;
   std::vector<std::pair<ThreadMention, ThreadMention>> synchronized_;
   std::vector<ThreadMention> helpers_;
+  std::map<LocationId, Scanner::Position> word_positions_;
 };
 
 }  // namespace

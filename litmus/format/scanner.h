@@ -16,7 +16,7 @@ class Scanner {
  public:
   using Position = std::size_t;
 
-  // Refuses a file that is too large or is not UTF-8 text.
+  // Refuses a file that is too large, or is marked as UTF-16.
   Scanner(std::string_view text, std::string_view file);
 
   Position position() const { return position_; }

@@ -89,9 +89,8 @@ Flow::Flow(const Program& program) : program_(program), uses_(program.memory.siz
       if (step.operation.accesses_memory()) note_access(program.agents[thread], step.operation);
       if (step.operation.opcode != Opcode::control_barrier) continue;
       Gathering& gathering = gatherings_[step.operation.barrier];
-      gathering.scope = std::max(gathering.scope, step.operation.execution_scope);
-      gathering.has_thread.resize(program.agents.size());
-      gathering.has_thread[thread] = true;
+      gathering.resize(program.agents.size());
+      gathering[thread] = std::max(gathering[thread], {step.operation.execution_scope});
     }
     find_writes_ahead(program.agents[thread]);
     find_loops(static_cast<ThreadId>(thread));
@@ -159,9 +158,10 @@ void Flow::find_writes_ahead(const Agent& agent) {
 
 bool Flow::gathers(BarrierId barrier, ThreadId thread, ThreadId other) const {
   const Gathering& gathering = gatherings_.at(barrier);
-  return gathering.has_thread[index(other)] &&
+  return gathering[index(other)] &&
          share_instance(program_.agents[index(thread)].placement,
-                        program_.agents[index(other)].placement, gathering.scope);
+                        program_.agents[index(other)].placement,
+                        *std::max(gathering[index(thread)], gathering[index(other)]));
 }
 
 }  // namespace litmus::model

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -51,10 +52,7 @@ class Flow {
     Scope spread = Scope::subgroup;  // the narrowest scope of which one instance holds every user
     bool may_race = false;
   };
-  struct Gathering {
-    Scope scope = Scope::subgroup;
-    std::vector<bool> has_thread;
-  };
+  using Gathering = std::vector<std::optional<Scope>>;  // by thread; none if it lacks the barrier
 
   const Path& path_of(const Operation& access);
   void note_access(const Agent& agent, const Operation& access);

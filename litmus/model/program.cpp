@@ -77,9 +77,7 @@ class AgentBuilder {
                         .reference = instruction.reference,
                         .barrier = instruction.barrier,
                         .origin = origin};
-    if (instruction.accesses_memory()) {
-      operation.location = test_.references[index(instruction.reference)].location;
-    }
+    if (instruction.accesses_memory()) operation.location = test_.location_of(instruction);
     if (test_.stage == Stage::kernel) apply_opencl_defaults(operation);
     return operation;
   }

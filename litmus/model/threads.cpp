@@ -138,9 +138,7 @@ void Threads::compare_exchange(Runner& runner, Terms& terms) {
   }
   Event& load = events_.back();
   load.opcode = Opcode::load;
-  load.semantics.make_available = false;
-  if (load.semantics.order == Order::acquire_release) load.semantics.order = Order::acquire;
-  if (load.semantics.order == Order::release) load.semantics = {};
+  load.semantics = load.semantics.acquire_half();
 }
 
 void Threads::reach_barrier(Runner& runner) {

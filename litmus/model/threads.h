@@ -47,7 +47,7 @@ class Threads {
   std::optional<Term> final_value(const ThreadRegister& held) const;
 
   std::span<const Event> events() const { return events_; }
-  const EventSet& events_of(ThreadId thread) const { return runners_[index(thread)].events; }
+
   const EventSet& spinning() const { return spinning_; }  // the last iterations of stuck threads
   bool has_futile_iteration() const { return futile_iterations_ > 0; }
 

@@ -104,6 +104,36 @@ TEST(FrontEnd, KeepsTheVariableBehindAGenericPointer) {
       "store atomic workgroup acquire release sequential available visible @shared0[0], 1");
 }
 
+TEST(FrontEnd, KeepsCoherentThroughAChoiceOfPointers) {
+  EXPECT_EQ(translated("OpCapability VariablePointers\n" + std::string(glsl450) +
+                           "\nOpDecorate %shared Coherent",
+                       "%p = OpSelect %pointer %true %shared %shared\n OpStore %p %c1",
+                       "%bool = OpTypeBool\n %true = OpConstantTrue %bool"),
+            "store coherent device @shared0[0], 1");
+}
+
+TEST(FrontEnd, LaysOutAKernelsStructureRoundTypesThatItLacks) {
+  EXPECT_THAT(
+      translated(
+          "OpCapability Int8\nOpCapability Float64\n" + std::string(opencl),
+          "%s = OpBitcast %to_record %shared\n %p = OpAccessChain %pointer %s %c3\n OpStore %p %c1",
+          "%char = OpTypeInt 8 0\n %double = OpTypeFloat 64\n"
+          "%record = OpTypeStruct %double %char %char %uint\n"
+          "%to_record = OpTypePointer Workgroup %record"),
+      HasSubstr("@shared0[12], 1"));
+}
+
+TEST(FrontEnd, TellsANullPointerFromTheFirstVariable) {
+  Shader shader =
+      SpirvSource("t.spvasm", assembly(opencl,
+                                       "%is_null = OpPtrEqual %bool %shared %null\n %r = OpSelect "
+                                       "%uint %is_null %c1 %c2\n OpStore %shared %r",
+                                       "%bool = OpTypeBool\n %null = OpConstantNull %pointer"))
+          .translate();
+  run_ir_passes(shader, standard_pipeline());
+  EXPECT_THAT(print(shader), HasSubstr("@shared0[0], 2"));
+}
+
 std::string bytes_of(const std::vector<Word>& words) {
   return {reinterpret_cast<const char*>(words.data()), 4 * words.size()};
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/ir/rewrite.h"
 #include "compiler/ir/text.h"
 #include "compiler/ir/validate.h"
 

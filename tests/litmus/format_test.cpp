@@ -136,6 +136,10 @@ TEST(LitmusFormat, RefusesIllFormedTestsWithThePlace) {
       {"; (* open", "t:4:3: expected '*)'"},
   };
   for (const auto& [body, message] : cases) EXPECT_THAT(refusal_of_body(body), StartsWith(message));
+  EXPECT_THAT(refusal(parse_litmus,
+                      "Vulkan t\n{ x=0; y=0; }\n{ word x 1; word y 1; }\nP0@sg 0, wg 0, qf "
+                      "0;\nst.sc0 x, 1;\nld.sc0 r0, y;"),
+              StartsWith("t:3:20: expected a word that no other location"));
   EXPECT_THAT(refusal(parse_litmus, ""), StartsWith("t:1:1: expected 'Vulkan'"));
   EXPECT_THAT(refusal(parse_litmus, "\xFF\xFEV"), HasSubstr("UTF-16"));
 }

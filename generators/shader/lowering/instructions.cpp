@@ -39,13 +39,6 @@ Expression arithmetic(Operator op, const Expression& left, const Expression& rig
   return right;
 }
 
-Semantics acquire_half(const Semantics& semantics) {
-  if (!semantics.acquires()) return {};
-  return {.order = semantics.order == Order::sequential ? Order::sequential : Order::acquire,
-          .classes = semantics.classes,
-          .make_visible = semantics.make_visible};
-}
-
 }  // namespace
 
 ThreadLowering::ThreadLowering(const Test& test, const Thread& thread, Layout& layout,
@@ -78,7 +71,7 @@ void ThreadLowering::lower(const Instruction& instruction, ast::Block& block) {
 ast::Access ThreadLowering::access(const Instruction& instruction) {
   // Another thread initialises shared workgroup memory, and a private access would race with that.
   // In a race-free test these can only be loads of a location that nothing writes.
-  const Usage& usage = layout_.usage(location_of(test_, instruction));
+  const Usage& usage = layout_.usage(test_.location_of(instruction));
   const bool is_initialised_by_another =
       usage.storage == StorageClass::workgroup && usage.threads.size() > 1;
   return {
@@ -88,7 +81,7 @@ ast::Access ThreadLowering::access(const Instruction& instruction) {
                                            : instruction.sharing,
       .scope = instruction.scope,
       .semantics = instruction.semantics,
-      .on_failure = acquire_half(instruction.semantics),
+      .on_failure = instruction.semantics.acquire_half(),
       .op = instruction.op,
       .result = instruction.reads() ? local(instruction.result) : ast::LocalId{},
       .value = operand(instruction.value),

@@ -60,8 +60,8 @@ bool is_assigned_as_a_helper(const Thread& thread, RegisterId id) {
     pending.pop_back();
     if (at == code.size() || seen[at]) continue;
     seen[at] = true;
-    if (assigns(code[at], id)) return true;
-    if (jumps(code[at])) pending.push_back(position_of(code, code[at].label));
+    if (code[at].assigns(id)) return true;
+    if (code[at].jumps()) pending.push_back(position_of(code, code[at].label));
     if (code[at].opcode != Opcode::jump) pending.push_back(at + 1);
   }
   return false;

@@ -19,7 +19,7 @@ class Structurer {
       }
     }
     for (const Instruction* each : code_) {
-      targets_.push_back(jumps(*each) ? labels.at(each->label) : nowhere);
+      targets_.push_back(each->jumps() ? labels.at(each->label) : nowhere);
     }
   }
 
@@ -56,7 +56,7 @@ class Structurer {
       const std::size_t back = at == range.loop_head ? nowhere : last_jump_to(at, range.end);
       if (back != nowhere) {
         at = nest_loop(at, back, range.depth + 1, block);
-      } else if (jumps(*code_[at])) {
+      } else if (code_[at]->jumps()) {
         at = nest_jump(at, range, block);
       } else {
         at = straight(at, block);
@@ -145,7 +145,7 @@ class Structurer {
   ast::Block with_program_counter(std::size_t begin, std::size_t end) {
     std::set<std::size_t> starts{begin, end};
     for (std::size_t at = begin; at < end; at = past_call(at)) {
-      if (jumps(*code_[at])) starts.insert({at + 1, targets_[at]});
+      if (code_[at]->jumps()) starts.insert({at + 1, targets_[at]});
     }
     const ast::LocalId counter = thread_.temporary("next");
     ast::Block body;
@@ -153,7 +153,7 @@ class Structurer {
       const std::size_t stop = *std::next(start);
       ast::Block block;
       std::size_t at = *start;
-      while (at < stop && !jumps(*code_[at])) at = straight(at, block);
+      while (at < stop && !code_[at]->jumps()) at = straight(at, block);
       ast::Expression next = at == stop ? stop : targets_[at];
       if (at < stop && code_[at]->opcode == Opcode::branch) next = select(is_taken(at), next, stop);
       block.push_back(ast::Assign{counter, std::move(next)});

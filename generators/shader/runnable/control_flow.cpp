@@ -4,14 +4,6 @@
 
 namespace litmus::generators {
 
-bool jumps(const Instruction& instruction) {
-  return instruction.opcode == Opcode::jump || instruction.opcode == Opcode::branch;
-}
-
-bool assigns(const Instruction& instruction, RegisterId id) {
-  return (instruction.reads() || instruction.opcode == Opcode::compute) && instruction.result == id;
-}
-
 Comparison negated(Comparison comparison) {
   constexpr Comparison opposites[] = {Comparison::not_equal,     Comparison::equal,
                                       Comparison::greater_equal, Comparison::greater,
@@ -27,7 +19,7 @@ std::size_t position_of(Code code, LabelId label) {
 }
 
 bool jumps_back(Code code, std::size_t at) {
-  return jumps(code[at]) && position_of(code, code[at].label) < at;
+  return code[at].jumps() && position_of(code, code[at].label) < at;
 }
 
 bool has_loop(Code code) {
@@ -41,7 +33,7 @@ std::vector<Code> split_into_pieces(Code code) {
   // The last position that a jump ties to each position.
   std::vector<std::size_t> tied(code.size());
   for (std::size_t i = 0; i < code.size(); ++i) {
-    if (!jumps(code[i])) continue;
+    if (!code[i].jumps()) continue;
     const std::size_t target = position_of(code, code[i].label);
     std::size_t& last = tied[std::min(i, target)];
     last = std::max({last, i, target});

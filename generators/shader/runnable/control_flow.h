@@ -11,8 +11,6 @@ namespace litmus::generators {
 
 using Code = std::span<const Instruction>;
 
-bool jumps(const Instruction& instruction);
-bool assigns(const Instruction& instruction, RegisterId id);
 Comparison negated(Comparison comparison);
 
 std::size_t position_of(Code code, LabelId label);

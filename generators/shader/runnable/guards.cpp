@@ -7,7 +7,6 @@
 
 #include "generators/shader/runnable/control_flow.h"
 #include "generators/shader/runnable/steps.h"
-#include "generators/shader/runnable/usage.h"
 #include "litmus/variables.h"
 
 namespace litmus::generators {
@@ -21,29 +20,6 @@ struct Assumption {
   const Predicate* predicate = nullptr;
   std::size_t decided_at = 0;  // just after the last assignment of any of them
 };
-
-bool could_race(const Test& test, const Thread& first, const Thread& second) {
-  for (const Instruction& a : first.instructions) {
-    for (const Instruction& b : second.instructions) {
-      if (!a.writes() || !b.accesses_memory() || location_of(test, a) != location_of(test, b)) {
-        continue;
-      }
-      if (a.reference != b.reference) return true;
-      const bool mutually_ordered =
-          a.sharing == Sharing::atomic && b.sharing == Sharing::atomic &&
-          share_instance(first.placement, second.placement, std::min(a.scope, b.scope));
-      if (&first != &second && !mutually_ordered) return true;
-    }
-  }
-  return false;
-}
-
-bool could_race(const Test& test) {
-  return std::ranges::any_of(test.threads, [&](const Thread& first) {
-    return std::ranges::any_of(
-        test.threads, [&](const Thread& second) { return could_race(test, first, second); });
-  });
-}
 
 void collect_assumptions(const Predicate& predicate, ThreadId thread, Code code,
                          std::vector<Assumption>& assumptions) {
@@ -60,7 +36,7 @@ void collect_assumptions(const Predicate& predicate, ThreadId thread, Code code,
     const auto* named = std::get_if<ThreadRegister>(&variable);
     if (!named || named->thread != thread) return;
     for (std::size_t i = decided_at; i < code.size(); ++i) {
-      if (assigns(code[i], named->id)) decided_at = i + 1;
+      if (code[i].assigns(named->id)) decided_at = i + 1;
     }
   }
   if (decided_at != 0 && assumptions.size() < most_guards) {
@@ -74,7 +50,7 @@ class GuardWriter {
     for (const Thread& other : test.threads) {
       if (&other == &thread || !has_loop(other.instructions)) continue;
       for (const Instruction& each : other.instructions) {
-        if (each.reads()) awaited_.insert(location_of(test, each));
+        if (each.reads()) awaited_.insert(test.location_of(each));
       }
     }
     for (const Instruction& each : thread.instructions) {
@@ -105,7 +81,7 @@ class GuardWriter {
     if (first == Opcode::call_begin || first == Opcode::call_end) return true;
     return std::ranges::any_of(piece, [&](const Instruction& each) {
       return each.opcode == Opcode::control_barrier ||
-             (each.writes() && awaited_.contains(location_of(test_, each)));
+             (each.writes() && awaited_.contains(test_.location_of(each)));
     });
   }
 
@@ -146,9 +122,7 @@ class GuardWriter {
 }  // namespace
 
 void guard_assumptions(Test& test) {
-  // A guard is also a control dependency, which can put the filtered outcome out of a machine's
-  // reach (load buffering). So a test that cannot race gets none.
-  if (!test.filter || !could_race(test)) return;
+  if (!test.filter) return;
 
   for (std::size_t i = 0; i < test.threads.size(); ++i) {
     Thread& thread = test.threads[i];

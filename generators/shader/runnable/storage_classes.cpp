@@ -32,6 +32,18 @@ bool can_hold(const Test& test, const Usage& usage, StorageClass storage) {
   return false;
 }
 
+// Semantics order by a class even if nothing accesses it, but compilers ignore outputs. That loses
+// nothing if some other class is named wherever this one is.
+bool can_be_ignored(const Test& test, StorageClass storage) {
+  unsigned always_beside = ~StorageClasses{storage}.bits();
+  for (const Thread& thread : test.threads) {
+    for (const Instruction& each : thread.instructions) {
+      if (each.semantics.classes.contains(storage)) always_beside &= each.semantics.classes.bits();
+    }
+  }
+  return always_beside != 0;
+}
+
 // Of those that fit, the one that moves the fewest classes, and above all the fewest accessed ones.
 std::optional<Renaming> best_renaming(const Test& test, const std::vector<Usage>& usages,
                                       StorageClasses accessed) {
@@ -46,7 +58,9 @@ std::optional<Renaming> best_renaming(const Test& test, const std::vector<Usage>
     const auto fits = [&](const Usage& usage) {
       return usage.threads.empty() || can_hold(test, usage, renaming[index(usage.storage)]);
     };
-    if (cost < best_cost && std::ranges::all_of(usages, fits)) {
+    const auto as_output = static_cast<StorageClass>(
+        std::ranges::find(renaming, StorageClass::output) - renaming.begin());
+    if (cost < best_cost && std::ranges::all_of(usages, fits) && can_be_ignored(test, as_output)) {
       best = renaming;
       best_cost = cost;
     }

@@ -17,7 +17,7 @@ namespace {
 
 // The control barrier that the instruction jumps over, if any.
 const Instruction* crossed_barrier(Code code, std::size_t at) {
-  if (!jumps(code[at])) return nullptr;
+  if (!code[at].jumps()) return nullptr;
   const std::size_t target = position_of(code, code[at].label);
   const Code crossed = code.first(std::max(at, target)).subspan(std::min(at, target));
   const auto barrier = std::ranges::find(crossed, Opcode::control_barrier, &Instruction::opcode);
@@ -95,10 +95,10 @@ class Unroller {
     if (piece.size() == 1 && piece.front().opcode == Opcode::label) return;
     std::map<LabelId, LabelId> labels;
     for (Instruction each : piece) {
-      if (jumps(each) || each.opcode == Opcode::label) {
+      if (each.jumps() || each.opcode == Opcode::label) {
         each.label = labels.try_emplace(each.label, LabelId{next_label_++}).first->second;
       }
-      if (assigns(each, each.result)) {
+      if (each.assigns(each.result)) {
         const std::optional<Value> left = known(each.value);
         const std::optional<Value> right = known(each.second);
         const bool is_known = piece.size() == 1 && !each.reads() && left && right;

@@ -12,7 +12,7 @@ std::vector<Usage> location_usage(const Test& test) {
     const auto thread = static_cast<ThreadId>(i);
     for (const Instruction& access : test.threads[i].instructions) {
       if (!access.accesses_memory()) continue;
-      Usage& usage = usages[index(location_of(test, access))];
+      Usage& usage = usages[index(test.location_of(access))];
       if (!usage.threads.empty() && usage.storage != access.storage) {
         throw Unsupported(fmt::format("{} is one location in two storage classes, sc{} and sc{}",
                                       test.references[index(access.reference)].name,
@@ -26,10 +26,6 @@ std::vector<Usage> location_usage(const Test& test) {
     }
   }
   return usages;
-}
-
-LocationId location_of(const Test& test, const Instruction& access) {
-  return test.references[index(access.reference)].location;
 }
 
 }  // namespace litmus::generators

@@ -18,6 +18,4 @@ struct Usage {
 // By LocationId. Throws Unsupported if a location is accessed in two storage classes.
 std::vector<Usage> location_usage(const Test& test);
 
-LocationId location_of(const Test& test, const Instruction& access);
-
 }  // namespace litmus::generators

@@ -32,7 +32,7 @@ std::uint32_t spins_per_round(const Test& test, const Stress& stress) {
     std::uint32_t loops = std::ranges::count_if(code, needs_retry_loop);
     for (std::size_t i = 0; i < code.size(); ++i) loops += jumps_back(code, i) ? 1 : 0;
     // Jumps that do not nest become a loop even if they all go forwards.
-    if (loops == 0 && std::ranges::count_if(code, jumps) > 1) loops = 1;
+    if (loops == 0 && std::ranges::count_if(code, &Instruction::jumps) > 1) loops = 1;
     spins += loops > 1 ? loops * std::max(stress.lane_copies, quad_lanes) : loops;
   }
   return spins;

@@ -20,7 +20,7 @@ std::size_t atomicity_threads(const Choice& choice) {
   return AtomicityShape{choice.shape} == AtomicityShape::three_threads ? 3 : 2;
 }
 
-void emit_split(Program& program, ThreadRegister old, Cell cell, const Update& update,
+void emit_split(TestBuilder& program, ThreadRegister old, Cell cell, const Update& update,
                 const Access& access) {
   program.load(old, cell, access);
   Operand value = update.operand;
@@ -32,7 +32,7 @@ void emit_split(Program& program, ThreadRegister old, Cell cell, const Update& u
   program.store(old.thread, cell, value, access);
 }
 
-void build_atomicity(const Choice& choice, Program& program) {
+void build_atomicity(const Choice& choice, TestBuilder& program) {
   const AtomicityShape shape{choice.shape};
   const std::size_t threads = atomicity_threads(choice);
   const Value initial = initial_value_for(choice.op);

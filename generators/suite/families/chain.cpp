@@ -60,7 +60,7 @@ Choice outer_part(Choice choice) {
   return choice;
 }
 
-void build_chain(const Choice& choice, Program& program) {
+void build_chain(const Choice& choice, TestBuilder& program) {
   const ChainShape& shape = chain_shapes[choice.shape];
   Protocol inner(program, inner_part(choice));
   Protocol outer(program, outer_part(choice));

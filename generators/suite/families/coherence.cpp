@@ -59,7 +59,7 @@ Axis coherence_shapes(bool (*is_wanted)(std::size_t threads)) {
   return shape_axis(names);
 }
 
-void build_coherence(const Choice& choice, Program& program) {
+void build_coherence(const Choice& choice, TestBuilder& program) {
   const Cycle& cycle = coherence_cycles()[choice.shape];
   Protocol protocol(program, choice);
   program.add_threads(choice.place, cycle.threads.size());
@@ -136,7 +136,7 @@ Family one_thread_family() {
                              coherence_form_fits),
                    addressing_axis()},
           .build = build_coherence,
-          .gate_share = [](const Choice&) { return 1.0; },
+
           .smoke = "* .payload_buffer|image .avail_plain"};
 }
 

@@ -18,7 +18,7 @@ Axis cycle_shapes(std::string_view prefix, bool (*is_wanted)(const Cycle&)) {
   return shape_axis(names);
 }
 
-void build_cycle(const Choice& choice, Program& program) {
+void build_cycle(const Choice& choice, TestBuilder& program) {
   const Cycle& cycle = cycle_of(choice);
   Protocol protocol(program, choice);
   program.add_threads(choice.place, cycle.threads.size());

@@ -13,7 +13,7 @@ constexpr ThreadId first_thread{0};
 constexpr ThreadId second_thread{1};
 
 // The first store is read by the update alone, and is not dead.
-void build_store_update_store(const Choice& choice, Program& program) {
+void build_store_update_store(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 1);
   const Payload x = protocol.add_payload("x", choice.payload);
@@ -26,7 +26,7 @@ void build_store_update_store(const Choice& choice, Program& program) {
 }
 
 // One load stays one load: both copies of its value agree.
-void build_copy_twice(const Choice& choice, Program& program) {
+void build_copy_twice(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Cell x = program.add_cell("x", choice.payload);
@@ -42,7 +42,7 @@ void build_copy_twice(const Choice& choice, Program& program) {
 }
 
 // A store writes its own word and leaves the next one to another thread.
-void build_components(const Choice& choice, Program& program) {
+void build_components(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   for (const ThreadId thread : {first_thread, second_thread}) {
@@ -59,7 +59,7 @@ bool has_components(const Choice& choice) {
   return DataflowShape{choice.shape} == DataflowShape::components;
 }
 
-void build_dataflow(const Choice& choice, Program& program) {
+void build_dataflow(const Choice& choice, TestBuilder& program) {
   (has_components(choice) ? build_components : build_copy_twice)(choice, program);
 }
 
@@ -79,7 +79,7 @@ Family dataflow_family() {
                form_axis({Form::plain, Form::vector, Form::call_payload}, dataflow_form_fits),
                addressing_axis()},
       .build = build_dataflow,
-      .gate_share = [](const Choice&) { return 1.0; },
+
       .smoke = "* .place_same_wg .payload_buffer|workgroup .avail_plain .form_plain|vector"};
 }
 

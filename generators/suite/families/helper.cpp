@@ -17,7 +17,7 @@ enum class HelperShape : std::uint8_t {
 constexpr ThreadId helper_lane{0};
 
 // Every lane gets the conditional demote, so that lanes which do the same after it share code.
-void become_helper(const Choice& choice, Program& program, ThreadId lane) {
+void become_helper(const Choice& choice, TestBuilder& program, ThreadId lane) {
   const bool is_helper = lane == helper_lane;
   if (choice.helper == Helper::demoted_if_set) {
     const ThreadRegister condition = program.new_scratch(lane);
@@ -33,7 +33,7 @@ void become_helper(const Choice& choice, Program& program, ThreadId lane) {
   }
 }
 
-void build_own_words(const Choice& choice, Program& program) {
+void build_own_words(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Value initial = initial_value_for(choice.op);
@@ -67,7 +67,7 @@ void build_own_words(const Choice& choice, Program& program) {
   program.observe(live.reference);
 }
 
-void build_shared_counter(const Choice& choice, Program& program) {
+void build_shared_counter(const Choice& choice, TestBuilder& program) {
   const Value lanes = HelperShape{choice.shape} == HelperShape::quad_sum ? 4 : 2;
   Protocol protocol(program, choice);
   program.add_threads(choice.place, static_cast<std::size_t>(lanes));
@@ -86,7 +86,7 @@ bool shares_counter(const Choice& choice) {
   return HelperShape{choice.shape} >= HelperShape::counter;
 }
 
-void build_helper(const Choice& choice, Program& program) {
+void build_helper(const Choice& choice, TestBuilder& program) {
   (shares_counter(choice) ? build_shared_counter : build_own_words)(choice, program);
 }
 

@@ -17,7 +17,7 @@ constexpr Value unlocked = 0;
 constexpr Update take_if_free{Operator::compare_exchange, 1, unlocked};
 
 struct Locker {
-  Program& program;
+  TestBuilder& program;
   Protocol& protocol;
   ThreadId thread;
   Cell lock;
@@ -62,7 +62,7 @@ struct Locker {
   }
 };
 
-void build_lock(const Choice& choice, Program& program) {
+void build_lock(const Choice& choice, TestBuilder& program) {
   const LockShape shape{choice.shape};
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);

@@ -48,7 +48,7 @@ constexpr std::array<Script, 12> paired_scripts{{
 
 // Goes a turn at a time, so that it knows the latest write to each word.
 void play(const Script& script, const std::vector<Payload>& words, Protocol& protocol,
-          Program& program) {
+          TestBuilder& program) {
   std::array<std::string_view, 3> rest = script.threads;
   std::vector<Value> latest(words.size());
   Value writes = 0;
@@ -73,14 +73,14 @@ void play(const Script& script, const std::vector<Payload>& words, Protocol& pro
   for (const Payload& word : words) program.observe(word.cell.reference);
 }
 
-void build_barrier(const Choice& choice, Program& program) {
+void build_barrier(const Choice& choice, TestBuilder& program) {
   const Script& script = barrier_scripts[choice.shape];
   Protocol protocol(program, choice);
   program.add_threads(choice.place, script.thread_count());
   play(script, {protocol.add_payload("x", choice.payload)}, protocol, program);
 }
 
-void build_paired(const Choice& choice, Program& program) {
+void build_paired(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Cell x = program.add_cell("x", MemoryKind::workgroup, {.word = choice.base});

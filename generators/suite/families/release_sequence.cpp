@@ -20,7 +20,7 @@ constexpr std::array<SequenceShape, 4> sequence_shapes{{{"relseq", 3, "1"},
                                                         {"relseq_reader", 2, "1"},
                                                         {"relseq_long", 3, "01"}}};
 
-void build_release_sequence(const Choice& choice, Program& program) {
+void build_release_sequence(const Choice& choice, TestBuilder& program) {
   const SequenceShape& shape = sequence_shapes[choice.shape];
   Protocol protocol(program, choice);
   program.add_threads(choice.place, shape.threads);

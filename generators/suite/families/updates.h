@@ -3,7 +3,7 @@
 #pragma once
 
 #include "generators/suite/axis.h"
-#include "generators/suite/program.h"
+#include "generators/suite/test_builder.h"
 
 namespace litmus::generators::suite {
 

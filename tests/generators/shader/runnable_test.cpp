@@ -71,13 +71,6 @@ TEST(Guards, NeverCoverAWriteThatAnotherThreadSpinsOn) {
   EXPECT_THAT(code_of(make_runnable(test), 1), ::testing::EndsWith("LC0:; st.atom.dv.sc0 z, 1"));
 }
 
-TEST(Guards, AddNoDependencyToATestThatCannotRace) {
-  const litmus::Test test = test_of({{"sg 0, wg 0", "ld.atom.dv.sc0 r0, y; st.atom.dv.sc0 z, 1"},
-                                     {"sg 0, wg 1", "ld.atom.dv.sc0 r0, z; st.atom.dv.sc0 y, 1"}},
-                                    "filter (P0:r0 == 1 /\\ P1:r0 == 1)");
-  EXPECT_EQ(make_runnable(test), test);
-}
-
 TEST(MakeRunnable, RunsWorkgroupMemoryAsImagesAcrossWorkgroups) {
   const litmus::Test runnable =
       make_runnable(test_of({{"sg 0, wg 0", "st.atom.rel.dv.sc1.semsc0.semsc1 x, 1"},
@@ -143,6 +136,26 @@ TEST(MakeRunnable, RefusesASpinThatWaitsOnItsSubgroupThroughAnother) {
            {"sg 0, wg 0", "LC0:; ld.atom.dv.sc0 r0, z; beq r0, 0, LC0"},
            {"sg 0, wg 1", "LC0:; ld.atom.dv.sc0 r0, y; beq r0, 0, LC0; st.atom.dv.sc0 z, 1"}})),
       HasSubstr("P1 spins on P0"));
+}
+
+TEST(MakeRunnable, TellsARareSpinOnItsSubgroupFromALongLoop) {
+  const std::string count = "LC2:; add r2, r2, 1; blt r2, 10000, LC2; st.atom.dv.sc0 z, 1";
+  const std::string spin_late =
+      "ld.atom.dv.sc0 r0, z; beq r0, 0, LC1; LC0:; ld.atom.dv.sc0 r1, y; beq r1, 0, LC0; LC1:";
+  EXPECT_THAT(refusal(test_of({publisher, {"sg 0, wg 0", spin_late}, {"sg 0, wg 1", count}})),
+              HasSubstr("P1 spins on P0"));
+  EXPECT_EQ(refusal(test_of({publisher, {"sg 0, wg 0", count}})), "");
+}
+
+TEST(MakeRunnable, KeepsAClassThatOnlySemanticsNameWhereCompilersHeedIt) {
+  const auto ordered_by = [](const std::string& classes) {
+    return make_runnable(test_of({{"sg 0, wg 0", "st.atom.rel.dv.sc0" + classes +
+                                                     " x, 1; st.atom.rel.dv.sc2.semsc3 y, 1"}}));
+  };
+  EXPECT_EQ(code_of(ordered_by(".semsc3"), 0),
+            "st.atom.rel.dv.sc0.semsc1 x, 1; st.atom.rel.dv.sc2.semsc1 y, 1");
+  EXPECT_EQ(code_of(ordered_by(".semsc1.semsc3"), 0),
+            "st.atom.rel.dv.sc0.semsc1.semsc3 x, 1; st.atom.rel.dv.sc2.semsc1 y, 1");
 }
 
 TEST(RoleOrders, PermuteEachSubgroupAndThenRunEqualThreadsTogether) {

@@ -7,6 +7,7 @@
 #include "compiler/ir/control_flow.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/evaluate.h"
+#include "compiler/ir/rewrite.h"
 #include "compiler/ir/text.h"
 #include "tests/harness/bundled/execute.h"
 
