@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,7 +11,7 @@
 #include "generators/shader/emit.h"
 #include "harness/agx_compiler.h"
 #include "harness/target_info.h"
-#include "litmus/test.h"
+#include "litmus/variables.h"
 
 namespace litmus::harness {
 
@@ -20,31 +19,37 @@ struct Job {
   const Test& runnable;
   std::span<const Variable> observed;
   generators::Route route = generators::Route::spirv;
-  // Applied to each module before a compiler sees it; empty without --through.
-  std::function<void(generators::Dispatch&)> rewrite;
+  // A target must apply it to each module before a compiler sees that.
+  std::function<void(generators::Dispatch&)> rewrite = [](generators::Dispatch&) {};
   // If given, called in place of the target's own compiler, to watch that compiler at work.
   std::function<Compiled(const generators::Dispatch&)> compile;
+};
+
+struct Trace {
+  std::uint32_t role_order = 1;  // a position in generators::role_orders, from 1
+  std::vector<std::string> steps;
 };
 
 struct BrokenCode {
   std::string what;
   bool never_ends = false;
-  std::vector<std::string> trace;
+  Trace trace;
 };
 
 struct MachineCode {
-  std::uint64_t hash = 0;
+  std::string hash;
   std::uint32_t barriers = 0;
   std::uint32_t waits = 0;
 };
 
 struct Observation {
-  std::map<State, std::uint64_t> histogram;
-  bool exhaustive = false;  // every execution was seen, not a sample
+  Histogram histogram;
+  bool exhaustive = false;      // every execution was seen, not a sample
+  std::uint64_t discarded = 0;  // executions that the histogram leaves out, since they did not end
   std::optional<BrokenCode> broken;
   std::optional<MachineCode> code;
   // How a state of the histogram was reached; empty where the target cannot say.
-  std::function<std::vector<std::string>(const State&)> trace_to;
+  std::function<Trace(const State&)> trace_to;
 };
 
 // Called from every job's thread at once.
@@ -56,8 +61,9 @@ class Target {
   // Null for a device.
   virtual const AgxCompiler* compiler() const { return nullptr; }
 
-  // generators::Unsupported is a skip; any other exception is this test's error.
-  virtual Observation run(const Job& job) = 0;
+  // Adds to `observation` as it goes, since a failure once seen stands even if this then throws.
+  // Short of one, generators::Unsupported is a skip and any other exception is this test's error.
+  virtual void run(const Job& job, Observation& observation) = 0;
 };
 
 }  // namespace litmus::harness

@@ -15,6 +15,7 @@ struct TargetInfo {
   std::string compiler;  // "bundled", "mesa" or "driver"
   std::string driver_version;
   std::string driver_path;
+  std::string stress;  // what the user chose of how hard and how long a device runs each test
   bool chains = true;  // availability and visibility chains
 };
 

@@ -17,7 +17,9 @@ bool looks_like_formula(std::string_view text) {
 // deqp-runner's words. It counts Warn as a success that is not a pass, which is what racy and
 // inconclusive are.
 std::string_view deqp_status(const TestResult& result) {
-  if (result.standing == Standing::known_failure) return "ExpectedFail";
+  // A known error stays a Crash, so that the file can serve as the next baseline.
+  if (result.standing == Standing::known_failure && result.status == Status::fail)
+    return "ExpectedFail";
   if (result.standing == Standing::unexpected_pass) return "UnexpectedImprovement(Pass)";
   switch (result.status) {
     case Status::pass: return "Pass";

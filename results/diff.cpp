@@ -43,9 +43,9 @@ void compare_test(const TestResult& before, const TestResult& after, const Envir
   const bool by_chance = !now.on_interpreter() && after.status == Status::inconclusive;
   if (is_broken(after.status) && after.status != before.status) {
     difference.new_failures.push_back(status_line(after));
-  } else if (before.status == Status::pass && after.status != Status::pass && !by_chance) {
+  } else if (was_judged(before.status) && !was_judged(after.status) && !by_chance) {
     difference.no_longer_judged.push_back(status_line(after));
-  } else if (is_broken(before.status) && after.status == Status::pass) {
+  } else if (is_broken(before.status) && (after.status == Status::pass || by_chance)) {
     (now.on_interpreter() ? difference.fixes : difference.not_seen_again).push_back(after.handle());
   }
   if (was_judged(before.status) && was_judged(after.status) && before.observed != after.observed) {
@@ -106,7 +106,13 @@ Difference compare(const Report& before, const Report& after) {
       difference.only_after.push_back(result.handle());
     }
   }
-  for (const auto& entry : unmatched) difference.only_before.push_back(entry.second->handle());
+  for (const auto& [name, result] : unmatched) {
+    if (was_judged(result->status)) {
+      difference.no_longer_judged.push_back(result->handle() + ": not in the second report");
+    } else {
+      difference.only_before.push_back(result->handle());
+    }
+  }
   return difference;
 }
 
@@ -120,7 +126,7 @@ std::string describe(const Difference& difference, bool verbose) {
     if (shown < lines.size()) text += "  (-v lists them all)\n";
   };
   list("New failures", difference.new_failures);
-  list("Passed before, and no longer judged", difference.no_longer_judged);
+  list("No longer judged", difference.no_longer_judged);
   list("Fixed", difference.fixes);
   list("Failed before, and not seen to fail now", difference.not_seen_again);
   list("Outcomes gained", difference.outcomes_gained);

@@ -17,7 +17,7 @@ struct Change {
 // Each list has one line a test.
 struct Difference {
   std::vector<std::string> new_failures;
-  std::vector<std::string> no_longer_judged;  // passed, and now neither passes nor fails
+  std::vector<std::string> no_longer_judged;  // passed or failed, and now does neither
   std::vector<std::string> fixes;
   std::vector<std::string> not_seen_again;  // on a device, where that is no fix
   std::vector<std::string> outcomes_gained;

@@ -12,8 +12,8 @@
 #include <sstream>
 #include <system_error>
 
+#include "results/digest.h"
 #include "results/json.h"
-#include "results/text.h"
 
 namespace litmus::results {
 

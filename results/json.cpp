@@ -17,13 +17,14 @@ using Json = nlohmann::ordered_json;
 constexpr int max_nesting = 16;
 constexpr std::array<std::string_view, 3> standing_names{"", "known_failure", "unexpected_pass"};
 
-constexpr std::array<std::pair<const char*, std::string Environment::*>, 6> optional_settings{{
+constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> optional_settings{{
     {"version", &Environment::version},
     {"driver_version", &Environment::driver_version},
     {"driver_path", &Environment::driver_path},
     {"via", &Environment::via},
     {"through", &Environment::through},
     {"mutant", &Environment::mutant},
+    {"stress", &Environment::stress},
 }};
 
 std::string dump(const Json& json) {
@@ -52,6 +53,8 @@ Json graph_json(const Graph& graph) {
 }
 
 void add_evidence(Json& json, const TestResult& result) {
+  if (result.discarded != 0) json["discarded"] = result.discarded;
+  if (result.role_order != 1) json["role_order"] = result.role_order;
   if (!result.trace.empty()) json["trace"] = result.trace;
   if (const auto& blame = result.blame)
     json["blame"] = {{"pass", blame->pass}, {"diff", blame->diff}};
@@ -100,6 +103,8 @@ Graph graph_from(const Json& json) {
 }
 
 void read_evidence(const Json& json, TestResult& result) {
+  result.discarded = json.value("discarded", result.discarded);
+  result.role_order = json.value("role_order", result.role_order);
   result.trace = json.value("trace", result.trace);
   if (const auto blame = json.find("blame"); blame != json.end()) {
     result.blame = Blame{blame->at("pass"), blame->at("diff")};
@@ -173,6 +178,7 @@ Heading heading_from(const Json& json) {
   environment.compiler = settings.at("compiler");
   environment.seed = settings.at("seed");
   for (const auto& [key, member] : optional_settings) environment.*member = settings.value(key, "");
+  environment.arguments = settings.value("arguments", environment.arguments);
   environment.chains = settings.value("chains", true);
   if (const auto shard = json.find("shard"); shard != json.end()) {
     heading.shard = Shard{shard->at("index"), shard->at("count"), shard->at("selected"),
@@ -194,6 +200,7 @@ std::string json_head(const Heading& heading, const Summary& summary) {
   for (const auto& [key, member] : optional_settings) {
     if (!(environment.*member).empty()) settings[key] = environment.*member;
   }
+  if (!environment.arguments.empty()) settings["arguments"] = environment.arguments;
   settings["chains"] = environment.chains;
   if (!caveat(environment).empty()) settings["caveat"] = caveat(environment);
 

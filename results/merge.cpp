@@ -7,7 +7,7 @@
 namespace litmus::results {
 namespace {
 
-// The driver's path is left out: each CI machine may keep the same build somewhere else.
+// Paths are left out: each CI machine may keep the same driver or profile somewhere else.
 std::string_view mismatch(const Heading& a, const Heading& b) {
   if (a.shard->count != b.shard->count) return "number of shards";
   if (a.shard->selection != b.shard->selection || a.shard->selected != b.shard->selected) {
@@ -15,6 +15,7 @@ std::string_view mismatch(const Heading& a, const Heading& b) {
   }
   Environment moved = b.environment;
   moved.driver_path = a.environment.driver_path;
+  moved.arguments = a.environment.arguments;
   return moved == a.environment ? "" : "environment (device, compiler, seed, version or options)";
 }
 

@@ -29,6 +29,16 @@ bool is_ordinary_file(const std::string& path) {
   return !fs::is_other(path);
 }
 
+bool same_destination(const std::string& a, const std::string& b) {
+  if (!is_ordinary_file(a) || !is_ordinary_file(b)) return a == b && a != "/dev/null";
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    auto result = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+    return error ? std::filesystem::path(path) : result;
+  };
+  return resolved(a) == resolved(b);
+}
+
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (!is_ordinary_file(path_)) {
     body_.reset(std::tmpfile());

@@ -17,6 +17,9 @@ bool is_standard_output(const std::string& path);
 // Whether the path is, or would become, an ordinary file and not a pipe, a terminal or "-".
 bool is_ordinary_file(const std::string& path);
 
+// Whether writing to one would overwrite the other. Neither need exist.
+bool same_destination(const std::string& a, const std::string& b);
+
 // A file that appears whole or not at all: until commit() succeeds, what was there stays. The
 // path "-" is standard output. Throws std::system_error, naming the path.
 class OutputFile {

@@ -23,7 +23,8 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
   const std::vector<std::string> given = paths.given();
   const auto open = [&](const std::string& path, const ReportFormat& format) {
     if (path.empty()) return;
-    if (path != "/dev/null" && std::ranges::count(given, path) > 1) {
+    const auto clashes = [&](const std::string& other) { return same_destination(path, other); };
+    if (std::ranges::count_if(given, clashes) > 1) {
       throw BadInput("two reports cannot both be written to " + path);
     }
     try {

@@ -106,6 +106,9 @@ struct TestResult {
   bool allowed_is_cut = false;
   std::optional<std::vector<Sighting>> observed;  // none under `check`
 
+  std::uint64_t discarded = 0;  // executions on a device that did not end, and so were not judged
+
+  std::uint32_t role_order = 1;  // of the shader that fails, as `litmus compile --order` takes it
   std::vector<std::string> trace;
   std::optional<Blame> blame;
   std::optional<Graph> graph;
@@ -135,6 +138,8 @@ struct Environment {
   std::string via;
   std::string through;
   std::string mutant;
+  std::string stress;
+  std::vector<std::string> arguments;  // the options that name this target
   bool chains = true;
 
   bool on_interpreter() const { return device == "interp"; }

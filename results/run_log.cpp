@@ -34,9 +34,9 @@ std::string describe_traits(const FailureGroup& group) {
 
 }  // namespace
 
-RunLog::RunLog(Environment environment, std::string target_options, bool verbose)
+RunLog::RunLog(Environment environment, bool verbose)
     : environment_(std::move(environment)),
-      target_options_(std::move(target_options)),
+
       verbose_(verbose) {}
 
 std::string RunLog::opening(std::uint64_t tests) const {
@@ -54,6 +54,7 @@ std::string RunLog::add(const TestResult& result) {
   if (result.observed) {
     for (const Sighting& seen : *result.observed) sampled_ += seen.count;
   }
+  discarded_ += result.discarded;
   if (result.is_new_error() && first_error_.empty()) {
     first_error_ = result.unreadable ? result.reason : result.handle() + ": " + result.reason;
   }
@@ -88,7 +89,8 @@ std::string RunLog::counts() const {
                         with_separators(summary_.known_failures()));
   }
   if (!environment_.on_interpreter()) {
-    text += fmt::format("{} were checked.\n", counted(sampled_, "execution"));
+    text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
+                        counted(sampled_, "execution"), with_separators(discarded_));
   }
   if (with_twin_ != 0) {
     text += fmt::format(
@@ -105,9 +107,10 @@ std::string RunLog::failures() const {
   for (const FailureGroup& group : groups_.groups(most_groups)) {
     const std::string handle =
         group.smallest.starts_with('-') ? "./" + group.smallest : group.smallest;
-    text += fmt::format("{}: {}\n  smallest: {}\n  replay:   litmus explain {}{}\n",
-                        counted(group.tests, "test"), describe_traits(group),
-                        first_line(group.reason), shell_word(handle), target_options_);
+    text +=
+        fmt::format("{}: {}\n  smallest: {}\n  replay:   litmus explain {}{}\n",
+                    counted(group.tests, "test"), describe_traits(group), first_line(group.reason),
+                    shell_word(handle), target_arguments(environment_));
   }
   if (summary_.unexpected_passes() != 0) {
     text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",

@@ -12,8 +12,7 @@ namespace litmus::results {
 
 class RunLog {
  public:
-  // `target_options` are those that make another command use the same target, ready for a shell.
-  RunLog(Environment environment, std::string target_options, bool verbose);
+  RunLog(Environment environment, bool verbose);
 
   std::string opening(std::uint64_t tests) const;
   // Empty for a pass, and once enough of one kind have been shown, unless verbose.
@@ -28,7 +27,6 @@ class RunLog {
   std::string verdict() const;
 
   Environment environment_;
-  std::string target_options_;
   bool verbose_;
   Summary summary_;
   FailureGroups groups_;
@@ -38,6 +36,7 @@ class RunLog {
   std::uint64_t with_twin_ = 0;
   std::uint64_t confident_ = 0;
   std::uint64_t sampled_ = 0;
+  std::uint64_t discarded_ = 0;
 };
 
 }  // namespace litmus::results

@@ -19,6 +19,7 @@ class Skips {
   // Throws BadInput.
   explicit Skips(const std::vector<ListEntry>& entries);
 
+  bool empty() const { return patterns_.empty(); }
   // Names the line that matches. A pattern may match anywhere in the name, as in deqp-runner.
   std::optional<std::string> reason_to_skip(const std::string& name) const;
 

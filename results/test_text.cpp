@@ -62,7 +62,11 @@ std::string describe_graph(const Graph& graph) {
 std::string describe_evidence(const TestResult& result) {
   std::string text =
       result.graph ? "Why the memory model forbids it:\n" + describe_graph(*result.graph) : "";
-  text += indented("How the machine got there:", result.trace);
+  const std::string shader =
+      result.role_order == 1
+          ? ""
+          : fmt::format(" (in the code of `litmus compile --order {}`)", result.role_order);
+  text += indented(fmt::format("How the machine got there{}:", shader), result.trace);
   if (result.blame) {
     text += fmt::format("Blamed: {}\n", result.blame->pass);
     text += indented("What it changed:", result.blame->diff);
@@ -77,6 +81,7 @@ std::string describe_histogram(const TestResult& result) {
     text += fmt::format("{:<6}{}>{}\n", seen.count, seen.forbidden ? '*' : ':',
                         herd_state(result.variables, seen.state));
   }
+  if (result.discarded != 0) text += fmt::format("Discarded {}\n", result.discarded);
   return text;
 }
 

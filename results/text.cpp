@@ -61,7 +61,7 @@ std::string describe_target(const Environment& environment) {
     text = fmt::format("Mesa's AGX compiler ({}, {}), on the reference interpreter",
                        environment.driver_version, environment.driver_path);
   } else {
-    text = "the bundled AGX compiler, on the reference interpreter";
+    text = fmt::format("the {} AGX compiler, on the reference interpreter", environment.compiler);
   }
   if (!environment.mutant.empty()) text += ", with the seeded fault " + environment.mutant;
   if (environment.via == "glsl") text += ", by way of GLSL";
@@ -77,13 +77,10 @@ std::string_view caveat(const Environment& environment) {
              : "A device run samples executions, so a pass is evidence and not proof.";
 }
 
-Digest& Digest::add(std::string_view bytes) {
-  constexpr std::uint64_t prime = 0x100000001b3;
-  for (const unsigned char byte : bytes) value_ = (value_ ^ byte) * prime;
-  value_ = (value_ ^ bytes.size()) * prime;  // "ab", "c" differs from "a", "bc"
-  return *this;
+std::string target_arguments(const Environment& environment) {
+  std::string text;
+  for (const std::string& word : environment.arguments) text += ' ' + shell_word(word);
+  return text;
 }
-
-std::string Digest::hex() const { return fmt::format("{:016x}", value_); }
 
 }  // namespace litmus::results

@@ -30,15 +30,7 @@ std::string describe_target(const Environment& environment);
 // What a pass on this target does and does not show.
 std::string_view caveat(const Environment& environment);
 
-// A stable 64-bit digest (FNV-1a), for noticing change. Not for security.
-class Digest {
- public:
-  Digest& add(std::string_view bytes);
-  std::uint64_t value() const { return value_; }
-  std::string hex() const;
-
- private:
-  std::uint64_t value_ = 0xcbf29ce484222325;
-};
+// What makes another command use the same target, ready for a shell, each word after a space.
+std::string target_arguments(const Environment& environment);
 
 }  // namespace litmus::results

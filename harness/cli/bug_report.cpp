@@ -56,14 +56,13 @@ std::string code_block(std::string_view text) {
 }
 
 // Returns a line of Markdown for each file.
-std::string write_stages(const Test& test, const harness::TargetOptions& target,
+std::string write_stages(const Test& test, const Stages& stages, bool has_machine_code,
                          const fs::path& folder) {
   std::string listing;
   const auto write = [&](const char* name, const char* what, const std::string& content) {
     results::write_file(folder / name, content);
     listing += fmt::format("- `{}`: {}\n", name, what);
   };
-  const Stages stages(test, target);
   const std::vector<std::uint32_t> spirv = stages.dispatch().spirv;
   write("test.litmus", "the test", write_litmus(test));
   write("test.spv", "one instance of it as SPIR-V, for subgroups of 32", spirv_bytes(spirv));
@@ -74,7 +73,7 @@ std::string write_stages(const Test& test, const harness::TargetOptions& target,
   } catch (const generators::Unsupported& error) {
     listing += fmt::format("- There is no GLSL: {}\n", error.what());
   }
-  if (target.on_interpreter())
+  if (has_machine_code)
     write("test.agx.txt", "the compiler's machine code", agx_text(stages.launch()));
   return listing;
 }
@@ -102,7 +101,8 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
 
   const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
   fs::create_directories(folder);
-  const std::string files = write_stages(test, options.target, folder);
+  const Stages stages(test, options.target, setup.judge().model_options(), result.role_order);
+  const std::string files = write_stages(test, stages, options.target.on_interpreter(), folder);
   const std::string report = fmt::format(
       "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
       "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
@@ -111,8 +111,8 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
           ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
             "hardware."
           : "This was seen on the device, with many instances of the test in each dispatch.",
-      harness::version(), code_block("litmus explain test.litmus" + options.target.as_arguments()),
-      files);
+      harness::version(),
+      code_block("litmus explain test.litmus" + target_arguments(setup.environment())), files);
   results::write_file(fs::path(folder) / "report.md", report);
   say(stdout,
       results::printable(fmt::format(

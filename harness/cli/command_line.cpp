@@ -22,7 +22,11 @@ class Declare {
 
   template <typename T>
   CLI::Option* option(const char* name, T& member, const char* argument, const char* help) {
-    return command_.add_option(name, member, help)->type_name(argument);
+    // An unset shell variable must not quietly select the default.
+    const auto is_given = [](const std::string& text) {
+      return text.empty() ? "expected a value, not an empty string" : "";
+    };
+    return command_.add_option(name, member, help)->type_name(argument)->check(is_given);
   }
   CLI::Option* choice(const char* name, std::string& member,
                       const std::vector<std::string>& choices, const char* help) {
@@ -204,6 +208,8 @@ class CommandLine {
         ->required();
     compile.option("-o,--out", options_.out, "FILE",
                    "Where to write it (default: standard output)");
+    compile.number("--order", options_.role_order, "N", 1, 1e6,
+                   "Which order of the roles, where threads share a subgroup (default 1)");
     compile.compiler();
 
     Declare explain = add("explain", explain_command,

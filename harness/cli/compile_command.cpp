@@ -54,7 +54,8 @@ std::string compile_module(const std::string& path, const Options& options) {
 
 std::string compile_test(const Test& test, const Options& options) {
   if (options.emit == "litmus") return write_litmus(test);
-  const Stages stages(test, options.target);
+  const ModelOptions model{.chains = harness::open_compiler(options.target)->info().chains};
+  const Stages stages(test, options.target, model, options.role_order);
   if (options.emit == "glsl") return stages.glsl();
   if (options.emit.starts_with("sp")) return spirv(stages.dispatch().spirv, options);
   if (options.emit != "ir") return machine_code(stages.launch(), options);

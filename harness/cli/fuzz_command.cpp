@@ -28,7 +28,7 @@ results::ExitStatus fuzz_command(const Options& options) {
   const auto deadline = Clock::now() + std::chrono::duration<double>(options.budget_seconds);
   std::atomic<bool> found = false;
   const auto goes_on = [&] { return !found && Clock::now() < deadline; };
-  results::RunLog log(setup.environment(), options.target.as_arguments(), false);
+  results::RunLog log(setup.environment(), false);
   std::optional<std::pair<Test, results::TestResult>> failure;
   const auto finish = [&](const Test& test, const results::TestResult& result) {
     if (failure || result.status == results::Status::racy) return;

@@ -44,6 +44,11 @@ class Tally {
     entry.update({{"test", hunt.first_kill->handle()},
                   {"faulty_pass", mutant.faulty_pass},
                   {"blamed", blamed}});
+    if (!mutant.equivalent_because.empty()) {
+      ++refuted_;
+      return fmt::format("REFUTED     {} is not equivalent: {} kills it\n", mutant.name,
+                         hunt.first_kill->handle());
+    }
     const bool misblamed = blamed != mutant.faulty_pass;
     if (misblamed) ++misblamed_;
     return fmt::format("{:<12}{}, blaming {}{}\n            by {}{}\n",
@@ -53,7 +58,7 @@ class Tally {
                        hunt.first_kill->handle());
   }
 
-  bool passed() const { return survivors_ == 0 && misblamed_ == 0; }
+  bool passed() const { return survivors_ == 0 && misblamed_ == 0 && refuted_ == 0; }
 
   std::string closing() const {
     return fmt::format(
@@ -73,6 +78,7 @@ class Tally {
   Json equivalent_ = Json::array();
   std::size_t survivors_ = 0;
   std::size_t misblamed_ = 0;
+  std::size_t refuted_ = 0;
 };
 
 }  // namespace

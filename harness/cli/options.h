@@ -32,6 +32,7 @@ struct Options {
   bool list = false;
   bool count = false;
   std::string emit;
+  std::uint32_t role_order = 1;
   std::string out;
   double budget_seconds = 60;
   std::optional<std::uint64_t> most_tests;

@@ -10,10 +10,8 @@ namespace litmus::cli {
 namespace {
 
 results::Summary write_out(const results::Report& report, const Options& options) {
-  const results::Environment& environment = report.heading.environment;
   results::ReportFiles files(options.reports);
-  results::RunLog log(environment, harness::TargetOptions::of(environment).as_arguments(),
-                      options.verbose);
+  results::RunLog log(report.heading.environment, options.verbose);
   std::FILE* const stream = log_stream(options);
   for (const results::TestResult& result : report.tests) {
     files.add(result);

@@ -7,10 +7,11 @@
 #include "harness/cli/common.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/run_journal.h"
-#include "harness/run/check.h"
+#include "harness/run/catching.h"
 #include "harness/run/ordered_pool.h"
 #include "litmus/format/format.h"
 #include "results/baseline.h"
+#include "results/digest.h"
 #include "results/run_log.h"
 #include "results/skips.h"
 #include "results/text.h"
@@ -61,10 +62,10 @@ class Run {
         selection_(select_tests(options, generators::Suite::smoke)),
         baseline_(results::read_lists(options.baselines)),
         skips_(results::read_lists(options.skips)),
-        has_skips_(!options.skips.empty()),
+
         reports_(options.reports),
         setup_(options.target),
-        log_(setup_.environment(), options.target.as_arguments(), options.verbose),
+        log_(setup_.environment(), options.verbose),
         stream_(log_stream(options)) {}
 
   results::ExitStatus perform() {
@@ -117,10 +118,12 @@ class Run {
   }
 
   std::optional<TestResult> skipped(const Case& given) const {
-    if (!has_skips_) return std::nullopt;
+    if (skips_.empty()) return std::nullopt;
     TestResult result = harness::with_loaded(given, [&](const auto&, TestResult& loaded) {
-      if (const auto reason = skips_.reason_to_skip(loaded.name))
-        throw generators::Unsupported(*reason);
+      if (const auto reason = skips_.reason_to_skip(loaded.name)) {
+        loaded.status = results::Status::skip;
+        loaded.reason = *reason;
+      }
     });
     if (result.status != results::Status::skip) return std::nullopt;
     result.observed.emplace();
@@ -144,7 +147,6 @@ class Run {
   harness::Selection selection_;
   results::Baseline baseline_;
   results::Skips skips_;
-  bool has_skips_;
   results::ReportFiles reports_;
   harness::Setup setup_;
   results::RunLog log_;
@@ -154,6 +156,16 @@ class Run {
 
 }  // namespace
 
-results::ExitStatus run_command(const Options& options) { return Run(options).perform(); }
+results::ExitStatus run_command(const Options& options) {
+  try {
+    return Run(options).perform();
+  } catch (const harness::Unavailable&) {
+    // An unreadable file outranks it, or `git bisect run` would skip every commit.
+    select_tests(options, generators::Suite::smoke).for_each([](const Case& each) {
+      if (each.is_file) each.load();
+    });
+    throw;
+  }
+}
 
 }  // namespace litmus::cli

@@ -4,11 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
+#include "harness/cli/common.h"
+#include "results/digest.h"
 #include "results/json.h"
-#include "results/text.h"
 
 namespace litmus::cli {
 namespace {
@@ -58,13 +60,24 @@ std::unique_ptr<results::Journal> open_journal(const Options& options,
         path, run_digest(heading, programs), shard.selected,
         options.resume ? Journal::Start::resume : Journal::Start::afresh);
   };
-  if (!options.journal.empty()) return open_at(options.journal);
-  for (const std::string& report : options.reports.given()) {
-    if (results::is_ordinary_file(report)) return open_at(report + ".journal");
+  const std::vector<std::string> reports = options.reports.given();
+  const auto beside = std::ranges::find_if(reports, results::is_ordinary_file);
+  if (!options.journal.empty() || beside != reports.end()) {
+    const std::string path = options.journal.empty() ? *beside + ".journal" : options.journal;
+    for (const std::string& report : reports) {
+      if (results::same_destination(path, report)) {
+        throw harness::UsageError("the journal and a report cannot both be written to " + path);
+      }
+    }
+    return open_at(path);
   }
   try {
     return open_at(fmt::format("{}/{}.journal", private_folder(), run_digest(heading, {})));
   } catch (const results::JournalBusy&) {
+    return nullptr;  // the very same run is going on elsewhere
+  } catch (const std::runtime_error& error) {
+    if (options.resume) throw;
+    complain(fmt::format("litmus: this run keeps no journal: {}", error.what()));
     return nullptr;
   }
 }

@@ -12,7 +12,7 @@
 namespace litmus::cli {
 
 // The journal of this run: at --journal, else beside its first report, else in the temporary
-// folder. Null only when the very same run is going on elsewhere and holds that last one.
+// folder. Null only when that last one cannot be had.
 // `programs` are the files whose change would make earlier results stale.
 std::unique_ptr<results::Journal> open_journal(const Options& options,
                                                const results::Environment& environment,

@@ -1,5 +1,7 @@
 #include "harness/cli/stages.h"
 
+#include <fmt/core.h>
+
 #include <spirv-tools/libspirv.hpp>
 
 #include "compiler/agx/encoding.h"
@@ -7,12 +9,16 @@
 
 namespace litmus::cli {
 
-Stages::Stages(const Test& test, harness::TargetOptions target)
-    : target_(std::move(target)), observed_(observed_variables(test)) {
-  const Test unfiltered = harness::without_filter(test);
-  const bool needs_guards = test.filter && analyse(unfiltered, observed_).race;
-  runnable_ = generators::make_runnable(needs_guards ? test : unfiltered);
-  order_ = generators::role_orders(runnable_).front();
+Stages::Stages(const Test& test, harness::TargetOptions target, const ModelOptions& model,
+               std::uint32_t role_order)
+    : target_(std::move(target)),
+      observed_(observed_variables(test)),
+      runnable_(harness::program_to_run(test, model)) {
+  const std::vector<generators::RoleOrder> orders = generators::role_orders(runnable_);
+  if (role_order > orders.size()) {
+    throw harness::UsageError(fmt::format("--order is at most {} for this test", orders.size()));
+  }
+  order_ = orders[role_order - 1];
 }
 
 std::string Stages::glsl() const { return generators::emit_glsl(runnable_, observed_, order_); }

@@ -11,11 +11,11 @@
 
 namespace litmus::cli {
 
-// Of the program that `run` executes, with the roles in their first order. Each throws
-// generators::Unsupported where `run` would skip.
+// Of the program that `run` executes. Each throws generators::Unsupported where `run` would skip.
 class Stages {
  public:
-  Stages(const Test& test, harness::TargetOptions target);
+  Stages(const Test& test, harness::TargetOptions target, const ModelOptions& model,
+         std::uint32_t role_order);
 
   std::string glsl() const;
   generators::Dispatch dispatch() const;  // after --through

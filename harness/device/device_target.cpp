@@ -1,5 +1,7 @@
 #include "harness/device/device_target.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <random>
 #include <thread>
@@ -30,6 +32,13 @@ std::vector<generators::RoleOrder> chosen_orders(const Test& test, std::uint64_t
     orders.push_back(std::move(last));
   }
   return orders;
+}
+
+std::string describe(const DeviceOptions& options) {
+  std::string text = fmt::format("{} ms", options.time.count());
+  for (const auto& [name, value] : options.profile.values)
+    text += fmt::format(", {} {}", name, value);
+  return text;
 }
 
 generators::Capacity capacity_of(const vulkan::DeviceInfo& device) {
@@ -71,19 +80,30 @@ DeviceTarget::DeviceTarget(const vulkan::ListedDevice& device, const DeviceOptio
       info_{.device = device_.name,
             .compiler = "driver",
             .driver_version = device_.driver_version,
+            .stress = describe(options),
             .chains = device_.features.chains},
       options_(options),
       stress_(options.profile.applied_to(default_stress(device_))),
-      workers_(sampling_role, {std::to_string(device.index)}, device.runtime) {}
-
-harness::Observation DeviceTarget::run(const harness::Job& job) {
-  Sample seen = sample(job, stress_, options_.time);
-  if (seen.histogram.empty() && seen.gave_up == 0) {
-    throw std::runtime_error(
-        "no instance ran with all its threads in their stated places: the driver's subgroups are "
-        "not of the size that it reports, or the shader did not run to its end");
+      workers_(sampling_role, {std::to_string(device.index)}, device.runtime) {
+  try {
+    open_device_in(workers_);
+  } catch (const std::runtime_error& error) {
+    throw harness::Unavailable(fmt::format("cannot use {}: {}", device_.name, error.what()));
   }
-  return {.histogram = std::move(seen.histogram)};
+}
+
+void DeviceTarget::run(const harness::Job& job, harness::Observation& observation) {
+  const std::vector<generators::RoleOrder> orders = chosen_orders(job.runnable, options_.seed);
+  for (const generators::RoleOrder& order : orders) {
+    const Sample seen = sample_order(job, order, stress_, options_.time / std::ssize(orders));
+    if (seen.histogram.empty() && seen.gave_up == 0) {
+      throw std::runtime_error(
+          "no instance ran with all its threads in their stated places: the driver's subgroups are "
+          "not of the size that it reports, or the shader did not run to its end");
+    }
+    for (const auto& [state, count] : seen.histogram) observation.histogram[state] += count;
+    observation.discarded += seen.gave_up + seen.unfinished;
+  }
 }
 
 Sample DeviceTarget::sample(const harness::Job& job, const generators::Stress& stress,
@@ -91,15 +111,21 @@ Sample DeviceTarget::sample(const harness::Job& job, const generators::Stress& s
   const std::vector<generators::RoleOrder> orders = chosen_orders(job.runnable, options_.seed);
   Sample total;
   for (const generators::RoleOrder& order : orders) {
-    generators::StressDispatch shader = generators::emit_stress(
-        job.runnable, job.observed, order, stress, capacity_of(device_), job.route);
-    if (job.rewrite) job.rewrite(shader.dispatch);
-    vulkan::require_support(device_, shader.dispatch);
-
-    const std::lock_guard lock(device_in_use_);
-    total += sample_in(workers_, shader, time / std::ssize(orders), options_.seed);
+    total += sample_order(job, order, stress, time / std::ssize(orders));
   }
   return total;
+}
+
+Sample DeviceTarget::sample_order(const harness::Job& job, const generators::RoleOrder& order,
+                                  const generators::Stress& stress,
+                                  std::chrono::milliseconds time) {
+  generators::StressDispatch shader = generators::emit_stress(
+      job.runnable, job.observed, order, stress, capacity_of(device_), job.route);
+  job.rewrite(shader.dispatch);
+  vulkan::require_support(device_, shader.dispatch);
+
+  const std::lock_guard lock(device_in_use_);
+  return sample_in(workers_, shader, time, options_.seed);
 }
 
 }  // namespace litmus::device

@@ -13,7 +13,7 @@
 namespace litmus::device {
 
 struct DeviceOptions {
-  // For each test, not counting compilation. Each of its shaders runs at least once.
+  // For each test, not counting compilation. Each of its shaders runs at least twice.
   std::chrono::milliseconds time{200};
   std::uint64_t seed = 0;
   Profile profile;
@@ -23,17 +23,20 @@ generators::Stress default_stress(const vulkan::DeviceInfo& device);
 
 class DeviceTarget final : public harness::Target {
  public:
+  // Throws harness::Unavailable.
   DeviceTarget(const vulkan::ListedDevice& device, const DeviceOptions& options);
 
   const harness::TargetInfo& info() const override { return info_; }
-  // The histogram is empty if every instance was discarded.
-  harness::Observation run(const harness::Job& job) override;
+  void run(const harness::Job& job, harness::Observation& observation) override;
 
   const generators::Stress& stress() const { return stress_; }
   Sample sample(const harness::Job& job, const generators::Stress& stress,
                 std::chrono::milliseconds time);
 
  private:
+  Sample sample_order(const harness::Job& job, const generators::RoleOrder& order,
+                      const generators::Stress& stress, std::chrono::milliseconds time);
+
   vulkan::DeviceInfo device_;
   harness::TargetInfo info_;
   DeviceOptions options_;

@@ -22,9 +22,9 @@ struct Setting {
 
 std::span<const Setting> settings();
 
-// The settings that differ from a device's defaults, by name. Empty for the defaults themselves.
+// Settings, by name, that override a device's defaults.
 struct Profile {
-  std::string device;  // that it was tuned on
+  std::string device;  // that it was tuned on, for the file's reader
   std::map<std::string, std::uint32_t, std::less<>> values;
 
   static Profile of(const generators::Stress& stress, std::string device);

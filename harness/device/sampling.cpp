@@ -20,6 +20,7 @@ namespace {
 
 using process::Clock;
 using process::Message;
+enum class Request : std::uint8_t { open, sample };
 using Counts = std::vector<std::pair<State, std::uint64_t>>;
 
 // A software driver compiles during the first dispatch.
@@ -81,15 +82,22 @@ Message take_sample(vulkan::Device& device, Message& request) {
   };
   run_once();
   const Clock::time_point start = Clock::now();
-  while (Clock::now() - start < time && sample.histogram.size() < most_outcomes) run_once();
-  const std::chrono::duration<double> elapsed = Clock::now() - start;
+  unsigned timed = 0;
+  do {
+    run_once();
+    ++timed;
+  } while (Clock::now() - start < time && sample.histogram.size() < most_outcomes);
+  // The first dispatch may have compiled, so it is taken to have lasted as long as the others.
+  const auto elapsed = std::chrono::duration<double>(Clock::now() - start) * (timed + 1) / timed;
   return Message::of(Counts(sample.histogram.begin(), sample.histogram.end()), sample.gave_up,
                      sample.unfinished, elapsed.count());
 }
 
 process::Handler start_sampling(std::span<const std::string> arguments) {
   auto device = std::make_shared<vulkan::Device>(std::stoul(arguments.front()));
-  return [device](Message& request) { return take_sample(*device, request); };
+  return [device](Message& request) {
+    return request.take<Request>() == Request::open ? Message() : take_sample(*device, request);
+  };
 }
 
 }  // namespace
@@ -104,10 +112,15 @@ Sample& Sample::operator+=(const Sample& other) {
   return *this;
 }
 
+void open_device_in(process::WorkerPool& workers) {
+  workers.ask(Message::of(Request::open), compile_limit);
+}
+
 Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
                  std::chrono::milliseconds time, std::uint64_t seed) {
-  Message reply = workers.ask(Message::of(shader.dispatch, shader.plan, time, seed),
-                              compile_limit + time + dispatch_limit);
+  Message reply =
+      workers.ask(Message::of(Request::sample, shader.dispatch, shader.plan, time, seed),
+                  compile_limit + time + 2 * dispatch_limit);
   const auto counts = reply.take<Counts>();
   return {.histogram = {counts.begin(), counts.end()},
           .gave_up = reply.take<std::uint64_t>(),

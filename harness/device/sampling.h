@@ -3,19 +3,19 @@
 
 #include <chrono>
 #include <cstdint>
-#include <map>
 
 #include "generators/shader/stress/stress.h"
 #include "harness/process/worker.h"
+#include "litmus/variables.h"
 
 namespace litmus::device {
 
 struct Sample {
-  std::map<State, std::uint64_t> histogram;
+  Histogram histogram;
   // Instances that are left out of the histogram.
   std::uint64_t gave_up = 0;     // a spin reached its limit
   std::uint64_t unfinished = 0;  // no invocation had the place of one of its threads
-  double seconds = 0;
+  double seconds = 0;            // of dispatching, without compilation
 
   Sample& operator+=(const Sample& other);
 };
@@ -23,7 +23,10 @@ struct Sample {
 // For serve_if_worker. Its argument is the device's index.
 extern const process::Role sampling_role;
 
-// At least one dispatch, however short the time.
+// Throws std::runtime_error if the driver cannot open the device.
+void open_device_in(process::WorkerPool& workers);
+
+// At least two dispatches, however short the time.
 Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
                  std::chrono::milliseconds time, std::uint64_t seed);
 

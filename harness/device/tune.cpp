@@ -43,13 +43,7 @@ double weak_rate(DeviceTarget& target, const Test& twin, const Stress& stress) {
     const Test runnable = generators::make_runnable(twin);
     const std::vector<Variable> observed = named_variables(runnable);
     const Sample sample = target.sample({runnable, observed}, stress, time_per_twin);
-    double sightings = 0;
-    for (const auto& [state, count] : sample.histogram) {
-      const bool is_weak = twin.condition && holds(twin.condition->predicate, observed, state) &&
-                           (!twin.filter || holds(*twin.filter, observed, state));
-      if (is_weak) sightings += static_cast<double>(count);
-    }
-    return sightings / sample.seconds;
+    return static_cast<double>(count_witnesses(twin, observed, sample.histogram)) / sample.seconds;
   } catch (const generators::Unsupported&) {
     return 0;
   }
@@ -76,7 +70,7 @@ Tuning search(const Stress& start, const Measure& measure, std::uint64_t seed,
 }
 
 Tuning tune(DeviceTarget& target, std::span<const Test> twins, std::chrono::milliseconds budget,
-            std::uint64_t seed, const std::function<void(const Tuning&)>& progress) {
+            std::uint64_t seed) {
   const auto deadline = process::Clock::now() + budget;
   bool is_first = true;
   const auto measure = [&](const Stress& stress) {
@@ -94,10 +88,8 @@ Tuning tune(DeviceTarget& target, std::span<const Test> twins, std::chrono::mill
       return Rates(twins.size());
     }
   };
-  return search(target.stress(), measure_or_lose, seed, [&](const Tuning& so_far) {
-    if (progress) progress(so_far);
-    return process::Clock::now() < deadline;
-  });
+  return search(target.stress(), measure_or_lose, seed,
+                [&](const Tuning&) { return process::Clock::now() < deadline; });
 }
 
 }  // namespace litmus::device

@@ -30,8 +30,7 @@ Tuning search(const generators::Stress& start, const Measure& measure, std::uint
               const std::function<bool(const Tuning&)>& goes_on);
 
 // Each test's condition is its weak outcome. One that the device cannot run has a rate of 0.
-// `progress` is called before each trial.
 Tuning tune(DeviceTarget& target, std::span<const Test> twins, std::chrono::milliseconds budget,
-            std::uint64_t seed, const std::function<void(const Tuning&)>& progress = {});
+            std::uint64_t seed);
 
 }  // namespace litmus::device

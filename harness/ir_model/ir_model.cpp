@@ -12,8 +12,6 @@
 namespace litmus::ir_model {
 namespace {
 
-constexpr std::string_view splitting_pass = "split_atomics";
-
 model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOptions& options) {
   using Chains = model::Rules::Chains;
   const bool is_compiled = form == Form::compiled;
@@ -82,7 +80,7 @@ compiler::Observer checkpoints(const compiler::Pipeline& pipeline,
   return {.after_ir = [&, passes_left = pipeline.ir.size()](
                           std::string_view pass, const compiler::Shader& shader, bool) mutable {
     const bool is_last = passes_left-- == 0;  // the front end is reported first
-    if (found || (pass != splitting_pass && !is_last)) return;
+    if (found || (pass != compiler::splitting_name && !is_last)) return;
     found = check(shader, Form::compiled, dispatch, promise);
   }};
 }

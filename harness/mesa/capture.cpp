@@ -50,12 +50,12 @@ class Capturer {
  private:
   harness::Compiled capture(const generators::Dispatch& dispatch,
                             const vulkan::Pipeline& pipeline) {
-    std::vector<vulkan::Placement> placements;
-    placements.reserve(dispatch.memories.size());
+    std::vector<std::uint64_t> addresses;
+    addresses.reserve(dispatch.memories.size());
     for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
-      placements.push_back(pipeline.placement(generators::MemoryId{i}));
+      addresses.push_back(pipeline.address(generators::MemoryId{i}));
     }
-    return with_memory(only_launch(), tap_, dispatch, placements);
+    return with_memory(only_launch(), tap_, dispatch, addresses);
   }
 
   agx::Launch only_launch() {

@@ -11,7 +11,6 @@ namespace {
 
 using agx::Address;
 using agx::Region;
-using vulkan::Placement;
 
 // The sizes of the root table and of a descriptor are the driver's own affair. These are twice
 // what Mesa 26.1 needs.
@@ -95,15 +94,15 @@ class Layout {
 
 harness::Compiled with_memory(agx::Launch launch, GpuMemory& memory,
                               const generators::Dispatch& dispatch,
-                              std::span<const Placement> placements) {
+                              std::span<const std::uint64_t> addresses) {
   const std::size_t table_bytes =
       std::max(least_table_bytes, descriptor_bytes * dispatch.bindings.size());
   launch.memory = driver_tables(launch, memory, table_bytes);
 
   std::vector<Layout> layouts;
-  layouts.reserve(placements.size());
-  for (std::size_t i = 0; i < placements.size(); ++i) {
-    layouts.emplace_back(dispatch.memories.at(i), placements[i].address, launch.memory);
+  layouts.reserve(addresses.size());
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    layouts.emplace_back(dispatch.memories.at(i), addresses[i], launch.memory);
   }
   for (std::size_t i = 0; i < layouts.size(); ++i) {
     launch.memory.push_back(layouts[i].filled_with(dispatch.memories[i].words));

@@ -14,6 +14,6 @@ namespace litmus::mesa {
 // copy, so their contents come from the dispatch and not from `memory`.
 harness::Compiled with_memory(agx::Launch launch, GpuMemory& memory,
                               const generators::Dispatch& dispatch,
-                              std::span<const vulkan::Placement> placements);
+                              std::span<const std::uint64_t> addresses);
 
 }  // namespace litmus::mesa

@@ -32,10 +32,11 @@ Audit::Audit(const Prediction& prediction, const BundledCompiler* bundled)
           .may_spin_forever = [&prediction] { return prediction.may_spin_forever(); }} {}
 
 void Audit::check_tool_output(const generators::Dispatch& dispatch) {
+  ++tool_outputs_;
   if (finding_) return;
   try {
     if (auto violation = check(translate(dispatch), ir_model::Form::module, dispatch, promise_)) {
-      finding_ = Finding{"the --through command's output", *std::move(violation)};
+      finding_ = Finding{"the --through command's output", tool_outputs_, *std::move(violation)};
       tool_at_fault_ = true;
     }
   } catch (const std::runtime_error& error) {
@@ -50,7 +51,9 @@ Compiled Audit::compile_and_check(const generators::Dispatch& dispatch) {
     std::optional<ir_model::Violation> violation;
     Compiled compiled = bundled_->compile(
         dispatch, checkpoints(bundled_->pipeline(), dispatch, promise_, violation));
-    if (violation) finding_ = Finding{"the compiler's IR", *std::move(violation)};
+    if (violation)
+      finding_ = Finding{"the compiler's IR", static_cast<std::uint32_t>(compiled_.size()),
+                         *std::move(violation)};
     return compiled;
   } catch (const LimitExceeded& error) {
     gap_ = std::string("the model cannot judge the compiler's IR: ") + error.what();

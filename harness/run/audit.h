@@ -20,6 +20,7 @@ class Audit {
  public:
   struct Finding {
     std::string where;
+    std::uint32_t role_order = 1;
     ir_model::Violation violation;
   };
 
@@ -44,6 +45,7 @@ class Audit {
   const BundledCompiler* bundled_;
   ir_model::Promise promise_;
   std::vector<generators::Dispatch> compiled_;
+  std::uint32_t tool_outputs_ = 0;
   std::optional<Finding> finding_;
   bool tool_at_fault_ = false;
   std::optional<std::string> gap_;

@@ -2,7 +2,7 @@
 
 #include "compiler/agx/encoding.h"
 #include "harness/interpreter/explore.h"
-#include "results/text.h"
+#include "results/digest.h"
 
 namespace litmus::harness {
 namespace {
@@ -12,41 +12,52 @@ void add_code(const agx::Launch& launch, results::Digest& digest, MachineCode& c
     digest.add({reinterpret_cast<const char*>(program->data()), program->size()});
   }
   const agx::OrderingCounts counts = agx::count_ordering(launch.main);
-  code = {digest.value(), code.barriers + counts.barriers, code.waits + counts.waits};
+  code = {digest.hex(), code.barriers + counts.barriers, code.waits + counts.waits};
 }
 
 // A spin that never ends may be the test's own doing, so any other fault says more.
-void add_fault(interpreter::Fault fault, std::optional<BrokenCode>& broken) {
+void add_fault(interpreter::Fault fault, std::uint32_t role_order,
+               std::optional<BrokenCode>& broken) {
   if (broken && (!broken->never_ends || fault.never_ends)) return;
-  broken = BrokenCode{std::move(fault.what), fault.never_ends, std::move(fault.trace)};
+  broken =
+      BrokenCode{std::move(fault.what), fault.never_ends, {role_order, std::move(fault.trace)}};
 }
+
+struct OrderedCode {
+  std::uint32_t role_order = 1;
+  Compiled compiled;
+};
 
 }  // namespace
 
-Observation InterpreterTarget::run(const Job& job) {
-  Observation observation{.exhaustive = true, .code = MachineCode{}};
+void InterpreterTarget::run(const Job& job, Observation& observation) {
+  const auto reached_by = std::make_shared<std::map<State, std::shared_ptr<const OrderedCode>>>();
+  observation.exhaustive = true;
+  observation.trace_to = [reached_by](const State& state) {
+    const auto& [role_order, compiled] = *reached_by->at(state);
+    return Trace{role_order, interpreter::trace_to(compiled.launch, compiled.probes,
+                                                   {state.begin(), state.end()})};
+  };
   results::Digest digest;
-  std::map<State, std::shared_ptr<const Compiled>> reached_by;
+  MachineCode totals;
+  std::uint32_t role_order = 0;
   for (const generators::RoleOrder& order : generators::role_orders(job.runnable)) {
     generators::Dispatch dispatch = emit_dispatch(job.runnable, job.observed, order, job.route);
-    if (job.rewrite) job.rewrite(dispatch);
-    const auto compiled = std::make_shared<const Compiled>(
-        job.compile ? job.compile(dispatch) : compiler_->compile(dispatch));
-    add_code(compiled->launch, digest, *observation.code);
+    job.rewrite(dispatch);
+    const auto code = std::make_shared<const OrderedCode>(OrderedCode{
+        ++role_order, job.compile ? job.compile(dispatch) : compiler_->compile(dispatch)});
+    const auto& [launch, probes] = code->compiled;
+    add_code(launch, digest, totals);
 
-    interpreter::Exploration exploration = interpreter::explore(compiled->launch, compiled->probes);
+    interpreter::Exploration exploration = interpreter::explore(launch, probes);
     for (const interpreter::Outcome& outcome : exploration.outcomes) {
       const State state(outcome.begin(), outcome.end());
       ++observation.histogram[state];
-      reached_by.try_emplace(state, compiled);
+      reached_by->try_emplace(state, code);
     }
-    if (exploration.fault) add_fault(*std::move(exploration.fault), observation.broken);
+    if (exploration.fault) add_fault(*std::move(exploration.fault), role_order, observation.broken);
   }
-  observation.trace_to = [reached_by = std::move(reached_by)](const State& state) {
-    const Compiled& compiled = *reached_by.at(state);
-    return interpreter::trace_to(compiled.launch, compiled.probes, {state.begin(), state.end()});
-  };
-  return observation;
+  observation.code = std::move(totals);
 }
 
 }  // namespace litmus::harness

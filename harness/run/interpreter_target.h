@@ -15,7 +15,7 @@ class InterpreterTarget final : public Target {
 
   const TargetInfo& info() const override { return compiler_->info(); }
   const AgxCompiler* compiler() const override { return compiler_.get(); }
-  Observation run(const Job& job) override;
+  void run(const Job& job, Observation& observation) override;
 
  private:
   std::unique_ptr<AgxCompiler> compiler_;

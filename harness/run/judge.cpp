@@ -2,7 +2,8 @@
 
 #include "harness/bundled/bundled_compiler.h"
 #include "harness/run/audit.h"
-#include "harness/run/check.h"
+#include "harness/run/catching.h"
+#include "harness/run/guarded_paths.h"
 #include "harness/run/verdict.h"
 #include "litmus/variables.h"
 #include "results/traits.h"
@@ -60,15 +61,11 @@ void Judge::decide(const generators::Generated& generated, Evidence evidence, Te
   Audit audit(prediction, bundled_);
   const Observation observation = observe(prediction, audit);
   record_verdict(test, prediction, observation, audit, result);
-  if (evidence == Evidence::leave_out) return;
-  // The verdict stands even if the search for its evidence is cut off.
-  try {
-    if (result.status == Status::fail) record_evidence(prediction, observation, audit, result);
-    if (result.status == Status::pass && !observation.exhaustive && !generated.twin.empty()) {
-      result.twin = results::Twin{generated.twin, weak_sightings(generated.twin)};
-    }
-  } catch (const std::exception& error) {
-    result.trace.push_back(std::string("(no further evidence: ") + error.what() + ")");
+  if (result.status == Status::pass && !observation.exhaustive) {
+    weigh_sampled_pass(generated, prediction, observation, result);
+  }
+  if (result.status == Status::fail && evidence == Evidence::gather) {
+    record_evidence(prediction, observation, audit, result);
   }
 }
 
@@ -81,25 +78,55 @@ Job Judge::job_for(const Test& runnable, std::span<const Variable> observed) con
 }
 
 Observation Judge::observe(const Prediction& prediction, Audit& audit) {
+  Observation observation;
+  try {
+    run_audited(prediction, audit, observation);
+  } catch (const std::exception& error) {
+    if (shows_failure(prediction, observation, audit)) return observation;
+    // Otherwise a tool could turn a test into a skip by writing what nothing here can read.
+    const bool is_skip = dynamic_cast<const generators::Unsupported*>(&error) != nullptr;
+    if (is_skip && audit.gap()) throw std::runtime_error(*audit.gap());
+    throw;
+  }
+  return observation;
+}
+
+void Judge::run_audited(const Prediction& prediction, Audit& audit, Observation& observation) {
   Job job = job_for(prediction.runnable(), prediction.observed());
   if (bundled_ != nullptr) {
     job.compile = [&](const Dispatch& dispatch) { return audit.compile_and_check(dispatch); };
   }
-  if (!job.rewrite) return target_.run(job);
-
   const auto rewrite_and_check = [&audit, rewrite = job.rewrite](Dispatch& dispatch) {
     rewrite(dispatch);
     audit.check_tool_output(dispatch);
   };
-  if (target_.compiler() != nullptr) {
+  if (through_ != nullptr && target_.compiler() != nullptr) {
     job.rewrite = rewrite_and_check;
-  } else {
+  } else if (through_ != nullptr) {
     // A device's shader holds thousands of instances, so the model is given one of its own.
     Dispatch single = emit_dispatch(job.runnable, job.observed,
                                     generators::role_orders(job.runnable).front(), route_);
     rewrite_and_check(single);
   }
-  return target_.run(job);
+  target_.run(job, observation);
+}
+
+Histogram Judge::sample(const Test& runnable, std::span<const Variable> observed) {
+  Observation observation;
+  target_.run(job_for(runnable, observed), observation);
+  return std::move(observation.histogram);
+}
+
+void Judge::weigh_sampled_pass(const generators::Generated& generated, const Prediction& prediction,
+                               const Observation& observation, TestResult& result) {
+  const auto never_run =
+      access_never_run(prediction, observation.histogram, std::bind_front(&Judge::sample, this));
+  if (never_run) {
+    result.status = Status::inconclusive;
+    result.reason = "the guarded path to `" + *never_run + "` never ran";
+  } else if (!generated.twin.empty()) {
+    result.twin = results::Twin{generated.twin, weak_sightings(generated.twin)};
+  }
 }
 
 std::uint64_t Judge::weak_sightings(const std::string& twin) {
@@ -110,9 +137,12 @@ std::uint64_t Judge::weak_sightings(const std::string& twin) {
   const Test test = generators::generate(twin).value().test;
   const std::vector<Variable> observed = observed_variables(test);
   std::uint64_t sightings = 0;
-  const Test runnable = generators::make_runnable(test);
-  for (const auto& [state, count] : target_.run(job_for(runnable, observed)).histogram) {
-    if (holds(test.condition.value().predicate, observed, state)) sightings += count;
+  try {
+    sightings = count_witnesses(test, observed, sample(generators::make_runnable(test), observed));
+  } catch (const generators::Unsupported&) {
+    return 0;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("while running its twin " + twin + ": " + error.what());
   }
   const std::scoped_lock lock(twins_mutex_);
   return twins_.try_emplace(twin, sightings).first->second;

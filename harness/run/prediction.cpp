@@ -17,14 +17,18 @@ Test without_filter(Test test) {
   return test;
 }
 
+Test program_to_run(const Test& test, const ModelOptions& options) {
+  const Test unfiltered = without_filter(test);
+  const bool needs_guards = test.filter && analyse(unfiltered, {}, options).race;
+  return generators::make_runnable(needs_guards ? test : unfiltered);
+}
+
 Prediction::Prediction(const Test& test, std::vector<Variable> observed, const Analysis& filtered,
                        const ModelOptions& options)
     : observed_(std::move(observed)), options_(options), filter_(test.filter) {
-  const Test unfiltered = without_filter(test);
-  judged_ = filter_ ? analyse(unfiltered, observed_, options) : filtered;
-  guarded_ = judged_.race.has_value();
-  runnable_ = generators::make_runnable(guarded_ ? test : unfiltered);
-  if (guarded_) judged_ = analyse(without_filter(runnable_), observed_, options);
+  runnable_ = program_to_run(test, options);
+  judged_ = filter_ ? analyse(without_filter(is_guarded() ? runnable_ : test), observed_, options)
+                    : filtered;
   if (judged_.race) {
     judges_every_execution_ = false;
     judged_.allowed = filtered.allowed;
@@ -55,8 +59,8 @@ void record_analysis(const Test& test, const std::vector<Variable>& observed,
   result.allowed_is_cut = analysis.allowed_is_cut;
   result.condition_holds = analysis.condition_holds;
   result.racy = analysis.race.has_value();
-  result.status = result.racy ? results::Status::racy : results::Status::pass;
   if (const auto& race = analysis.race) {
+    result.status = results::Status::racy;
     result.reason = fmt::format("`{}` races with `{}`", race->first, race->second);
   }
 }

@@ -24,7 +24,7 @@ class Prediction {
   const std::vector<State>& allowed() const { return judged_.allowed; }
 
   // Whether accesses were put under guards, so that not every execution performs them.
-  bool is_guarded() const { return guarded_; }
+  bool is_guarded() const { return runnable_.filter.has_value(); }
   // False when executions that fail the filter race, and so promise nothing.
   bool judges_every_execution() const { return judges_every_execution_; }
 
@@ -38,13 +38,16 @@ class Prediction {
   ModelOptions options_;
   std::optional<Predicate> filter_;
   Analysis judged_;
-  bool guarded_ = false;
   bool judges_every_execution_ = true;
 };
 
 Test without_filter(Test test);
 
-// Fills in the model's part of a result, and makes it `racy` or `pass`.
+// The program that `run` executes: with guards only if the test races without its filter, since
+// a guard's control dependency can put an outcome such as load buffering out of a machine's reach.
+Test program_to_run(const Test& test, const ModelOptions& options);
+
+// Fills in the model's part of a result, and makes it `racy` if it is.
 void record_analysis(const Test& test, const std::vector<Variable>& observed,
                      const Analysis& analysis, results::TestResult& result);
 

@@ -57,11 +57,16 @@ std::optional<generators::Generated> generate_named(std::string_view name) {
 
 Case Case::named(const std::string& handle) {
   std::error_code ignored;
-  return {handle, fs::is_regular_file(handle, ignored) || !generate_named(handle)};
+  const fs::file_status status = fs::status(handle, ignored);
+  if (fs::is_other(status)) {
+    return {handle, true, std::async(std::launch::deferred, read_test, handle)};
+  }
+  return {handle, fs::is_regular_file(status) || !generate_named(handle)};
 }
 
 generators::Generated Case::load() const {
   if (!is_file) return generate_named(handle).value();
+  if (piped.valid()) return {.test = piped.get()};
   std::error_code ignored;
   if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
     throw ParseError(fmt::format(

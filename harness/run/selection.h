@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -20,6 +21,7 @@ struct UsageError : std::runtime_error {
 struct Case {
   std::string handle;  // a path, or a generated test's name
   bool is_file = false;
+  std::shared_future<Test> piped;  // valid for what can be read only once
 
   // A file that exists wins over a generated test of the same name.
   static Case named(const std::string& handle);

@@ -7,7 +7,6 @@
 #include "harness/device/device_target.h"
 #include "harness/mesa/mesa_compiler.h"
 #include "harness/run/interpreter_target.h"
-#include "results/text.h"
 
 namespace litmus::harness {
 namespace {
@@ -24,24 +23,13 @@ std::unique_ptr<Target> open_target(const TargetOptions& options) {
 
 std::string_view version() { return LITMUS_VERSION; }
 
-TargetOptions TargetOptions::of(const results::Environment& environment) {
-  TargetOptions options{.device = environment.device,
-                        .through = environment.through,
-                        .mutant = environment.mutant,
-                        .seed = environment.seed};
-  if (environment.compiler == "mesa") options.compiler = "mesa";
-  if (!environment.via.empty()) options.via = environment.via;
-  return options;
-}
-
-std::string TargetOptions::as_arguments() const {
-  std::string arguments;
-  const auto add = [&](bool given, std::string_view option, const auto& value) {
-    if (given)
-      arguments += fmt::format(" {} {}", option, results::shell_word(fmt::to_string(value)));
+std::vector<std::string> TargetOptions::as_arguments() const {
+  std::vector<std::string> arguments;
+  const auto add = [&](bool given, const char* option, const auto& value) {
+    if (given) arguments.insert(arguments.end(), {option, fmt::to_string(value)});
   };
   add(!on_interpreter(), "--device", device);
-  add(!compiler.empty(), "--compiler", compiler);
+  add(on_interpreter() && !uses_bundled_compiler(), "--compiler", compiler);
   add(via != "spirv", "--via", via);
   add(!through.empty(), "--through", through);
   add(!mutant.empty(), "--mutant", mutant);
@@ -108,8 +96,10 @@ Setup::Setup(const TargetOptions& options)
                   .via = options.via,
                   .through = options.through,
                   .mutant = options.mutant,
+                  .stress = info.stress,
+                  .arguments = options.as_arguments(),
                   .chains = info.chains};
-  programs_ = {"/proc/self/exe", info.driver_path, options.profile};
+  programs_ = {"/proc/self/exe", info.driver_path};
 }
 
 }  // namespace litmus::harness

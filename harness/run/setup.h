@@ -34,9 +34,6 @@ struct TargetOptions {
   std::optional<double> seconds;  // for each test on a device
   std::string profile;
 
-  // The target of a stored report.
-  static TargetOptions of(const results::Environment& environment);
-
   bool on_interpreter() const { return device == "interp"; }
   bool uses_bundled_compiler() const {
     return on_interpreter() && (compiler.empty() || compiler == "bundled");
@@ -44,8 +41,8 @@ struct TargetOptions {
   generators::Route route() const {
     return via == "glsl" ? generators::Route::glsl : generators::Route::spirv;
   }
-  // Those that are not defaults, ready for a shell, each after a space.
-  std::string as_arguments() const;
+  // Those that are not defaults.
+  std::vector<std::string> as_arguments() const;
 };
 
 // Each of these throws UsageError or Unavailable.

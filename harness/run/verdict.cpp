@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/run/guarded_paths.h"
 #include "results/text.h"
 
 namespace litmus::harness {
@@ -70,21 +69,24 @@ std::optional<std::string> nothing_learned(const Test& test, const Prediction& p
   if (prediction.is_guarded() && filter_can_pass && !filter_passed) {
     return "no execution passed the filter, so the guarded path never ran";
   }
-  if (observation.exhaustive) return std::nullopt;
-  const auto access = access_never_run(prediction, observation);
-  if (access) return fmt::format("the guarded path to `{}` never ran", *access);
   return std::nullopt;
 }
 
 }  // namespace
 
+bool shows_failure(const Prediction& prediction, const Observation& observation,
+                   const Audit& audit) {
+  const auto is_forbidden = [&](const auto& entry) { return prediction.forbids(entry.first); };
+  return audit.finding() || std::ranges::any_of(observation.histogram, is_forbidden) ||
+         is_broken(prediction, observation);
+}
+
 void record_verdict(const Test& test, const Prediction& prediction, const Observation& observation,
                     const Audit& audit, TestResult& result) {
   const bool filter_can_pass = !result.allowed.empty();
   record_states(prediction, observation, result);
-  if (const auto& code = observation.code) {
-    result.code = {fmt::format("{:016x}", code->hash), code->barriers, code->waits};
-  }
+  result.discarded = observation.discarded;
+  if (const auto& code = observation.code) result.code = {code->hash, code->barriers, code->waits};
   if (const auto why = failure(prediction, observation, audit, result)) {
     result.status = Status::fail;
     result.reason = *why;
@@ -116,19 +118,37 @@ results::Graph graph_of(const Explanation& explanation) {
 
 void record_evidence(const Prediction& prediction, const Observation& observation,
                      const Audit& audit, TestResult& result) {
-  std::optional<State> forbidden =
-      audit.finding() ? audit.finding()->violation.state : std::nullopt;
+  // The verdict and the other parts stand even if the search for one part is cut off.
+  const auto gather = [&](const char* part, const auto& search) {
+    try {
+      search();
+    } catch (const std::exception& error) {
+      result.trace.push_back(fmt::format("(no {}: {})", part, error.what()));
+    }
+  };
+  const auto record_trace = [&](Trace trace) {
+    result.role_order = trace.role_order;
+    result.trace = std::move(trace.steps);
+  };
+  std::optional<State> forbidden;
+  if (const auto& finding = audit.finding()) {
+    forbidden = finding->violation.state;
+    result.role_order = finding->role_order;
+  }
   if (const Sighting* seen = first_forbidden(result)) {
     forbidden = seen->state;
-    if (observation.trace_to) result.trace = observation.trace_to(seen->state);
+    if (observation.trace_to)
+      gather("trace", [&] { record_trace(observation.trace_to(seen->state)); });
   } else if (is_broken(prediction, observation)) {
-    result.trace = observation.broken->trace;
+    record_trace(observation.broken->trace);
   }
-  result.blame = audit.blame();
+  gather("blame", [&] { result.blame = audit.blame(); });
   if (!forbidden) return;
-  const auto why =
-      explain_state(prediction.runnable(), prediction.observed(), *forbidden, prediction.options());
-  if (why) result.graph = graph_of(*why);
+  gather("cycle", [&] {
+    const auto why = explain_state(prediction.runnable(), prediction.observed(), *forbidden,
+                                   prediction.options());
+    if (why) result.graph = graph_of(*why);
+  });
 }
 
 }  // namespace litmus::harness

@@ -19,6 +19,7 @@ struct Features {
   bool fragment_stores = false;
   bool demote = false;
   bool sample_shading = false;
+  bool full_subgroups = false;
   bool graphics = false;  // the queue can draw
   bool compute_subgroups = false;
   bool fragment_subgroups = false;

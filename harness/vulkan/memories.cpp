@@ -129,9 +129,9 @@ void Memories::stage(const std::vector<Memory>& memories) {
   }
 }
 
-Placement Memories::placement(MemoryId id) const {
+std::uint64_t Memories::address(MemoryId id) const {
   const Slot& slot = (*this)[id];
-  return {local_->address == 0 ? 0 : local_->address + slot.offset, slot.bytes};
+  return local_->address == 0 ? 0 : local_->address + slot.offset;
 }
 
 std::span<std::uint32_t> Memories::input(MemoryId id) const {

@@ -27,7 +27,7 @@ class Memories {
     return slots_.at(static_cast<std::size_t>(id));
   }
   VkBuffer buffer() const { return local_->buffer; }
-  Placement placement(generators::MemoryId id) const;
+  std::uint64_t address(generators::MemoryId id) const;
   std::span<std::uint32_t> input(generators::MemoryId id) const;
   std::span<const std::uint32_t> output(generators::MemoryId id) const;
 

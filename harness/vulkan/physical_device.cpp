@@ -27,9 +27,13 @@ bool has_extension(VkPhysicalDevice device, std::string_view name) {
                      [&](const auto& each) { return each.extensionName == name; });
 }
 
-// Vulkan's feature structures, linked. `with_demote` says whether the device knows the last.
+// Vulkan's feature structures, linked as far as the device knows them. Vulkan 1.3 has both of the
+// optional ones.
 struct FeatureChain {
-  explicit FeatureChain(bool with_demote) { v12.pNext = with_demote ? &demote : nullptr; }
+  FeatureChain(bool with_demote, std::uint32_t api_minor) {
+    if (with_demote) v12.pNext = &demote;
+    if (api_minor >= 3) demote.pNext = &size_control;
+  }
   FeatureChain(const FeatureChain&) = delete;
   FeatureChain& operator=(const FeatureChain&) = delete;
 
@@ -45,7 +49,11 @@ struct FeatureChain {
     visit(ours.fragment_stores, head.features.fragmentStoresAndAtomics);
     visit(ours.sample_shading, head.features.sampleRateShading);
     visit(ours.demote, demote.shaderDemoteToHelperInvocation);
+    visit(ours.full_subgroups, size_control.computeFullSubgroups);
   }
+
+  VkPhysicalDeviceSubgroupSizeControlFeatures size_control{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
 
   VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
@@ -115,13 +123,14 @@ void PhysicalDevice::read_properties() {
 }
 
 void PhysicalDevice::read_features() {
-  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, demote_extension));
+  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, demote_extension),
+                     info_.api_minor);
   vkGetPhysicalDeviceFeatures2(device_, &chain.head);
   chain.pair_with(info_.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
 }
 
 VkDevice PhysicalDevice::open() const {
-  FeatureChain chain(info_.features.demote);
+  FeatureChain chain(info_.api_minor >= 3 || info_.features.demote, info_.api_minor);
   chain.pair_with(info_.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
   const bool by_extension = info_.features.demote && has_extension(device_, demote_extension);
 

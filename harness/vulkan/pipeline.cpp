@@ -167,19 +167,24 @@ class Pipeline::Recording {
     if (buffers.empty()) return;
     std::vector<VkDeviceAddress> addresses;
     addresses.reserve(buffers.size());
-    for (const MemoryId id : buffers) addresses.push_back(memories_.placement(id).address);
+    for (const MemoryId id : buffers) addresses.push_back(memories_.address(id));
     vkCmdPushConstants(commands_, layout, stage_.shader, 0,
                        addresses.size() * sizeof(VkDeviceAddress), addresses.data());
   }
 
   void record_shader(const Recorder& recorder, const Dispatch& dispatch) const {
-    const std::string entry_point = read_head(dispatch.spirv).entry_point;
-    const auto shader = recorder.stage(stage_.shader, dispatch.spirv, entry_point.c_str());
-    if (dispatch.stage == Stage::fragment) {
-      record_quads(recorder, shader, dispatch);
-    } else {
-      record_workgroups(recorder, shader, dispatch.workgroups);
+    const ModuleHead head = read_head(dispatch.spirv);
+    auto shader = recorder.stage(stage_.shader, dispatch.spirv, head.entry_point.c_str());
+    if (dispatch.stage == Stage::fragment) return record_quads(recorder, shader, dispatch);
+
+    // A driver may otherwise run subgroups with fewer lanes than it reports, which leaves seats
+    // empty. From SPIR-V 1.6 on the size may vary, and the flag asks for a larger multiple.
+    const DeviceInfo& device = context_.info;
+    if (device.features.full_subgroups && head.minor_version < 6 &&
+        dispatch.workgroup_size % device.subgroup_size == 0) {
+      shader.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
+    record_workgroups(recorder, shader, dispatch.workgroups);
   }
 
   Context& context_;
@@ -206,8 +211,8 @@ std::span<const std::uint32_t> Pipeline::output(MemoryId memory) const {
   return recording_->memories().output(memory);
 }
 
-Placement Pipeline::placement(MemoryId memory) const {
-  return recording_->memories().placement(memory);
+std::uint64_t Pipeline::address(MemoryId memory) const {
+  return recording_->memories().address(memory);
 }
 
 }  // namespace litmus::vulkan

@@ -14,11 +14,6 @@ namespace litmus::vulkan {
 // With `none` the commands hold the dispatch alone, and input() and output() are empty.
 enum class Copies : std::uint8_t { in_and_out, none };
 
-struct Placement {
-  std::uint64_t address = 0;  // 0 without buffer device addresses
-  std::uint64_t bytes = 0;
-};
-
 class Pipeline {
  public:
   // Throws generators::Unsupported when the device lacks something.
@@ -35,8 +30,9 @@ class Pipeline {
   std::span<std::uint32_t> input(generators::MemoryId memory);
   std::span<const std::uint32_t> output(generators::MemoryId memory) const;
 
-  // An image's address is the one that a buffer bound in its place would have.
-  Placement placement(generators::MemoryId memory) const;
+  // An image's address is the one that a buffer bound in its place would have. 0 without buffer
+  // device addresses.
+  std::uint64_t address(generators::MemoryId memory) const;
 
  private:
   class Recording;

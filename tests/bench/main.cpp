@@ -141,12 +141,9 @@ void weak_outcomes_on_lavapipe() {
   const Test test = generators::generate(store_buffering)->test;
   const std::vector<Variable> observed = observed_variables(test);
   const auto sightings = [&](const generators::Stress& stress) {
-    std::uint64_t weak = 0;
-    for (const auto& [state, count] :
-         target->sample({test, observed}, stress, std::chrono::seconds(2)).histogram) {
-      if (holds(test.condition->predicate, observed, state)) weak += count;
-    }
-    return weak;
+    return count_witnesses(
+        test, observed,
+        target->sample({test, observed}, stress, std::chrono::seconds(2)).histogram);
   };
   const std::uint64_t ours = sightings(target->stress());
   row("Relaxed store buffering on lavapipe, weak outcomes in 2 s", "12",

@@ -41,7 +41,18 @@ class FileSizeLimit {
 TEST(Json, AReportComesBackWhole) {
   const ScratchFolder folder;
   const std::string path = folder.path() / "report.json";
-  Heading heading{{"d", "mesa", 1ULL << 63, "v", "dv", "dp", "glsl", "cp {in} {out}", "m", false},
+  Heading heading{{"d",
+                   "mesa",
+                   1ULL << 63,
+                   "v",
+                   "dv",
+                   "dp",
+                   "glsl",
+                   "cp {in} {out}",
+                   "m",
+                   "200 ms",
+                   {"--seed", "1"},
+                   false},
                   Shard{2, 3, 5, "abc"}};
   ReportFiles files({.json = path});
   files.add(full_sample());

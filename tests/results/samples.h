@@ -25,6 +25,8 @@ inline TestResult full_sample() {
   result.standing = Standing::known_failure;
   result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
   result.observed->push_back({{1, 0}, 1, true});
+  result.discarded = 5;
+  result.role_order = 2;
   result.trace = {"store", "load"};
   result.blame = Blame{"combine_barriers", {"-a", "+b"}};
   result.graph = Graph{

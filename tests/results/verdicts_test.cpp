@@ -125,18 +125,22 @@ TEST(Diff, SortsEachKindOfChange) {
   TestResult broken = sample("broken", Status::fail);
   broken.observed = {{{{1, 0}, 1, true}}};
   broken.code = MachineCode{"other", 0, 3};
-  const Difference difference = compare(
-      {sample_heading(),
-       {sample("broken"), sample("fixed", Status::fail), sample("lost"), sample("gone")}},
-      {sample_heading(), {sample("new"), sample("lost", Status::skip), sample("fixed"), broken}});
+  const Difference difference =
+      compare({sample_heading(),
+               {sample("broken"), sample("fixed", Status::fail), sample("lost"), sample("gone"),
+                sample("hidden", Status::fail), sample("idle", Status::skip)}},
+              {sample_heading(),
+               {sample("new"), sample("lost", Status::skip), sample("fixed"), broken,
+                sample("hidden", Status::skip)}});
   EXPECT_THAT(difference.new_failures, ElementsAre(HasSubstr("broken")));
   EXPECT_THAT(difference.fixes, ElementsAre("fixed"));
-  EXPECT_THAT(difference.no_longer_judged, ElementsAre(HasSubstr("lost")));
+  EXPECT_THAT(difference.no_longer_judged,
+              ElementsAre(HasSubstr("lost"), HasSubstr("hidden"), HasSubstr("gone")));
   EXPECT_THAT(difference.outcomes_gained, ElementsAre("broken: P1:r0=1 x=0 (forbidden)"));
   EXPECT_THAT(difference.outcomes_lost, ElementsAre("broken: P1:r0=0 x=1"));
-  EXPECT_THAT(difference.only_before, ElementsAre("gone"));
+  EXPECT_THAT(difference.only_before, ElementsAre("idle"));
   EXPECT_THAT(difference.only_after, ElementsAre("new"));
-  EXPECT_THAT(describe(difference, false), HasSubstr("1 of 3 tests\nBarriers: 6 -> 4 (-2)"));
+  EXPECT_THAT(describe(difference, false), HasSubstr("1 of 4 tests\nBarriers: 8 -> 6 (-2)"));
   EXPECT_TRUE(difference.is_regression());
 }
 
@@ -173,7 +177,9 @@ TEST(FailureGroups, NameWhatFailuresShareAndPassesLack) {
 }
 
 TEST(RunLog, AFailedRunEndsWithinTwentyLinesThatSayHowToReplay) {
-  RunLog log(sample_heading().environment, " --via glsl", false);
+  Environment environment = sample_heading().environment;
+  environment.arguments = {"--via", "glsl"};
+  RunLog log(environment, false);
   for (int i = 0; i < 500; ++i) {
     TestResult result = sample("test " + std::to_string(i), Status::fail);
     result.traits = {{"shape", std::to_string(i % 50)}};

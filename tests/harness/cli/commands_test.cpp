@@ -73,6 +73,10 @@ TEST_F(Commands, BadUsageIsExitTwo) {
                                       "run --shard 1",
                                       "run --seed -1",
                                       "run --compiler gcc",
+                                      "run --compiler ''",
+                                      "run --through ''",
+                                      "run --journal ./r.json --json r.json",
+                                      "run absent.litmus --device no-such-gpu",
                                       "run --device 0 --compiler mesa",
                                       "run --through true",
                                       "run --mutant nothing",
@@ -112,6 +116,25 @@ TEST_F(Commands, AWrittenTestRunsToTheSameResultAsItsName) {
         << result.name;
   }
   EXPECT_THAT(expect(0, "litmus run $(litmus gen --list | tail -1)").out, HasSubstr("1 pass"));
+}
+
+TEST_F(Commands, ATestMayComeThroughAPipe) {
+  write("mp.litmus", message_passing());
+  expect(0, "litmus run <(cat mp.litmus) --filter mp && cat mp.litmus | litmus explain /dev/stdin");
+}
+
+TEST_F(Commands, ARunNeedsNoTemporaryFolder) {
+  write("mp.litmus", message_passing());
+  EXPECT_THAT(expect(0, "TMPDIR=absent litmus run mp.litmus").err, HasSubstr("no journal"));
+}
+
+TEST_F(Commands, AToolCannotTurnATestIntoASkip) {
+  write("mp.litmus", message_passing());
+  write("doubles.comp", "#version 450\nbuffer B { double d; };\nvoid main() { d = d * d; }\n");
+  expect(3,
+         "litmus run mp.litmus --json r.json --through ': {in}; glslc -fauto-bind-uniforms "
+         "doubles.comp -o {out}'");
+  EXPECT_EQ(report("r.json").tests.at(0).status, Status::error);
 }
 
 TEST_F(Commands, CompileWritesEachStage) {

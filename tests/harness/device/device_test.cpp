@@ -49,7 +49,7 @@ class OnLavapipe : public ::testing::Test {
   DeviceTarget target{device, {}};
   generators::Stress stress = target.stress();
   std::chrono::milliseconds time = 0ms;
-  std::function<void(generators::Dispatch&)> rewrite;
+  std::function<void(generators::Dispatch&)> rewrite = [](generators::Dispatch&) {};
 };
 
 litmus::Test message_passing(const std::string& reader_placement) {
@@ -89,9 +89,10 @@ TEST_F(OnLavapipe, EveryInstanceRunsOnceUnderEveryKindOfStress) {
                                     "exists (x == 4 /\\ y == 4 /\\ z == 2)");
   constexpr int instances = 3 * 5 * 2 * 2;
   constexpr int orders = 2 * 2;
+  constexpr int dispatches = 2;
   for (const Route route : {Route::spirv, Route::glsl}) {
     EXPECT_THAT(sample(test, route).histogram,
-                ElementsAre(std::pair{State{4, 4, 2}, instances * orders}));
+                ElementsAre(std::pair{State{4, 4, 2}, instances * orders * dispatches}));
   }
 }
 

@@ -56,14 +56,23 @@ class TamperingCompiler final : public AgxCompiler {
   Edit edit_;
 };
 
-// A device that saw what it is told to have seen.
+// A device that saw what it is told to have seen. Asked for more variables, it saw zeros there.
 class ScriptedDevice final : public Target {
  public:
   explicit ScriptedDevice(std::map<State, std::uint64_t> histogram, bool chains = true)
       : histogram_(std::move(histogram)), info_{.device = "scripted", .chains = chains} {}
 
   const TargetInfo& info() const override { return info_; }
-  Observation run(const Job& /*job*/) override { return {.histogram = histogram_}; }
+  void run(const Job& job, Observation& observation) override {
+    for (const auto& [state, count] : histogram_) {
+      State padded = state;
+      padded.resize(job.observed.size());
+      observation.histogram[padded] = count;
+    }
+    if (is_lost_afterwards) throw std::runtime_error("device lost");
+  }
+
+  bool is_lost_afterwards = false;
 
  private:
   std::map<State, std::uint64_t> histogram_;
@@ -210,6 +219,53 @@ TEST(Judge, ADeviceMustReachTheGuardedPath) {
     EXPECT_EQ(judge_on(ScriptedDevice({{{0, 0}, 999}, {{1, 1}, 1}}), test).status, Status::pass);
     EXPECT_EQ(judge_on(ScriptedDevice({{{1, 1}, 999}, {{1, 0}, 1}}), test).status, Status::fail);
   }
+}
+
+TEST(Judge, AnOutcomeThatOnlyFitsTheGuardedPathDoesNotShowThatItRan) {
+  const litmus::Test test = across_workgroups(R"(
+    st.av.dv.sc0 x, 1              | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+    st.atom.rel.dv.sc0.semsc0 y, 1 | add r1, 1, 0 ;
+                                   | bne r0, 1, LC0 ;
+                                   | ld.vis.dv.sc0 r1, x ;
+                                   | LC0: ;
+    exists (P1:r1 == 0))");
+  EXPECT_EQ(judge_on(ScriptedDevice({{State{1}, 999}}), test).status, Status::inconclusive);
+  EXPECT_EQ(judge_on(ScriptedDevice({{{1, 1}, 999}}), test).status, Status::pass);
+}
+
+TEST(Judge, APathThatNothingMayTakeNeedNotRun) {
+  const litmus::Test test = across_workgroups(R"(
+    st.atom.dv.sc0 x, 1 | ld.atom.dv.sc0 r0, x ;
+                        | bne r0, 2, LC0 ;
+                        | st.atom.dv.sc0 y, 1 ;
+                        | LC0: ;
+    exists (y == 1))");
+  EXPECT_EQ(judge_on(ScriptedDevice({{State{0}, 999}}), test).status, Status::pass);
+}
+
+TEST(Judge, AFailureStandsWhateverHappensAfterIt) {
+  for (const auto& [state, status] :
+       {std::pair{State{1, 0}, Status::fail}, {State{1, 1}, Status::error}}) {
+    ScriptedDevice device({{state, 1}});
+    device.is_lost_afterwards = true;
+    EXPECT_EQ(judge_on(std::move(device), guarded_message()).status, status);
+  }
+}
+
+TEST(Judge, AFilterAddsNoGuardToARaceFreeTest) {
+  const TestResult result = judge_edited(across_workgroups(R"(
+    ld.atom.dv.sc0 r0, x | ld.atom.dv.sc0 r0, y ;
+    st.atom.dv.sc0 y, 1  | st.atom.dv.sc0 x, 1 ;
+    filter (P0:r0 == 1 /\ P1:r0 == 1) exists (x == 1))"));
+  EXPECT_EQ(result.observed, (std::vector<results::Sighting>{{{1, 1, 1}, 1}}));
+}
+
+TEST(Judge, AnUnusedLoadStillMakesAWriteVisible) {
+  const TestResult result = judge_edited(plain_message(R"(
+    | ld.atom.dv.sc0 r3, y ;
+    | ld.nonpriv.sc0 r2, x ;
+    filter (P1:r0 == 1) exists (P1:r2 == 0))"));
+  EXPECT_EQ(result.status, Status::pass) << result.reason;
 }
 
 TEST(Judge, ATestThatNeedsChainsIsSkippedWithoutThem) {
