@@ -100,10 +100,11 @@ class Walk {
 void add_matches(const Family& family, std::string_view patterns, std::set<Choice>& matches) {
   for (const std::vector<Axis>& axes : parse_patterns(family, patterns)) {
     bool matches_any = false;
-    Walk(family, axes, std::numeric_limits<double>::infinity(), [&](const Choice& choice) {
-      matches.insert(choice);
-      matches_any = true;
-    });
+    const Walk walk(family, axes, std::numeric_limits<double>::infinity(),
+                    [&](const Choice& choice) {
+                      matches.insert(choice);
+                      matches_any = true;
+                    });
     if (!matches_any)
       throw std::logic_error(std::string(family.name) + " has a pattern that its rules reject");
   }

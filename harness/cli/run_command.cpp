@@ -25,7 +25,7 @@ using results::TestResult;
 results::Shard parse_shard(const std::string& text) {
   results::Shard shard;
   if (text.empty()) return shard;
-  const auto parse = [](std::string_view digits, std::uint32_t& number) {
+  const auto parse = [](const std::string& digits, std::uint32_t& number) {
     const char* const last = digits.data() + digits.size();
     const auto [end, error] = std::from_chars(digits.data(), last, number);
     return error == std::errc() && end == last;

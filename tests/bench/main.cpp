@@ -171,7 +171,7 @@ int main(int argc, char** argv) {
     try {
       measure();
     } catch (const std::exception& error) {
-      std::printf("| %s | | not measured: %s | **no** |\n", name.data(), error.what());
+      std::puts(fmt::format("| {} | | not measured: {} | **no** |", name, error.what()).c_str());
       status = 1;
     }
   }

@@ -45,6 +45,7 @@ class ProgramDice {
   }
 
   bool has_system_order = false;
+  bool has_spin = false;
 
  private:
   unsigned below(std::size_t bound) { return engine_() % bound; }
@@ -113,7 +114,7 @@ class ProgramDice {
   }
 
   std::string spin(const std::string& location, bool is_atomic) {
-    has_spin_ = true;
+    has_spin = true;
     if (one_in(2)) {
       const std::string body = load(location, is_atomic);
       return fmt::format("LC0:;{}beq r{}, {}, LC0;", body, registers_, below(2));
@@ -130,7 +131,7 @@ class ProgramDice {
       const std::string location = pick({"x", "x", "x", "x", "y", "y", "y", "w"});
       const bool is_atomic = location == "y" || !one_in(3);
       if (i > 0 && one_in(3)) parts.push_back(fence());
-      if (!has_spin_ && one_in(12)) {
+      if (!has_spin && one_in(12)) {
         parts.push_back(spin(location, is_atomic));
       } else if (i > 0 && one_in(4)) {
         parts.push_back(guarded(store(location, is_atomic)));
@@ -160,7 +161,6 @@ class ProgramDice {
   std::mt19937 engine_;
   unsigned registers_ = 0;
   unsigned labels_ = 0;
-  bool has_spin_ = false;
   bool is_unguarded_ = false;
   std::string flag_;
 };
@@ -178,7 +178,8 @@ bool includes(const std::vector<State>& larger, const auto& smaller) {
 TEST(ModelProperty, TheSearchAgreesWithPlainEnumeration) {
   unsigned race_free = 0;
   for (unsigned seed = 0; seed < seed_count(3000); ++seed) {
-    const litmus::Test test = ProgramDice(seed).roll();
+    ProgramDice dice(seed);
+    const litmus::Test test = dice.roll();
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, write_litmus(test)));
     const bool chains = seed % 4 != 0;
     // With fewer variables the search prunes more.
@@ -188,7 +189,13 @@ TEST(ModelProperty, TheSearchAgreesWithPlainEnumeration) {
     const Analysis analysis = analyse(test, observed, {.chains = chains});
     if (analysis.has_thin_air) continue;
     const testing::PlainAnalysis plain = testing::analyse_plainly(test, observed, chains);
-    EXPECT_EQ(analysis.allowed, std::vector(plain.allowed.begin(), plain.allowed.end()));
+    const std::vector<State> plainly_allowed(plain.allowed.begin(), plain.allowed.end());
+    if (dice.has_spin && plain.is_racy) {
+      // What a racing access reads from a futile iteration is left out; see docs/model.md.
+      EXPECT_TRUE(includes(plainly_allowed, analysis.allowed));
+    } else {
+      EXPECT_EQ(analysis.allowed, plainly_allowed);
+    }
     EXPECT_EQ(analysis.race.has_value(), plain.is_racy);
     race_free += plain.is_racy ? 0 : 1;
   }

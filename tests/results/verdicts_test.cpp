@@ -56,9 +56,7 @@ TEST(Baseline, KnowsFailuresAndNoticesFixes) {
 
 TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
   for (const char* text :
-       {"\xEF\xBB\xBF"
-        "a,Fail",
-        "# é\r\n\r\na,Fail\r\n", "#\ra,Fail\r", "  a , fail \t\n", "\"a\",\"Fail\"",
+       {"\uFEFFa,Fail", "# é\r\n\r\na,Fail\r\n", "#\ra,Fail\r", "  a , fail \t\n", "\"a\",\"Fail\"",
         "a,Fail # why, and since when", "a,ExpectedFail,0.25\n,,\n"}) {
     EXPECT_EQ(Baseline(parse_list(text, "list")).standing_of(sample("a", Status::fail), true),
               Standing::known_failure)

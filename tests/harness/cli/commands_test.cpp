@@ -153,8 +153,9 @@ TEST_F(Commands, CompileWritesEachStage) {
 
 TEST_F(Commands, ABrokenToolReachesAForbiddenOutcomeOnBothCompilers) {
   write("mp.litmus", message_passing());
-  for (const std::string compiler : {"bundled", "mesa"}) {
-    const Finished run = sh("litmus run mp.litmus --json r.json --compiler " + compiler + relaxed);
+  const std::string command = "litmus run mp.litmus --json r.json" + relaxed + "--compiler ";
+  for (const char* compiler : {"bundled", "mesa"}) {
+    const Finished run = sh(command + compiler);
     if (run.status == 125) GTEST_SKIP() << run.err;
     EXPECT_EQ(run.status, 1);
     const results::TestResult result = report("r.json").tests.at(0);
