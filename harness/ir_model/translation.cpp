@@ -32,7 +32,8 @@ Invocation compute_invocation(const compiler::Shader& shader, Word workgroups, W
 
 Invocation fragment_invocation(const generators::Dispatch& dispatch, Word quad, Word lane) {
   using compiler::Input;
-  Invocation invocation{.placement = {.subgroup = quad}};
+  // The stage has no workgroups, so that scope must not be taken to cover two quads.
+  Invocation invocation{.placement = {.workgroup = quad}};
   invocation[Input::pixel_x] = 2 * quad + lane % 2;
   invocation[Input::pixel_y] = lane / 2;
   invocation[Input::subgroup_lane] = lane;

@@ -6,7 +6,7 @@ namespace litmus::harness {
 constexpr std::size_t window_per_job = 512;
 
 OrderedPool::OrderedPool(unsigned jobs) : window_(window_per_job * jobs) {
-  for (unsigned i = 0; i < jobs; ++i) threads_.emplace_back([this] { work(); });
+  for (unsigned i = 1; i < jobs; ++i) threads_.emplace_back([this] { work(); });
 }
 
 OrderedPool::~OrderedPool() {
@@ -31,18 +31,28 @@ void OrderedPool::finish_all() {
 void OrderedPool::finish_oldest() {
   std::future<Finish> oldest = std::move(unfinished_.front());
   unfinished_.pop_front();
+  const auto is_ready = [&] {
+    return oldest.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  };
+  while (!is_ready() && run_next(std::unique_lock(mutex_))) {
+  }
   oldest.get()();
+}
+
+bool OrderedPool::run_next(std::unique_lock<std::mutex> lock) {
+  if (closing_ || waiting_.empty()) return false;
+  std::packaged_task<Finish()> task = std::move(waiting_.front());
+  waiting_.pop_front();
+  lock.unlock();
+  task();
+  return true;
 }
 
 void OrderedPool::work() {
   while (true) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
-    if (closing_) return;
-    std::packaged_task<Finish()> task = std::move(waiting_.front());
-    waiting_.pop_front();
-    lock.unlock();
-    task();
+    if (!run_next(std::move(lock))) return;
   }
 }
 

@@ -16,6 +16,7 @@ class OrderedPool {
  public:
   using Finish = std::function<void()>;
 
+  // The caller is one of the `jobs`: it runs tasks while it waits for one.
   explicit OrderedPool(unsigned jobs);
   // Tasks that have not begun are dropped.
   ~OrderedPool();
@@ -25,6 +26,7 @@ class OrderedPool {
   void finish_all();
 
  private:
+  bool run_next(std::unique_lock<std::mutex> lock);
   void work();
   void finish_oldest();
 

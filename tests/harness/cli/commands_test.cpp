@@ -137,6 +137,14 @@ TEST_F(Commands, AToolCannotTurnATestIntoASkip) {
   EXPECT_EQ(report("r.json").tests.at(0).status, Status::error);
 }
 
+TEST_F(Commands, EveryFailureOfAMutantBlamesItsPass) {
+  expect(1, "litmus run --mutant barrier_device_to_workgroup --json r.json");
+  for (const results::TestResult& result : report("r.json").tests) {
+    if (result.status != Status::fail) continue;
+    EXPECT_EQ(result.blame.value().pass, "barrier_device_to_workgroup") << result.name;
+  }
+}
+
 TEST_F(Commands, CompileWritesEachStage) {
   write("mp.litmus", message_passing());
   expect(0, R"(set -e
