@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, all_statuses.size()> meanings{
     "every outcome seen is one that the memory model allows",
     "a forbidden outcome was seen, or the code is broken",
     "the test has a data race, so the model promises nothing",
-    "this target cannot run the test",
+    "this target cannot run the test, or --skips lists it",
     "the path that the test checks never ran",
     "no answer",
 };

@@ -106,15 +106,23 @@ class Declare {
            "How long to go on (default 60)");
   }
 
+  // `--json *.litmus` would otherwise overwrite the first test.
+  void report(const char* name, std::string& member, const char* help) {
+    option(name, member, "FILE", help)->check([](const std::string& path) {
+      return harness::has_test_extension(path) ? "expected a report's name, not a test's: " + path
+                                               : "";
+    });
+  }
+
   void json() {
-    option("--json", options_.reports.json, "FILE", "Write a JSON report; - is standard output");
+    report("--json", options_.reports.json, "Write a JSON report; - is standard output");
   }
 
   void reports() {
     json();
-    option("--junit", options_.reports.junit, "FILE", "Write a JUnit XML report");
-    option("--csv", options_.reports.csv, "FILE", "Write a results.csv as deqp-runner does");
-    option("--html", options_.reports.html, "FILE", "Write a self-contained web page");
+    report("--junit", options_.reports.junit, "Write a JUnit XML report");
+    report("--csv", options_.reports.csv, "Write a results.csv as deqp-runner does");
+    report("--html", options_.reports.html, "Write a self-contained web page");
     flag("-v,--verbose", options_.verbose, "Print every test, with its histogram and any trace");
   }
 

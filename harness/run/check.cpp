@@ -41,6 +41,10 @@ Checked check(const Case& given, const ModelOptions& options) {
     record_analysis(test, named, analysis, result);
     if (!result.racy) result.status = results::Status::pass;
     std::string remarks = result.racy ? fmt::format("Race {}\n", result.reason) : "";
+    if (analysis.allowed.empty() && !analysis.allowed_is_cut) {
+      remarks +=
+          test.filter ? "No execution both ends and passes the filter\n" : "No execution ends\n";
+    }
     if (analysis.has_thin_air) {
       remarks +=
           "Thin air: a value may justify itself, and only the test's own values are listed\n";

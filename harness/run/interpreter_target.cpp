@@ -1,8 +1,12 @@
 #include "harness/run/interpreter_target.h"
 
+#include <fmt/core.h>
+
 #include "compiler/agx/encoding.h"
 #include "harness/interpreter/explore.h"
+#include "litmus/limits.h"
 #include "results/digest.h"
+#include "results/traits.h"
 
 namespace litmus::harness {
 namespace {
@@ -23,6 +27,17 @@ void add_fault(interpreter::Fault fault, std::uint32_t role_order,
       BrokenCode{std::move(fault.what), fault.never_ends, {role_order, std::move(fault.trace)}};
 }
 
+// Each order is compiled and searched on its own.
+void refuse_too_many(std::size_t orders, const Test& test) {
+  constexpr std::size_t most = 100'000;
+  const std::size_t instructions = results::instruction_count(test);
+  if (orders * instructions <= most) return;
+  throw LimitExceeded(
+      fmt::format("{} orders of the roles times {} instructions is more than {}; put fewer threads "
+                  "in one subgroup",
+                  orders, instructions, most));
+}
+
 struct OrderedCode {
   std::uint32_t role_order = 1;
   Compiled compiled;
@@ -31,6 +46,8 @@ struct OrderedCode {
 }  // namespace
 
 void InterpreterTarget::run(const Job& job, Observation& observation) {
+  const std::vector<generators::RoleOrder> orders = generators::role_orders(job.runnable);
+  refuse_too_many(orders.size(), job.runnable);
   const auto reached_by = std::make_shared<std::map<State, std::shared_ptr<const OrderedCode>>>();
   observation.exhaustive = true;
   observation.trace_to = [reached_by](const State& state) {
@@ -41,7 +58,7 @@ void InterpreterTarget::run(const Job& job, Observation& observation) {
   results::Digest digest;
   MachineCode totals;
   std::uint32_t role_order = 0;
-  for (const generators::RoleOrder& order : generators::role_orders(job.runnable)) {
+  for (const generators::RoleOrder& order : orders) {
     generators::Dispatch dispatch = emit_dispatch(job.runnable, job.observed, order, job.route);
     job.rewrite(dispatch);
     const auto code = std::make_shared<const OrderedCode>(OrderedCode{

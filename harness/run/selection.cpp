@@ -16,14 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_test_extension(const fs::path& path) {
-  const std::string name = path.filename();
-  const auto matches = [&](const char* glob) {
-    return fnmatch(glob, name.c_str(), FNM_CASEFOLD) == 0;
-  };
-  return matches("*.litmus") || matches("*.test");
-}
-
 // Hidden entries are editors' and archivers' leavings. A folder that cannot be listed stays in the
 // list, so that it is reported as unreadable and not passed over.
 void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector<Case>& found) {
@@ -54,6 +46,13 @@ std::optional<generators::Generated> generate_named(std::string_view name) {
 }
 
 }  // namespace
+
+bool has_test_extension(const std::string& path) {
+  const auto matches = [&](const char* glob) {
+    return fnmatch(glob, path.c_str(), FNM_CASEFOLD) == 0;
+  };
+  return matches("*.litmus") || matches("*.test");
+}
 
 Case Case::named(const std::string& handle) {
   std::error_code ignored;

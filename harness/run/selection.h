@@ -17,6 +17,8 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+bool has_test_extension(const std::string& path);
+
 // A test that has not been read or generated yet.
 struct Case {
   std::string handle;  // a path, or a generated test's name

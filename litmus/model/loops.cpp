@@ -1,5 +1,6 @@
 // The part of Threads that recognises futile iterations.
 #include <algorithm>
+#include <utility>
 
 #include "litmus/model/threads.h"
 
@@ -22,8 +23,10 @@ void Threads::reach_label(Runner& runner, Terms& terms) {
     if (!runner.condition) runner.condition = futility(runner, loop, terms);
     const std::optional<bool> was_futile = take_condition(runner, terms, Status::undecided);
     if (!was_futile) return;
-    runner.status = *was_futile ? after_futile_iteration(runner, loop) : Status::paused;
+    runner.status = *was_futile ? after_futile_iteration(runner, visit)
+                                : after_useful_iteration(runner, loop, terms);
   }
+  ++runner.laps;
   visit.time = ++time_;
   visit.first_event = events_.size();
   for (std::size_t i = 0; i < found->carried.size(); ++i) {
@@ -61,8 +64,50 @@ Term Threads::futility(const Runner& runner, std::size_t loop, Terms& terms) {
   return all_equal;
 }
 
-Threads::Status Threads::after_futile_iteration(Runner& runner, std::size_t loop) {
-  const Visit start = visits_[loop];
+// Like `futility`, but by the values known now.
+bool Threads::is_back_at(const Visit& visit, const Runner& runner, std::size_t loop,
+                         const Terms& terms) {
+  const auto same = [&](Term a, Term b) {
+    return terms.value(a) && terms.value(a) == terms.value(b);
+  };
+  const std::vector<RegisterId>& carried = flow_->loops()[loop].carried;
+  for (std::size_t i = 0; i < carried.size(); ++i) {
+    if (!same(registers_[visit.first_saved + i], register_of(runner, carried[i]))) return false;
+  }
+  for (const EventId id : runner.events - EventSet::below(visit.first_event)) {
+    const Event& event = events_[id];
+    if (event.opcode == Opcode::store || event.opcode == Opcode::control_barrier) return false;
+    if (event.writes() && !same(event.read, event.written)) return false;
+  }
+  return true;
+}
+
+// Writes that race have no order, so a spin may read them by turns and never repeat its last state.
+Threads::Status Threads::after_useful_iteration(Runner& runner, std::size_t loop,
+                                                const Terms& terms) {
+  Visit last = visits_[loop];
+  if (!may_race_since(last, runner)) return Status::paused;
+  step_count_ += earlier_visits_.size();
+  for (const auto& [its_loop, visit] : earlier_visits_) {
+    if (its_loop == loop && is_back_at(visit, runner, loop, terms))
+      return after_futile_iteration(runner, visit);
+  }
+  const std::size_t first_saved = std::exchange(last.first_saved, registers_.size());
+  for (std::size_t i = 0; i < flow_->loops()[loop].carried.size(); ++i) {
+    registers_.push_back(Term(registers_[first_saved + i]));
+  }
+  earlier_visits_.emplace_back(loop, last);
+  return Status::paused;
+}
+
+bool Threads::may_race_since(const Visit& visit, const Runner& runner) const {
+  for (const EventId id : runner.events - EventSet::below(visit.first_event)) {
+    if (events_[id].accesses_memory() && flow_->may_race(events_[id].location)) return true;
+  }
+  return false;
+}
+
+Threads::Status Threads::after_futile_iteration(Runner& runner, Visit start) {
   const EventSet iteration = runner.events - EventSet::below(start.first_event);
   if (ending_ == Ending::some_thread_is_stuck) {
     spinning_ |= iteration;
@@ -84,6 +129,9 @@ Threads::Status Threads::after_futile_iteration(Runner& runner, std::size_t loop
 
   // Inner loops start afresh, or they would count this same iteration again.
   runner.last_futile_start = start.time;
+  std::erase_if(earlier_visits_, [&](const auto& earlier) {
+    return flow_->loops()[earlier.first].thread == runner.thread;
+  });
   for (std::size_t other = 0; other < visits_.size(); ++other) {
     const bool is_own = flow_->loops()[other].thread == runner.thread;
     if (is_own && visits_[other].time > start.time) visits_[other].time = 0;

@@ -15,19 +15,33 @@ Term Terms::add(const Node& node) {
   return {.node = static_cast<std::uint32_t>(nodes_.size() - 1)};
 }
 
+// What a read has its value from, through any other reads. The walk is bounded, as they may circle.
+Term Terms::origin(Term term) const {
+  for (std::size_t walked = 0; walked < nodes_.size() && term.node != Term::no_node; ++walked) {
+    const Node& node = nodes_[term.node];
+    if (!node.reader || !node.is_bound) break;
+    term = node.operands[0];
+  }
+  return term;
+}
+
 std::optional<Value> Terms::evaluate(Function function, const Operands& operands) const {
   const std::optional<Value> a = value(operands[0]);
   const std::optional<Value> b = value(operands[1]);
   const std::optional<Value> c = value(operands[2]);
-  if (!a || !b || !c) return std::nullopt;
-  return function(*a, *b, *c);
+  if (a && b && c) return function(*a, *b, *c);
+  // A retry loop ends when it reads one write twice, even if that write's value is not known yet.
+  const bool tests_equality = function == Function::of(Comparison::equal) ||
+                              function == Function::of(Comparison::not_equal);
+  if (tests_equality && origin(operands[0]) == origin(operands[1])) return function(0, 0, 0);
+  return std::nullopt;
 }
 
 Term Terms::apply(Function function, const Operands& operands) {
   if (function == Function{}) return operands[0];
   if (function == Function::of(Operator::exchange)) return operands[1];
   if (const std::optional<Value> known = evaluate(function, operands)) return {*known};
-  if (function == Function::of(Comparison::equal) && operands[0] == operands[1]) return {1};
+
   // Spin loops read with these, and must be seen to leave memory as it is.
   for (const Operator op : {Operator::add, Operator::sub, Operator::bit_or, Operator::bit_xor}) {
     if (function == Function::of(op) && value(operands[1]) == 0) return operands[0];

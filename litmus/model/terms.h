@@ -66,6 +66,7 @@ class Terms {
   };
 
   Term add(const Node& node);
+  Term origin(Term term) const;
   std::optional<Value> evaluate(Function function, const Operands& operands) const;
   void mark_reads(Term term, EventSet& reads);
 

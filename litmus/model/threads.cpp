@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace litmus::model {
@@ -179,12 +180,13 @@ std::optional<Term> Threads::open_exchange() const {
 
 void Threads::open_conditions(std::vector<Term>& conditions) const {
   conditions.clear();
-  std::size_t fewest_events = limits::events + 1;
+  std::size_t least_progress = std::numeric_limits<std::size_t>::max();
   for (const Runner& runner : runners_) {
     if (runner.status != Status::undecided) continue;
     conditions.push_back(*runner.condition);
-    if (runner.events.size() >= fewest_events) continue;
-    fewest_events = runner.events.size();
+    const std::size_t progress = runner.events.size() + runner.laps;
+    if (progress >= least_progress) continue;
+    least_progress = progress;
     std::swap(conditions.front(), conditions.back());
   }
 }

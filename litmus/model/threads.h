@@ -1,9 +1,10 @@
 // Runs a program's threads as far as the values known so far allow, and collects their events.
 //
 // Loops need no bound. An iteration is futile if it ends in the state in which it began and leaves
-// memory as it was. Cutting one out of a consistent execution leaves a consistent execution with
-// the same final state and no more ordering. So futile iterations add no outcome, and a race needs
-// at most the two that hold its accesses. Any other loop runs until it ends or passes a limit.
+// memory as it was; so is a run of them. Cutting one out of a consistent execution leaves a
+// consistent execution with the same final state and no more ordering. So futile iterations add no
+// outcome, and a race needs at most the two that hold its accesses. Any other loop runs until it
+// ends or passes a limit.
 #pragma once
 
 #include <cstdint>
@@ -71,13 +72,14 @@ class Threads {
     Status status = Status::running;
     StepId step = 0;
     std::uint32_t first_register = 0;
+    std::uint32_t laps = 0;               // of loops, which need not add events
     std::uint32_t last_futile_start = 0;  // a Visit::time
     std::optional<Term> condition;
     Term exchanged;  // what an undecided compare-exchange reads
     EventSet events;
   };
 
-  // The last arrival at a loop's head.
+  // An arrival at a loop's head.
   struct Visit {
     std::uint32_t time = 0;  // 0 if there was none
     EventId first_event = 0;
@@ -97,7 +99,10 @@ class Threads {
 
   void reach_label(Runner& runner, Terms& terms);
   Term futility(const Runner& runner, std::size_t loop, Terms& terms);
-  Status after_futile_iteration(Runner& runner, std::size_t loop);
+  bool may_race_since(const Visit& visit, const Runner& runner) const;
+  bool is_back_at(const Visit& visit, const Runner& runner, std::size_t loop, const Terms& terms);
+  Status after_useful_iteration(Runner& runner, std::size_t loop, const Terms& terms);
+  Status after_futile_iteration(Runner& runner, Visit start);
 
   // The runner's condition once it is known. Until then the runner has the status `waiting`.
   static std::optional<bool> take_condition(Runner& runner, const Terms& terms, Status waiting);
@@ -108,7 +113,8 @@ class Threads {
 
   std::vector<Runner> runners_;
   std::vector<Term> registers_;
-  std::vector<Visit> visits_;  // one for each of the flow's loops
+  std::vector<Visit> visits_;  // the last, for each of the flow's loops
+  std::vector<std::pair<std::size_t, Visit>> earlier_visits_;  // each with its loop
   std::vector<Event> events_;
   EventSet spinning_;
   std::uint32_t time_ = 0;

@@ -51,6 +51,23 @@ TEST(Loops, ACompareExchangeLoopRetriesAsOftenAsItMust) {
               ElementsAre(State{0, 3}, State{1, 3}, State{2, 3}));
 }
 
+TEST(Loops, ARetryEndsOnAWriteWhoseValueIsNotKnownYet) {
+  const auto test =
+      make_test({"ld.atom.dv.sc0 r0, x; LC0:; add r1, r0, 1; rmw.atom.dv.sc0.cas r2, x, r0, r1;"
+                 "beq r2, r0, LC1; add r0, r2, 0; goto LC0; LC1:; st.atom.dv.sc0 y, 5",
+                 "ld.atom.dv.sc0 r0, y; st.atom.dv.sc0 x, r0"},
+                "locations [x]");
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{0}, State{1}, State{5}, State{6}));
+}
+
+TEST(Loops, ASpinMayReadRacingWritesByTurns) {
+  const auto test = make_test({"st.atom.dv.sc0 x, 1", "rmw.atom.sg.sc0.add r0, x, 10",
+                               "LC0:; beq r0, 11, LC1; ld.atom.dv.sc0 r0, x; goto LC0; LC1:"},
+                              "locations [P2:r0]");
+  EXPECT_TRUE(judge(test).race);
+  EXPECT_THAT(judge(test).allowed, ElementsAre(State{11}));
+}
+
 TEST(Loops, ACountedLoopRunsToItsEnd) {
   const std::string thread = "LC0:; rmw.dv.sc0.add r0, x, 1; add r1, r1, 1; blt r1, 4, LC0";
   EXPECT_THAT(judge(make_test({thread, thread}, "locations [x]")).allowed, ElementsAre(State{8}));

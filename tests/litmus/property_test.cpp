@@ -244,7 +244,7 @@ bool may_break_a_release_sequence(const litmus::Test& test, const Instruction& s
 
 TEST(ModelProperty, StrengtheningAddsNoOutcomeAndNoRace) {
   unsigned narrowed = 0;
-  for (unsigned seed = 0; seed < seed_count(3000); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(4000); ++seed) {
     litmus::Test test = ProgramDice(seed).roll();
     const std::vector<Variable> observed = observed_variables(test);
     const Analysis weak = analyse(test, observed);

@@ -73,6 +73,7 @@ TEST_F(Commands, BadUsageIsExitTwo) {
                                       "run --shard 1",
                                       "run --seed -1",
                                       "run --compiler gcc",
+                                      "run --json mp.litmus",
                                       "run --compiler ''",
                                       "run --through ''",
                                       "run --journal ./r.json --json r.json",

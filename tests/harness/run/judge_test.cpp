@@ -260,6 +260,21 @@ TEST(Judge, AFilterAddsNoGuardToARaceFreeTest) {
   EXPECT_EQ(result.observed, (std::vector<results::Sighting>{{{1, 1, 1}, 1}}));
 }
 
+// Both threads wait for a value at once, and the model of the IR must not keep guessing for one.
+TEST(Judge, ALoopWithTwoExitsIsJudged) {
+  const TestResult result = judge_edited(across_workgroups(R"(
+    ld.sc0 r0, x        | LC0: ;
+    blt r0, 0, LC0      | ld.atom.dv.sc0 r0, y ;
+    st.sc0 x, r0        | beq r0, 11, LC1 ;
+    LC0:                | add r1, r1, 1 ;
+    st.atom.dv.sc0 y, 1 | blt r1, 2, LC0 ;
+                        | goto LC2 ;
+                        | LC1: ;
+                        | st.sc0 x, r0 ;
+                        | LC2: ;)"));
+  EXPECT_EQ(result.status, Status::pass) << result.reason;
+}
+
 TEST(Judge, AnUnusedLoadStillMakesAWriteVisible) {
   const TestResult result = judge_edited(plain_message(R"(
     | ld.atom.dv.sc0 r3, y ;
