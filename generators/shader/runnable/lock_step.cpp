@@ -94,6 +94,7 @@ void refuse_spins_within_a_subgroup(const Test& test) {
           lanes, [&](const Thread* earlier, const Thread*) { return loops(*earlier); });
       if (spinner == lanes.end()) continue;
       if (!may_hang(test, subgroups)) break;
+      if (may_spin_forever(test)) return;  // it does so on any machine, which is then no failure
       throw Unsupported(fmt::format(
           "P{} spins on P{}, which is in the same subgroup and cannot run until the spin ends",
           spinner[0]->number, spinner[1]->number));

@@ -7,7 +7,7 @@
 namespace litmus::generators::suite {
 namespace {
 
-enum class DataflowShape : std::uint8_t { copy_twice, components };
+enum class DataflowShape : std::uint8_t { copy_twice, components, loop_reload };
 
 constexpr ThreadId first_thread{0};
 constexpr ThreadId second_thread{1};
@@ -55,15 +55,41 @@ void build_components(const Choice& choice, TestBuilder& program) {
   program.expect_any();
 }
 
+// A load in a loop sees what the iteration before it stored. Each thread counts in its own word.
+void build_loop_reload(const Choice& choice, TestBuilder& program) {
+  constexpr Value iterations = 3;
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, 2);
+  for (const ThreadId thread : {first_thread, second_thread}) {
+    const Payload own = protocol.add_payload(thread == first_thread ? "x" : "y", choice.payload);
+    const ThreadRegister done = program.new_scratch(thread);
+    const ThreadRegister next = program.new_scratch(thread);
+    const LabelId again = program.new_label(thread);
+    program.place_label(thread, again);
+    program.compute(next, Operator::add, protocol.read(thread, own).id, 1);
+    protocol.write(thread, own, next.id);
+    program.compute(done, Operator::add, done.id, 1);
+    program.branch(done, Comparison::less, iterations, again);
+    program.expect_not(own.cell.reference, iterations);
+  }
+  program.expect_any();
+}
+
 bool has_components(const Choice& choice) {
   return DataflowShape{choice.shape} == DataflowShape::components;
 }
 
 void build_dataflow(const Choice& choice, TestBuilder& program) {
-  (has_components(choice) ? build_components : build_copy_twice)(choice, program);
+  switch (DataflowShape{choice.shape}) {
+    case DataflowShape::copy_twice: return build_copy_twice(choice, program);
+    case DataflowShape::components: return build_components(choice, program);
+    case DataflowShape::loop_reload: return build_loop_reload(choice, program);
+  }
 }
 
 bool dataflow_form_fits(const Choice& choice) {
+  const bool loops = DataflowShape{choice.shape} == DataflowShape::loop_reload;
+  if (loops && choice.place == Place::same_subgroup) return false;
   return choice.form != Form::vector ||
          (has_components(choice) && choice.payload != MemoryKind::image);
 }
@@ -73,13 +99,12 @@ bool dataflow_form_fits(const Choice& choice) {
 Family dataflow_family() {
   return {
       .name = "dataflow",
-      .axes = {shape_axis({"copy_twice", "components"}),
+      .axes = {shape_axis({"copy_twice", "components", "loop_reload"}),
                place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup}),
                any_payload(), any_sharing(),
                form_axis({Form::plain, Form::vector, Form::call_payload}, dataflow_form_fits),
                addressing_axis()},
       .build = build_dataflow,
-
       .smoke = "* .place_same_wg .payload_buffer|workgroup .avail_plain .form_plain|vector"};
 }
 
