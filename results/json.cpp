@@ -258,6 +258,7 @@ TestResult parse_result(std::string_view text) {
 Report parse_report(std::istream& text, std::string_view file) {
   Report report;
   std::string section;
+  bool may_be_fraction = false;
   // Each test is converted and dropped as it ends: the whole tree would take gigabytes.
   const auto take_tests = [&](int depth, Json::parse_event_t event, const Json& json) {
     if (depth > max_nesting) throw BadInput("it is nested too deeply");
@@ -265,6 +266,9 @@ Report parse_report(std::istream& text, std::string_view file) {
     if (depth == 1 && event == Json::parse_event_t::value && section == "format") {
       require_known_format(json);
     }
+    if (event == Json::parse_event_t::key) may_be_fraction = json == "confidence";
+    if (json.is_number_float() && !may_be_fraction)
+      throw BadInput("expected a whole number, not " + dump(json));
     if (depth != 2 || event != Json::parse_event_t::object_end || section != "tests") return true;
     report.tests.push_back(result_from(json));
     return false;

@@ -70,6 +70,7 @@ TEST(Json, WhatIsNoReportIsRefusedByName) {
            "", "[]", "{}", head + R"("tests":[3]})", head + R"("tests":{"a":1}})",
            head + R"("tests":[{"name":"a","status":"fine","allowed":[]}]})",
            head + R"("tests":[{"name":"a","status":"pass","allowed":[{"x":1},{"y":1}]}]})",
+           head + R"("tests":[{"name":"a","status":"pass","allowed":[{"x":1e38}]}]})",
            head + R"("shard":{"index":1,"count":0,"selected":1,"selection":""},"tests":[]})",
            std::string(100'000, '[')}) {
     std::istringstream stream(text);
