@@ -238,8 +238,7 @@ TEST(Audit, Smoke) { audit(Suite::smoke, 1); }
 TEST(Audit, Gate) { audit(Suite::gate, 1); }
 TEST(Audit, SampleOfFull) { audit(Suite::full, 61); }
 
-// Too slow for every build. Run it with --gtest_also_run_disabled_tests after changing a family.
-TEST(Audit, DISABLED_AllOfFull) {
+TEST(Audit, AllOfFull) {
   audit(Suite::full, 1);
   expect_distinct_programs(Suite::full);
 }
