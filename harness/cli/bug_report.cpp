@@ -56,25 +56,28 @@ std::string code_block(std::string_view text) {
 }
 
 // Returns a line of Markdown for each file.
-std::string write_stages(const Test& test, const Stages& stages, bool has_machine_code,
-                         const fs::path& folder) {
+std::string write_stages(const Test& test, const Stages& stages,
+                         const harness::TargetOptions& target, const fs::path& folder) {
   std::string listing;
   const auto write = [&](const char* name, const char* what, const std::string& content) {
     results::write_file(folder / name, content);
     listing += fmt::format("- `{}`: {}\n", name, what);
   };
-  const std::vector<std::uint32_t> spirv = stages.dispatch().spirv;
+  const generators::Dispatch dispatch = stages.dispatch();
   write("test.litmus", "the test", write_litmus(test));
-  write("test.spv", "one instance of it as SPIR-V, for subgroups of 32", spirv_bytes(spirv));
-  write("test.spvasm", "that module's disassembly", spirv_text(spirv));
+  write("test.spv", "one instance of it as SPIR-V, for subgroups of 32",
+        spirv_bytes(dispatch.spirv));
+  write("test.spvasm", "that module's disassembly", spirv_text(dispatch.spirv));
   try {
     write(test.stage == Stage::fragment ? "test.frag" : "test.comp", "the same as GLSL",
           stages.glsl());
   } catch (const generators::Unsupported& error) {
     listing += fmt::format("- There is no GLSL: {}\n", error.what());
   }
-  if (has_machine_code)
-    write("test.agx.txt", "the compiler's machine code", agx_text(stages.launch()));
+  if (target.on_interpreter()) {
+    write("test.agx.txt", "the compiler's machine code",
+          agx_text(harness::open_compiler(target)->compile(dispatch).launch));
+  }
   return listing;
 }
 
@@ -102,7 +105,7 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
   const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
   fs::create_directories(folder);
   const Stages stages(test, options.target, setup.judge().model_options(), result.role_order);
-  const std::string files = write_stages(test, stages, options.target.on_interpreter(), folder);
+  const std::string files = write_stages(test, stages, options.target, folder);
   const std::string report = fmt::format(
       "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
       "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",

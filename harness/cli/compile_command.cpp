@@ -54,11 +54,13 @@ std::string compile_module(const std::string& path, const Options& options) {
 
 std::string compile_test(const Test& test, const Options& options) {
   if (options.emit == "litmus") return write_litmus(test);
-  const ModelOptions model{.chains = harness::open_compiler(options.target)->info().chains};
+  const auto agx_compiler = harness::open_compiler(options.target);
+  const ModelOptions model{.chains = agx_compiler->info().chains};
   const Stages stages(test, options.target, model, options.role_order);
   if (options.emit == "glsl") return stages.glsl();
   if (options.emit.starts_with("sp")) return spirv(stages.dispatch().spirv, options);
-  if (options.emit != "ir") return machine_code(stages.launch(), options);
+  if (options.emit != "ir")
+    return machine_code(agx_compiler->compile(stages.dispatch()).launch, options);
   if (!options.target.uses_bundled_compiler())
     throw UsageError("--emit ir is for the bundled compiler");
   return final_ir(harness::translate(stages.dispatch()), options);

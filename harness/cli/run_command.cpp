@@ -62,7 +62,6 @@ class Run {
         selection_(select_tests(options, generators::Suite::smoke)),
         baseline_(results::read_lists(options.baselines)),
         skips_(results::read_lists(options.skips)),
-
         reports_(options.reports),
         setup_(options.target),
         log_(setup_.environment(), options.verbose),

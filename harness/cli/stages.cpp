@@ -31,10 +31,6 @@ generators::Dispatch Stages::dispatch() const {
   return dispatch;
 }
 
-agx::Launch Stages::launch() const {
-  return harness::open_compiler(target_)->compile(dispatch()).launch;
-}
-
 std::string spirv_bytes(const std::vector<std::uint32_t>& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }

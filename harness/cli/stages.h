@@ -19,7 +19,6 @@ class Stages {
 
   std::string glsl() const;
   generators::Dispatch dispatch() const;  // after --through
-  agx::Launch launch() const;
 
  private:
   harness::TargetOptions target_;
