@@ -72,6 +72,13 @@ bool is_load(Op op) { return op == Op::load || op == Op::load_pair; }
 
 }  // namespace
 
+// The same in every invocation, so that those which do the same compare equal.
+std::uint32_t Specialiser::origin_of(const compiler::Instruction& instruction) {
+  const auto [known, is_new] = origin_numbers_.try_emplace(&instruction, origins_.size());
+  if (is_new) origins_.push_back(&instruction);
+  return known->second;
+}
+
 RegisterId Specialiser::new_register() {
   agent_.registers.push_back(0);
   return static_cast<RegisterId>(agent_.registers.size() - 1);
@@ -239,8 +246,7 @@ void Specialiser::access_memory(const compiler::Instruction& instruction, const 
                           .semantics = semantics_of(instruction),
                           .location = space_.location_of(place.cell),
                           .reference = place.reference,
-                          .origin = static_cast<std::uint32_t>(origins_.size())}};
-  origins_.push_back(&instruction);
+                          .origin = origin_of(instruction)}};
   Semantics& semantics = step.operation.semantics;
   if (shader_.stage == compiler::Stage::kernel && semantics.order != Order::relaxed) {
     semantics.classes = semantics.classes | StorageClasses{place.storage};

@@ -102,10 +102,12 @@ class Specialiser {
   void access_memory(const compiler::Instruction& instruction, const Place& place,
                      std::size_t which);
   void barrier(const compiler::Instruction& instruction);
+  std::uint32_t origin_of(const compiler::Instruction& instruction);
 
   const compiler::Shader& shader_;
   AddressSpace& space_;
   std::vector<const compiler::Instruction*>& origins_;
+  std::map<const compiler::Instruction*, std::uint32_t> origin_numbers_;
   std::vector<Slot> first_local_slot_;  // by variable
   Slot helper_slot_ = 0;
   std::vector<const compiler::Block*> loop_headers_;

@@ -49,6 +49,18 @@ bool touches_memory(const model::Agent& agent) {
   });
 }
 
+// No other invocation can tell what such a one did, so a second just like it shows nothing new.
+// A load hoisted out of a branch makes one of every idle invocation.
+bool only_watches(const model::Agent& agent) {
+  // What it reads may decide whether it reaches a control barrier.
+  const bool branches = std::ranges::any_of(agent.steps, &model::Step::has_target);
+  return std::ranges::none_of(agent.steps, [&](const model::Step& step) {
+    if (!step.has_operation()) return false;
+    return step.operation.writes() ||
+           (branches && step.operation.opcode == Opcode::control_barrier);
+  });
+}
+
 // Checks that invocations which a control barrier gathers all have it in their code.
 class BarrierCensus {
  public:
@@ -108,6 +120,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
                         : compute_invocation(shader, dispatch.workgroups, group, member));
         census.add(agent);
         if (!touches_memory(agent) && !agent.may_loop()) continue;
+        if (only_watches(agent) && std::ranges::find(agents, agent) != agents.end()) continue;
         if (agents.size() == limits::threads) {
           throw LimitExceeded(
               fmt::format("more than {} invocations touch memory", limits::threads));

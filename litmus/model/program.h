@@ -54,6 +54,7 @@ struct Operation {
   bool is_barrier() const {
     return opcode == Opcode::memory_barrier || opcode == Opcode::control_barrier;
   }
+  bool operator==(const Operation&) const = default;
 };
 
 using StepId = std::uint32_t;
@@ -82,6 +83,7 @@ struct Step {
   bool has_result() const { return has_operation() ? operation.reads() : kind == Kind::compute; }
   bool falls_through() const { return kind != Kind::jump && kind != Kind::end; }
   bool has_target() const { return kind == Kind::jump || kind == Kind::branch; }
+  bool operator==(const Step&) const = default;
 };
 
 struct Agent {
@@ -91,6 +93,7 @@ struct Agent {
 
   bool may_loop() const;
   StepId next_step() const { return steps.size(); }
+  bool operator==(const Agent&) const = default;
 
   // A helper's write does not happen. What its read-modify-write returns is undefined; here, 0.
   void add_unless_helper(RegisterId is_helper, const Step& write);

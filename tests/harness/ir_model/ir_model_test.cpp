@@ -5,10 +5,12 @@
 
 #include <algorithm>
 
+#include "compiler/ir/builder.h"
 #include "generators/shader/emit.h"
 #include "generators/suite/random.h"
 #include "harness/bundled/bundled_compiler.h"
 #include "litmus/format/format.h"
+#include "litmus/limits.h"
 #include "litmus/variables.h"
 
 namespace litmus::ir_model {
@@ -104,6 +106,40 @@ TEST(IrModel, BlamesThePassThatAddsARace) {
   ASSERT_TRUE(blamed);
   EXPECT_EQ(blamed->pass, "fault");
   EXPECT_THAT(blamed->violation.what, HasSubstr("a new race between `"));
+}
+
+TEST(IrModel, JudgesALoadThatEveryIdleInvocationRuns) {
+  constexpr std::string_view three_subgroups = R"(Vulkan mp
+{ x=0; y=0; }
+P0@sg 0, wg 0, qf 0                  | P1@sg 2, wg 0, qf 0                     | P2@sg 1, wg 0, qf 0 ;
+st.nonpriv.sc0 x, 1                  | ld.atom.acq.dv.sc0.semsc0.semvis r0, y  | st.atom.dv.sc0 y, 2 ;
+st.atom.rel.dv.sc0.semsc0.semav y, 1 | bne r0, 1, LC0                          |                     ;
+                                     | ld.nonpriv.sc0 r1, x                    |                     ;
+                                     | LC0:                                    |                     ;
+exists (P1:r0 == 1 /\ P1:r1 == 0))";
+  const Subject subject(three_subgroups);
+  ASSERT_GT(subject.dispatch.workgroup_size, limits::threads);
+
+  const auto speculating = [&](compiler::Sharing sharing) {
+    Shader shader = subject.shader;
+    compiler::run_ir_passes(shader, compiler::standard_pipeline(), {});
+    std::vector<compiler::Instruction>& entry = shader.entry().blocks.front().instructions;
+    for (compiler::Block& block : shader.entry().blocks) {
+      const auto load = std::ranges::find_if(block.instructions, [&](const auto& each) {
+        return each.op == Op::load && each.sharing == sharing;
+      });
+      if (load == block.instructions.end()) continue;
+      compiler::Instruction early = *load;
+      early.results = {compiler::Builder(shader, shader.entry()).new_value()};
+      entry.push_back(early);
+      break;
+    }
+    return check(shader, Form::compiled, subject.dispatch, subject.promise());
+  };
+  EXPECT_FALSE(speculating(compiler::Sharing::atomic));
+  const auto racing = speculating(compiler::Sharing::coherent);
+  ASSERT_TRUE(racing);
+  EXPECT_EQ(racing->kind, Kind::new_race);
 }
 
 TEST(IrModel, SeesASpinThatCanNoLongerEnd) {
