@@ -40,6 +40,18 @@ Operands visible_before_acquire(Builder& builder, const Instruction& in, Semanti
   return emit_between_fences(builder, in, wanted);
 }
 
+// Only splitting loses the order, so the fault does that too and is the pass to blame.
+void widen_unless_own_class_is_named(Shader& shader) {
+  std::vector<std::pair<Instruction*, Modes>> hidden;
+  for_each_instruction(shader.entry(), [&](Instruction& in) {
+    if (in.is_atomic() && overlap(in.semantics.modes, modes_of(shader, in)))
+      hidden.emplace_back(&in, std::exchange(in.semantics.modes, modes_of(shader, in)));
+  });
+  widen_barriers(shader);
+  for (const auto& [in, modes] : hidden) in->semantics.modes = in->semantics.modes | modes;
+  split_atomics(shader);
+}
+
 IrFault on_semantics(std::function<void(Semantics&)> edit) {
   return on_each([edit = std::move(edit)](const Shader&, Instruction& in) {
     edit(in.semantics);
@@ -112,6 +124,13 @@ Mutants atomic_mutants() {
       instead_of("split_atomics",
                  {"own_image_class_not_added", "An image atomic's fences do not gain its class"},
                  not_adding(Modes::image)),
+      instead_of("widen_barriers",
+                 {"named_class_ignored", "An atomic is not ordered by a class that it only names"},
+                 [](Shader& shader) { split_atomics(shader); }),
+      instead_of("widen_barriers",
+                 {"named_class_ignored_beside_own",
+                  "An atomic that names its own class is not ordered by the others that it names"},
+                 widen_unless_own_class_is_named),
       instead_of("split_atomics",
                  {"available_after_release", "An atomic's MakeAvailable lands after its release"},
                  splitting(available_after_release)),

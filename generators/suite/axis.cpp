@@ -18,9 +18,9 @@ constexpr std::array place_words{"alone"sv,    "same_sg"sv,     "same_wg"sv,
                                  "cross_wg"sv, "first_apart"sv, "last_apart"sv};
 constexpr std::array scope_words{"sg"sv, "wg"sv, "qf"sv, "dv"sv};
 constexpr std::array sync_words{
-    "relaxed"sv,       "atomic"sv,  "fence"sv,         "atomic_fence"sv, "fence_atomic"sv,
-    "via_semantics"sv, "rmw"sv,     "rmw_fence"sv,     "barrier"sv,      "sg_barrier"sv,
-    "fence_barrier"sv, "seq_cst"sv, "seq_cst_fence"sv, "split"sv};
+    "relaxed"sv,       "atomic"sv,        "fence"sv,   "atomic_fence"sv,  "fence_atomic"sv,
+    "via_semantics"sv, "via_both"sv,      "rmw"sv,     "rmw_fence"sv,     "barrier"sv,
+    "sg_barrier"sv,    "fence_barrier"sv, "seq_cst"sv, "seq_cst_fence"sv, "split"sv};
 constexpr std::array memory_words{"buffer"sv, "physical"sv, "workgroup"sv, "image"sv};
 constexpr std::array mask_words{
     "none"sv,  "buffer"sv,       "workgroup"sv,       "buffer_workgroup"sv,

@@ -24,6 +24,7 @@ enum class Sync : std::uint8_t {
   atomic_fence,      // a release store, an acquire fence
   fence_atomic,      // a release fence, an acquire load
   via_semantics,     // the payload too is released and acquired, all naming only the flag's class
+  via_both,          // the same, but the payload's accesses name their own class too
   rmw,               // every access to a flag is an acquire-release read-modify-write
   rmw_fence,         // such a read-modify-write of one spare word between the accesses
   barrier,           // a workgroup control barrier with semantics
@@ -134,6 +135,10 @@ constexpr bool is_one_of(T value, Options... options) {
 
 constexpr bool uses_control_barrier(Sync sync) {
   return is_one_of(sync, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier);
+}
+
+constexpr bool orders_by_named_class(Sync sync) {
+  return is_one_of(sync, Sync::via_semantics, Sync::via_both);
 }
 
 constexpr bool releases_by_fence(Sync sync) {

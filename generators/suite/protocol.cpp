@@ -175,8 +175,13 @@ Access Protocol::ordered(ThreadId thread, Order order) const {
 Access Protocol::payload_access(ThreadId thread, Opcode opcode) const {
   using enum Availability;
   if (choice_.availability == atomic) {
-    if (!is_one_of(choice_.sync, Sync::via_semantics, Sync::seq_cst)) return relaxed(thread);
-    return ordered(thread, opcode == Opcode::store ? Order::release : Order::acquire);
+    if (!orders_by_named_class(choice_.sync) && choice_.sync != Sync::seq_cst)
+      return relaxed(thread);
+    Access result = ordered(thread, opcode == Opcode::store ? Order::release : Order::acquire);
+    if (choice_.sync == Sync::via_both)
+      result.semantics.classes =
+          result.semantics.classes | StorageClasses{class_of(choice_.payload)};
+    return result;
   }
   if (choice_.availability == plain) return {};
   const bool is_coherent =

@@ -79,8 +79,10 @@ void find_inter_thread_happens_before(const Execution& x, StorageClasses classes
 
   result = s.system_synchronizes_with;
   for (const EventId a : naming) result[a] |= x.synchronizes_with[a] & naming;
-  for (const EventId a : ordered) result[a] |= s.program_order[a] & s.releases & naming;
-  for (const EventId a : s.acquires& naming) result[a] |= s.program_order[a] & ordered;
+  for (const EventId a : ordered)
+    result[a] |= s.program_order[a] & s.releases & naming & s.may_order(a);
+  for (const EventId a : s.acquires& naming)
+    result[a] |= s.program_order[a] & ordered & s.may_be_ordered_by(a);
   // An access between an acquire and a release adds nothing: those two are ordered directly.
   result.close(s.has_system_synchronization ? s.all : naming);
 }

@@ -22,6 +22,7 @@ void adopt(Event& atomic, const Event& barrier, Order half) {
 void Structure::rebuild(const Program& program, std::span<const Event> new_events) {
   rules = program.rules;
   events.assign(new_events.begin(), new_events.end());
+  borrowing_ = {};
   if (rules.split_atomics) rejoin_split_atomics();
   classify(program);
   group_threads(program);
@@ -35,6 +36,7 @@ void Structure::rejoin_split_atomics() {
   for (EventId id = 0; id < size(); ++id) {
     Event& atomic = events[id];
     if (!atomic.accesses_memory() || atomic.sharing != Sharing::atomic) continue;
+    if (atomic.semantics.classes.empty()) borrowing_.insert(id);
     const auto scan = [&](int direction, Order half) {
       for (EventId other = id + direction; other < size(); other += direction) {
         if (events[other].thread != atomic.thread) continue;

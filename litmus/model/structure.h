@@ -36,6 +36,16 @@ class Structure {
   EventSet accesses_in(StorageClasses classes) const;
   EventSet with_all_semantics(StorageClasses classes) const;
 
+  // An atomic whose semantics are all borrowed (Rules::split_atomics) is ordered only by the
+  // releases and acquires that name its own storage class. Otherwise these hold every event.
+  EventSet may_order(EventId id) const {
+    return borrowing_.contains(id) ? naming_class_[index(events[id].storage)] : all;
+  }
+  EventSet may_be_ordered_by(EventId id) const {
+    return borrowing_.empty() ? all
+                              : all - (borrowing_ - accesses_in(events[id].semantics.classes));
+  }
+
   Rules rules;
   std::vector<Event> events;
 
@@ -79,6 +89,7 @@ class Structure {
   std::vector<ByScope> instances_;
   std::array<EventSet, storage_class_count> in_class_;
   std::array<EventSet, storage_class_count> naming_class_;
+  EventSet borrowing_;
   EventSet makes_available_, makes_visible_;  // by their semantics
 };
 

@@ -90,14 +90,14 @@ bool cycle_sync_fits(const Choice& choice) {
   // As OpenCL words them, these fences order no write of a thread that has no fence, as in IRIW.
   if (choice.sync == Sync::seq_cst_fence) return cycle_of(choice).every_thread_has_two_accesses;
   const bool is_release_acquire =
-      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic,
-                Sync::via_semantics);
+      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic) ||
+      orders_by_named_class(choice.sync);
   return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
 }
 
 // An operation is also ordered by a class that its semantics name, whatever class it accesses.
 bool cycle_mask_fits(const Choice& choice) {
-  if (choice.sync != Sync::via_semantics) return mask_fits_flag(choice);
+  if (!orders_by_named_class(choice.sync)) return mask_fits_flag(choice);
   return class_of(choice.flag) != class_of(choice.payload) &&
          classes_of(choice.mask) == StorageClasses{class_of(choice.flag)};
 }
@@ -107,7 +107,7 @@ bool cycle_mask_fits(const Choice& choice) {
 bool cycle_availability_fits(const Choice& choice) {
   const Cycle& cycle = cycle_of(choice);
   if (choice.availability == Availability::atomic) return true;
-  if (choice.sync == Sync::via_semantics) return false;
+  if (orders_by_named_class(choice.sync)) return false;
   const bool is_ordered =
       uses_control_barrier(choice.sync)
           ? cycle.every_thread_has_two_accesses
@@ -159,7 +159,7 @@ double share_for_cycle(const Choice& choice) {
   const double for_sync = uses_control_barrier(choice.sync) ? 0.25 : 1;
   // Shapes with fewer forms or orderings have fewer tests to draw from.
   const double for_forms = takes_forms(cycle) ? 1 : 6;
-  const double for_orderings = cycle.is_causal && choice.sync != Sync::via_semantics ? 1 : 2.5;
+  const double for_orderings = cycle.is_causal && !orders_by_named_class(choice.sync) ? 1 : 2.5;
   return for_size * for_sync * for_forms * for_orderings * share_for_place(choice.place, threads);
 }
 
@@ -185,8 +185,9 @@ Family cycle_family() {
                               cycle_place_fits),
                    any_scope(),
                    sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                              Sync::fence_atomic, Sync::via_semantics, Sync::rmw, Sync::rmw_fence,
-                              Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
+                              Sync::fence_atomic, Sync::via_semantics, Sync::via_both, Sync::rmw,
+                              Sync::rmw_fence, Sync::barrier, Sync::subgroup_barrier,
+                              Sync::fence_barrier},
                              cycle_sync_fits),
                    any_payload(), any_flag(), any_mask(cycle_mask_fits),
                    any_availability({Availability::non_private, Availability::unused_load},
@@ -220,7 +221,7 @@ Family cycle_family() {
                 .avail_sem .form_spin
           )",
           .gate = R"(
-            mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_via_semantics .mask_*
+            mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_via_semantics|via_both .mask_*
             mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_atomic|fence|barrier .payload_buffer
                 .flag_buffer .mask_buffer .avail_atomic|access|sem|unused_load .form_*
             mp .place_same_wg|cross_wg .scope_wg|dv .sync_atomic|fence .mask_buffer|workgroup|image
