@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(litmus VERSION 0.1.0 LANGUAGES C CXX
+project(litmus VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "GPU memory-model conformance suite and litmus harness")
 
 set(CMAKE_CXX_STANDARD 20)

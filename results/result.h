@@ -101,6 +101,9 @@ struct TestResult {
 
   bool racy = false;
   bool condition_holds = false;
+  bool is_claim = false;  // the condition is a `forall` or a `~exists`
+  bool may_hang = false;  // some execution never ends, however fairly it is scheduled
+  bool thin_air = false;  // a value may justify itself, so `allowed` is only a sample of the states
   std::vector<std::string> variables;
   std::vector<State> allowed;
   bool allowed_is_cut = false;

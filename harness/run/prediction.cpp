@@ -58,6 +58,8 @@ void record_analysis(const Test& test, const std::vector<Variable>& observed,
   result.allowed = analysis.allowed;
   result.allowed_is_cut = analysis.allowed_is_cut;
   result.condition_holds = analysis.condition_holds;
+  result.is_claim = test.condition && test.condition->quantifier != Quantifier::exists;
+  result.thin_air = analysis.has_thin_air;
   result.racy = analysis.race.has_value();
   if (const auto& race = analysis.race) {
     result.status = results::Status::racy;
