@@ -9,7 +9,7 @@ namespace litmus::agx {
 
 using Address = std::uint64_t;
 
-// Mapped device memory. An access outside every region is a fault.
+// Mapped device memory. An access outside every region is stray.
 struct Region {
   Address base = 0;
   std::vector<std::uint8_t> bytes;
@@ -31,6 +31,7 @@ struct Launch {
   bool sample_shading = false;
 
   std::vector<Region> memory;
+  bool soft_faults = false;  // a stray `load` gives 0, so the code may speculate one
 };
 
 }  // namespace litmus::agx

@@ -55,7 +55,9 @@ class Capturer {
     for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
       addresses.push_back(pipeline.address(generators::MemoryId{i}));
     }
-    return with_memory(only_launch(), tap_, dispatch, addresses);
+    agx::Launch launch = only_launch();
+    launch.soft_faults = true;  // as the tap told the driver
+    return with_memory(std::move(launch), tap_, dispatch, addresses);
   }
 
   agx::Launch only_launch() {

@@ -28,9 +28,9 @@ template <>
 struct Members<agx::Launch> {
   static auto of(auto& launch) {
     auto& [main, preamble, uniforms, threadgroups, threadgroup_size, threadgroup_memory_bytes,
-           quad_coverage, sample_shading, memory] = launch;
+           quad_coverage, sample_shading, memory, soft_faults] = launch;
     return std::tie(main, preamble, uniforms, threadgroups, threadgroup_size,
-                    threadgroup_memory_bytes, quad_coverage, sample_shading, memory);
+                    threadgroup_memory_bytes, quad_coverage, sample_shading, memory, soft_faults);
   }
 };
 

@@ -15,10 +15,19 @@ namespace {
 
 // The parts of Linux's asahi_drm.h that we read. Its structures only ever grow at the end.
 constexpr unsigned drm_type = 'd';
+constexpr unsigned get_params_request = 0x40;
 constexpr unsigned vm_bind_request = 0x44;
 constexpr unsigned mmap_offset_request = 0x46;
 constexpr unsigned queue_create_request = 0x48;
 constexpr unsigned submit_request = 0x4a;
+
+struct GetParams {
+  static constexpr std::uint64_t soft_faults_feature = 1;
+
+  std::uint32_t group, padding;
+  std::uint64_t* features;  // the first of group 0's parameters
+  std::uint64_t size;
+};
 
 struct VmBind {
   std::uint32_t vm, count, stride, padding;
@@ -81,7 +90,9 @@ KernelTap::~KernelTap() {
 
 void KernelTap::observe(int descriptor, unsigned long request, const void* argument) {
   if (_IOC_TYPE(request) != drm_type) return;
-  if (_IOC_NR(request) == vm_bind_request) {
+  if (_IOC_NR(request) == get_params_request) {
+    report_soft_faults(argument);
+  } else if (_IOC_NR(request) == vm_bind_request) {
     observe_binds(argument);
   } else if (_IOC_NR(request) == submit_request) {
     observe_submit(argument);
@@ -89,6 +100,14 @@ void KernelTap::observe(int descriptor, unsigned long request, const void* argum
     descriptor_ = descriptor;
     code_base_ = copy_of<QueueCreate>(argument).code_base;
   }
+}
+
+// Linux turns them on by default, and Mesa then speculates loads, so users run different code.
+void KernelTap::report_soft_faults(const void* argument) {
+  const auto params = copy_of<GetParams>(argument);
+  if (params.group != 0 || params.size < sizeof *params.features) return;
+  *params.features |= GetParams::soft_faults_feature;
+  reported_soft_faults_ = true;
 }
 
 void KernelTap::observe_binds(const void* argument) {
@@ -133,6 +152,9 @@ void KernelTap::unbind(agx::Address start, std::uint64_t size) {
 std::vector<ComputeCommand> KernelTap::take_commands() {
   if (descriptor_ < 0)
     throw std::runtime_error("the driver made no queue of Asahi's kernel driver");
+  if (!reported_soft_faults_) {
+    throw std::runtime_error("the driver did not ask Asahi's kernel driver for its features");
+  }
   return std::exchange(commands_, {});
 }
 

@@ -1,4 +1,5 @@
-// Listens to what the driver tells the kernel, by standing between it and ioctl().
+// Listens to what the driver tells the kernel, by standing between it and ioctl(). It also tells
+// the driver that the GPU has soft faults, as a real M1's kernel does and the shim does not.
 #pragma once
 
 #include <map>
@@ -33,11 +34,13 @@ class KernelTap final : public GpuMemory {
     std::uint8_t* object = nullptr;  // mapped on first use, up to the binding's end
   };
 
+  void report_soft_faults(const void* argument);
   void observe_binds(const void* argument);
   void observe_submit(const void* argument);
   void unbind(agx::Address start, std::uint64_t size);
 
   int descriptor_ = -1;
+  bool reported_soft_faults_ = false;
   agx::Address code_base_ = 0;
   std::map<agx::Address, Binding> bindings_;
   std::vector<ComputeCommand> commands_;

@@ -1,4 +1,4 @@
-// The memory of a captured launch: only what it can reach, so that a stray address is a fault.
+// The memory of a captured launch: only what it can reach, so that any other address is stray.
 #pragma once
 
 #include <span>

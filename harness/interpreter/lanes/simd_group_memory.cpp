@@ -52,6 +52,10 @@ class SimdGroup::Accesses {
     event.access.address = address / word_bytes * word_bytes;
     event.access.operand = operand;
     event.access.expected = expected;
+    if (faults_softly(event.access)) {
+      group_.registers_.write(interpreter::element(line_.instruction.dest, element), lane, 0);
+      return;
+    }
     check(address, event.access);
 
     // Lanes that load one word get one value: compilers rely on such a load being uniform.
@@ -91,6 +95,13 @@ class SimdGroup::Accesses {
         return ticket;
       }
     }
+  }
+
+  // The hardware would drop a stray store as quietly, but no correct code makes one.
+  bool faults_softly(const Access& access) const {
+    const Environment& environment = *group_.environment_;
+    return environment.launch.soft_faults && line_.instruction.op == Op::load &&
+           !environment.initial_word(access.address);
   }
 
   void check(agx::Address address, const Access& access) const {

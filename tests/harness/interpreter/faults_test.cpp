@@ -119,6 +119,23 @@ TEST(BrokenCode, AStrayAddress) {
               HasSubstr("stray threadgroup address"));
 }
 
+TEST(BrokenCode, SoftFaultsExcuseOnlyAStrayLoad) {
+  const auto far = static_cast<Location>(500);
+  const auto run_softly = [](const Code& code) {
+    const Shader shader = Shader().thread({}, code);
+    agx::Launch launch = shader.launch();
+    launch.soft_faults = true;
+    return explore(launch, shader.watched());
+  };
+  const Code stray_load = set(in(r0), 7) + load(r0, far);
+  EXPECT_THAT(fault_of(Shader().thread({}, stray_load)), HasSubstr("stray address"));
+  EXPECT_THAT(run_softly(stray_load).outcomes, ::testing::ElementsAre(Outcome{0}));
+  for (const Code& broken : {store(far, 1), atomic(r0, AtomicOp::add, far, 1), local_load(r0, far),
+                             issue_load(r0, far) + set(in(r0), 1)}) {
+    EXPECT_TRUE(run_softly(broken).fault);
+  }
+}
+
 TEST(BrokenCode, IsFoundOnAPathThatOnlyAWeakOutcomeTakesAndOutranksASpin) {
   const Code reader =
       load(r0, y) + load(r1, x) +

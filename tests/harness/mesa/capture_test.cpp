@@ -73,6 +73,21 @@ TEST_F(WithMesa, AStoreJustPastABufferIsAFault) {
   EXPECT_TRUE(explored(*compiler, storing_at(2)).fault.has_value());
 }
 
+// Only with soft faults does Mesa move this load out of its branch and into the preamble.
+TEST_F(WithMesa, ALoadThatItSpeculatesMayBeStray) {
+  Dispatch dispatch = storing_at(0);
+  dispatch.spirv = glslc("comp", R"(
+    layout(binding = 0) buffer A { uint a[]; };
+    layout(binding = 1) restrict readonly buffer B { uint b[]; };
+    void main() { if (a[0] == 0) a[1] = b[100]; else a[1] = 7; })");
+  dispatch.bindings.push_back(MemoryId{1});
+  harness::Compiled compiled = compiler->compile(dispatch);
+  EXPECT_THAT(interpreter::explore(compiled.launch, compiled.probes).outcomes,
+              ElementsAre(ElementsAre(1, 7)));
+  compiled.launch.soft_faults = false;
+  EXPECT_TRUE(interpreter::explore(compiled.launch, compiled.probes).fault.has_value());
+}
+
 TEST_F(WithMesa, AShaderThatDoesNothingLeavesMemoryAlone) {
   Dispatch idle = storing_at(0);
   idle.spirv = glslc("comp", "void main() {}");
