@@ -96,11 +96,6 @@ void DeviceTarget::run(const harness::Job& job, harness::Observation& observatio
   const std::vector<generators::RoleOrder> orders = chosen_orders(job.runnable, options_.seed);
   for (const generators::RoleOrder& order : orders) {
     const Sample seen = sample_order(job, order, stress_, options_.time / std::ssize(orders));
-    if (seen.histogram.empty() && seen.gave_up == 0) {
-      throw std::runtime_error(
-          "no instance ran with all its threads in their stated places: the driver's subgroups are "
-          "not of the size that it reports, or the shader did not run to its end");
-    }
     for (const auto& [state, count] : seen.histogram) observation.histogram[state] += count;
     observation.discarded += seen.gave_up + seen.unfinished;
   }

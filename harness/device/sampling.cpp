@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <random>
+#include <stdexcept>
 
 #include "harness/vulkan/members.h"
 #include "harness/vulkan/pipeline.h"
@@ -10,8 +11,8 @@
 template <>
 struct litmus::process::Members<litmus::generators::StressPlan> {
   static auto of(auto& plan) {
-    auto& [arrangement, schedule, observed, finished, gave_up] = plan;
-    return std::tie(arrangement, schedule, observed, finished, gave_up);
+    auto& [arrangement, schedule, token, observed, marks, gave_up] = plan;
+    return std::tie(arrangement, schedule, token, observed, marks, gave_up);
   }
 };
 
@@ -42,8 +43,13 @@ class ColumnReader {
   std::size_t pitch_;
 };
 
+// Memory is reused between tests and between processes, so a token never comes from the seed. Its
+// top bit keeps it apart from the small numbers that tests and schedules leave behind.
+std::uint32_t fresh_token(std::random_device& entropy) { return entropy() | 1U << 31; }
+
+// Nothing of an instance is believed until all its marks hold this dispatch's token.
 void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPlan& plan,
-                    Sample& sample) {
+                    std::uint32_t token, Sample& sample) {
   const auto readers = [&](const std::vector<generators::Column>& columns) {
     std::vector<ColumnReader> result;
     result.reserve(columns.size());
@@ -51,20 +57,28 @@ void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPl
     return result;
   };
   const std::vector<ColumnReader> observed = readers(plan.observed);
-  const std::vector<ColumnReader> finished = readers(plan.finished);
+  const std::vector<ColumnReader> marks = readers(plan.marks);
   const ColumnReader gave_up(pipeline, plan.gave_up);
 
   State state(observed.size());
+  bool ran = false;
   for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
-    if (gave_up[i]) {
-      ++sample.gave_up;
-    } else if (!std::ranges::all_of(finished,
-                                    [&](const ColumnReader& mark) { return mark[i] == 1; })) {
+    const auto marked =
+        std::ranges::count(marks, token, [i](const ColumnReader& mark) { return mark[i]; });
+    ran |= marked != 0;
+    if (marked != std::ssize(marks)) {
       ++sample.unfinished;
+    } else if (gave_up[i]) {
+      ++sample.gave_up;
     } else {
       for (std::size_t v = 0; v < state.size(); ++v) state[v] = static_cast<Value>(observed[v][i]);
       ++sample.histogram[state];
     }
+  }
+  if (!ran) {
+    throw std::runtime_error(
+        "the dispatch did not run: the driver reported it done, but no invocation wrote its token "
+        "back");
   }
 }
 
@@ -73,12 +87,15 @@ Message take_sample(vulkan::Device& device, Message& request) {
   const auto plan = request.take<generators::StressPlan>();
   const auto time = request.take<std::chrono::milliseconds>();
   std::mt19937_64 seeds(request.take<std::uint64_t>());
+  std::random_device entropy;
 
   Sample sample;
   const auto run_once = [&] {
     generators::write_schedule(plan.arrangement, seeds(), pipeline.input(plan.schedule));
+    const std::uint32_t token = fresh_token(entropy);
+    pipeline.input(plan.token.memory)[plan.token.word] = token;
     pipeline.run(dispatch_limit);
-    count_outcomes(pipeline, plan, sample);
+    count_outcomes(pipeline, plan, token, sample);
   };
   run_once();
   const Clock::time_point start = Clock::now();
@@ -87,6 +104,11 @@ Message take_sample(vulkan::Device& device, Message& request) {
     run_once();
     ++timed;
   } while (Clock::now() - start < time && sample.histogram.size() < most_outcomes);
+  if (sample.histogram.empty() && sample.gave_up == 0) {
+    throw std::runtime_error(
+        "no instance ran with all its threads in their stated places: the driver's subgroups are "
+        "not of the size that it reports, or only a part of each dispatch ran");
+  }
   // The first dispatch may have compiled, so it is taken to have lasted as long as the others.
   const auto elapsed = std::chrono::duration<double>(Clock::now() - start) * (timed + 1) / timed;
   return Message::of(Counts(sample.histogram.begin(), sample.histogram.end()), sample.gave_up,

@@ -14,7 +14,7 @@ struct Sample {
   Histogram histogram;
   // Instances that are left out of the histogram.
   std::uint64_t gave_up = 0;     // a spin reached its limit
-  std::uint64_t unfinished = 0;  // no invocation had the place of one of its threads
+  std::uint64_t unfinished = 0;  // one of its invocations did not write the token back
   double seconds = 0;            // of dispatching, without compilation
 
   Sample& operator+=(const Sample& other);
@@ -26,7 +26,8 @@ extern const process::Role sampling_role;
 // Throws std::runtime_error if the driver cannot open the device.
 void open_device_in(process::WorkerPool& workers);
 
-// At least two dispatches, however short the time.
+// At least two dispatches, however short the time. Throws std::runtime_error if one of them did not
+// run, or if no instance ran whole.
 Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
                  std::chrono::milliseconds time, std::uint64_t seed);
 

@@ -2,6 +2,8 @@
 // barrier without semantics, so it gives the test's own accesses no order.
 #include "generators/shader/stress/stress.h"
 
+#include <algorithm>
+
 #include "generators/shader/lowering/roles.h"
 #include "generators/shader/stress/arrangement.h"
 
@@ -14,6 +16,10 @@ using ast::Expression;
 using ast::LocalId;
 
 constexpr std::uint32_t no_seat = ~0U;
+
+bool demotes(const Thread& thread) {
+  return std::ranges::count(thread.instructions, Opcode::demote, &Instruction::opcode) != 0;
+}
 
 class StressFrame {
  public:
@@ -30,11 +36,12 @@ class StressFrame {
                 {arrangement_.instances(), stress_.rounds * arrangement_.side_by_side(),
                  stress_.stride, 1},
                 program_),
-        status_words_(1 + (arrangement_.of_quads ? 0 : seating_.workgroups * positions())) {
+        status_words_(1 + seating_.workgroups * positions()) {
     std::tie(schedule_memory_, schedule_) =
-        add_zeros("schedule", tables_.words, ast::Use::read_only);
+        add_zeros("schedule", tables_.words + 1, ast::Use::read_only);
     std::tie(status_memory_, status_) =
         add_zeros("status", status_words_ * arrangement_.instances());
+    token_ = look_up(program_.shader.main, "token", tables_.words);
     if (arrangement_.of_quads) {
       frame_quads();
     } else {
@@ -45,18 +52,33 @@ class StressFrame {
   StressDispatch assemble(Route route) && {
     StressPlan plan{.arrangement = arrangement_,
                     .schedule = schedule_memory_,
+                    .token = {schedule_memory_, tables_.words},
                     .observed = layout_.columns(),
                     .gave_up = {{status_memory_, 0}, status_words_}};
-    for (const Seat& seat : seating_.seats) {
+    for (const Seat& seat : marked_seats()) {
       const std::uint32_t word =
-          1 + seat.workgroup * positions() + seat.subgroup * seating_.lanes + seat.lane;
-      if (!arrangement_.of_quads) plan.finished.push_back({{status_memory_, word}, status_words_});
+          1 + seat.workgroup * positions() + seat.subgroup * lanes() + seat.lane;
+      plan.marks.push_back({{status_memory_, word}, status_words_});
     }
     return {std::move(program_).assemble(route), std::move(plan)};
   }
 
  private:
-  std::uint32_t positions() const { return seating_.subgroups * seating_.lanes; }
+  std::uint32_t lanes() const { return arrangement_.of_quads ? quad_lanes : seating_.lanes; }
+  std::uint32_t positions() const { return seating_.subgroups * lanes(); }
+
+  // A helper cannot store, so the covered lanes of its quad vouch for it, idle ones included.
+  std::vector<Seat> marked_seats() const {
+    if (!arrangement_.of_quads) return seating_.seats;
+    const std::vector<std::uint8_t> coverage = quad_coverage(test_, seating_);
+    std::vector<Seat> covered;
+    for (std::uint32_t quad = 0; quad < coverage.size(); ++quad) {
+      for (std::uint32_t lane = 0; lane < quad_lanes; ++lane) {
+        if (coverage[quad] >> lane & 1) covered.push_back({.subgroup = quad, .lane = lane});
+      }
+    }
+    return covered;
+  }
 
   std::pair<MemoryId, ast::ViewId> add_zeros(const char* name, std::uint32_t words,
                                              ast::Use use = ast::Use::read_write) {
@@ -97,8 +119,12 @@ class StressFrame {
     const LocalId position =
         let(main, "position", pixel_quad() % seating_.subgroups * quad_lanes + pixel_lane());
     ast::append(main, layout_.locate(instance, 0U));
-    ast::append(
-        main, run_instance({.position = position, .positions_per_subgroup = quad_lanes}, instance));
+    const Occupant occupant{.position = position, .positions_per_subgroup = quad_lanes};
+    Block roles = run_instance(occupant, instance);
+    // No store has any effect after a demote.
+    const bool marks_first = std::ranges::any_of(test_.threads, demotes);
+    roles.insert(marks_first ? roles.begin() : roles.end(), mark(occupant, instance));
+    ast::append(main, std::move(roles));
   }
 
   void frame_workgroups(std::uint32_t subgroup_size) {
@@ -136,16 +162,15 @@ class StressFrame {
     if (stress_.patience) ast::append(body, rendezvous(meeting, polls));
     if (stress_.scratch_before) ast::append(body, scratch_traffic(stress_.scratch_before));
     ast::append(body, run_instance(occupant, instance));
-    body.push_back(mark_finished(occupant, instance));
+    body.push_back(ast::when(less(occupant.position, no_seat), {mark(occupant, instance)}));
     body.push_back(increment(round));
     block.push_back(ast::Loop{std::move(body)});
     return block;
   }
 
-  ast::If mark_finished(const Occupant& occupant, const Expression& instance) const {
+  ast::Access mark(const Occupant& occupant, const Expression& instance) const {
     const Expression seat = occupant.workgroup * positions() + occupant.position;
-    return ast::when(less(occupant.position, no_seat),
-                     {ast::store({status_, instance * status_words_ + seat + 1U}, 1U)});
+    return ast::store({status_, instance * status_words_ + seat + 1U}, token_);
   }
 
   // Seats follow from the subgroup's and the lane's own numbers, so they are right whatever size
@@ -242,6 +267,7 @@ class StressFrame {
   ast::ViewId schedule_{};
   ast::ViewId status_{};
   ast::ViewId scratch_{};
+  LocalId token_{};
   Expression copy_;  // which of the side-by-side copies of its seat the invocation has
 };
 

@@ -62,9 +62,11 @@ struct Arrangement {
 struct StressPlan {
   Arrangement arrangement;
   MemoryId schedule{};
+  Probe token;  // the host sets it to a value that no earlier dispatch has left in memory
   std::vector<Column> observed;
-  std::vector<Column> finished;  // for each thread: 1 if it ran, in its stated place
-  Column gave_up;                // 1 if a spin reached its limit
+  std::vector<Column>
+      marks;       // for each invocation of an instance: the token, if it ran in its place
+  Column gave_up;  // 1 if a spin reached its limit
 };
 
 struct StressDispatch {

@@ -9,11 +9,15 @@
 #include <thread>
 
 #include "harness/device/device_target.h"
+#include "harness/device/tune.h"
 #include "harness/process/through.h"
+#include "harness/vulkan/libraries.h"
+#include "harness/vulkan/members.h"
 #include "litmus/arithmetic.h"
 #include "litmus/model/analysis.h"
 #include "litmus/variables.h"
 #include "tests/generators/shader/support/texts.h"
+#include "tests/harness/process/tools.h"
 #include "tests/support/files.h"
 
 namespace litmus::device {
@@ -220,6 +224,68 @@ TEST_F(OnLavapipe, AHelperAddsNothing) {
   EXPECT_THAT(outcomes(test_of({adder, adder, {"sg 1, wg 0", adder.code}}, "exists (x == 3)",
                                "stage fragment; helper P1;")),
               ElementsAre(State{2}));
+}
+
+litmus::Test two_adders(Stage stage) {
+  const std::string add = "rmw.atom.qf.sc0.add r0, x, 1";
+  return test_of({{"sg 0, wg 0", add}, {"sg 1, wg 0", add}}, "exists (x == 2)",
+                 stage == Stage::fragment ? "stage fragment;" : "");
+}
+
+auto does_not_run() {
+  return ThrowsMessage<std::runtime_error>(HasSubstr("the dispatch did not run"));
+}
+
+TEST_F(OnLavapipe, AnEmptiedShaderIsAnError) {
+  rewrite = [](generators::Dispatch& dispatch) {
+    dispatch.spirv =
+        testing::glslc(dispatch.stage == Stage::fragment ? "frag" : "comp", "void main() {}");
+  };
+  for (const Stage stage : {Stage::compute, Stage::fragment}) {
+    EXPECT_THAT([&] { sample(two_adders(stage)); }, does_not_run());
+  }
+}
+
+TEST_F(OnLavapipe, WhatADispatchLeftOutIsNotJudged) {
+  stress = {.teams = 8};
+  rewrite = [](generators::Dispatch& dispatch) { dispatch.workgroups -= 3; };
+  for (const Stage stage : {Stage::compute, Stage::fragment}) {
+    const Sample seen = sample(two_adders(stage));
+    EXPECT_THAT(seen.histogram, ElementsAre(Key(State{2})));
+    EXPECT_GT(seen.unfinished, 0);
+  }
+}
+
+TEST_F(OnLavapipe, TheTokenAloneVouchesForAnInstance) {
+  // The marks of an earlier dispatch, in memory that a shader then leaves as it is.
+  rewrite = [](generators::Dispatch& dispatch) {
+    dispatch.spirv = testing::glslc("comp", "void main() {}");
+    for (generators::Memory& memory : dispatch.memories) std::ranges::fill(memory.words, 1);
+  };
+  EXPECT_THAT([&] { sample(two_adders(Stage::compute)); }, does_not_run());
+}
+
+// The shim completes every submission and runs none of it, not even the copies.
+TEST(OverANoOpShim, EveryTestAndTuningIsAnError) {
+  const std::filesystem::path prefix = vulkan::unpacked_mesa_prefix();
+  const auto shim = vulkan::find_library(prefix, "libamdgpu_noop_drm_shim.so");
+  if (!shim) GTEST_SKIP() << "run ./dev mesa to unpack RADV and its shim";
+  vulkan::ListedDevice radv{.runtime = vulkan::runtime_of(shim->parent_path())};
+  radv.runtime.preload = shim->filename();
+  radv.runtime.variables = {
+      "AMDGPU_GPU_ID=navi21",
+      "VK_DRIVER_FILES=" + (prefix / "share/vulkan/icd.d/radeon_icd.json").string()};
+  radv.info = process::WorkerPool(vulkan::list_role, {}, radv.runtime)
+                  .ask({}, 30s)
+                  .take<std::vector<vulkan::DeviceInfo>>()
+                  .at(0);
+  DeviceTarget target(radv, {});
+  for (const Stage stage : {Stage::compute, Stage::fragment}) {
+    const litmus::Test test = two_adders(stage);
+    EXPECT_THAT([&] { target.sample({test, observed_variables(test)}, target.stress(), 0ms); },
+                does_not_run());
+    EXPECT_THAT([&] { tune(target, std::span(&test, 1), 0ms, 0); }, does_not_run());
+  }
 }
 
 TEST_F(OnLavapipe, DeletingControlBarriersShowsAForbiddenOutcome) {
