@@ -20,10 +20,8 @@ Occupant seat_in_workgroups(const Seating& seating, Program& program) {
                                   seating.subgroups, largest_workgroup));
   }
   program.set_grid(seating.workgroups, size);
-  const ast::Expression invocation = ast::Builtin::invocation;
   return {.workgroup = ast::Builtin::workgroup,
-          .subgroup = invocation / assumed_subgroup_size,
-          .position = invocation,
+          .position = ast::Builtin::invocation,
           .positions_per_subgroup = assumed_subgroup_size,
           .positions = size};
 }

@@ -7,23 +7,23 @@
 namespace litmus::generators {
 namespace {
 
-// For each thread and each of its instructions: who executes it together, if anyone does.
-using Togetherness = std::vector<std::vector<std::optional<Scope>>>;
+// For each thread and each of its instructions: whether the workgroup executes it together.
+using Togetherness = std::vector<std::vector<bool>>;
 
 struct Occurrence {
   std::size_t thread = 0;
   std::size_t at = 0;
 };
 
-// Each control barrier that gathers `scope` around the thread, as it occurs in each thread.
-std::vector<std::vector<Occurrence>> meetings_of(const Test& test, const Thread& member,
-                                                 Scope scope) {
+// Each control barrier of the thread's workgroup, as it occurs in each thread.
+std::vector<std::vector<Occurrence>> meetings_of(const Test& test, const Thread& member) {
   std::vector<std::vector<Occurrence>> meetings;
   for (std::size_t thread = 0; thread < test.threads.size(); ++thread) {
-    if (!share_instance(member.placement, test.threads[thread].placement, scope)) continue;
+    if (!share_instance(member.placement, test.threads[thread].placement, Scope::workgroup))
+      continue;
     const Code code = test.threads[thread].instructions;
     for (std::size_t at = 0, nth = 0; at < code.size(); ++at) {
-      if (code[at].opcode != Opcode::control_barrier || code[at].execution_scope != scope) continue;
+      if (code[at].opcode != Opcode::control_barrier) continue;
       if (nth == meetings.size()) meetings.emplace_back();
       meetings[nth++].push_back({thread, at});
     }
@@ -32,8 +32,7 @@ std::vector<std::vector<Occurrence>> meetings_of(const Test& test, const Thread&
 }
 
 // Takes in the memory barriers that follow in one direction, for as long as all threads agree.
-void extend(const Test& test, std::vector<Occurrence> edge, int direction, Scope scope,
-            Togetherness& together) {
+void extend(const Test& test, std::vector<Occurrence> edge, int direction, Togetherness& together) {
   const auto is_common_fence = [&](const Occurrence& each) {
     const Code code = test.threads[each.thread].instructions;
     return each.at < code.size() && code[each.at].opcode == Opcode::memory_barrier &&
@@ -43,26 +42,24 @@ void extend(const Test& test, std::vector<Occurrence> edge, int direction, Scope
   while (true) {
     for (Occurrence& each : edge) each.at += direction;
     if (!std::ranges::all_of(edge, is_common_fence)) return;
-    for (const Occurrence& each : edge) together[each.thread][each.at] = scope;
+    for (const Occurrence& each : edge) together[each.thread][each.at] = true;
   }
 }
 
 Togetherness find_togetherness(const Test& test) {
   Togetherness together;
   for (const Thread& thread : test.threads) together.emplace_back(thread.instructions.size());
-  for (const Scope scope : {Scope::workgroup, Scope::subgroup}) {
-    for (const Thread& member : test.threads) {
-      for (const std::vector<Occurrence>& meeting : meetings_of(test, member, scope)) {
-        for (const Occurrence& each : meeting) together[each.thread][each.at] = scope;
-        for (const int direction : {-1, 1}) extend(test, meeting, direction, scope, together);
-      }
+  for (const Thread& member : test.threads) {
+    for (const std::vector<Occurrence>& meeting : meetings_of(test, member)) {
+      for (const Occurrence& each : meeting) together[each.thread][each.at] = true;
+      for (const int direction : {-1, 1}) extend(test, meeting, direction, together);
     }
   }
   return together;
 }
 
 // A call that holds a control barrier becomes one call before it and one after.
-std::vector<Stretch> split_thread(Code code, std::span<const std::optional<Scope>> together) {
+std::vector<Stretch> split_thread(Code code, const std::vector<bool>& together) {
   std::vector<Stretch> stretches(1);
   std::size_t open_calls = 0;
   for (std::size_t at = 0; at < code.size(); ++at) {
@@ -75,7 +72,6 @@ std::vector<Stretch> split_thread(Code code, std::span<const std::optional<Scope
     }
     last.code.insert(last.code.end(), open_calls, {.opcode = Opcode::call_end});
     last.then = lower_barrier(code[at]);
-    last.then->execution_scope = *together[at];
     stretches.push_back({std::vector(open_calls, Instruction{.opcode = Opcode::call_begin})});
   }
   return stretches;

@@ -21,12 +21,7 @@ struct Phase {
 
 struct Script {
   const Role* role = nullptr;
-  Seat seat;
   std::deque<Phase> phases;
-
-  bool waits_for(Scope scope) const {
-    return phases.front().then && phases.front().then->execution_scope == scope;
-  }
 };
 
 struct Arm {
@@ -116,7 +111,7 @@ class RoleLowering {
     const Thread& thread = test_.threads[index(role.front())];
     const auto report = [&](ThreadLowering& lowering) { return store_registers(role, lowering); };
     ThreadLowering lowering(test_, thread, layout_, shader_, bound_, report);
-    Script script{&role, seat_of(role.front())};
+    Script script{&role};
     for (const Stretch& stretch : stretches_[index(role.front())]) {
       script.phases.push_back({structure(stretch.code, lowering), stretch.then});
     }
@@ -232,45 +227,16 @@ class RoleLowering {
   }
 
   ast::Block run_workgroup(std::vector<Script>& scripts) const {
-    std::vector<std::vector<Script*>> subgroups;
-    for (Script& script : scripts) {
-      auto members = std::ranges::find(subgroups, script.seat.subgroup, [](const auto& each) {
-        return each.front()->seat.subgroup;
-      });
-      if (members == subgroups.end()) members = subgroups.emplace(members);
-      members->push_back(&script);
-    }
     ast::Block block;
     while (!scripts.front().phases.empty()) {
+      const std::optional<ast::Barrier> barrier = scripts.front().phases.front().then;
       std::vector<Arm> arms;
-      std::optional<ast::Barrier> barrier;
-      for (const auto& members : subgroups) barrier = run_subgroup(members, arms);
+      arms.reserve(scripts.size());
+      for (Script& script : scripts) arms.push_back(arm_for(script));
       ast::append(block, if_else_chain(std::move(arms)));
       if (barrier) block.push_back(*barrier);
     }
     return block;
-  }
-
-  // Adds the subgroup's code up to the next workgroup barrier, which it returns.
-  std::optional<ast::Barrier> run_subgroup(const std::vector<Script*>& members,
-                                           std::vector<Arm>& arms) const {
-    const Script& first = *members.front();
-    const auto take_phase = [&](std::vector<Arm>& into) {
-      const std::optional<ast::Barrier> barrier = first.phases.front().then;
-      for (Script* member : members) into.push_back(arm_for(*member));
-      return barrier;
-    };
-    if (!first.waits_for(Scope::subgroup)) return take_phase(arms);
-
-    arms.push_back({equal(occupant_.subgroup, first.seat.subgroup)});
-    while (true) {
-      const bool goes_on = first.waits_for(Scope::subgroup);
-      std::vector<Arm> lanes;
-      const std::optional<ast::Barrier> barrier = take_phase(lanes);
-      ast::append(arms.back().code, if_else_chain(std::move(lanes)));
-      if (!goes_on) return barrier;
-      arms.back().code.push_back(*barrier);
-    }
   }
 
   const Test& test_;

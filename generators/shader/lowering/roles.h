@@ -11,7 +11,6 @@ namespace litmus::generators {
 // Which seat the running invocation has.
 struct Occupant {
   ast::Expression workgroup;  // the same throughout a workgroup
-  ast::Expression subgroup;   // the same throughout a subgroup
   ast::Expression position;   // subgroup * positions_per_subgroup + lane, or larger if idle
   std::uint32_t positions_per_subgroup = 1;
   std::optional<std::uint32_t> positions;  // how many values `position` can take, if known

@@ -1,3 +1,6 @@
+// A subgroup barrier gathers only the invocations that arrive at it together, and Vulkan promises
+// that they come together again after a branch only if the whole workgroup entered that branch. So
+// every control barrier, of either scope, must be one that the whole workgroup executes.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -39,15 +42,62 @@ void refuse_partial_barriers(const Thread& a, const Thread& b, Scope shared) {
       shared == Scope::subgroup ? "subgroup" : "workgroup", a.number, b.number));
 }
 
-bool is_spelt_alike_by_all(const Test& test, const Thread& thread, const Instruction& barrier) {
-  const Scope gathers = std::min(barrier.execution_scope, Scope::workgroup);
-  const auto differs = [&](const Instruction& other) {
-    return is_control_barrier(other) && other.barrier == barrier.barrier &&
-           (other.scope != barrier.scope || other.semantics != barrier.semantics);
+// How many subgroup barriers the thread has before each wider barrier, and after the last.
+std::vector<std::size_t> subgroup_barrier_counts(const Thread& thread) {
+  std::vector<std::size_t> counts(1);
+  for (const Instruction& barrier : barriers_of(thread, Scope::subgroup)) {
+    if (barrier.execution_scope == Scope::subgroup) {
+      ++counts.back();
+    } else {
+      counts.push_back(0);
+    }
+  }
+  return counts;
+}
+
+BarrierId unused_barrier_id(const Test& test) {
+  std::uint32_t unused = 0;
+  for (const Thread& thread : test.threads) {
+    for (const Instruction& barrier : barriers_of(thread, Scope::subgroup)) {
+      unused = std::max<std::uint32_t>(unused, index(barrier.barrier) + 1);
+    }
+  }
+  return BarrierId{unused};
+}
+
+// Gives the thread as many subgroup barriers as any other of its workgroup. The added ones order
+// nothing: they are bare, and come first in the thread or straight after a wider barrier.
+std::vector<Instruction> with_padding_barriers(const Test& test, const Thread& thread) {
+  const std::vector<std::size_t> own = subgroup_barrier_counts(thread);
+  std::vector<std::size_t> most = own;
+  for (const Thread& other : test.threads) {
+    if (!share_instance(thread.placement, other.placement, Scope::workgroup)) continue;
+    std::ranges::transform(most, subgroup_barrier_counts(other), most.begin(), std::ranges::max);
+  }
+  std::vector<Instruction> code;
+  std::uint32_t id = index(unused_barrier_id(test));
+  const auto pad = [&](std::size_t interval) {
+    for (std::size_t count = own[interval]; count < most[interval]; ++count) {
+      code.push_back({.opcode = Opcode::control_barrier,
+                      .scope = Scope::subgroup,
+                      .execution_scope = Scope::subgroup,
+                      .barrier = BarrierId{id++}});
+    }
   };
-  return std::ranges::none_of(test.threads, [&](const Thread& other) {
-    return share_instance(thread.placement, other.placement, gathers) &&
-           std::ranges::any_of(other.instructions, differs);
+  pad(0);
+  for (std::size_t interval = 0; const Instruction& each : thread.instructions) {
+    code.push_back(each);
+    if (is_control_barrier(each) && each.execution_scope != Scope::subgroup) pad(++interval);
+  }
+  return code;
+}
+
+bool is_spelt_alike_by_all(const Test& test, const Thread& thread, std::size_t nth) {
+  const Instruction barrier = barriers_of(thread, Scope::subgroup)[nth];
+  return std::ranges::all_of(test.threads, [&](const Thread& other) {
+    if (!share_instance(thread.placement, other.placement, Scope::workgroup)) return true;
+    const Instruction theirs = barriers_of(other, Scope::subgroup)[nth];
+    return theirs.scope == barrier.scope && theirs.semantics == barrier.semantics;
   });
 }
 
@@ -55,11 +105,11 @@ bool is_spelt_alike_by_all(const Test& test, const Thread& thread, const Instruc
 // memory barriers around a bare control barrier, which synchronise through it just the same.
 std::vector<Instruction> with_common_barriers(const Test& test, const Thread& thread) {
   std::vector<Instruction> code;
-  for (Instruction each : thread.instructions) {
+  for (std::size_t nth = 0; Instruction each : thread.instructions) {
     if (is_control_barrier(each)) {
       each.execution_scope = std::min(each.execution_scope, Scope::workgroup);
     }
-    if (!is_control_barrier(each) || is_spelt_alike_by_all(test, thread, each)) {
+    if (!is_control_barrier(each) || is_spelt_alike_by_all(test, thread, nth++)) {
       code.push_back(each);
       continue;
     }
@@ -72,6 +122,12 @@ std::vector<Instruction> with_common_barriers(const Test& test, const Thread& th
     if (fence.semantics.acquires()) code.push_back(fence);
   }
   return code;
+}
+
+void rewrite_threads(Test& test, std::vector<Instruction> (&rewrite)(const Test&, const Thread&)) {
+  std::vector<Thread> rewritten = test.threads;
+  for (Thread& thread : rewritten) thread.instructions = rewrite(test, thread);
+  test.threads = std::move(rewritten);
 }
 
 }  // namespace
@@ -89,16 +145,15 @@ void align_control_barriers(Test& test) {
       }
     }
   }
-  std::vector<Thread> aligned = test.threads;
-  for (Thread& a : aligned) {
+  for (const Thread& a : test.threads) {
     for (const Thread& b : test.threads) {
       for (const Scope shared : {Scope::workgroup, Scope::subgroup}) {
         if (share_instance(a.placement, b.placement, shared)) refuse_partial_barriers(a, b, shared);
       }
     }
-    a.instructions = with_common_barriers(test, a);
   }
-  test.threads = std::move(aligned);
+  rewrite_threads(test, with_padding_barriers);
+  rewrite_threads(test, with_common_barriers);
 }
 
 }  // namespace litmus::generators

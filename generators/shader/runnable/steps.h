@@ -11,7 +11,7 @@ void choose_storage_classes(Test& test);
 // Leaves no jump that crosses a control barrier.
 void unroll_around_control_barriers(Test& test);
 
-// Leaves every control barrier one instruction that its whole subgroup or workgroup executes.
+// Leaves every control barrier one instruction that its whole workgroup executes.
 void align_control_barriers(Test& test);
 
 // Makes each thread skip what follows once its registers have failed the filter.

@@ -150,10 +150,7 @@ class StressFrame {
 
     Block body{leave_if(ast::at_least(round, stress_.rounds))};
     const Occupant occupant = take_seat(body, post % seating_.workgroups, Expression(round) + team);
-    const LocalId partner = look_up(body, "partner",
-                                    (occupant.workgroup * seating_.subgroups + occupant.subgroup) *
-                                            arrangement_.side_by_side() +
-                                        copy_ + tables_.partners);
+    const LocalId partner = look_up(body, "partner", partner_entry_);
     const LocalId meeting = let(body, "meeting", Expression(team) * stress_.rounds + round);
     const LocalId instance =
         let(body, "instance", Expression(meeting) * arrangement_.side_by_side() + partner);
@@ -190,13 +187,16 @@ class StressFrame {
     const Expression is_idle{ast::Operation::either,
                              at_least(subgroup_copy, stress_.subgroup_copies),
                              at_least(lane_copy, stress_.lane_copies)};
-    copy_ =
+    const LocalId copy =
         let(block, "copy", select(is_idle, 0U, subgroup_copy * stress_.lane_copies + lane_copy));
     const LocalId position = let(
         block, "position",
         select(is_idle, no_seat,
                Expression(subgroup) * seating_.lanes + (real_lane + rotation) % seating_.lanes));
-    return {workgroup, subgroup, position, seating_.lanes};
+    partner_entry_ =
+        (Expression(workgroup) * seating_.subgroups + subgroup) * arrangement_.side_by_side() +
+        copy + tables_.partners;
+    return {workgroup, position, seating_.lanes};
   }
 
   // A team's workgroups leave in groups of `quorum`, since no more of them may be running.
@@ -268,7 +268,7 @@ class StressFrame {
   ast::ViewId status_{};
   ast::ViewId scratch_{};
   LocalId token_{};
-  Expression copy_;  // which of the side-by-side copies of its seat the invocation has
+  Expression partner_entry_;  // where the schedule says which instance the invocation joins
 };
 
 }  // namespace

@@ -116,7 +116,7 @@ TEST(Routes, AgreeOnEveryPublicTestThatCanRun) {
     } catch (const Unsupported& unsupported) {
       EXPECT_THAT(unsupported.what(),
                   ::testing::ContainsRegex("ssw|queue families|two storage classes|sc3|"
-                                           "spans workgroups|only part of a workgroup"));
+                                           "spans workgroups|only part of (a|the) workgroup"));
     }
   }
   EXPECT_GT(emitted, 200);
@@ -149,11 +149,11 @@ TEST(Emit, SeatsEachThreadInItsSubgroupAndWorkgroup) {
                         "else if (gl_LocalInvocationIndex == 0u) { // P1 data[0u] = 2u; }"));
 }
 
-TEST(Emit, KeepsASubgroupBarrierUniformInItsSubgroup) {
+TEST(Emit, PutsASubgroupBarrierWhereTheWholeWorkgroupHasReconverged) {
   EXPECT_THAT(glsl_of(test_of({{"sg 0, wg 0", "st.sc0 x, 1; cbar.sg 0"},
                                {"sg 0, wg 0", "cbar.sg 0"},
                                {"sg 1, wg 0", "st.sc0 y, 1"}})),
-              HasSubstr("if ((gl_LocalInvocationIndex >> 5u) == 0u) { "
+              HasSubstr("void main() { "
                         "if (gl_LocalInvocationIndex == 0u) { // P0 data[0u] = 1u; } "
                         "controlBarrier(gl_ScopeSubgroup"));
 }

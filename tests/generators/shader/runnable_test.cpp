@@ -87,6 +87,28 @@ TEST(MakeRunnable, MovesSemanticsThatDifferOutOfAControlBarrier) {
   EXPECT_EQ(code_of(runnable, 1), "cbar.wg 0; membar.acq.wg.semsc0");
 }
 
+TEST(MakeRunnable, GivesEverySubgroupOfAWorkgroupItsBarriersAndNoMoreOrder) {
+  const std::string own = "cbar.acq_rel.sg.semsc0 0; cbar.wg 1";
+  const std::string writer = "st.atom.wg.sc0 x, 1; membar.rel.wg.semsc0; st.atom.wg.sc0 y, 1";
+  const litmus::Test runnable = make_runnable(test_of({{"sg 0, wg 0", own},
+                                                       {"sg 1, wg 0", "cbar.wg 1; cbar.sg 2"},
+                                                       {"sg 2, wg 0", "cbar.wg 1; " + writer},
+                                                       {"sg 0, wg 1", writer}}));
+  EXPECT_EQ(code_of(runnable, 0),
+            "membar.acq_rel.sg.semsc0; cbar.sg 0; membar.acq_rel.sg.semsc0; cbar.wg 1; cbar.sg 3");
+  EXPECT_EQ(code_of(runnable, 1), "cbar.sg 3; cbar.wg 1; cbar.sg 2");
+  EXPECT_EQ(code_of(runnable, 2), "cbar.sg 3; cbar.wg 1; cbar.sg 4; " + writer);
+  EXPECT_EQ(code_of(runnable, 3), writer);
+}
+
+TEST(MakeRunnable, KeepsTheSemanticsOfASubgroupBarrierThatAllSubgroupsSpellAlike) {
+  const std::string barrier = "cbar.acq_rel.sg.semsc0 ";
+  EXPECT_EQ(code_of(make_runnable(
+                        test_of({{"sg 0, wg 0", barrier + "0"}, {"sg 1, wg 0", barrier + "1"}})),
+                    1),
+            barrier + "1");
+}
+
 TEST(MakeRunnable, UnrollsACountedLoopThatHoldsAControlBarrier) {
   const std::string loop =
       "LC5:; ld.sc0 r0, x; beq r0, 0, LC5; cbar.wg 0; add r1, r1, 1; blt r1, 2, LC5";

@@ -301,6 +301,17 @@ TEST_F(OnLavapipe, DeletingControlBarriersShowsAForbiddenOutcome) {
   EXPECT_THAT(outcomes(test), ElementsAre(State{0}, State{1}));
 }
 
+TEST_F(OnLavapipe, SubgroupsWithDifferentBarriersKeepTheirOrder) {
+  const std::string barrier = "cbar.acq_rel.sg.semsc0.semav.semvis 0";
+  const litmus::Test test = test_of({{"sg 0, wg 0", "st.nonpriv.sc0 x, 1; " + barrier},
+                                     {"sg 0, wg 0", barrier + "; ld.nonpriv.sc0 r0, x"},
+                                     {"sg 1, wg 0", "st.sc0 z, 1"}},
+                                    "exists (P1:r0 == 0 /\\ z == 1)");
+  for (const Route route : {Route::spirv, Route::glsl}) {
+    EXPECT_THAT(outcomes(test, route), ElementsAre(State{1, 1}));
+  }
+}
+
 TEST_F(OnLavapipe, SkipsNameWhatIsMissing) {
   const auto skips = [](const char* reason) {
     return ThrowsMessage<generators::Unsupported>(HasSubstr(reason));
