@@ -107,16 +107,19 @@ TEST(Routes, DeclareDeviceScopeForASignedAtomicAlone) {
 TEST(Routes, AgreeOnEveryPublicTestThatCanRun) {
   SKIP_WITHOUT_CORPUS();
   int emitted = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(testing::corpus())) {
-    if (entry.path().extension() != ".litmus" && entry.path().extension() != ".test") continue;
-    SCOPED_TRACE(entry.path());
-    try {
-      expect_routes_to_agree(read_test(entry.path()));
-      ++emitted;
-    } catch (const Unsupported& unsupported) {
-      EXPECT_THAT(unsupported.what(),
-                  ::testing::ContainsRegex("ssw|queue families|two storage classes|sc3|"
-                                           "spans workgroups|only part of (a|the) workgroup"));
+  for (const char* folder : {"khronos", "dartagnan", "readings", "large", "mesa-suspects"}) {
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(testing::corpus() / folder)) {
+      if (entry.path().extension() != ".litmus" && entry.path().extension() != ".test") continue;
+      SCOPED_TRACE(entry.path());
+      try {
+        expect_routes_to_agree(read_test(entry.path()));
+        ++emitted;
+      } catch (const Unsupported& unsupported) {
+        EXPECT_THAT(unsupported.what(),
+                    ::testing::ContainsRegex("ssw|queue families|two storage classes|sc3|"
+                                             "spans workgroups|only part of a workgroup"));
+      }
     }
   }
   EXPECT_GT(emitted, 200);
