@@ -75,7 +75,7 @@ results::ExitStatus compile_command(const Options& options) {
   if (is_binary && output == "-" && isatty(STDOUT_FILENO) != 0) {
     throw UsageError("--emit " + options.emit + " is binary: give -o FILE, or emit spvasm or agx");
   }
-  const bool is_module = input.ends_with(".spv") || input.ends_with(".spvasm");
+  const bool is_module = has_extension(input, ".spv") || has_extension(input, ".spvasm");
   results::write_file(output, is_module
                                   ? compile_module(input, options)
                                   : compile_test(harness::Case::named(input).load().test, options));

@@ -16,6 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Nobody writes to a pipe that merely lies in a folder, so to open it would be to wait for ever.
+Case found_in_folder(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  if (!entry.is_other(ignored)) return {entry.path(), true};
+  const auto refuse = [path = entry.path().string()]() -> Test {
+    throw ParseError(path + ":1:1: expected an ordinary file, not a pipe, socket or device");
+  };
+  return {entry.path(), true, std::async(std::launch::deferred, refuse)};
+}
+
 // Hidden entries are editors' and archivers' leavings. A folder that cannot be listed stays in the
 // list, so that it is reported as unreadable and not passed over.
 void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector<Case>& found) {
@@ -29,7 +39,7 @@ void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector
     if (entry.is_directory(error)) {
       find_tests(entry.path(), visited, found);
     } else if (has_test_extension(entry.path())) {
-      found.push_back({entry.path(), true});
+      found.push_back(found_in_folder(entry));
     }
   }
 }
@@ -48,10 +58,7 @@ std::optional<generators::Generated> generate_named(std::string_view name) {
 }  // namespace
 
 bool has_test_extension(const std::string& path) {
-  const auto matches = [&](const char* glob) {
-    return fnmatch(glob, path.c_str(), FNM_CASEFOLD) == 0;
-  };
-  return matches("*.litmus") || matches("*.test");
+  return has_extension(path, ".litmus") || has_extension(path, ".test");
 }
 
 Case Case::named(const std::string& handle) {
@@ -80,6 +87,7 @@ Selection::Selection(const std::vector<std::string>& paths, std::optional<genera
   for (const std::string& path : paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
+      has_folder_ = true;
       std::set<fs::path> visited;
       find_tests(path, visited, given_);
     } else {

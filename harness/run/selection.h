@@ -39,6 +39,8 @@ class Selection {
             std::vector<std::string> globs);
 
   void for_each(const std::function<void(const Case&)>& visit) const;
+  // Whether it holds all of a suite or a folder, and not just some chosen tests.
+  bool is_whole() const { return globs_.empty() && (suite_ || has_folder_); }
 
  private:
   bool keeps(const std::string& name) const;
@@ -47,6 +49,7 @@ class Selection {
   std::optional<generators::Suite> suite_;
   std::vector<std::string> globs_;
   std::vector<Case> given_;
+  bool has_folder_ = false;
 };
 
 }  // namespace litmus::harness

@@ -17,6 +17,9 @@ struct ParseError : std::runtime_error {
 Test parse_litmus(std::string_view text, std::string_view file);
 Test parse_khronos(std::string_view text, std::string_view file);
 
+// In any case of letters. `extension` includes its dot.
+bool has_extension(std::string_view path, std::string_view extension);
+
 // Picks the format by the extension. A file that cannot be read is a ParseError too.
 Test read_test(const std::string& path);
 

@@ -1,8 +1,7 @@
 #include <fmt/core.h>
+#include <strings.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -33,18 +32,16 @@ std::string read_bounded(const std::string& path) {
   return text;
 }
 
-bool has_khronos_extension(std::string_view path) {
-  constexpr std::string_view extension = ".test";
-  return path.size() >= extension.size() &&
-         std::equal(extension.rbegin(), extension.rend(), path.rbegin(),
-                    [](char wanted, unsigned char found) { return wanted == std::tolower(found); });
-}
-
 }  // namespace
+
+bool has_extension(std::string_view path, std::string_view extension) {
+  return path.size() >= extension.size() && strncasecmp(&path[path.size() - extension.size()],
+                                                        extension.data(), extension.size()) == 0;
+}
 
 Test read_test(const std::string& path) {
   const std::string text = read_bounded(path);
-  return has_khronos_extension(path) ? parse_khronos(text, path) : parse_litmus(text, path);
+  return has_extension(path, ".test") ? parse_khronos(text, path) : parse_litmus(text, path);
 }
 
 }  // namespace litmus
