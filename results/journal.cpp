@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -25,6 +26,7 @@ Journal::Journal(std::string path, const std::string& run, std::uint64_t tests, 
   if (descriptor < 0)
     throw BadInput(fmt::format("cannot write {}: {}", path_, std::strerror(errno)));
   file_.reset(fdopen(descriptor, "r+"));
+  if (!std::filesystem::is_regular_file(path_)) throw BadInput(path_ + " is not a litmus journal");
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw JournalBusy(path_ + " is in use by another run");
   }
@@ -43,10 +45,11 @@ void Journal::read_entries(const std::string& header, std::uint64_t tests) {
   const auto next_whole_line = [&] { return std::getline(file, line) && !file.eof(); };
   if (!next_whole_line()) return;
   if (line != header) {
-    throw BadInput(fmt::format(
-        "{} is from a run with other options, tests or programs, so its results do not hold for "
-        "this one; leave out --resume to start again",
-        path_));
+    throw BadInput(
+        fmt::format("{} is from a run with other options, variables, tests or programs, so its "
+                    "results do not hold for "
+                    "this one; leave out --resume to start again",
+                    path_));
   }
   end_ = line.size() + 1;
   earlier_.resize(tests);

@@ -21,7 +21,9 @@ std::string partial_name(const fs::path& destination) {
 
 }  // namespace
 
-bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+bool is_standard_output(const std::string& path) {
+  return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+}
 
 bool is_ordinary_file(const std::string& path) {
   if (is_standard_output(path) || path.starts_with("/dev/fd/") || path == "/dev/stderr")
@@ -30,7 +32,9 @@ bool is_ordinary_file(const std::string& path) {
 }
 
 bool same_destination(const std::string& a, const std::string& b) {
-  if (!is_ordinary_file(a) || !is_ordinary_file(b)) return a == b && a != "/dev/null";
+  if (!is_ordinary_file(a) || !is_ordinary_file(b)) {
+    return (a == b && a != "/dev/null") || (is_standard_output(a) && is_standard_output(b));
+  }
   const auto resolved = [](const std::string& path) {
     std::error_code error;
     auto result = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);

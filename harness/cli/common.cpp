@@ -1,13 +1,20 @@
 #include "harness/cli/common.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <system_error>
 #include <thread>
 
 #include "results/text.h"
 
 namespace litmus::cli {
+namespace {
+
+void require_written(bool written) {
+  if (written || errno == EBADF || errno == EPIPE) return;
+  throw std::system_error(errno, std::generic_category(), "cannot write the output");
+}
+
+}  // namespace
 
 harness::Selection select_tests(const Options& options, generators::Suite fallback) {
   using generators::Suite;
@@ -30,8 +37,10 @@ std::FILE* log_stream(const Options& options) {
 }
 
 void say(std::FILE* stream, std::string_view text) {
-  if (!text.empty()) fmt::print(stream, "{}", text);
+  require_written(text.empty() || std::fwrite(text.data(), 1, text.size(), stream) == text.size());
 }
+
+void flush(std::FILE* stream) { require_written(std::fflush(stream) == 0); }
 
 void complain(std::string_view message) {
   std::fflush(stdout);

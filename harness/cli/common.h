@@ -18,8 +18,10 @@ unsigned job_count(const Options& options);
 // Standard output, unless a report is going there.
 std::FILE* log_stream(const Options& options);
 
-// Throws if the text cannot be written, so that a full disk is not a success.
+// Both throw if the text cannot be written, so that a full disk is not a success. A stream that
+// is closed, or whose reader has left, is no error: nobody wants the text.
 void say(std::FILE* stream, std::string_view text);
+void flush(std::FILE* stream);
 
 // One line on standard error.
 void complain(std::string_view message);

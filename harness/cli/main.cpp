@@ -1,5 +1,7 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
-#include <system_error>
 
 #include "harness/cli/command_line.h"
 #include "harness/cli/common.h"
@@ -11,6 +13,14 @@ namespace {
 
 using results::ExitStatus;
 
+// Otherwise the next file to be opened takes a closed stream's number, and the log goes into it.
+// Read-only, so that a report which is sent there still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 ExitStatus give_up(ExitStatus status, const std::exception& cause) {
   complain(std::string("litmus: ") + cause.what());
   return status;
@@ -19,9 +29,7 @@ ExitStatus give_up(ExitStatus status, const std::exception& cause) {
 ExitStatus run_catching(int argc, const char* const* argv) {
   try {
     const ExitStatus status = run_command_line(argc, argv);
-    if (std::fflush(stdout) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-    }
+    flush(stdout);
     return status;
   } catch (const ParseError& error) {
     complain(error.what());  // editors look for file:line:column at the start of the line
@@ -42,6 +50,7 @@ ExitStatus run_catching(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   litmus::harness::serve_if_worker(argc, argv);
+  litmus::cli::occupy_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that can be reported
   return static_cast<int>(litmus::cli::run_catching(argc, argv));
 }
