@@ -1,4 +1,4 @@
-// The tests that are known to fail, as Mesa's CI lists them: `name,Fail`.
+// What each test is expected to do, as Mesa's CI lists it: `name,Fail`.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/list_file.h"
+#include "results/name_patterns.h"
 #include "results/result.h"
 
 namespace litmus::results {
@@ -13,13 +14,31 @@ namespace litmus::results {
 class Baseline {
  public:
   // Throws BadInput.
-  explicit Baseline(const std::vector<ListEntry>& entries);
+  explicit Baseline(const std::vector<ListEntry>& entries,
+                    const std::vector<ListEntry>& flakes = {});
+
+  const NamePatterns& flakes() const { return flakes_; }
 
   // Only an exhaustive target can show that a failure is gone.
   Standing standing_of(const TestResult& result, bool exhaustive) const;
 
+  // Says that a test of this name or path exists.
+  void note_test(const std::string& name);
+  // "file:line: name" for each name that note_test() was never given, in the order of the lines.
+  std::vector<std::string> unmatched_lines() const;
+
  private:
-  std::unordered_map<std::string, Status> expected_;  // by name, or by file where names repeat
+  struct Line {
+    Status status = Status::pass;
+    std::string where;
+    std::size_t position = 0;
+    bool names_a_test = false;
+  };
+
+  Standing listed_standing(const TestResult& result, bool exhaustive) const;
+
+  std::unordered_map<std::string, Line> lines_;  // by name, or by file where names repeat
+  NamePatterns flakes_;
 };
 
 }  // namespace litmus::results

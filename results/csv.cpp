@@ -16,12 +16,8 @@ bool looks_like_formula(std::string_view text) {
 
 // deqp-runner's words. It counts Warn as a success that is not a pass, which is what racy and
 // inconclusive are.
-std::string_view deqp_status(const TestResult& result) {
-  // A known error stays a Crash, so that the file can serve as the next baseline.
-  if (result.standing == Standing::known_failure && result.status == Status::fail)
-    return "ExpectedFail";
-  if (result.standing == Standing::unexpected_pass) return "UnexpectedImprovement(Pass)";
-  switch (result.status) {
+std::string_view deqp_word(Status status) {
+  switch (status) {
     case Status::pass: return "Pass";
     case Status::fail: return "Fail";
     case Status::skip: return "Skip";
@@ -30,6 +26,18 @@ std::string_view deqp_status(const TestResult& result) {
     case Status::error: break;
   }
   return "Crash";
+}
+
+std::string deqp_status(const TestResult& result) {
+  // A known error stays a Crash, so that the file can serve as the next baseline.
+  if (result.standing == Standing::known_failure && result.status == Status::fail)
+    return "ExpectedFail";
+  if (result.standing == Standing::known_flake) return "KnownFlake";
+  if (result.standing == Standing::unexpected_pass ||
+      result.standing == Standing::failure_not_judged) {
+    return fmt::format("UnexpectedImprovement({})", deqp_word(result.status));
+  }
+  return std::string(deqp_word(result.status));
 }
 
 std::string csv_entry(const TestResult& result) {

@@ -13,19 +13,23 @@ namespace {
 
 constexpr std::size_t most_lines_listed = 10;
 
-std::set<std::string> outcomes_of(const TestResult& result) {
+enum class Outcomes : std::uint8_t { all, forbidden };
+
+std::set<std::string> outcomes_of(const TestResult& result, Outcomes which) {
   std::set<std::string> outcomes;
   for (const Sighting& seen : result.observed.value_or(std::vector<Sighting>())) {
+    if (which == Outcomes::forbidden && !seen.forbidden) continue;
     outcomes.insert(describe_state(result.variables, seen.state) +
                     (seen.forbidden ? " (forbidden)" : ""));
   }
   return outcomes;
 }
 
-void list_extra_outcomes(const TestResult& with, const TestResult& without,
+void list_extra_outcomes(const TestResult& with, const TestResult& without, Outcomes which,
                          std::vector<std::string>& lines) {
   std::vector<std::string> extra;
-  std::ranges::set_difference(outcomes_of(with), outcomes_of(without), std::back_inserter(extra));
+  std::ranges::set_difference(outcomes_of(with, which), outcomes_of(without, which),
+                              std::back_inserter(extra));
   if (!extra.empty()) lines.push_back(fmt::format("{}: {}", with.handle(), fmt::join(extra, "; ")));
 }
 
@@ -49,8 +53,14 @@ void compare_test(const TestResult& before, const TestResult& after, const Envir
     (now.on_interpreter() ? difference.fixes : difference.not_seen_again).push_back(after.handle());
   }
   if (was_judged(before.status) && was_judged(after.status) && before.observed != after.observed) {
-    list_extra_outcomes(after, before, difference.outcomes_gained);
-    list_extra_outcomes(before, after, difference.outcomes_lost);
+    list_extra_outcomes(after, before, Outcomes::all, difference.outcomes_gained);
+    list_extra_outcomes(before, after, Outcomes::all, difference.outcomes_lost);
+  }
+  if (before.status == Status::fail && after.status == Status::fail) {
+    list_extra_outcomes(after, before, Outcomes::forbidden, difference.new_forbidden_outcomes);
+  }
+  if ((was_judged(before.status) || is_broken(before.status)) && was_judged(after.status)) {
+    ++difference.compared;
   }
   if (before.code && after.code) {
     ++difference.compiled_in_both;
@@ -60,6 +70,14 @@ void compare_test(const TestResult& before, const TestResult& after, const Envir
     difference.waits.before += before.code->waits;
     difference.waits.after += after.code->waits;
   }
+}
+
+std::string describe_other_target(const Environment& before, const Environment& after) {
+  std::vector<std::string_view> settings = differing_settings(before, after);
+  if (before.driver_path != after.driver_path) settings.emplace_back("driver path");
+  if (settings.empty()) return "";
+  return fmt::format("The targets differ in: {}\n  before: {}\n  after:  {}\n",
+                     fmt::join(settings, ", "), describe_target(before), describe_target(after));
 }
 
 std::string describe_code(const Difference& difference) {
@@ -95,7 +113,8 @@ Difference compare(const Report& before, const Report& after) {
     }
   }
 
-  Difference difference;
+  Difference difference{
+      .other_target = describe_other_target(before.heading.environment, after.heading.environment)};
   for (std::size_t i = 0; i < after.tests.size(); ++i) {
     const TestResult& result = after.tests[i];
     if (earlier[i] != nullptr) {
@@ -117,7 +136,7 @@ Difference compare(const Report& before, const Report& after) {
 }
 
 std::string describe(const Difference& difference, bool verbose) {
-  std::string text;
+  std::string text = difference.other_target;
   const auto list = [&](std::string_view title, const std::vector<std::string>& lines) {
     if (lines.empty()) return;
     const std::size_t shown = verbose ? lines.size() : std::min(lines.size(), most_lines_listed);
@@ -126,6 +145,7 @@ std::string describe(const Difference& difference, bool verbose) {
     if (shown < lines.size()) text += "  (-v lists them all)\n";
   };
   list("New failures", difference.new_failures);
+  list("New forbidden outcomes where a test already failed", difference.new_forbidden_outcomes);
   list("No longer judged", difference.no_longer_judged);
   list("Fixed", difference.fixes);
   list("Failed before, and not seen to fail now", difference.not_seen_again);
@@ -134,7 +154,12 @@ std::string describe(const Difference& difference, bool verbose) {
   list("Only in the first report", difference.only_before);
   list("Only in the second report", difference.only_after);
   text += describe_code(difference);
-  return printable(text + (difference.is_regression() ? "REGRESSION\n" : "No regression.\n"));
+  switch (difference.exit_status()) {
+    case ExitStatus::success: text += "No regression.\n"; break;
+    case ExitStatus::failed: text += "REGRESSION\n"; break;
+    default: text += "NOTHING COMPARED: no test was judged in both reports.\n";
+  }
+  return printable(text);
 }
 
 }  // namespace litmus::results

@@ -15,7 +15,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int max_nesting = 16;
-constexpr std::array<std::string_view, 3> standing_names{"", "known_failure", "unexpected_pass"};
+constexpr std::array<std::string_view, 6> standing_names{
+    "", "known_failure", "unexpected_pass", "failure_not_judged", "pass_not_judged", "known_flake"};
 
 constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> optional_settings{{
     {"version", &Environment::version},
@@ -25,6 +26,13 @@ constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> opti
     {"through", &Environment::through},
     {"mutant", &Environment::mutant},
     {"stress", &Environment::stress},
+}};
+
+// Written only when true.
+constexpr std::array<std::pair<const char*, bool TestResult::*>, 3> model_marks{{
+    {"is_claim", &TestResult::is_claim},
+    {"may_hang", &TestResult::may_hang},
+    {"thin_air", &TestResult::thin_air},
 }};
 
 std::string dump(const Json& json) {
@@ -141,6 +149,7 @@ TestResult result_from(const Json& json) {
   result.standing = standing_from(json.value("baseline", ""));
   result.racy = json.value("racy", false);
   result.condition_holds = json.value("condition_holds", false);
+  for (const auto& [key, mark] : model_marks) result.*mark = json.value(key, false);
   for (const Json& state : array_at(json, "allowed")) {
     result.allowed.push_back(state_from(state, result.variables));
   }
@@ -180,6 +189,11 @@ Heading heading_from(const Json& json) {
   for (const auto& [key, member] : optional_settings) environment.*member = settings.value(key, "");
   environment.arguments = settings.value("arguments", environment.arguments);
   environment.chains = settings.value("chains", true);
+  environment.variables = settings.value("variables", environment.variables);
+  environment.skips = settings.value("skips", environment.skips);
+  environment.flakes = settings.value("flakes", environment.flakes);
+  environment.asserts = settings.value("assert", false);
+  heading.unmatched_baseline = json.value("unmatched_baseline", heading.unmatched_baseline);
   if (const auto shard = json.find("shard"); shard != json.end()) {
     heading.shard = Shard{shard->at("index"), shard->at("count"), shard->at("selected"),
                           shard->at("selection")};
@@ -202,6 +216,10 @@ std::string json_head(const Heading& heading, const Summary& summary) {
   }
   if (!environment.arguments.empty()) settings["arguments"] = environment.arguments;
   settings["chains"] = environment.chains;
+  if (!environment.variables.empty()) settings["variables"] = environment.variables;
+  if (!environment.skips.empty()) settings["skips"] = environment.skips;
+  if (!environment.flakes.empty()) settings["flakes"] = environment.flakes;
+  if (environment.asserts) settings["assert"] = true;
   if (!caveat(environment).empty()) settings["caveat"] = caveat(environment);
 
   std::string head =
@@ -212,6 +230,9 @@ std::string json_head(const Heading& heading, const Summary& summary) {
                                                  {"selected", shard->selected},
                                                  {"selection", shard->selection}}));
   }
+  if (!heading.unmatched_baseline.empty()) {
+    head += fmt::format("\"unmatched_baseline\":{},\n", dump(heading.unmatched_baseline));
+  }
   Json counts;
   for (const Status status : all_statuses) counts[name_of(status)] = summary.count(status);
   return head + fmt::format("\"summary\":{},\n\"tests\":[\n", dump(counts));
@@ -219,7 +240,7 @@ std::string json_head(const Heading& heading, const Summary& summary) {
 
 std::string json_of(const TestResult& result) {
   Json json{{"name", result.name}};
-  json.get_ref<Json::object_t&>().reserve(20);  // growing would copy every state
+  json.get_ref<Json::object_t&>().reserve(24);  // growing would copy every state
   if (!result.file.empty()) json["file"] = result.file;
   json["status"] = name_of(result.status);
   json["reason"] = result.reason;
@@ -228,6 +249,9 @@ std::string json_of(const TestResult& result) {
     json["baseline"] = standing_names.at(index(result.standing));
   json["racy"] = result.racy;
   json["condition_holds"] = result.condition_holds;
+  for (const auto& [key, mark] : model_marks) {
+    if (result.*mark) json[key] = true;
+  }
   Json& allowed = json["allowed"] = Json::array();
   for (const State& state : result.allowed) allowed.push_back(state_json(result, state));
   if (result.allowed_is_cut) json["allowed_is_cut"] = true;

@@ -7,16 +7,13 @@
 namespace litmus::results {
 namespace {
 
-// Paths are left out: each CI machine may keep the same driver or profile somewhere else.
-std::string_view mismatch(const Heading& a, const Heading& b) {
+std::string mismatch(const Heading& a, const Heading& b) {
   if (a.shard->count != b.shard->count) return "number of shards";
   if (a.shard->selection != b.shard->selection || a.shard->selected != b.shard->selected) {
     return "selection of tests";
   }
-  Environment moved = b.environment;
-  moved.driver_path = a.environment.driver_path;
-  moved.arguments = a.environment.arguments;
-  return moved == a.environment ? "" : "environment (device, compiler, seed, version or options)";
+  const auto settings = differing_settings(a.environment, b.environment);
+  return settings.empty() ? "" : fmt::format("environment ({})", fmt::join(settings, ", "));
 }
 
 }  // namespace
@@ -46,7 +43,9 @@ Report merge(std::vector<std::pair<std::string, Report>> shards) {
       throw BadInput(fmt::format("shard {}/{} is missing", number, whole.count));
   }
 
-  Report merged{{by_index.at(1)->second.heading.environment, std::nullopt}, {}};
+  // Each shard held the baseline against the whole selection, so the first speaks for all.
+  Report merged{by_index.at(1)->second.heading, {}};
+  merged.heading.shard.reset();
   merged.tests.reserve(whole.selected);
   for (std::uint64_t position = 0; position < whole.selected; ++position) {
     Report& part = by_index.at(position % whole.count + 1)->second;

@@ -13,13 +13,36 @@ std::string_view name_of(Status status) {
 double Twin::confidence() const { return 1 - std::exp(-static_cast<double>(sightings)); }
 
 bool TestResult::alarming() const {
-  return standing == Standing::unexpected_pass ||
+  return standing == Standing::unexpected_pass || is_no_longer_judged() ||
          (status == Status::fail && standing == Standing::unlisted);
+}
+
+std::vector<std::string_view> differing_settings(const Environment& a, const Environment& b) {
+  std::vector<std::string_view> names;
+  const auto compare = [&](std::string_view name, auto member) {
+    if (a.*member != b.*member) names.push_back(name);
+  };
+  compare("device", &Environment::device);
+  compare("compiler", &Environment::compiler);
+  compare("driver version", &Environment::driver_version);
+  compare("Mesa's variables", &Environment::variables);
+  compare("chains", &Environment::chains);
+  compare("litmus version", &Environment::version);
+  compare("--seed", &Environment::seed);
+  compare("--via", &Environment::via);
+  compare("--through", &Environment::through);
+  compare("--mutant", &Environment::mutant);
+  compare("--time or --profile", &Environment::stress);
+  compare("--skips", &Environment::skips);
+  compare("--flakes", &Environment::flakes);
+  compare("--assert", &Environment::asserts);
+  return names;
 }
 
 void Summary::add(const TestResult& result) {
   ++counts_.at(index(result.status));
   if (result.standing == Standing::known_failure) ++known_failures_;
+  if (result.standing == Standing::known_flake) ++known_flakes_;
   if (result.standing == Standing::unexpected_pass) ++unexpected_passes_;
   if (result.alarming()) ++alarms_;
   if (result.is_new_error()) ++new_errors_;

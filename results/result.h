@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -26,8 +27,15 @@ inline constexpr std::array all_statuses{Status::pass, Status::fail,         Sta
 
 std::string_view name_of(Status status);
 
-// How a result stands against --baseline.
-enum class Standing : std::uint8_t { unlisted, known_failure, unexpected_pass };
+// How a result stands against --baseline and --flakes.
+enum class Standing : std::uint8_t {
+  unlisted,
+  known_failure,
+  unexpected_pass,
+  failure_not_judged,  // listed as a failure, and now skip, racy or inconclusive
+  pass_not_judged,     // likewise, listed as a pass
+  known_flake,
+};
 
 struct Sighting {
   State state;
@@ -124,6 +132,9 @@ struct TestResult {
 
   // What names this test on a command line.
   const std::string& handle() const { return file.empty() ? name : file; }
+  bool is_no_longer_judged() const {
+    return standing == Standing::failure_not_judged || standing == Standing::pass_not_judged;
+  }
   // Whether it makes the run exit 1.
   bool alarming() const;
   bool is_new_error() const { return status == Status::error && standing == Standing::unlisted; }
@@ -144,10 +155,18 @@ struct Environment {
   std::string stress;
   std::vector<std::string> arguments;  // the options that name this target
   bool chains = true;
+  std::map<std::string, std::string> variables;  // of the process, that change Mesa's compiler
+  std::vector<std::string> skips;                // the patterns
+  std::vector<std::string> flakes;
+  bool asserts = false;
 
   bool on_interpreter() const { return device == "interp"; }
   bool operator==(const Environment&) const = default;
 };
+
+// The names of the settings in which they differ. Paths are left out, since each CI machine may
+// keep the same driver or profile somewhere else.
+std::vector<std::string_view> differing_settings(const Environment& a, const Environment& b);
 
 // Part `index` of `count`, from 1: every count-th test of a selection.
 struct Shard {
@@ -164,6 +183,7 @@ struct Shard {
 struct Heading {
   Environment environment;
   std::optional<Shard> shard;
+  std::vector<std::string> unmatched_baseline;  // "file:line: name", for lines that name no test
 
   bool operator==(const Heading&) const = default;
 };
@@ -188,6 +208,7 @@ class Summary {
   std::uint64_t count(Status status) const { return counts_.at(index(status)); }
   std::uint64_t total() const;
   std::uint64_t known_failures() const { return known_failures_; }
+  std::uint64_t known_flakes() const { return known_flakes_; }
   std::uint64_t unexpected_passes() const { return unexpected_passes_; }
   std::uint64_t alarms() const { return alarms_; }
   std::uint64_t new_errors() const { return new_errors_; }
@@ -200,6 +221,7 @@ class Summary {
  private:
   std::array<std::uint64_t, all_statuses.size()> counts_{};
   std::uint64_t known_failures_ = 0;
+  std::uint64_t known_flakes_ = 0;
   std::uint64_t unexpected_passes_ = 0;
   std::uint64_t alarms_ = 0;
   std::uint64_t new_errors_ = 0;

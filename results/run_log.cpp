@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "results/test_text.h"
 #include "results/text.h"
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t most_shown_of_a_kind = 10;
 constexpr std::size_t most_groups = 4;
+constexpr std::size_t most_skip_reasons = 4;
 constexpr double high_confidence = 0.95;
 
 constexpr std::array<std::string_view, all_statuses.size()> meanings{
@@ -35,9 +38,7 @@ std::string describe_traits(const FailureGroup& group) {
 }  // namespace
 
 RunLog::RunLog(Environment environment, bool verbose)
-    : environment_(std::move(environment)),
-
-      verbose_(verbose) {}
+    : environment_(std::move(environment)), verbose_(verbose) {}
 
 std::string RunLog::opening(std::uint64_t tests) const {
   return printable(
@@ -47,6 +48,11 @@ std::string RunLog::opening(std::uint64_t tests) const {
 std::string RunLog::add(const TestResult& result) {
   summary_.add(result);
   groups_.add(result);
+  claims_.add(result);
+  if (result.status == Status::skip) ++skips_[std::string(first_line(result.reason))];
+  if (result.is_no_longer_judged() && not_judged_++ == 0) {
+    first_not_judged_ = result.handle() + ": " + describe_verdict(result);
+  }
   if (result.status == Status::pass && result.twin) {
     ++with_twin_;
     if (result.twin->confidence() >= high_confidence) ++confident_;
@@ -63,8 +69,9 @@ std::string RunLog::add(const TestResult& result) {
   }
 
   if (result.unreadable) return "";  // its message goes to standard error
-  const bool expected = result.standing == Standing::known_failure ||
-                        (result.status == Status::pass && !result.alarming());
+  const bool expected =
+      result.standing == Standing::known_failure ||
+      (result.status == Status::pass && !result.alarming() && doubts_about(result).empty());
   if (!verbose_ && expected) return "";
   const std::uint64_t shown = ++shown_.at(index(result.status));
   if (!verbose_ && shown > most_shown_of_a_kind) {
@@ -81,12 +88,21 @@ std::string RunLog::counts() const {
   std::string text;
   for (const Status status : all_statuses) {
     if (summary_.count(status) == 0 && status != Status::pass) continue;
+    const std::string_view meaning =
+        status == Status::fail && environment_.asserts
+            ? "a forbidden outcome, broken code, or what --assert forbids"
+            : meanings.at(index(status));
     text += fmt::format("{:>9} {:<13}{}\n", with_separators(summary_.count(status)),
-                        name_of(status), meanings.at(index(status)));
+                        name_of(status), meaning);
+    if (status == Status::skip) text += skips_by_reason();
   }
   if (summary_.known_failures() != 0) {
     text += fmt::format("The baseline lists {} of these as known.\n",
                         with_separators(summary_.known_failures()));
+  }
+  if (summary_.known_flakes() != 0) {
+    text +=
+        fmt::format("--flakes excuses {} of these.\n", with_separators(summary_.known_flakes()));
   }
   if (!environment_.on_interpreter()) {
     text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
@@ -102,20 +118,37 @@ std::string RunLog::counts() const {
   return text;
 }
 
+std::string RunLog::skips_by_reason() const {
+  std::vector<std::pair<std::string, std::uint64_t>> reasons(skips_.begin(), skips_.end());
+  std::ranges::stable_sort(reasons, std::greater(), [](const auto& each) { return each.second; });
+  while (!verbose_ && reasons.size() > most_skip_reasons) {
+    const std::uint64_t rarest = reasons.back().second;
+    reasons.pop_back();
+    reasons.back() = {"other reasons, which -v lists", reasons.back().second + rarest};
+  }
+  std::string text;
+  for (const auto& [reason, tests] : reasons) {
+    text += fmt::format("{:>21}  {}\n", with_separators(tests), reason);
+  }
+  return text;
+}
+
 std::string RunLog::failures() const {
   std::string text;
   for (const FailureGroup& group : groups_.groups(most_groups)) {
-    const std::string handle =
-        group.smallest.starts_with('-') ? "./" + group.smallest : group.smallest;
-    text +=
-        fmt::format("{}: {}\n  smallest: {}\n  replay:   litmus explain {}{}\n",
-                    counted(group.tests, "test"), describe_traits(group), first_line(group.reason),
-                    shell_word(handle), target_arguments(environment_));
+    text += fmt::format("{}: {}\n  smallest: {}\n  replay:   {}\n", counted(group.tests, "test"),
+                        describe_traits(group), first_line(group.reason),
+                        replay_line(environment_, group.smallest));
   }
   if (summary_.unexpected_passes() != 0) {
     text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",
                         counted(summary_.unexpected_passes(), "test"), first_unexpected_pass_);
   }
+  if (not_judged_ != 0) {
+    text += fmt::format("No longer judged: {} that the baseline lists. The first: {}\n",
+                        counted(not_judged_, "test"), first_line(first_not_judged_));
+  }
+  text += claims_.describe();
   if (!first_error_.empty()) text += fmt::format("The first error: {}\n", first_line(first_error_));
   return text.empty() ? "" : "\n" + text;
 }
@@ -134,12 +167,19 @@ std::string RunLog::verdict() const {
   if (summary_.total() == 0) return "NOTHING CHECKED: no test was selected.";
   if (summary_.exit_status_of_run() != ExitStatus::success)
     return "NOTHING CHECKED: no test passed.";
-  return summary_.known_failures() == 0 ? "PASSED: no forbidden outcome."
-                                        : "PASSED: no new failure.";
+  return summary_.known_failures() + summary_.known_flakes() == 0 ? "PASSED: no forbidden outcome."
+                                                                  : "PASSED: no new failure.";
 }
 
-std::string RunLog::closing() const {
-  return printable(fmt::format("\n{}{}\n{}\n", counts(), failures(), verdict()));
+std::string RunLog::closing(const std::vector<std::string>& unmatched_baseline) const {
+  std::string unmatched;
+  if (!unmatched_baseline.empty()) {
+    unmatched = fmt::format("The baseline names no test of this run in {}{}\n",
+                            counted(unmatched_baseline.size(), "line"),
+                            verbose_ ? fmt::format(":\n  {}", fmt::join(unmatched_baseline, "\n  "))
+                                     : ". The first: " + unmatched_baseline.front());
+  }
+  return printable(fmt::format("\n{}{}{}\n{}\n", counts(), unmatched, failures(), verdict()));
 }
 
 }  // namespace litmus::results

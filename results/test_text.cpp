@@ -6,6 +6,7 @@
 
 #include "litmus/format/format.h"
 #include "litmus/variables.h"
+#include "results/claims.h"
 #include "results/text.h"
 
 namespace litmus::results {
@@ -38,7 +39,13 @@ std::string describe_verdict(const TestResult& result) {
   }
   std::string text(name_of(result.status));
   if (result.standing == Standing::known_failure) text += " (known)";
+  if (result.standing == Standing::known_flake) text += " (known flake)";
+  if (result.standing == Standing::failure_not_judged) text += " (the baseline lists a failure)";
+  if (result.standing == Standing::pass_not_judged) text += " (the baseline lists a pass)";
   if (!result.reason.empty()) text += ": " + result.reason;
+  for (const std::string_view doubt : doubts_about(result)) {
+    if (!result.reason.starts_with(doubt)) text += fmt::format("; {}", doubt);
+  }
   if (result.twin) {
     text += fmt::format("; its twin's weak outcome appeared {}, confidence {:.1f}%",
                         counted(result.twin->sightings, "time"), 100 * result.twin->confidence());

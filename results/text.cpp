@@ -8,6 +8,18 @@
 #include "results/json.h"
 
 namespace litmus::results {
+namespace {
+
+// "A=1 B='2 3'".
+std::string assignments(const Environment& environment) {
+  std::string text;
+  for (const auto& [name, value] : environment.variables) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", shell_word(name), shell_word(value));
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   const auto is_plain = [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); };
@@ -63,6 +75,7 @@ std::string describe_target(const Environment& environment) {
   } else {
     text = fmt::format("the {} AGX compiler, on the reference interpreter", environment.compiler);
   }
+  if (!environment.variables.empty()) text += ", under " + assignments(environment);
   if (!environment.mutant.empty()) text += ", with the seeded fault " + environment.mutant;
   if (environment.via == "glsl") text += ", by way of GLSL";
   if (!environment.through.empty()) text += ", through " + shell_word(environment.through);
@@ -77,10 +90,11 @@ std::string_view caveat(const Environment& environment) {
              : "A device run samples executions, so a pass is evidence and not proof.";
 }
 
-std::string target_arguments(const Environment& environment) {
-  std::string text;
+std::string replay_line(const Environment& environment, const std::string& test) {
+  std::string text = environment.variables.empty() ? "" : assignments(environment) + ' ';
+  text += "litmus explain " + shell_word(test.starts_with('-') ? "./" + test : test);
   for (const std::string& word : environment.arguments) text += ' ' + shell_word(word);
-  return text;
+  return environment.asserts ? text + " --assert" : text;
 }
 
 }  // namespace litmus::results

@@ -30,7 +30,7 @@ std::string describe_target(const Environment& environment);
 // What a pass on this target does and does not show.
 std::string_view caveat(const Environment& environment);
 
-// What makes another command use the same target, ready for a shell, each word after a space.
-std::string target_arguments(const Environment& environment);
+// The shell command that explains a test on the same target.
+std::string replay_line(const Environment& environment, const std::string& test);
 
 }  // namespace litmus::results

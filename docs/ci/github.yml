@@ -1,4 +1,5 @@
 # The gate in four shards. Set the variable LITMUS_IMAGE to an image that has litmus installed.
+# expected.csv lists the passes too, as ../ci.md shows, so a test that stops running fails the job.
 name: litmus
 on: [push, pull_request]
 
@@ -13,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: >-
-          litmus run --suite gate --baseline fails.txt
+          litmus run --suite gate --baseline expected.csv
           --shard ${{ matrix.shard }}/4 --json shard-${{ matrix.shard }}.json
       - if: always()
         uses: actions/upload-artifact@v4

@@ -1,10 +1,11 @@
 # The gate in four shards. The image must have litmus installed.
+# expected.csv lists the passes too, as ../ci.md shows, so a test that stops running fails the job.
 litmus:
   stage: test
   parallel: 4
   script:
     - >-
-      litmus run --suite gate --baseline fails.txt
+      litmus run --suite gate --baseline expected.csv
       --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --json "shard-$CI_NODE_INDEX.json"
   artifacts:
     when: always

@@ -114,8 +114,7 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
           ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
             "hardware."
           : "This was seen on the device, with many instances of the test in each dispatch.",
-      harness::version(),
-      code_block("litmus explain test.litmus" + target_arguments(setup.environment())), files);
+      harness::version(), code_block(replay_line(setup.environment(), "test.litmus")), files);
   results::write_file(fs::path(folder) / "report.md", report);
   say(stdout,
       results::printable(fmt::format(

@@ -4,6 +4,8 @@
 #include "harness/cli/common.h"
 #include "harness/run/check.h"
 #include "harness/run/ordered_pool.h"
+#include "results/claims.h"
+#include "results/test_text.h"
 #include "results/text.h"
 
 namespace litmus::cli {
@@ -16,14 +18,21 @@ results::ExitStatus check_command(const Options& options) {
   const ModelOptions model{.chains = !options.no_chains};
   results::ReportFiles reports(options.reports);
   std::FILE* const stream = log_stream(options);
+  results::ClaimTally claims;
+  std::uint64_t unmet_expectations = 0;
 
+  // Standard output is for herd's tools to read, so all else goes to standard error.
   const auto report = [&](const harness::Checked& checked) {
-    const results::TestResult& result = checked.result;
+    results::TestResult result = checked.result;
+    if (result.status == results::Status::fail) ++unmet_expectations;
+    if (options.asserts) results::assert_claims(result);
     reports.add(result);
-    if (checked.text.empty()) {
-      complain(result.unreadable ? result.reason : result.handle() + ": error: " + result.reason);
-    } else {
-      say(stream, checked.text);
+    claims.add(result);
+    say(stream, checked.text);
+    if (result.unreadable) {
+      complain(result.reason);
+    } else if (checked.text.empty() || result.status != checked.result.status) {
+      complain(result.handle() + ": " + describe_verdict(result));
     }
   };
   harness::OrderedPool pool(job_count(options));
@@ -35,12 +44,15 @@ results::ExitStatus check_command(const Options& options) {
 
   const results::Summary& summary = reports.summary();
   if (summary.total() == 0) throw harness::UsageError("no .litmus or .test file was selected");
-  reports.commit(
-      {.environment = {
-           .device = "model", .version = std::string(harness::version()), .chains = model.chains}});
-  if (summary.alarms() != 0) {
+  reports.commit({.environment = {.device = "model",
+                                  .version = std::string(harness::version()),
+                                  .chains = model.chains,
+                                  .asserts = options.asserts}});
+  flush(stream);
+  say(stderr, claims.describe());
+  if (unmet_expectations != 0) {
     complain(fmt::format("litmus: an expectation does not hold in {}",
-                         results::counted(summary.alarms(), "test")));
+                         results::counted(unmet_expectations, "test")));
   }
   return summary.exit_status_of_check();
 }

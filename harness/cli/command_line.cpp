@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
 #include "harness/cli/manual.h"
+#include "harness/cli/protect_inputs.h"
 
 namespace litmus::cli {
 namespace {
@@ -114,6 +116,11 @@ class Declare {
     });
   }
 
+  void asserts() {
+    flag("--assert", options_.asserts,
+         "Fail a .litmus test that races, may hang, or has a false forall or ~exists");
+  }
+
   void json() {
     report("--json", options_.reports.json, "Write a JSON report; - is standard output");
   }
@@ -155,7 +162,11 @@ class CommandLine {
       return app_.exit(error) == 0 ? results::ExitStatus::success : results::ExitStatus::bad_usage;
     }
     for (const auto& [subcommand, command] : commands_) {
-      if (subcommand->parsed()) return command(options_);
+      if (!subcommand->parsed()) continue;
+      protect_inputs(options_);
+      // The files are still wanted when the log's reader leaves, as `| head` does.
+      if (!options_.reports.given().empty() || !options_.out.empty()) std::signal(SIGPIPE, SIG_IGN);
+      return command(options_);
     }
     if (!manual_->parsed()) {
       say(stderr, app_.help());
@@ -181,9 +192,12 @@ class CommandLine {
     run.jobs();
     run.option("--shard", options_.shard, "K/N", "Run only part K of N, counted from 1");
     run.repeatable("--baseline", options_.baselines, "FILE",
-                   "Known failures, a `name,Fail` line each");
+                   "Expected results, a `name,Fail` or `name,Pass` line each");
     run.repeatable("--skips", options_.skips, "FILE",
                    "Tests to leave out, a regular expression each line");
+    run.repeatable("--flakes", options_.flakes, "FILE",
+                   "Tests that fail by chance, a regular expression each line");
+    run.asserts();
     run.reports();
     run.flag("--resume", options_.resume, "Finish a run that was cut short");
     run.option("--journal", options_.journal, "FILE",
@@ -193,6 +207,7 @@ class CommandLine {
         add("check", check_command, "Print what the memory model allows, in herd7's layout");
     check.tests("A generated suite");
     check.flag("--no-chains", options_.no_chains, "Turn availability and visibility chains off");
+    check.asserts();
     check.jobs();
     check.json();
 
@@ -225,6 +240,7 @@ class CommandLine {
     explain.one_test();
     explain.target();
     explain.time_per_test("--time");
+    explain.asserts();
 
     Declare shrink = add("shrink", shrink_command,
                          "Cut a failing test down, and write a folder for a bug report");
@@ -276,7 +292,7 @@ class CommandLine {
         add("merge", merge_command, "Join the reports of all shards into that of one run");
     merge.paths("SHARD", "The shards' JSON reports")->required();
     merge.reports();
-    merge.option("-o,--out", options_.reports.json, "FILE", "The same as --json");
+    merge.report("-o,--out", options_.reports.json, "The same as --json");
 
     Declare diff = add("diff", diff_command, "Compare two JSON reports; exit 1 on a regression");
     diff.paths("REPORT", "The earlier report, then the later")->required()->expected(2);

@@ -4,6 +4,7 @@
 #include "harness/cli/common.h"
 #include "harness/cli/explanation.h"
 #include "litmus/format/format.h"
+#include "results/claims.h"
 #include "results/test_text.h"
 #include "results/text.h"
 
@@ -13,9 +14,13 @@ results::ExitStatus explain_command(const Options& options) {
   const harness::Case given = harness::Case::named(options.paths.at(0));
   const Test test = given.load().test;
   harness::Setup setup(options.target);
-  const results::TestResult result = setup.judge().judge(given);
+  results::TestResult result = setup.judge().judge(given);
   say(stdout, results::printable(write_litmus(test)) + '\n' +
                   explain_result(test, result, setup.environment()));
+  if (options.asserts) {
+    results::assert_claims(result);
+    say(stdout, results::printable("\nWith --assert:\n" + describe_verdict(result) + '\n'));
+  }
 
   results::Summary summary;
   summary.add(result);

@@ -20,11 +20,13 @@ struct Options {
   harness::TargetOptions target;
   unsigned jobs = 0;  // 0: the default for the target
   bool verbose = false;
+  bool asserts = false;
 
   results::ReportPaths reports;
   std::string shard;
   std::vector<std::string> baselines;
   std::vector<std::string> skips;
+  std::vector<std::string> flakes;
   std::string journal;
   bool resume = false;
 

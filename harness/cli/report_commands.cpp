@@ -18,7 +18,7 @@ results::Summary write_out(const results::Report& report, const Options& options
     say(stream, log.add(result));
   }
   files.commit(report.heading);
-  say(stream, log.closing());
+  say(stream, log.closing(report.heading.unmatched_baseline));
   return files.summary();
 }
 
@@ -42,7 +42,7 @@ results::ExitStatus diff_command(const Options& options) {
   const results::Difference difference = results::compare(
       results::read_report(options.paths.at(0)), results::read_report(options.paths.at(1)));
   say(stdout, results::describe(difference, options.verbose));
-  return difference.is_regression() ? results::ExitStatus::failed : results::ExitStatus::success;
+  return difference.exit_status();
 }
 
 }  // namespace litmus::cli

@@ -11,9 +11,10 @@
 #include "harness/run/ordered_pool.h"
 #include "litmus/format/format.h"
 #include "results/baseline.h"
+#include "results/claims.h"
 #include "results/digest.h"
+#include "results/name_patterns.h"
 #include "results/run_log.h"
-#include "results/skips.h"
 #include "results/text.h"
 
 namespace litmus::cli {
@@ -39,19 +40,31 @@ results::Shard parse_shard(const std::string& text) {
 }
 
 // A file counts by its content too, so that an edited test is neither resumed nor merged.
-void take_census(const harness::Selection& selection, results::Shard& shard) {
+void take_census(const harness::Selection& selection, results::Shard& shard,
+                 results::Baseline& baseline) {
   results::Digest digest;
   selection.for_each([&](const Case& each) {
     ++shard.selected;
     digest.add(each.handle);
+    baseline.note_test(each.handle);
     if (!each.is_file) return;
     try {
-      digest.add(write_litmus(each.load().test));
+      const Test test = each.load().test;
+      digest.add(write_litmus(test));
+      baseline.note_test(test.name);
     } catch (const ParseError& error) {
       digest.add(error.what());
     }
   });
   shard.selection = digest.hex();
+}
+
+// After the census. The gate's baseline serves the smoke suite too.
+std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
+  if (baseline.unmatched_lines().empty()) return {};
+  generators::for_each_name(generators::Suite::gate,
+                            [&](std::string_view name) { baseline.note_test(std::string(name)); });
+  return baseline.unmatched_lines();
 }
 
 class Run {
@@ -60,37 +73,54 @@ class Run {
       : options_(options),
         shard_(parse_shard(options.shard)),
         selection_(select_tests(options, generators::Suite::smoke)),
-        baseline_(results::read_lists(options.baselines)),
+        baseline_(results::read_lists(options.baselines), results::read_lists(options.flakes)),
         skips_(results::read_lists(options.skips)),
         reports_(options.reports),
         setup_(options.target),
-        log_(setup_.environment(), options.verbose),
+        heading_{environment()},
+        log_(heading_.environment, options.verbose),
         stream_(log_stream(options)) {}
 
   results::ExitStatus perform() {
-    take_census(selection_, shard_);
-    journal_ = open_journal(options_, setup_.environment(), shard_, setup_.programs());
-    mention_resume_when_interrupted();
+    take_census(selection_, shard_, baseline_);
+    if (!options_.shard.empty()) heading_.shard = shard_;
+    if (selection_.is_whole()) heading_.unmatched_baseline = unmatched_lines(baseline_);
+    journal_ = open_journal(options_, heading_.environment, shard_, setup_.programs());
+    if (keeps_results()) mention_resume_when_interrupted();
     say(stream_, log_.opening(shard_.size()));
-    if (options_.resume) {
+    if (options_.resume && !keeps_results()) {
+      say(stream_, "A --through tool may have changed, so every test runs again.\n");
+    } else if (options_.resume) {
       say(stream_, fmt::format("{} came from the journal.\n",
                                results::counted(journal_ ? journal_->recalled() : 0, "result")));
     }
     std::fflush(stream_);
     try {
       run_tests();
-      reports_.commit(
-          {setup_.environment(), options_.shard.empty() ? std::nullopt : std::optional(shard_)});
+      reports_.commit(heading_);
     } catch (const std::system_error& error) {
+      if (!keeps_results()) throw;
       throw std::runtime_error(std::string(error.what()) +
                                "; finished results are kept, and --resume runs the rest");
     }
     if (journal_) journal_->remove();
-    say(stream_, log_.closing());
+    say(stream_, log_.closing(heading_.unmatched_baseline));
     return reports_.summary().exit_status_of_run();
   }
 
  private:
+  results::Environment environment() const {
+    results::Environment environment = setup_.environment();
+    environment.skips = skips_.texts();
+    environment.flakes = baseline_.flakes().texts();
+    environment.asserts = options_.asserts;
+    return environment;
+  }
+
+  // A tool is also every script, program and library that it loads. Only running it again shows
+  // that none of them has changed.
+  bool keeps_results() const { return options_.target.through.empty(); }
+
   void run_tests() {
     Progress progress(shard_.size());
     harness::OrderedPool pool(job_count(options_));
@@ -107,21 +137,30 @@ class Run {
 
   TestResult result_of(const Case& given, std::uint64_t position) {
     std::optional<TestResult> result = skipped(given);
+    const bool left_out = result.has_value();
     if (!result && journal_) result = journal_->recall(position);
     if (!result) {
       result = setup_.judge().judge(given);
-      if (journal_) journal_->record(position, *result);
+      // An error may be the machine's, such as a full disk, and its message need not say so.
+      if (journal_ && keeps_results() && result->status != results::Status::error) {
+        journal_->record(position, *result);
+      }
     }
+    if (options_.asserts) results::assert_claims(*result);
     result->standing = baseline_.standing_of(*result, options_.target.on_interpreter());
+    // As in deqp-runner, a known failure may be on the list of skips too.
+    if (left_out && result->standing == results::Standing::failure_not_judged) {
+      result->standing = results::Standing::unlisted;
+    }
     return *std::move(result);
   }
 
   std::optional<TestResult> skipped(const Case& given) const {
     if (skips_.empty()) return std::nullopt;
     TestResult result = harness::with_loaded(given, [&](const auto&, TestResult& loaded) {
-      if (const auto reason = skips_.reason_to_skip(loaded.name)) {
+      if (const auto line = skips_.line_matching(loaded.name)) {
         loaded.status = results::Status::skip;
-        loaded.reason = *reason;
+        loaded.reason = "listed at " + *line;
       }
     });
     if (result.status != results::Status::skip) return std::nullopt;
@@ -145,9 +184,10 @@ class Run {
   results::Shard shard_;
   harness::Selection selection_;
   results::Baseline baseline_;
-  results::Skips skips_;
+  results::NamePatterns skips_;
   results::ReportFiles reports_;
   harness::Setup setup_;
+  results::Heading heading_;
   results::RunLog log_;
   std::FILE* stream_;
   std::unique_ptr<results::Journal> journal_;

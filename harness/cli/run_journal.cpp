@@ -49,6 +49,13 @@ void say_how_to_resume(int signal) {
 
 }  // namespace
 
+std::string named_journal(const Options& options) {
+  if (!options.journal.empty()) return options.journal;
+  const std::vector<std::string> reports = options.reports.given();
+  const auto beside = std::ranges::find_if(reports, results::is_ordinary_file);
+  return beside == reports.end() ? "" : *beside + ".journal";
+}
+
 std::unique_ptr<results::Journal> open_journal(const Options& options,
                                                const results::Environment& environment,
                                                const results::Shard& shard,
@@ -60,11 +67,8 @@ std::unique_ptr<results::Journal> open_journal(const Options& options,
         path, run_digest(heading, programs), shard.selected,
         options.resume ? Journal::Start::resume : Journal::Start::afresh);
   };
-  const std::vector<std::string> reports = options.reports.given();
-  const auto beside = std::ranges::find_if(reports, results::is_ordinary_file);
-  if (!options.journal.empty() || beside != reports.end()) {
-    const std::string path = options.journal.empty() ? *beside + ".journal" : options.journal;
-    for (const std::string& report : reports) {
+  if (const std::string path = named_journal(options); !path.empty()) {
+    for (const std::string& report : options.reports.given()) {
       if (results::same_destination(path, report)) {
         throw harness::UsageError("the journal and a report cannot both be written to " + path);
       }

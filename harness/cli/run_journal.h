@@ -11,9 +11,11 @@
 
 namespace litmus::cli {
 
-// The journal of this run: at --journal, else beside its first report, else in the temporary
-// folder. Null only when that last one cannot be had.
-// `programs` are the files whose change would make earlier results stale.
+// --journal, else a path beside the first report that is a file, else empty.
+std::string named_journal(const Options& options);
+
+// The journal of this run: the named one, else one in the temporary folder. Null only when that
+// last one cannot be had. `programs` are the files whose change would make earlier results stale.
 std::unique_ptr<results::Journal> open_journal(const Options& options,
                                                const results::Environment& environment,
                                                const results::Shard& shard,

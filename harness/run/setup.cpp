@@ -7,6 +7,7 @@
 #include "harness/device/device_target.h"
 #include "harness/mesa/mesa_compiler.h"
 #include "harness/run/interpreter_target.h"
+#include "harness/run/mesa_variables.h"
 
 namespace litmus::harness {
 namespace {
@@ -98,7 +99,8 @@ Setup::Setup(const TargetOptions& options)
                   .mutant = options.mutant,
                   .stress = info.stress,
                   .arguments = options.as_arguments(),
-                  .chains = info.chains};
+                  .chains = info.chains,
+                  .variables = mesa_variables(options)};
   programs_ = {"/proc/self/exe", info.driver_path};
 }
 

@@ -33,6 +33,12 @@ function histogram(test) {
   return table;
 }
 
+const marks = (test) => [
+  test.is_claim && !test.condition_holds && "false claim",
+  test.may_hang && "may hang",
+  test.thin_air && "thin air",
+].filter(Boolean);
+
 function facts({ reason, file, traits, twin, code }) {
   return [
     reason,
@@ -62,7 +68,8 @@ function details(test) {
 }
 
 function row(test, open) {
-  const standing = test.baseline ? ` (${test.baseline.replace("_", " ")})` : "";
+  const notes = [test.baseline?.replaceAll("_", " "), ...marks(test)].filter(Boolean);
+  const standing = notes.length ? ` (${notes.join(", ")})` : "";
   const node = element("details", { open }, element("summary", {},
     element("b", { className: test.status }, test.status),
     element("span", { className: "name" }, test.name),
@@ -77,7 +84,7 @@ class Listing {
   choice = { status: null, cell: null };
 
   constructor(tests) {
-    const rank = (test) => STATUS_ORDER.indexOf(test.status) + (test.baseline === "known_failure" ? 1.5 : 0);
+    const rank = (test) => STATUS_ORDER.indexOf(test.status) + (test.baseline?.startsWith("known_") ? 1.5 : 0);
     this.tests = [...tests].sort((a, b) => rank(a) - rank(b));
     byId("search").addEventListener("input", () => this.refresh());
     byId("more").addEventListener("click", () => this.showMore());
@@ -99,7 +106,7 @@ class Listing {
   refresh() {
     const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
     const { status, cell } = this.choice;
-    const text = (test) => (test.text ??= [test.name, ...facts(test)].join("\n").toLowerCase());
+    const text = (test) => (test.text ??= [test.name, ...marks(test), ...facts(test)].join("\n").toLowerCase());
     this.matching = this.tests.filter((test) =>
       (!status || test.status === status) && (!cell || cellOf(test) === cell) &&
       words.every((word) => text(test).includes(word)));
@@ -142,7 +149,7 @@ function drawHeatMap(tests, listing) {
 
 function verdict(tests) {
   const any = (status) => tests.some((test) => test.status === status && !test.baseline);
-  if (any("fail") || tests.some((test) => test.baseline === "unexpected_pass")) return ["failed", "fail"];
+  if (any("fail") || tests.some((test) => test.baseline && !test.baseline.startsWith("known_"))) return ["failed", "fail"];
   if (any("error")) return ["incomplete", "error"];
   const judged = any("pass") || tests.some((test) => test.status === "fail");
   return judged ? ["passed", "pass"] : ["checked nothing", "skip"];

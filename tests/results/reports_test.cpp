@@ -41,19 +41,8 @@ class FileSizeLimit {
 TEST(Json, AReportComesBackWhole) {
   const ScratchFolder folder;
   const std::string path = folder.path() / "report.json";
-  Heading heading{{"d",
-                   "mesa",
-                   1ULL << 63,
-                   "v",
-                   "dv",
-                   "dp",
-                   "glsl",
-                   "cp {in} {out}",
-                   "m",
-                   "200 ms",
-                   {"--seed", "1"},
-                   false},
-                  Shard{2, 3, 5, "abc"}};
+  Heading heading = full_heading();
+  heading.environment.seed = 1ULL << 63;
   ReportFiles files({.json = path});
   files.add(full_sample());
   files.add(sample("b"));
@@ -62,6 +51,30 @@ TEST(Json, AReportComesBackWhole) {
   const Report report = read_report(path);
   EXPECT_EQ(report.heading, heading);
   EXPECT_EQ(report.tests, std::vector({full_sample(), sample("b")}));
+}
+
+// As litmus 0.1.0 wrote it.
+TEST(Json, AReportOfTheFirstReleaseIsWrittenBackUnchanged) {
+  const std::string written = R"({"format":1,
+"environment":{"device":"interp","compiler":"bundled","seed":0,"version":"0.1.0","via":"spirv","chains":true,"caveat":"A pass is relative to the interpreter's rules, which are inferred and not yet checked against Apple hardware."},
+"summary":{"pass":1,"fail":0,"racy":0,"skip":0,"inconclusive":0,"error":0},
+"tests":[
+{"name":"mp","file":"mp.litmus","status":"pass","reason":"","baseline":"unexpected_pass","racy":false,"condition_holds":false,"allowed":[{"P1:r0":0,"P1:r1":0},{"P1:r0":0,"P1:r1":1},{"P1:r0":1,"P1:r1":1}],"observed":[{"state":{"P1:r0":0,"P1:r1":0},"count":1},{"state":{"P1:r0":0,"P1:r1":1},"count":1},{"state":{"P1:r0":1,"P1:r1":1},"count":1}],"code":{"hash":"c29fb6081ed825be","barriers":14,"waits":4},"traits":{"scope":"device","semantics":"release/acquire atomic","storage":"buffer"},"instructions":4}
+]}
+)";
+  std::istringstream stream(written);
+  const Report report = parse_report(stream, "old.json");
+  Summary summary;
+  summary.add(report.tests.at(0));
+  EXPECT_EQ(json_head(report.heading, summary) + json_of(report.tests[0]) + std::string(json_tail),
+            written);
+}
+
+TEST(Json, AMarkIsPresentOnlyWhenTrue) {
+  for (const char* mark : {"is_claim", "may_hang", "thin_air"}) {
+    EXPECT_THAT(json_of(full_sample()), HasSubstr(std::string(mark) + "\":true"));
+    EXPECT_THAT(json_of(sample("a")), Not(HasSubstr(mark)));
+  }
 }
 
 TEST(Json, WhatIsNoReportIsRefusedByName) {

@@ -24,6 +24,7 @@ inline TestResult full_sample() {
   result.reason = "forbidden \"outcome\" & more\nsecond line";
   result.standing = Standing::known_failure;
   result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
+  result.is_claim = result.may_hang = result.thin_air = true;
   result.observed->push_back({{1, 0}, 1, true});
   result.discarded = 5;
   result.role_order = 2;
@@ -35,6 +36,27 @@ inline TestResult full_sample() {
   result.traits = {{"scope", "device"}, {"semantics", "fence"}};
   result.instructions = 4;
   return result;
+}
+
+inline Heading full_heading() {
+  return {.environment = {.device = "d",
+                          .compiler = "mesa",
+                          .seed = 1,
+                          .version = "v",
+                          .driver_version = "dv",
+                          .driver_path = "dp",
+                          .via = "glsl",
+                          .through = "cp {in} {out}",
+                          .mutant = "m",
+                          .stress = "200 ms",
+                          .arguments = {"--seed", "1"},
+                          .chains = false,
+                          .variables = {{"NIR_SKIP", "a,b"}},
+                          .skips = {"^a"},
+                          .flakes = {"b$"},
+                          .asserts = true},
+          .shard = Shard{2, 3, 5, "abc"},
+          .unmatched_baseline = {"fails.txt:2: gone"}};
 }
 
 inline Heading sample_heading() {

@@ -4,8 +4,9 @@
 #include "results/diff.h"
 #include "results/failure_groups.h"
 #include "results/merge.h"
+#include "results/name_patterns.h"
+#include "results/report_format.h"
 #include "results/run_log.h"
-#include "results/skips.h"
 #include "tests/results/samples.h"
 
 namespace litmus::results {
@@ -54,6 +55,69 @@ TEST(Baseline, KnowsFailuresAndNoticesFixes) {
   EXPECT_EQ(baseline.standing_of(sample("c", Status::fail), true), Standing::unlisted);
 }
 
+Standing standing(const std::string& lines, Status now, bool exhaustive = true) {
+  return Baseline(parse_list(lines, "list")).standing_of(sample("a", now), exhaustive);
+}
+
+TEST(Baseline, WhatItListsMustStillBeJudged) {
+  for (const Status now : {Status::skip, Status::racy, Status::inconclusive}) {
+    EXPECT_EQ(standing("a,Fail", now), Standing::failure_not_judged);
+    EXPECT_EQ(standing("a,Crash", now, false), Standing::failure_not_judged);
+    EXPECT_EQ(standing("a,Pass", now), Standing::pass_not_judged);
+    EXPECT_EQ(standing("b,Pass", now), Standing::unlisted);
+  }
+  EXPECT_EQ(standing("a,Pass", Status::skip, false), Standing::pass_not_judged);
+  EXPECT_EQ(standing("a,Pass", Status::inconclusive, false), Standing::unlisted);
+}
+
+TEST(Baseline, ReadsEveryWordOfDeqpRunner) {
+  const auto expect_words = [](std::initializer_list<std::string> words, Status now,
+                               Standing wanted) {
+    for (const std::string& word : words) EXPECT_EQ(standing("a," + word, now), wanted) << word;
+  };
+  expect_words({"Fail", "ExpectedFail", "UnexpectedImprovement(Fail)"}, Status::fail,
+               Standing::known_failure);
+  expect_words({"Crash", "Timeout", "Missing", "UnexpectedImprovement(Crash)",
+                "UnexpectedImprovement(Timeout)"},
+               Status::error, Standing::known_failure);
+  expect_words({"Pass", "UnexpectedPass", "UnexpectedImprovement(Pass)"}, Status::skip,
+               Standing::pass_not_judged);
+  for (const Status now : all_statuses) {
+    expect_words({"Skip", "Warn", "Flake", "KnownFlake", "UnexpectedImprovement(Skip)",
+                  "UnexpectedImprovement(Warn)"},
+                 now, Standing::unlisted);
+  }
+}
+
+TEST(Baseline, APassYieldsToAnotherLineOfItsName) {
+  EXPECT_EQ(standing("a,Fail\na,Pass\na,Skip", Status::fail), Standing::known_failure);
+  EXPECT_EQ(standing("a,Pass\na,Fail", Status::fail), Standing::known_failure);
+  EXPECT_EQ(standing("a,Skip\na,Pass", Status::skip), Standing::unlisted);
+}
+
+TEST(Baseline, ARunsCsvIsABaselineThatTheSameResultsMeet) {
+  for (const char* listed : {"", "a,Pass", "a,Fail", "a,Crash"}) {
+    for (const Status now : all_statuses) {
+      TestResult result = sample("a", now);
+      result.standing = standing(listed, now);
+      const std::string line = csv_format().entry(result);
+      result.standing = standing(line, now);
+      EXPECT_FALSE(result.alarming() || result.is_new_error()) << line;
+    }
+  }
+}
+
+TEST(Baseline, FlakesExcuseOnlyWhatChanceCanCause) {
+  const Baseline baseline(parse_list("a1,Fail\na2,Pass", "list"), parse_list("^a", "flakes"));
+  EXPECT_EQ(baseline.standing_of(sample("a", Status::fail), true), Standing::known_flake);
+  EXPECT_EQ(baseline.standing_of(sample("a", Status::error), true), Standing::known_flake);
+  EXPECT_EQ(baseline.standing_of(sample("a1"), true), Standing::known_flake);
+  EXPECT_EQ(baseline.standing_of(sample("a"), true), Standing::unlisted);
+  EXPECT_EQ(baseline.standing_of(sample("a1", Status::fail), true), Standing::known_failure);
+  EXPECT_EQ(baseline.standing_of(sample("a2", Status::skip), true), Standing::pass_not_judged);
+  EXPECT_EQ(baseline.standing_of(sample("ba", Status::fail), true), Standing::unlisted);
+}
+
 TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
   for (const char* text :
        {"\uFEFFa,Fail", "# é\r\n\r\na,Fail\r\n", "#\ra,Fail\r", "  a , fail \t\n", "\"a\",\"Fail\"",
@@ -79,11 +143,11 @@ TEST(Baseline, ABadLineIsNamed) {
                BadInput);
 }
 
-TEST(Skips, MatchAnywhereInTheName) {
-  const Skips skips(parse_list("# slow\nimage\\.\\d\n^sb$\n", "skips"));
-  EXPECT_THAT(skips.reason_to_skip("mp.image.2"), Optional(HasSubstr("skips:2")));
-  EXPECT_EQ(skips.reason_to_skip("sb.fence"), std::nullopt);
-  EXPECT_THAT([] { Skips(parse_list("(", "skips")); },
+TEST(NamePatterns, MatchAnywhereInTheName) {
+  const NamePatterns skips(parse_list("# slow\nimage\\.\\d\n^sb$\n", "skips"));
+  EXPECT_THAT(skips.line_matching("mp.image.2"), Optional(HasSubstr("skips:2")));
+  EXPECT_EQ(skips.line_matching("sb.fence"), std::nullopt);
+  EXPECT_THAT([] { NamePatterns(parse_list("(", "skips")); },
               ThrowsMessage<BadInput>(HasSubstr("skips:1")));
 }
 
@@ -114,6 +178,9 @@ TEST(Merge, RefusesShardsThatAreNotOneRun) {
   EXPECT_THAT([] { merge({shard_of_five(1), shard_of_five(3)}); }, saying("2/3 is missing"));
   EXPECT_THAT(refusal([](Report& r) { r = shard_of_five(2).second; }), saying("repeated"));
   EXPECT_THAT(refusal([](Report& r) { r.heading.environment.seed = 1; }), saying("environment"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.environment.skips = {"a"}; }), saying("--skips"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.environment.flakes = {"a"}; }), saying("--flakes"));
+  EXPECT_THAT(refusal([](Report& r) { r.heading.environment.asserts = true; }), saying("--assert"));
   EXPECT_THAT(refusal([](Report& r) { r.heading.shard->selection = "x"; }), saying("selection"));
   EXPECT_THAT(refusal([](Report& r) { r.heading.shard.reset(); }), saying("not a shard"));
   EXPECT_THAT(refusal([](Report& r) { r.tests.clear(); }), saying("holds 0 tests"));
@@ -140,6 +207,25 @@ TEST(Diff, SortsEachKindOfChange) {
   EXPECT_THAT(difference.only_after, ElementsAre("new"));
   EXPECT_THAT(describe(difference, false), HasSubstr("1 of 4 tests\nBarriers: 8 -> 6 (-2)"));
   EXPECT_TRUE(difference.is_regression());
+}
+
+TEST(Diff, ANewForbiddenOutcomeInAFailingTestIsARegression) {
+  Report one{sample_heading(), {sample("a", Status::fail)}};
+  one.tests[0].observed->push_back({{1, 0}, 1, true});
+  Report two = one;
+  two.tests[0].observed->push_back({{2, 0}, 1, true});
+  EXPECT_THAT(compare(one, two).new_forbidden_outcomes, ElementsAre("a: P1:r0=2 x=0 (forbidden)"));
+  EXPECT_EQ(compare(one, two).exit_status(), ExitStatus::failed);
+  EXPECT_EQ(compare(two, one).exit_status(), ExitStatus::success);
+}
+
+TEST(Diff, ComparingNothingIsNoSuccess) {
+  const Report empty{sample_heading(), {}};
+  const Report skipped{sample_heading(), {sample("a", Status::skip)}};
+  const Report passed{sample_heading(), {sample("a")}};
+  EXPECT_EQ(compare(empty, passed).exit_status(), ExitStatus::no_answer);
+  EXPECT_EQ(compare(skipped, skipped).exit_status(), ExitStatus::no_answer);
+  EXPECT_EQ(compare(passed, empty).exit_status(), ExitStatus::failed);
 }
 
 TEST(Diff, TellsFilesWithOneNameApart) {
@@ -172,6 +258,14 @@ TEST(FailureGroups, NameWhatFailuresShareAndPassesLack) {
   EXPECT_THAT(found[0].shared,
               UnorderedElementsAre(Trait("payload", "workgroup"), Trait("scope", "subgroup")));
   EXPECT_EQ(found[0].smallest, "4");
+}
+
+TEST(RunLog, CountsSkipsByReasonTheCommonestFirst) {
+  RunLog log(sample_heading().environment, false);
+  for (const char reason : std::string("abbbcdeeff")) {
+    log.add({.name = "t", .status = Status::skip, .reason = {reason}});
+  }
+  EXPECT_THAT(log.closing(), ::testing::ContainsRegex(" 3  b\n +2  e\n +2  f\n +3  other reasons"));
 }
 
 TEST(RunLog, AFailedRunEndsWithinTwentyLinesThatSayHowToReplay) {

@@ -2,8 +2,8 @@
 
 #include "results/baseline.h"
 #include "results/json.h"
+#include "results/name_patterns.h"
 #include "results/report_format.h"
-#include "results/skips.h"
 #include "tests/fuzz/targets/target.h"
 
 namespace litmus::fuzz {
@@ -24,7 +24,7 @@ Input read_list(std::string_view input) {
     }
   };
   attempt([&](const auto& entries) { Baseline(entries).standing_of(failure, true); });
-  attempt([&](const auto& entries) { Skips(entries).reason_to_skip(failure.name); });
+  attempt([&](const auto& entries) { NamePatterns(entries).line_matching(failure.name); });
   return verdict;
 }
 

@@ -205,9 +205,7 @@ TEST_F(Commands, TheReplayLineReplays) {
 TEST_F(Commands, ExplainSaysWhyAPassForbidsAndWhyARaceRaces) {
   write("mp.litmus", message_passing());
   EXPECT_THAT(expect(0, "litmus explain mp.litmus").out, HasSubstr("from-reads"));
-  write("race.litmus",
-        "Vulkan race\n{ x=0; }\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 ;\nst.sc0 x, 1 | ld.sc0 "
-        "r0, x ;\n");
+  write("race.litmus", data_race);
   EXPECT_THAT(expect(0, "litmus explain race.litmus").out,
               AllOf(HasSubstr("races with"), HasSubstr("Neither happens-before the other")));
 }

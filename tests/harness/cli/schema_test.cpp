@@ -38,8 +38,7 @@ TEST_F(Schema, DescribesWhatTheCommandsWrite) {
 
 TEST_F(Schema, DescribesEveryOptionalMemberAndNoOther) {
   const auto with = [](const std::string& test) {
-    return results::json_head(results::sample_heading(), {}) + test +
-           std::string(results::json_tail);
+    return results::json_head(results::full_heading(), {}) + test + std::string(results::json_tail);
   };
   const std::string full = results::json_of(results::full_sample());
   EXPECT_EQ(schema_errors(with(full)), "");

@@ -38,6 +38,10 @@ class Shell : public ::testing::Test {
 // Release/acquire message passing between workgroups.
 std::string message_passing(const std::string& name = "mp");
 
+inline const std::string data_race =
+    "Vulkan race\n{ x=0; }\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 ;\n"
+    "st.sc0 x, 1 | ld.sc0 r0, x ;\n";
+
 // An option that makes message_passing() fail.
 inline const std::string relaxed =
     R"( --through "$SOURCE/tests/harness/relax-everything.sh {in} {out}" )";

@@ -1,0 +1,79 @@
+#include "results/claims.h"
+
+#include <fmt/format.h>
+
+#include "litmus/format/format.h"
+#include "results/text.h"
+
+namespace litmus::results {
+namespace {
+
+struct Doubt {
+  bool (*is_marked)(const TestResult&);
+  Status when_asserted;
+  std::string_view phrase;
+
+  // A test that races only for want of chains is skipped, and what it does without them is moot.
+  bool applies(const TestResult& result) const {
+    return is_marked(result) && !(result.racy && result.status == Status::skip);
+  }
+};
+
+constexpr std::array<Doubt, 3> doubts{{
+    {[](const TestResult& result) { return result.is_claim && !result.condition_holds; },
+     Status::fail, "the `forall` or `~exists` is false"},
+    {[](const TestResult& result) { return result.may_hang; }, Status::fail,
+     "an execution may hang, though fair scheduling is assumed"},
+    {[](const TestResult& result) {
+       return result.is_claim && result.condition_holds && result.thin_air;
+     },
+     Status::error,
+     "the `forall` or `~exists` is undecided, since only some thin-air values were tried"},
+}};
+
+}  // namespace
+
+std::vector<std::string_view> doubts_about(const TestResult& result) {
+  std::vector<std::string_view> phrases;
+  for (const Doubt& doubt : doubts) {
+    if (doubt.applies(result)) phrases.push_back(doubt.phrase);
+  }
+  return phrases;
+}
+
+void assert_claims(TestResult& result) {
+  if (has_extension(result.file, ".test")) return;
+  if (result.status == Status::racy) result.status = Status::fail;
+  for (const Doubt& doubt : doubts) {
+    if (!doubt.applies(result) || result.status == Status::fail ||
+        result.status == doubt.when_asserted) {
+      continue;
+    }
+    const std::string before =
+        result.status == Status::pass
+            ? ""
+            : fmt::format(" (otherwise {}: {})", name_of(result.status), result.reason);
+    result.status = doubt.when_asserted;
+    result.reason = std::string(doubt.phrase) + before;
+  }
+}
+
+void ClaimTally::add(const TestResult& result) {
+  static_assert(doubts.size() == std::tuple_size_v<decltype(by_doubt_)>);
+  for (std::size_t i = 0; i < doubts.size(); ++i) {
+    if (doubts[i].applies(result) && by_doubt_[i].tests++ == 0)
+      by_doubt_[i].first = result.handle();
+  }
+}
+
+std::string ClaimTally::describe() const {
+  std::string text;
+  for (std::size_t i = 0; i < doubts.size(); ++i) {
+    if (by_doubt_[i].tests == 0) continue;
+    text += fmt::format("In {} {}. The first: {}\n", counted(by_doubt_[i].tests, "test"),
+                        doubts[i].phrase, by_doubt_[i].first);
+  }
+  return printable(text);
+}
+
+}  // namespace litmus::results
