@@ -15,7 +15,7 @@ struct Doubt {
 
   // A test that races only for want of chains is skipped, and what it does without them is moot.
   bool applies(const TestResult& result) const {
-    return is_marked(result) && !(result.racy && result.status == Status::skip);
+    return is_marked(result) && (!result.racy || result.status != Status::skip);
   }
 };
 
