@@ -31,6 +31,9 @@ class StorageClasses {
   constexpr StorageClasses operator|(StorageClasses other) const {
     return from_bits(bits_ | other.bits_);
   }
+  constexpr StorageClasses operator&(StorageClasses other) const {
+    return from_bits(bits_ & other.bits_);
+  }
   bool operator==(const StorageClasses&) const = default;
 
  private:

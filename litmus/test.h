@@ -147,6 +147,7 @@ struct Spelling {
   bool write_only_stores = false;  // non-atomic stores go through a `writeonly` declaration
   bool vector_components = false;  // words 4n to 4n+3 are the components of one vector
   bool sample_shading = false;
+  bool glsl450 = false;  // that memory model: memory is declared Coherent, and nothing else is said
 
   bool operator==(const Spelling&) const = default;
 };
@@ -189,7 +190,9 @@ struct Condition {
 // A SATISFIABLE or NOSOLUTION line of a Khronos test.
 struct Expectation {
   struct Count {
-    enum class Of : std::uint8_t { races, release_sequence_pairs } of = Of::races;
+    enum class Of : std::uint8_t { races, release_sequence_pairs, initial_reads, reads_from };
+
+    Of of = Of::races;
     Comparison comparison = Comparison::equal;
     Value value = 0;
 

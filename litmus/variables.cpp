@@ -56,7 +56,9 @@ std::vector<Variable> named_variables(const Test& test) {
 
 std::vector<Variable> observed_variables(const Test& test) {
   std::vector<Variable> variables = named_variables(test);
-  if (test.condition) return variables;
+  std::vector<Variable> asked_about;
+  if (test.condition) collect_variables(test.condition->predicate, asked_about);
+  if (!asked_about.empty()) return variables;
 
   for (std::size_t thread = 0; thread < test.threads.size(); ++thread) {
     for (const Instruction& instruction : test.threads[thread].instructions) {

@@ -14,8 +14,8 @@ namespace litmus {
 // locations by name, each once.
 std::vector<Variable> named_variables(const Test& test);
 
-// What a run watches. A test with no condition would check nothing, so there it is also every
-// loaded value and every location.
+// What a run watches. A test whose condition is missing or names no variable would check nothing,
+// so there it is also every loaded value and every location.
 std::vector<Variable> observed_variables(const Test& test);
 
 // `first`, and then whatever else the filter and the condition name.

@@ -110,6 +110,7 @@ std::string describe_like_herd(const Test& test, const std::vector<Variable>& va
                       result.condition_holds ? "Ok" : "No", negated ? others : satisfying,
                       negated ? satisfying : others);
   if (result.racy) text += "Flag racy\n";
+  if (result.may_hang) text += "Flag may-hang\n";
   if (result.allowed_is_cut) text += "Flag states-cut\n";
   const char* const frequency = satisfying == 0 ? "Never" : others == 0 ? "Always" : "Sometimes";
   return text + fmt::format("Condition {}\nObservation {} {} {} {}\nTime {} {:.2f}\n",

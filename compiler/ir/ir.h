@@ -170,6 +170,7 @@ struct Instruction {
   Scope scope = Scope::invocation;      // the memory scope of an access or a barrier
   Scope execution = Scope::invocation;  // whom a barrier gathers
   Semantics semantics;                  // of a barrier, or of an atomic until it is split
+  Semantics unequal;                    // what a compare-exchange has in their place if it fails
   bool is_volatile = false;
 
   AtomicOp atomic = AtomicOp::add;
@@ -276,13 +277,13 @@ enum class Storage : std::uint8_t {
   local,  // one for each invocation, and no concern of the memory model; 0 until written
 };
 
-// Each variable is its own reference, in the memory model's sense.
 struct Variable {
   std::string name;
   Storage storage = Storage::buffer;
   Word binding = 0;  // of a buffer or an image: `set << 16 | binding`, or a kernel's argument
   Word bytes = 0;    // of the others
   bool readable = true;
+  bool aliased = false;  // it is one reference with the other aliased variables of its binding
 
   bool operator==(const Variable&) const = default;
 };
@@ -291,6 +292,7 @@ enum class Stage : std::uint8_t { compute, fragment, kernel };
 
 struct Shader {
   Stage stage = Stage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   std::array<Word, 3> workgroup_size{1, 1, 1};
   bool sample_shading = false;
 

@@ -12,6 +12,7 @@ template <std::size_t Count>
 using List = std::array<std::string_view, Count>;
 
 inline constexpr List<3> stages{"compute", "fragment", "kernel"};
+inline constexpr List<4> memory_models{"vulkan", "glsl450", "opencl", "opencl_3_1"};
 inline constexpr List<5> storages{"buffer", "shared", "image", "push_constants", "local"};
 inline constexpr List<5> scopes{"invocation", "subgroup", "workgroup", "queue_family", "device"};
 inline constexpr List<4> sharings{"private", "non_private", "coherent", "atomic"};

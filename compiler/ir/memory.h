@@ -5,6 +5,9 @@
 
 namespace litmus::compiler {
 
+// What a module declares. The front end puts each into the Vulkan model's terms.
+enum class MemoryModel : std::uint8_t { vulkan, glsl450, opencl, opencl_3_1 };
+
 // Narrowest first. A barrier whose execution scope is `invocation` gathers nobody.
 enum class Scope : std::uint8_t { invocation, subgroup, workgroup, queue_family, device };
 

@@ -70,6 +70,8 @@ class IrParser {
   void parse_header() {
     shader_.stage = expect_one_of<Stage>(keywords::stages, "a stage");
     if (tokens_.peek() == "size") shader_.workgroup_size = numbers<3>("size");
+    shader_.memory_model =
+        take_one_of<MemoryModel>(keywords::memory_models).value_or(MemoryModel::vulkan);
     while (take_flag(keywords::shader_flags, shader_)) continue;
     tokens_.end_line();
   }
@@ -86,6 +88,7 @@ class IrParser {
       variable.bytes = numbers<1>("bytes")[0];
     }
     variable.readable = !tokens_.take("write_only");
+    variable.aliased = tokens_.take("aliased");
     tokens_.end_line();
   }
 
@@ -178,12 +181,18 @@ class IrParser {
       in.sharing = *sharing;
     } else if (const auto scope = take_one_of<Scope>(keywords::scopes)) {
       in.scope = *scope;
-    } else if (const auto bit = take_one_of<unsigned>(keywords::mode_bits)) {
-      in.semantics.modes = in.semantics.modes | static_cast<Modes>(1U << *bit);
+    } else if (tokens_.take("unequal")) {
+      while (take_semantics(in.unequal)) continue;
     } else {
-      return take_flag(keywords::semantics, in.semantics);
+      return take_semantics(in.semantics);
     }
     return true;
+  }
+
+  bool take_semantics(Semantics& semantics) {
+    const auto bit = take_one_of<unsigned>(keywords::mode_bits);
+    if (bit) semantics.modes = semantics.modes | static_cast<Modes>(1U << *bit);
+    return bit || take_flag(keywords::semantics, semantics);
   }
 
   void parse_address(Instruction& in) {

@@ -33,6 +33,15 @@ void add_word(std::string& line, std::string_view word) {
   if (!word.empty()) line.append(" ").append(word);
 }
 
+void add_semantics(std::string& line, const Semantics& semantics) {
+  for (const auto& [word, member] : keywords::semantics) {
+    if (semantics.*member) add_word(line, word);
+  }
+  for (std::size_t bit = 0; bit < keywords::mode_bits.size(); ++bit) {
+    if (overlap(semantics.modes, Modes(1U << bit))) add_word(line, keywords::mode_bits[bit]);
+  }
+}
+
 void add_memory_attributes(std::string& line, const Instruction& in) {
   if (in.execution != Scope::invocation) {
     add_word(line, fmt::format("gather({})", keywords::scopes[slot(in.execution)]));
@@ -42,12 +51,9 @@ void add_memory_attributes(std::string& line, const Instruction& in) {
     add_word(line, keywords::sharings[slot(in.sharing)]);
   }
   if (in.scope != Scope::invocation) add_word(line, keywords::scopes[slot(in.scope)]);
-  for (const auto& [word, member] : keywords::semantics) {
-    if (in.semantics.*member) add_word(line, word);
-  }
-  for (std::size_t bit = 0; bit < keywords::mode_bits.size(); ++bit) {
-    if (overlap(in.semantics.modes, Modes(1U << bit))) add_word(line, keywords::mode_bits[bit]);
-  }
+  add_semantics(line, in.semantics);
+  if (in.unequal.orders()) add_word(line, "unequal");
+  add_semantics(line, in.unequal);
 }
 
 std::string address_text(const Shader& shader, const Instruction& in) {
@@ -74,16 +80,19 @@ std::string exit_text(const Shader& shader, const Exit& exit) {
 std::string header_text(const Shader& shader) {
   std::string text = fmt::format("shader {} size({})", keywords::stages[slot(shader.stage)],
                                  fmt::join(shader.workgroup_size, ", "));
+  if (shader.memory_model != MemoryModel::vulkan) {
+    add_word(text, keywords::memory_models[slot(shader.memory_model)]);
+  }
   for (const auto& [word, member] : keywords::shader_flags) {
     if (shader.*member) add_word(text, word);
   }
   text += '\n';
   for (const Variable& variable : shader.variables) {
     const bool bound = keywords::has_binding(variable.storage);
-    text +=
-        fmt::format("{} @{} {}({}){}\n", keywords::storages[slot(variable.storage)], variable.name,
-                    bound ? "binding" : "bytes", bound ? variable.binding : variable.bytes,
-                    variable.readable ? "" : " write_only");
+    text += fmt::format("{} @{} {}({}){}{}\n", keywords::storages[slot(variable.storage)],
+                        variable.name, bound ? "binding" : "bytes",
+                        bound ? variable.binding : variable.bytes,
+                        variable.readable ? "" : " write_only", variable.aliased ? " aliased" : "");
   }
   return text;
 }

@@ -85,6 +85,7 @@ class FunctionValidator {
     require(in.op != Op::atomic || in.is_atomic(), "a read-modify-write is not atomic");
     require(in.op == Op::barrier || in.is_atomic() || in.semantics == Semantics{},
             "only barriers and atomics have semantics");
+    require(compares || in.unequal == Semantics{}, "only a compare-exchange can fail");
     if (in.is_pair()) {
       require(modes_of(shader_, in) == Modes::shared && !in.is_atomic(),
               "only plain workgroup accesses are paired");

@@ -40,6 +40,22 @@ Operands visible_before_acquire(Builder& builder, const Instruction& in, Semanti
   return emit_between_fences(builder, in, wanted);
 }
 
+Operands acquire_only_on_success(Builder& builder, const Instruction& in, Semantics wanted) {
+  if (in.op != Op::atomic || in.atomic != AtomicOp::compare_exchange || !wanted.acquire) {
+    return emit_between_fences(builder, in, wanted);
+  }
+  const Semantics after = wanted.acquire_half();
+  wanted.acquire = wanted.make_visible = false;
+  Operands results = emit_between_fences(builder, in, wanted);
+  const auto acquire = [&] {
+    builder.keep(fence(in.scope, after));
+    return Operands{};
+  };
+  builder.choose(builder.emit(Op::equal, results[0], in.operands[3]), acquire,
+                 [] { return Operands{}; });
+  return results;
+}
+
 // Only splitting loses the order, so the fault does that too and is the pass to blame.
 void widen_unless_own_class_is_named(Shader& shader) {
   std::vector<std::pair<Instruction*, Modes>> hidden;
@@ -54,8 +70,10 @@ void widen_unless_own_class_is_named(Shader& shader) {
 
 IrFault on_semantics(std::function<void(Semantics&)> edit) {
   return on_each([edit = std::move(edit)](const Shader&, Instruction& in) {
-    edit(in.semantics);
-    if (!in.semantics.orders()) in.semantics = {};
+    for (Semantics* each : {&in.semantics, &in.unequal}) {
+      edit(*each);
+      if (!each->orders()) *each = {};
+    }
   });
 }
 
@@ -112,7 +130,7 @@ Mutants atomic_mutants() {
       instead_of("split_atomics",
                  {"atomic_semantics_ignored", "Every atomic is relaxed, whatever it asks for"},
                  on_each([](const Shader&, Instruction& in) {
-                   if (in.is_atomic()) in.semantics = {};
+                   if (in.is_atomic()) in.semantics = in.unequal = {};
                  })),
       instead_of("split_atomics",
                  {"own_buffer_class_not_added", "A buffer atomic's fences do not gain its class"},
@@ -137,6 +155,9 @@ Mutants atomic_mutants() {
       instead_of("split_atomics",
                  {"visible_before_acquire", "An atomic's MakeVisible lands before its acquire"},
                  splitting(visible_before_acquire)),
+      instead_of("split_atomics",
+                 {"failed_exchange_relaxed", "A compare-exchange acquires only if it succeeds"},
+                 splitting(acquire_only_on_success)),
   };
 }
 
@@ -148,6 +169,7 @@ Mutants barrier_mutants() {
           on_each([](const Shader& shader, Instruction& in) {
             if (shader.stage != Stage::kernel) return;
             in.semantics.modes = without(in.semantics.modes, Modes::buffer);
+            in.unequal.modes = without(in.unequal.modes, Modes::buffer);
           })),
       instead_of("combine_barriers",
                  {"merge_keeps_first_execution_scope",
@@ -186,6 +208,15 @@ Mutants availability_mutants() {
                   weakening(Sharing::coherent, Sharing::non_private, Modes::buffer)),
       after_split({"texel_availability_dropped", "MakeTexelAvailable and Visible are ignored"},
                   weakening(Sharing::coherent, Sharing::non_private, Modes::image)),
+      after("resolve_pointers", {"coherent_dropped", "The Coherent decoration is ignored"},
+            on_each([](const Shader& shader, Instruction& in) {
+              if (shader.memory_model != MemoryModel::glsl450 || in.sharing != Sharing::coherent ||
+                  modes_of(shader, in) == Modes::shared) {
+                return;
+              }
+              in.sharing = Sharing::unshared;
+              in.scope = Scope::invocation;
+            })),
       instead_of("lower_availability",
                  {"write_only_not_available", "A store to a writeonly variable stays incoherent"},
                  availability_missing([](const Shader& shader, const Instruction& in) {

@@ -3,6 +3,9 @@
 // image atomic that names buffers is thus ordered by a release over buffers alone. Splitting takes
 // an atomic's semantics away, so each release that can follow such an atomic, and each acquire
 // that can precede it, first gains the class that the atomic accesses. That only adds order.
+//
+// In OpenCL, sequentially consistent operations synchronize global and local memory together, so
+// each gains both classes.
 #include <array>
 
 #include "compiler/ir/dataflow.h"
@@ -29,6 +32,10 @@ struct Named {
 
 bool widen_barriers(Shader& shader) {
   bool changed = false;
+  for_each_instruction(shader.entry(), [&](Instruction& in) {
+    if (in.semantics.sequential)
+      changed |= learn(in.semantics.modes, Modes::buffer | Modes::shared);
+  });
   const auto widening = [&](bool Semantics::* orders) {
     return [&shader, &changed, orders](Instruction& in, Named& named) {
       const Modes asked = in.semantics.modes;

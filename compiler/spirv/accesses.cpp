@@ -1,6 +1,7 @@
 // Loads and stores that are not atomic, one word at a time.
 #include <algorithm>
 
+#include "compiler/ir/effects.h"
 #include "compiler/spirv/context.h"
 
 namespace litmus::compiler::spirv {
@@ -12,31 +13,26 @@ bool is_shared_between_invocations(spv::StorageClass storage) {
          storage != StorageClass::Output && storage != StorageClass::PushConstant;
 }
 
-// GLSL450 and OpenCL have no private accesses: barriers and atomics order them all.
-Instruction implied_attributes(const Context& context, const Value& target) {
-  if (context.explicit_availability) return {};
-  if (target.type->is_pointer() && !is_shared_between_invocations(target.type->storage)) return {};
-  const auto [coherent, is_volatile] = target.qualifiers;
-  if (!coherent && !is_volatile) return {.sharing = Sharing::non_private};
-  return {.sharing = Sharing::coherent, .scope = Scope::device, .is_volatile = is_volatile};
-}
-
+// Availability and visibility are for non-private accesses, and each for its own kind.
 void make_coherent(const Context& context, Instruction& access, Id scope) {
+  if (access.sharing == Sharing::unshared)
+    invalid("expected availability or visibility only on a non-private access");
   access.scope = translate_scope(context, scope);
   access.sharing = access.scope == Scope::invocation ? Sharing::non_private : Sharing::coherent;
 }
 
 // Reads the memory operands that begin at `next`, and moves it past them.
-Instruction memory_attributes(const Context& context, const Value& pointer, Op op, const Inst& in,
-                              std::size_t& next) {
-  using Mask = spv::MemoryAccessMask;
-  Instruction access = implied_attributes(context, pointer);
+Instruction memory_attributes(const Context& context, Op op, const Inst& in, std::size_t& next) {
+  using enum spv::MemoryAccessMask;
+  Instruction access;
   const Word mask = next < in.size() ? in.word(next++) : 0;
-  if (has_bit(mask, Mask::Volatile)) access.is_volatile = true;
-  if (has_bit(mask, Mask::NonPrivatePointer)) access.sharing = Sharing::non_private;
-  if (has_bit(mask, Mask::Aligned)) ++next;
-  for (const auto& [bit, applies_to] : {std::pair(Mask::MakePointerAvailable, Op::store),
-                                        std::pair(Mask::MakePointerVisible, Op::load)}) {
+  require_known_bits(in, mask, Volatile, Aligned, Nontemporal, MakePointerAvailable,
+                     MakePointerVisible, NonPrivatePointer);
+  access.is_volatile = has_bit(mask, Volatile);
+  if (has_bit(mask, NonPrivatePointer)) access.sharing = Sharing::non_private;
+  if (has_bit(mask, Aligned)) ++next;
+  for (const auto& [bit, applies_to] :
+       {std::pair(MakePointerAvailable, Op::store), std::pair(MakePointerVisible, Op::load)}) {
     if (!has_bit(mask, bit)) continue;
     const Id scope = in.id(next++);
     if (op == applies_to) make_coherent(context, access, scope);
@@ -46,23 +42,18 @@ Instruction memory_attributes(const Context& context, const Value& pointer, Op o
 
 Instruction texel_access(Context& context, Op op, const Inst& in, std::size_t image_at,
                          std::size_t mask_at) {
-  using Mask = spv::ImageOperandsMask;
+  using enum spv::ImageOperandsMask;
   const Value& image = context.value(in.id(image_at));
   if (image.type->kind != Type::Kind::image) invalid("expected an image");
-  Instruction access = implied_attributes(context, image);
-  access.op = op;
-  access.operands = {image.words[0], texel_offset(context, in.id(image_at + 1))};
-
+  Instruction access{op, {image.words[0], texel_offset(context, in.id(image_at + 1))}};
   const Word mask = mask_at < in.size() ? in.word(mask_at) : 0;
-  if (mask % static_cast<Word>(Mask::MakeTexelAvailable) != 0) {
-    unsupported("levels, offsets and samples in image accesses");
-  }
-  if (has_bit(mask, Mask::VolatileTexel)) access.is_volatile = true;
-  if (has_bit(mask, Mask::NonPrivateTexel)) access.sharing = Sharing::non_private;
-  if (has_bit(mask, Mask::MakeTexelAvailable) || has_bit(mask, Mask::MakeTexelVisible)) {
-    make_coherent(context, access, in.id(mask_at + 1));
-  }
-  return access;
+  const auto coherent = op == Op::load ? MakeTexelVisible : MakeTexelAvailable;
+  require_known_bits(in, mask, coherent, NonPrivateTexel, VolatileTexel, SignExtend, ZeroExtend,
+                     Nontemporal);
+  access.is_volatile = has_bit(mask, VolatileTexel);
+  if (has_bit(mask, NonPrivateTexel)) access.sharing = Sharing::non_private;
+  if (has_bit(mask, coherent)) make_coherent(context, access, in.id(mask_at + 1));
+  return qualified(context, std::move(access), spv::StorageClass::Image, image.qualifiers);
 }
 
 Operands load_input(Context& context, const Value& pointer) {
@@ -78,17 +69,20 @@ Operands load_input(Context& context, const Value& pointer) {
 void translate_load(Context& context, const Inst& in) {
   const Value& pointer = context.value(in.id(2));
   std::size_t next = 3;
-  const Instruction access = memory_attributes(context, pointer, Op::load, in, next);
-  const bool is_image = context.pointee(pointer).kind == Type::Kind::image;
-  context.define(in, load_value(context, pointer, access),
-                 is_image ? pointer.qualifiers : Qualifiers{});
+  const Instruction access = memory_attributes(context, Op::load, in, next);
+  Operands words = load_value(context, pointer, access);
+  if (pointer.type->storage == spv::StorageClass::UniformConstant) {
+    context.define(in, std::move(words), pointer.qualifiers);
+  } else {
+    context.define(in, std::move(words));
+  }
 }
 
 void translate_store(Context& context, const Inst& in) {
   const Value& pointer = context.value(in.id(0));
   std::size_t next = 2;
   store_value(context, pointer, context.value(in.id(1)).words,
-              memory_attributes(context, pointer, Op::store, in, next));
+              memory_attributes(context, Op::store, in, next));
 }
 
 // A single set of memory operands applies to both sides.
@@ -96,9 +90,9 @@ void translate_copy(Context& context, const Inst& in) {
   const Value& target = context.value(in.id(0));
   const Value& source = context.value(in.id(1));
   std::size_t next = 2;
-  const Instruction write = memory_attributes(context, target, Op::store, in, next);
+  const Instruction write = memory_attributes(context, Op::store, in, next);
   if (next >= in.size()) next = 2;
-  const Instruction read = memory_attributes(context, source, Op::load, in, next);
+  const Instruction read = memory_attributes(context, Op::load, in, next);
   store_value(context, target, load_value(context, source, read), write);
 }
 
@@ -120,6 +114,32 @@ void translate_image_write(Context& context, const Inst& in) {
 
 }  // namespace
 
+// GLSL450 says on the declaration what the Vulkan model says on the access. In OpenCL nothing is
+// private: barriers and atomics order every access.
+Instruction qualified(const Context& context, Instruction access, spv::StorageClass storage,
+                      const Qualifiers& qualifiers) {
+  access.is_volatile = access.is_volatile || qualifiers.is_volatile;
+  if (!is_shared_between_invocations(storage)) return access;
+  if (qualifiers.non_writable && writes_memory(access))
+    invalid("expected no write to what is NonWritable");
+  if (qualifiers.non_readable && reads_memory(access))
+    invalid("expected no read of what is NonReadable");
+  if (access.sharing != Sharing::unshared) return access;
+  switch (context.shader.memory_model) {
+    case MemoryModel::vulkan: break;
+    case MemoryModel::glsl450: {
+      const bool in_workgroup = storage == spv::StorageClass::Workgroup;
+      if (!in_workgroup && !qualifiers.coherent && !access.is_volatile) break;
+      access.sharing = Sharing::coherent;
+      access.scope = in_workgroup ? Scope::workgroup : Scope::queue_family;
+      break;
+    }
+    case MemoryModel::opencl:
+    case MemoryModel::opencl_3_1: access.sharing = Sharing::non_private; break;
+  }
+  return access;
+}
+
 Operands load_value(Context& context, const Value& pointer, const Instruction& access) {
   const Type& type = context.pointee(pointer);
   if (pointer.type->storage == spv::StorageClass::Input) return load_input(context, pointer);
@@ -132,7 +152,10 @@ Operands load_value(Context& context, const Value& pointer, const Instruction& a
       Instruction load = access;
       load.op = Op::load;
       load.operands = address_of(context, pointer, leaf.byte + byte);
-      words.push_back(context.builder.append(std::move(load), 1)[0]);
+      words.push_back(
+          context.builder.append(qualified(context, std::move(load), pointer.type->storage,
+                                           pointer.qualifiers | leaf.qualifiers),
+                                 1)[0]);
     }
     if (leaf.type->kind == Type::Kind::physical_pointer) words.emplace_back(0);
   }
@@ -153,7 +176,8 @@ void store_value(Context& context, const Value& pointer, const Operands& words,
       store.op = Op::store;
       store.operands = address_of(context, pointer, leaf.byte + 4 * i);
       store.operands.push_back(stored[i]);
-      context.builder.keep(std::move(store));
+      context.builder.keep(qualified(context, std::move(store), pointer.type->storage,
+                                     pointer.qualifiers | leaf.qualifiers));
     }
   }
 }

@@ -130,7 +130,11 @@ Operands select_part(Context& context, const Operands& words, std::size_t count,
 
 bool translate_composite(Context& context, const Inst& in) {
   std::optional<Operands> words = rearrange(context, in);
-  if (words) context.define(in, std::move(*words));
+  if (words && in.opcode() == spv::Op::OpSelect) {
+    context.define(in, std::move(*words), {in.id(3), in.id(4)});
+  } else if (words) {
+    context.define(in, std::move(*words));
+  }
   return words.has_value();
 }
 

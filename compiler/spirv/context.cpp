@@ -55,18 +55,31 @@ void Context::define(const Inst& in, Operands words, Qualifiers qualifiers) {
   }
 }
 
-// It may stand for any declaration, so it has the qualifiers of them all.
-void Context::define(const Inst& in, Operands words) {
+// Under GLSL450 an access means what its declaration says, so that must be known. A physical
+// pointer has none: the members that it leads to carry the decorations.
+void Context::define(const Inst& in, Operands words, std::initializer_list<Id> sources) {
   const Type& type = result_type(in);
-  const bool is_local =
-      type.storage == spv::StorageClass::Function || type.storage == spv::StorageClass::Private;
-  Qualifiers qualifiers;
-  if (!explicit_availability &&
-      (type.kind == Type::Kind::image || (type.is_pointer() && !is_local))) {
-    qualifiers = {decorations.is_used(spv::Decoration::Coherent),
-                  decorations.is_used(spv::Decoration::Volatile)};
+  const bool has_declaration =
+      type.kind == Type::Kind::image ||
+      (type.kind == Type::Kind::pointer && (type.storage == spv::StorageClass::StorageBuffer ||
+                                            type.storage == spv::StorageClass::Uniform));
+  if (has_declaration && sources.size() == 0) {
+    require_alike({}, {.coherent = decorations.anything_is_coherent()});
   }
-  define(in, std::move(words), qualifiers);
+  std::optional<Qualifiers> agreed;
+  for (const Id source : sources) {
+    const auto [coherent, is_volatile, non_writable, non_readable] = value(source).qualifiers;
+    if (agreed) require_alike(*agreed, {coherent, is_volatile});
+    agreed = {coherent, is_volatile};
+  }
+  define(in, std::move(words), agreed.value_or(Qualifiers{}));
+}
+
+void Context::require_alike(const Qualifiers& a, const Qualifiers& b) const {
+  if (shader.memory_model != MemoryModel::glsl450) return;
+  if (a.coherent != b.coherent || a.is_volatile != b.is_volatile) {
+    unsupported("a pointer or image that may or may not be Coherent or Volatile");
+  }
 }
 
 void Context::define_unsupported(Id id, std::string feature) {
@@ -78,12 +91,6 @@ VariableId Context::add_variable(Variable variable, std::string_view stem) {
   variable.name = std::string(stem) + std::to_string(slot(id));
   shader.variables.push_back(std::move(variable));
   return id;
-}
-
-void Context::add_qualifiers(Qualifiers& qualifiers, Id target, Word member) const {
-  if (explicit_availability) return;
-  if (decorations.find(target, spv::Decoration::Coherent, member)) qualifiers.coherent = true;
-  if (decorations.find(target, spv::Decoration::Volatile, member)) qualifiers.is_volatile = true;
 }
 
 bool translate_expression(Context& context, const Inst& in) {

@@ -11,12 +11,6 @@
 
 namespace litmus::compiler::spirv {
 
-// What the declaration behind a pointer or an image says, outside the Vulkan memory model.
-struct Qualifiers {
-  bool coherent = false;
-  bool is_volatile = false;
-};
-
 struct Value {
   const Type* type = nullptr;
   Operands words;
@@ -39,9 +33,7 @@ class Context {
   Types types{decorations};
   std::unordered_map<Id, InstructionSet> instruction_sets;
 
-  // Only the Vulkan memory model spells out which accesses are shared, available and visible.
-  bool explicit_availability = false;
-
+  bool is_defined(Id id) const { return values_.contains(id); }
   const Value& value(Id id) const;
   // A value that must have exactly this many words.
   const Operands& words(Id id, std::size_t count) const;
@@ -53,13 +45,14 @@ class Context {
   const Type& pointee(const Value& pointer) const;
 
   void define(const Inst& in, Operands words, Qualifiers qualifiers);
-  // For a value that is not traced to a declaration, such as a parameter or a phi.
-  void define(const Inst& in, Operands words);
+  // For a value that has no declaration of its own. If it is a pointer or an image, what is known
+  // of it is what all of `sources` agree on.
+  void define(const Inst& in, Operands words, std::initializer_list<Id> sources = {});
+  // Refuses a choice between pointers or images whose accesses would mean different things.
+  void require_alike(const Qualifiers& a, const Qualifiers& b) const;
   // For a declaration that is refused only if it is used.
   void define_unsupported(Id id, std::string feature);
   VariableId add_variable(Variable variable, std::string_view stem);
-  void add_qualifiers(Qualifiers& qualifiers, Id target,
-                      Word member = Decorations::no_member) const;
 
   Operand emit(Op op, Operand a = {}, Operand b = {}, Operand c = {}) {
     return builder.emit(op, a, b, c);
@@ -98,7 +91,12 @@ Operand texel_offset(Context& context, Id coordinate);
 
 Scope translate_scope(const Context& context, Id scope);
 
-// The `access` of these gives only the attributes.
+// What the memory model makes of a load, store or atomic through a declaration, given the
+// attributes that the instruction itself states.
+Instruction qualified(const Context& context, Instruction access, spv::StorageClass storage,
+                      const Qualifiers& qualifiers);
+
+// The `access` of these gives only the attributes that the instruction states.
 Operands load_value(Context& context, const Value& pointer, const Instruction& access);
 void store_value(Context& context, const Value& pointer, const Operands& words,
                  const Instruction& access);

@@ -1,6 +1,8 @@
 // Types, constants and variables.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/limits.h"
 #include "compiler/spirv/context.h"
 
@@ -29,8 +31,8 @@ void declare_constant(Context& context, const Inst& in) {
       return;
     default:
       // A null pointer must not equal a pointer to the first variable.
-      return context.define(in,
-                            Operands(type.words, type.kind == Type::Kind::pointer ? ~Word{0} : 0));
+      return context.define(
+          in, Operands(type.words, type.kind == Type::Kind::pointer ? ~Word{0} : 0), Qualifiers{});
   }
 }
 
@@ -42,14 +44,9 @@ void declare_constant_operation(Context& context, const Inst& in) {
 }
 
 bool is_readable(const Context& context, Id variable, const Type& type) {
-  const auto forbids = [&](Id target, Word member) {
-    return context.decorations.find(target, spv::Decoration::NonReadable, member).has_value();
-  };
-  if (forbids(variable, Decorations::no_member)) return false;
-  for (Word member = 0; member < type.members.size(); ++member) {
-    if (!forbids(type.id, member)) return true;
-  }
-  return type.members.empty();
+  const auto forbids = [](const Type::Member& member) { return member.qualifiers.non_readable; };
+  return !context.decorations.qualifiers(variable).non_readable &&
+         (type.members.empty() || !std::ranges::all_of(type.members, forbids));
 }
 
 // Nothing if the variable is unsupported, which is then recorded.
@@ -65,10 +62,12 @@ std::optional<Operand> declare_descriptor(Context& context, Id id, const Type& t
   const Word set = context.decorations.find(id, spv::Decoration::DescriptorSet).value_or(0);
   if ((set | *binding) > 0xffff) return refuse("descriptor sets and bindings past 65535");
   const bool is_image = type.kind == Type::Kind::image;
-  return context.add_variable({.storage = is_image ? Storage::image : Storage::buffer,
-                               .binding = set << 16 | *binding,
-                               .readable = is_readable(context, id, type)},
-                              is_image ? "image" : "buffer");
+  return context.add_variable(
+      {.storage = is_image ? Storage::image : Storage::buffer,
+       .binding = set << 16 | *binding,
+       .readable = is_readable(context, id, type),
+       .aliased = context.decorations.find(id, spv::Decoration::Aliased).has_value()},
+      is_image ? "image" : "buffer");
 }
 
 // A pointer to an input has the number of the built-in where the variable would be.
@@ -95,9 +94,7 @@ std::optional<Operand> declare_base(Context& context, const Inst& in, const Type
       }
       context.define_unsupported(in.result(), "inputs other than built-ins");
       return std::nullopt;
-    default:
-      context.define_unsupported(in.result(), fmt::format("storage class {}", in.word(2)));
-      return std::nullopt;
+    default: context.define_unsupported(in.result(), in.disassembly()); return std::nullopt;
   }
 }
 
@@ -105,14 +102,13 @@ void declare_variable(Context& context, const Inst& in) {
   const Type& type = context.pointee({&context.result_type(in)});
   const std::optional<Operand> base = declare_base(context, in, type);
   if (!base) return;
-  Qualifiers qualifiers;
-  context.add_qualifiers(qualifiers, in.result());
-  context.define(in, {*base, 0}, qualifiers);
+  context.define(in, {*base, 0}, context.decorations.qualifiers(in.result()));
   if (in.size() <= 3) return;
   if (!base->is_variable() || context.shader[base->variable()].storage != Storage::local) {
     unsupported("an initialiser on memory that invocations share");
   }
-  store_value(context, context.value(in.result()), context.words(in.id(3), type.words), {});
+  store_value(context, {&context.result_type(in), {*base, 0}}, context.words(in.id(3), type.words),
+              {});
 }
 
 }  // namespace

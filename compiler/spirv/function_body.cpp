@@ -23,8 +23,14 @@ void FunctionBody::translate(const Inst& in) {
 // Merge instructions are not needed: lanes reconverge wherever their paths meet.
 bool FunctionBody::translate_control(const Inst& in) {
   switch (in.opcode()) {
+    case spv::Op::OpLoopMerge: {
+      // The others promise that iterations do not depend on each other, or belong to extensions.
+      using enum spv::LoopControlMask;
+      require_known_bits(in, in.word(2), Unroll, DontUnroll, MinIterations, MaxIterations,
+                         IterationMultiple, PeelCount, PartialCount);
+      break;
+    }
     case spv::Op::OpSelectionMerge:
-    case spv::Op::OpLoopMerge:
     case spv::Op::OpLifetimeStart:
     case spv::Op::OpLifetimeStop: break;
     case spv::Op::OpLabel: begin_block(in.id(0)); break;
@@ -74,7 +80,10 @@ void FunctionBody::translate_phi(const Inst& phi) {
   for (Operand& word : words) {
     word = builder_.block().parameters.emplace_back(builder_.new_value());
   }
-  context_.define(phi, std::move(words));
+  // What comes round a loop is not defined yet, and is compared when the edges are connected.
+  std::size_t known = 2;
+  while (!context_.is_defined(phi.id(known)) && known + 2 < phi.size()) known += 2;
+  context_.define(phi, std::move(words), {phi.id(known)});
   label(*current_).phis.push_back(phi);
 }
 
@@ -113,6 +122,8 @@ Operands FunctionBody::arguments(Id from, const Label& to) const {
     std::size_t at = 2;
     while (phi.id(at + 1) != from) at += 2;
     const Operands& incoming = context_.words(phi.id(at), context_.result_type(phi).words);
+    context_.require_alike(context_.value(phi.result()).qualifiers,
+                           context_.value(phi.id(at)).qualifiers);
     words.insert(words.end(), incoming.begin(), incoming.end());
   }
   return words;

@@ -26,7 +26,7 @@ void follow_access_chain(Context& context, const Inst& in, bool has_element) {
     }
     const Word member = context.constant(Id{index});
     const Part part = part_of(*type, member);
-    context.add_qualifiers(pointer.qualifiers, type->id, member);
+    pointer.qualifiers = pointer.qualifiers | part.qualifiers;
     advance(1, part.byte);
     type = part.type;
   }
@@ -111,7 +111,8 @@ bool translate_pointer(Context& context, const Inst& in) {
     case spv::Op::OpPtrNotEqual: context.define(in, {compare_pointers(context, in)}); break;
     case spv::Op::OpArrayLength: context.define(in, {array_length(context, in)}); break;
     case spv::Op::OpImageTexelPointer:
-      context.define(in, {context.words(in.id(2), 2)[0], texel_offset(context, in.id(3))});
+      context.define(in, {context.words(in.id(2), 2)[0], texel_offset(context, in.id(3))},
+                     context.value(in.id(2)).qualifiers);
       break;
     default: return false;
   }

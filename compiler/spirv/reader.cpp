@@ -1,7 +1,8 @@
 #include "compiler/spirv/reader.h"
 
-#include <fmt/core.h>
-#include <spirv-tools/libspirv.h>
+#include <fmt/format.h>
+
+#include <spirv-tools/libspirv.hpp>
 
 #include "compiler/errors.h"
 #include "compiler/limits.h"
@@ -16,6 +17,23 @@ void unsupported(const std::string& feature) {
 
 std::string Inst::name() const {
   return fmt::format("Op{}", spvOpcodeString(static_cast<Word>(opcode_)));
+}
+
+std::string Inst::disassembly() const {
+  std::vector<Word> module{
+      spv::MagicNumber,
+      spv::Version,
+      0,
+      ~Word{0},
+      0,
+      static_cast<Word>(size() + 1) << spv::WordCountShift | static_cast<Word>(opcode_)};
+  module.insert(module.end(), operands_.begin(), operands_.end());
+  std::string text;
+  if (!spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
+           .Disassemble(module, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER)) {
+    return fmt::format("`{} {}`", name(), fmt::join(operands_, " "));
+  }
+  return fmt::format("`{}`", text.substr(0, text.find('\n')));
 }
 
 Word Inst::word(std::size_t operand) const {

@@ -23,6 +23,7 @@ class Inst {
 
   spv::Op opcode() const { return opcode_; }
   std::string name() const;
+  std::string disassembly() const;  // which names its enumerants
   std::size_t position() const { return position_; }
 
   // Operands are counted in words from the one after the opcode.
@@ -51,6 +52,12 @@ std::vector<Inst> read_instructions(std::span<const Word> module);
 template <typename Mask>
 constexpr bool has_bit(Word bits, Mask bit) {
   return (bits & static_cast<Word>(bit)) != 0;
+}
+
+// Refuses the instruction if `bits` has any but the `known` ones.
+template <typename... Mask>
+void require_known_bits(const Inst& in, Word bits, Mask... known) {
+  if ((bits & ~(static_cast<Word>(known) | ...)) != 0) unsupported(in.disassembly());
 }
 
 }  // namespace litmus::compiler::spirv

@@ -1,6 +1,10 @@
 // Atomics, barriers and helper invocations.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
+
+#include "compiler/ir/effects.h"
 #include "compiler/spirv/context.h"
 
 namespace litmus::compiler::spirv {
@@ -22,13 +26,23 @@ Modes translate_modes(const Context& context, Word bits) {
 }
 
 Semantics translate_semantics(const Context& context, Word bits) {
+  using enum SemanticsMask;
+  if (has_bit(bits, OutputMemory)) unsupported("OutputMemory in memory semantics");
+  const Word orders =
+      bits & static_cast<Word>(Acquire | Release | AcquireRelease | SequentiallyConsistent);
+  if (std::popcount(orders) > 1) invalid("expected at most one order in memory semantics");
+  const auto known = UniformMemory | SubgroupMemory | WorkgroupMemory | CrossWorkgroupMemory |
+                     AtomicCounterMemory | ImageMemory | MakeAvailable | MakeVisible | Volatile;
+  if (const Word others = bits & ~orders & ~static_cast<Word>(known); others != 0) {
+    unsupported(fmt::format("the memory semantics {:#x}", others));
+  }
   const bool sequential = has_bit(bits, SemanticsMask::SequentiallyConsistent);
   const bool both = sequential || has_bit(bits, SemanticsMask::AcquireRelease);
   Semantics semantics{.acquire = both || has_bit(bits, SemanticsMask::Acquire),
                       .release = both || has_bit(bits, SemanticsMask::Release),
                       .sequential = sequential && context.shader.stage == Stage::kernel};
   if (!semantics.orders()) return {};
-  const bool implied = !context.explicit_availability;
+  const bool implied = context.shader.stage == Stage::kernel;
   semantics.make_available =
       semantics.release && (implied || has_bit(bits, SemanticsMask::MakeAvailable));
   semantics.make_visible =
@@ -42,12 +56,14 @@ Instruction atomic_access(Context& context, Op op, const Inst& in, std::size_t p
   const Value& pointer = context.value(in.id(pointer_at));
   if (context.pointee(pointer).words != 1) unsupported("atomics wider than 32 bits");
   const Word bits = context.constant(in.id(pointer_at + 2));
-  return {.op = op,
-          .operands = address_of(context, pointer),
-          .sharing = Sharing::atomic,
-          .scope = translate_scope(context, in.id(pointer_at + 1)),
-          .semantics = translate_semantics(context, bits),
-          .is_volatile = has_bit(bits, SemanticsMask::Volatile)};
+  return qualified(context,
+                   {.op = op,
+                    .operands = address_of(context, pointer),
+                    .sharing = Sharing::atomic,
+                    .scope = translate_scope(context, in.id(pointer_at + 1)),
+                    .semantics = translate_semantics(context, bits),
+                    .is_volatile = has_bit(bits, SemanticsMask::Volatile)},
+                   pointer.type->storage, pointer.qualifiers);
 }
 
 void translate_atomic_store(Context& context, const Inst& in, Operand value) {
@@ -81,7 +97,10 @@ void translate_read_modify_write(Context& context, const Inst& in, AtomicOp oper
   Instruction atomic = atomic_access(context, Op::atomic, in, 2);
   atomic.atomic = operation;
   if (operation == AtomicOp::compare_exchange) {
-    atomic.semantics = atomic.semantics | translate_semantics(context, context.constant(in.id(5)));
+    atomic.unequal = translate_semantics(context, context.constant(in.id(5)));
+    if (atomic.unequal.release && !atomic.unequal.sequential) {
+      invalid("expected no release in a compare-exchange's Unequal semantics");
+    }
     atomic.operands.push_back(context.word(in.id(6)));
     atomic.operands.push_back(context.word(in.id(7)));
   } else {
@@ -92,6 +111,19 @@ void translate_read_modify_write(Context& context, const Inst& in, AtomicOp oper
   context.define(in, {is_flag ? context.emit(Op::not_equal, old, 0) : old});
 }
 
+// The memory barriers that end the block so far, apart from what concerns no other invocation.
+std::vector<Instruction> trailing_fences(Context& context) {
+  std::vector<Instruction> fences;
+  const std::vector<Instruction>& code = context.builder.block().instructions;
+  for (auto in = code.rbegin(); in != code.rend(); ++in) {
+    const bool is_local = is_access(*in) && modes_of(context.shader, *in) == Modes::none;
+    if (is_pure(*in) || is_local) continue;
+    if (in->op != Op::barrier || in->execution != Scope::invocation) break;
+    if (std::ranges::count(fences, *in) == 0) fences.insert(fences.begin(), *in);
+  }
+  return fences;
+}
+
 void translate_barrier(Context& context, Scope execution, Id scope, Id semantics) {
   Instruction barrier = fence(translate_scope(context, scope),
                               translate_semantics(context, context.constant(semantics)));
@@ -100,7 +132,13 @@ void translate_barrier(Context& context, Scope execution, Id scope, Id semantics
   if (barrier.scope == Scope::invocation || orders_nothing) barrier = fence(Scope::invocation, {});
   if (execution > Scope::workgroup) unsupported("a control barrier wider than a workgroup");
   barrier.execution = execution;
+  // Under GLSL450, as in `memoryBarrierBuffer(); barrier();`, they order both sides of it.
+  const bool repeats_fences =
+      context.shader.memory_model == MemoryModel::glsl450 && execution != Scope::invocation;
+  const std::vector<Instruction> repeated =
+      repeats_fences ? trailing_fences(context) : std::vector<Instruction>{};
   if (barrier.semantics.orders() || execution != Scope::invocation) context.builder.keep(barrier);
+  for (const Instruction& each : repeated) context.builder.keep(each);
 }
 
 }  // namespace
@@ -114,7 +152,8 @@ Scope translate_scope(const Context& context, Id scope) {
     case spv::Scope::QueueFamily: return Scope::queue_family;
     case spv::Scope::CrossDevice:
     case spv::Scope::Device: return Scope::device;
-    default: unsupported(fmt::format("scope {}", number));
+    case spv::Scope::ShaderCallKHR: unsupported("the scope ShaderCallKHR");
+    default: invalid(fmt::format("expected a scope, not {}", number));
   }
 }
 

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/errors.h"
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/effects.h"
 #include "compiler/ir/validate.h"
 #include "compiler/limits.h"
 #include "compiler/spirv/function_body.h"
@@ -15,7 +18,6 @@ namespace {
 bool has_no_meaning(spv::Op opcode) {
   switch (opcode) {
     case spv::Op::OpNop:
-    case spv::Op::OpSource:
     case spv::Op::OpSourceContinued:
     case spv::Op::OpSourceExtension:
     case spv::Op::OpName:
@@ -26,10 +28,7 @@ bool has_no_meaning(spv::Op opcode) {
     case spv::Op::OpModuleProcessed:
     case spv::Op::OpCapability:
     case spv::Op::OpExtension:
-    case spv::Op::OpDecorationGroup:
-    case spv::Op::OpDecorateId:
-    case spv::Op::OpDecorateString:
-    case spv::Op::OpMemberDecorateString: return true;
+    case spv::Op::OpDecorationGroup: return true;
     default: return false;
   }
 }
@@ -43,6 +42,36 @@ Stage translate_stage(Word model) {
   }
 }
 
+// The others order fragments, change who takes part in a barrier, or are not known here.
+bool leaves_ordering_alone(const Inst& mode) {
+  using enum spv::ExecutionMode;
+  constexpr auto maximally_reconverges = static_cast<spv::ExecutionMode>(6023);
+  constexpr std::array harmless{LocalSize,
+                                LocalSizeId,
+                                LocalSizeHint,
+                                LocalSizeHintId,
+                                VecTypeHint,
+                                ContractionOff,
+                                OriginUpperLeft,
+                                OriginLowerLeft,
+                                PixelCenterInteger,
+                                EarlyFragmentTests,
+                                DepthReplacing,
+                                DepthGreater,
+                                DepthLess,
+                                DepthUnchanged,
+                                DenormPreserve,
+                                DenormFlushToZero,
+                                SignedZeroInfNanPreserve,
+                                RoundingModeRTE,
+                                RoundingModeRTZ,
+                                SubgroupUniformControlFlowKHR,
+                                maximally_reconverges};
+  const auto kind = static_cast<spv::ExecutionMode>(mode.word(1));
+  return std::ranges::count(harmless, kind) != 0 ||
+         (kind == SubgroupSize && mode.word(2) == subgroup_size);
+}
+
 class ModuleTranslator {
  public:
   ModuleTranslator(std::span<const Word> module, const Options& options, Shader& shader)
@@ -52,6 +81,7 @@ class ModuleTranslator {
     try {
       translate_globals();
       for (std::size_t next = 0; next < called_.size(); ++next) translate_function(next);
+      for (std::size_t each = 0; each < called_.size(); ++each) check_purity(each);
     } catch (const InvalidSpirv& error) {
       throw InvalidSpirv(position_, error.problem());
     } catch (const UnsupportedSpirv& error) {
@@ -69,6 +99,7 @@ class ModuleTranslator {
     }
     if (!entry_point_) invalid("expected an OpEntryPoint");
     position_ = entry_point_->position();
+    find_memory_model();
     find_workgroup_size();
     find_function(entry_point_->id(1));
   }
@@ -80,9 +111,15 @@ class ModuleTranslator {
         if (static_cast<spv::AddressingModel>(in.word(0)) == spv::AddressingModel::Physical32) {
           unsupported("32-bit addressing");
         }
-        context_.explicit_availability =
-            static_cast<spv::MemoryModel>(in.word(1)) == spv::MemoryModel::Vulkan;
+        memory_model_ = in;
         return;
+      case spv::Op::OpSource: {
+        constexpr Word opencl_c_3_1 = 301000;
+        is_opencl_3_1_ =
+            static_cast<spv::SourceLanguage>(in.word(0)) == spv::SourceLanguage::OpenCL_C &&
+            in.word(1) >= opencl_c_3_1;
+        return;
+      }
       case spv::Op::OpEntryPoint:
         if (entry_point_) return;
         entry_point_ = in;
@@ -118,6 +155,20 @@ class ModuleTranslator {
     }
   }
 
+  void find_memory_model() {
+    if (!memory_model_) invalid("expected an OpMemoryModel");
+    const auto declared = static_cast<spv::MemoryModel>(memory_model_->word(1));
+    const bool is_kernel = shader_.stage == Stage::kernel;
+    if (is_kernel && declared == spv::MemoryModel::OpenCL) {
+      shader_.memory_model = is_opencl_3_1_ ? MemoryModel::opencl_3_1 : MemoryModel::opencl;
+    } else if (!is_kernel && declared == spv::MemoryModel::GLSL450) {
+      shader_.memory_model = MemoryModel::glsl450;
+    } else if (is_kernel || declared != spv::MemoryModel::Vulkan) {
+      position_ = memory_model_->position();
+      unsupported(memory_model_->disassembly() + " in this stage");
+    }
+  }
+
   // A constant decorated WorkgroupSize overrides the execution mode.
   void find_workgroup_size() {
     std::array<Word, 3>& size = shader_.workgroup_size;
@@ -128,6 +179,7 @@ class ModuleTranslator {
     if (shader_.stage == Stage::kernel) size = options_.kernel_workgroup_size;
     for (const Inst& mode : modes_) {
       if (mode.id(0) != entry_point_->id(1)) continue;
+      if (!leaves_ordering_alone(mode)) unsupported(mode.disassembly());
       const auto kind = static_cast<spv::ExecutionMode>(mode.word(1));
       if (kind == spv::ExecutionMode::LocalSize) size = {mode.word(2), mode.word(3), mode.word(4)};
       if (kind == spv::ExecutionMode::LocalSizeId) from_ids(mode);
@@ -161,7 +213,8 @@ class ModuleTranslator {
       const Inst& in = instructions_[at];
       position_ = in.position();
       if (in.opcode() == spv::Op::OpFunctionParameter) {
-        context_.define(in, is_entry ? kernel_argument(in, parameters++) : parameter(in));
+        context_.define(in, is_entry ? kernel_argument(in, parameters++) : parameter(in),
+                        context_.decorations.qualifiers(in.result()));
       } else if (!has_no_meaning(in.opcode())) {
         body.translate(in);
       }
@@ -171,9 +224,33 @@ class ModuleTranslator {
     shader_.functions.push_back(std::move(function));
   }
 
+  // A compiler may drop, merge and move the calls of a function that is Pure or Const.
+  void check_purity(std::size_t number) {
+    const Inst& header = instructions_[function_starts_[called_[number]]];
+    position_ = header.position();
+    const bool is_const = has_bit(header.word(2), spv::FunctionControlMask::Const);
+    if (!is_const && !has_bit(header.word(2), spv::FunctionControlMask::Pure)) return;
+    std::vector<FunctionId> reached{static_cast<FunctionId>(number)};
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      for_each_instruction(shader_.functions[slot(reached[next])], [&](const Instruction& in) {
+        const bool is_shared = is_access(in) && modes_of(shader_, in) != Modes::none;
+        if (in.op == Op::barrier || in.is_atomic() ||
+            (is_shared && (is_const || writes_memory(in)))) {
+          unsupported("Pure or Const on a function that synchronises or reaches shared memory");
+        }
+        if (in.op == Op::call && std::ranges::count(reached, in.callee) == 0)
+          reached.push_back(in.callee);
+      });
+    }
+  }
+
   Operands parameter(const Inst& in) {
     Builder& builder = context_.builder;
     if (builder.position() != BlockId{0}) invalid("expected parameters before the first block");
+    if (context_.result_type(in).kind == Type::Kind::physical_pointer &&
+        context_.decorations.find(in.result(), spv::Decoration::Restrict)) {
+      unsupported("Restrict on a physical buffer pointer");
+    }
     max_value_words.check(context_.result_type(in).words);
     Operands words(context_.result_type(in).words);
     for (Operand& word : words) word = builder.block().parameters.emplace_back(builder.new_value());
@@ -198,7 +275,11 @@ class ModuleTranslator {
                                              type.storage != spv::StorageClass::UniformConstant)) {
       unsupported("kernel arguments other than numbers and pointers to global memory");
     }
-    return {context_.add_variable({.binding = number}, "argument"), 0};
+    // In OpenCL arguments may alias unless they say otherwise.
+    const bool is_restricted =
+        context_.decorations.find(in.result(), spv::Decoration::Restrict) ||
+        context_.decorations.has(in.result(), spv::FunctionParameterAttribute::NoAlias);
+    return {context_.add_variable({.binding = number, .aliased = !is_restricted}, "argument"), 0};
   }
 
   std::vector<Inst> instructions_;
@@ -208,6 +289,8 @@ class ModuleTranslator {
   std::size_t position_ = 0;
 
   std::optional<Inst> entry_point_;
+  std::optional<Inst> memory_model_;
+  bool is_opencl_3_1_ = false;
   std::optional<Inst> size_constant_;
   std::optional<VariableId> by_value_;
   std::vector<Inst> modes_;

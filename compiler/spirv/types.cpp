@@ -77,40 +77,13 @@ void collect_leaves(const Part& whole, std::vector<Part>& leaves) {
   const std::size_t count = type.element != nullptr ? type.length : type.members.size();
   for (Word index = 0; index < count; ++index) {
     const Part part = part_of(type, index);
-    collect_leaves({part.type, whole.word + part.word, whole.byte + part.byte}, leaves);
+    collect_leaves({part.type, whole.word + part.word, whole.byte + part.byte,
+                    whole.qualifiers | part.qualifiers},
+                   leaves);
   }
 }
 
 }  // namespace
-
-bool Decorations::record(const Inst& in) {
-  const bool of_member = in.opcode() == spv::Op::OpMemberDecorate;
-  if (of_member || in.opcode() == spv::Op::OpDecorate) {
-    const std::size_t at = of_member ? 2 : 1;
-    entries_[in.id(0)].push_back({of_member ? in.word(1) : no_member,
-                                  static_cast<spv::Decoration>(in.word(at)),
-                                  in.size() > at + 1 ? in.word(at + 1) : 0});
-    used_.insert(entries_[in.id(0)].back().decoration);
-    return true;
-  }
-  if (in.opcode() != spv::Op::OpGroupDecorate) return false;
-  const std::vector<Entry> group = entries_[in.id(0)];
-  for (const Word target : in.from(1)) {
-    std::vector<Entry>& entries = entries_[Id{target}];
-    entries.insert(entries.end(), group.begin(), group.end());
-    max_group_decorations.check(entries.size());
-  }
-  return true;
-}
-
-std::optional<Word> Decorations::find(Id target, spv::Decoration decoration, Word member) const {
-  const auto found = entries_.find(target);
-  if (found == entries_.end()) return std::nullopt;
-  for (const Entry& entry : found->second) {
-    if (entry.decoration == decoration && entry.member == member) return entry.literal;
-  }
-  return std::nullopt;
-}
 
 Part part_of(const Type& composite, Word index) {
   if (composite.kind == Kind::other) unsupported(composite.name);
@@ -120,7 +93,8 @@ Part part_of(const Type& composite, Word index) {
   if (index >= composite.members.size()) invalid(fmt::format("the type has no part {}", index));
   std::size_t word = 0;
   for (Word before = 0; before < index; ++before) word += composite.members[before].type->words;
-  return {composite.members[index].type, word, composite.members[index].offset};
+  const Type::Member& member = composite.members[index];
+  return {member.type, word, member.offset, member.qualifiers};
 }
 
 std::vector<Part> leaves_of(const Type& type) {
@@ -139,7 +113,8 @@ Type Types::structure(const Inst& in) const {
     const Word alignment = packed ? 1 : member.alignment;
     const Word offset = decorations_.find(in.id(0), spv::Decoration::Offset, type.members.size())
                             .value_or(aligned(type.bytes, alignment));
-    type.members.push_back({&member, offset});
+    type.members.push_back(
+        {&member, offset, decorations_.qualifiers(in.id(0), type.members.size())});
     type.words = saturated(type.words + member.words);
     type.bytes = std::max(type.bytes, saturated(std::uint64_t{offset} + member.bytes));
     type.alignment = std::max(type.alignment, alignment);

@@ -1,34 +1,12 @@
 // SPIR-V types as words in the IR and as bytes in memory.
 #pragma once
 
-#include <optional>
-#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include "compiler/spirv/reader.h"
+#include "compiler/spirv/decorations.h"
 
 namespace litmus::compiler::spirv {
-
-class Decorations {
- public:
-  static constexpr Word no_member = ~Word{0};
-
-  // False if the instruction is not a decoration.
-  bool record(const Inst& in);
-  // The decoration's first literal, or 0 if it has none.
-  std::optional<Word> find(Id target, spv::Decoration decoration, Word member = no_member) const;
-  bool is_used(spv::Decoration decoration) const { return used_.contains(decoration); }
-
- private:
-  struct Entry {
-    Word member;
-    spv::Decoration decoration;
-    Word literal;
-  };
-  std::unordered_map<Id, std::vector<Entry>> entries_;
-  std::set<spv::Decoration> used_;
-};
 
 struct Type {
   enum class Kind : std::uint8_t {
@@ -45,6 +23,7 @@ struct Type {
   struct Member {
     const Type* type;
     Word offset;
+    Qualifiers qualifiers;
   };
 
   Kind kind = Kind::other;
@@ -74,6 +53,7 @@ struct Part {
   const Type* type = nullptr;
   std::size_t word = 0;
   Word byte = 0;
+  Qualifiers qualifiers;  // of the members that it is, or is inside
 };
 
 Part part_of(const Type& composite, Word index);

@@ -80,7 +80,11 @@ std::string explain_result(const Test& test, const results::TestResult& result,
       result.status == results::Status::fail
           ? describe_evidence(result)
           : explain_in_the_model(test, result, {.chains = environment.chains});
-  for (const std::string& part : {describe_histogram(result), argument}) {
+  const auto hang =
+      result.may_hang ? explain_hang(test, {.chains = environment.chains}) : std::nullopt;
+  const std::string never_ending =
+      hang ? "How it can hang:\n" + describe_graph(harness::graph_of(*hang)) : "";
+  for (const std::string& part : {describe_histogram(result), argument, never_ending}) {
     if (!part.empty()) text += '\n' + part;
   }
   return results::printable(text);

@@ -75,10 +75,12 @@ std::optional<Place> AddressSpace::find(Word base, Word offset, Word workgroup) 
   const Word word = is_image ? y * memory->image_width + x : offset / 4;
   const bool is_on_grid = is_image ? x < memory->image_width : offset % 4 == 0;
   if (!is_on_grid || word >= memory->words.size()) return std::nullopt;
-  // The reference is the descriptor, which several variables may be bound to.
+  // The reference is the descriptor. Variables that share one may be taken not to overlap, and so
+  // are references of their own, unless they say that they alias.
   return Place{{static_cast<Word>(dispatch_.bindings[variable.binding]), word},
                is_image ? StorageClass::image : StorageClass::buffer,
-               static_cast<ReferenceId>(variable.binding)};
+               static_cast<ReferenceId>(variable.aliased ? variable.binding
+                                                         : dispatch_.bindings.size() + base)};
 }
 
 Word AddressSpace::bytes_of(Word base) const {

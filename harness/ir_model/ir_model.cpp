@@ -13,13 +13,15 @@ namespace litmus::ir_model {
 namespace {
 
 model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOptions& options) {
-  using Chains = model::Rules::Chains;
   const bool is_compiled = form == Form::compiled;
-  // Splitting turns a chain's atomics into barriers, which the cautious reading would not link.
-  const Chains chains = is_compiled ? Chains::literal : Chains::cautious;
-  return {.chains = shader.stage == compiler::Stage::kernel ? Chains::literal
-                    : options.chains                        ? chains
-                                                            : Chains::off,
+  // The passes widen scopes, which loses no order unless scopes must be equal.
+  const bool wants_equal_scopes =
+      shader.memory_model == compiler::MemoryModel::opencl && !is_compiled;
+  const bool is_opencl = shader.stage == compiler::Stage::kernel;
+  return {.model = wants_equal_scopes ? model::MemoryModel::opencl
+                   : is_opencl        ? model::MemoryModel::opencl_3_1
+                                      : model::MemoryModel::vulkan,
+          .chains = options.chains || is_opencl,
           .reached_by_semantics =
               shader.availability_lowered ? Sharing::coherent : Sharing::non_private,
           .cumulative_fences = is_compiled,
@@ -50,10 +52,7 @@ std::optional<Violation> judge(const compiler::Shader& shader, const Translation
   }
   if (outcomes.is_cut) throw LimitExceeded("the shader allows too many final states to list");
 
-  const bool might_be_stuck =
-      outcomes.may_deadlock || std::ranges::any_of(program.agents, &model::Agent::may_loop);
-  if (might_be_stuck && model::can_get_stuck(program) &&
-      !(promise.may_spin_forever && promise.may_spin_forever())) {
+  if (!outcomes.hang.empty() && !promise.may_hang) {
     return Violation{Violation::Kind::never_ends, "an execution that never ends"};
   }
   return std::nullopt;

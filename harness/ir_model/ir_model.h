@@ -21,7 +21,7 @@ struct Promise {
   std::span<const State> allowed;      // sorted
   const Predicate* filter = nullptr;   // if given, executions that fail it promise nothing
   ModelOptions options;
-  std::function<bool()> may_spin_forever;  // asked only of a shader that can; empty means no
+  bool may_hang = false;
 };
 
 struct Violation {

@@ -52,8 +52,7 @@ Sharing sharing_of(const compiler::Instruction& access) {
                                                      : sharing;
 }
 
-Semantics semantics_of(const compiler::Instruction& instruction) {
-  const compiler::Semantics& given = instruction.semantics;
+Semantics semantics_of(const compiler::Instruction& instruction, const compiler::Semantics& given) {
   if (instruction.scope == compiler::Scope::invocation || !given.orders()) return {};
   const Order order = given.sequential ? Order::sequential
                       : !given.release ? Order::acquire
@@ -243,13 +242,15 @@ void Specialiser::access_memory(const compiler::Instruction& instruction, const 
                           .storage = place.storage,
                           .sharing = sharing_of(instruction),
                           .scope = scope_of(instruction.scope),
-                          .semantics = semantics_of(instruction),
+                          .semantics = semantics_of(instruction, instruction.semantics),
                           .location = space_.location_of(place.cell),
                           .reference = place.reference,
                           .origin = origin_of(instruction)}};
-  Semantics& semantics = step.operation.semantics;
-  if (shader_.stage == compiler::Stage::kernel && semantics.order != Order::relaxed) {
-    semantics.classes = semantics.classes | StorageClasses{place.storage};
+  step.unequal = semantics_of(instruction, instruction.unequal);
+  for (Semantics* semantics : {&step.operation.semantics, &step.unequal}) {
+    if (shader_.stage == compiler::Stage::kernel && semantics->order != Order::relaxed) {
+      semantics->classes = semantics->classes | StorageClasses{place.storage};
+    }
   }
   if (writes) step.operands[0] = read(instruction.operands[2 + which]);
   if (is_update) step.function = Function::of(operator_of(instruction.atomic));
@@ -275,7 +276,7 @@ void Specialiser::access_memory(const compiler::Instruction& instruction, const 
 void Specialiser::barrier(const compiler::Instruction& instruction) {
   Step step{.operation = {.opcode = Opcode::memory_barrier,
                           .scope = scope_of(instruction.scope),
-                          .semantics = semantics_of(instruction)}};
+                          .semantics = semantics_of(instruction, instruction.semantics)}};
   if (instruction.execution != compiler::Scope::invocation) {
     step.operation.opcode = Opcode::control_barrier;
     step.operation.execution_scope = scope_of(instruction.execution);

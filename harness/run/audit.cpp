@@ -29,7 +29,7 @@ Audit::Audit(const Prediction& prediction, const BundledCompiler* bundled)
           .allowed = prediction.allowed(),
           .filter = prediction.judges_every_execution() ? nullptr : &*prediction.runnable().filter,
           .options = prediction.options(),
-          .may_spin_forever = [&prediction] { return prediction.may_spin_forever(); }} {}
+          .may_hang = prediction.may_hang()} {}
 
 void Audit::check_tool_output(const generators::Dispatch& dispatch) {
   ++tool_outputs_;
@@ -97,7 +97,7 @@ std::optional<results::Blame> Audit::blame_machine_pass(
 
 bool Audit::breaks_on_interpreter(const Compiled& compiled) const {
   const auto [outcomes, fault, states] = interpreter::explore(compiled.launch, compiled.probes);
-  if (fault && !(fault->never_ends && prediction_.may_spin_forever())) return true;
+  if (fault && !(fault->never_ends && prediction_.may_hang())) return true;
   return std::ranges::any_of(outcomes, [&](const interpreter::Outcome& outcome) {
     return prediction_.forbids({outcome.begin(), outcome.end()});
   });

@@ -45,6 +45,9 @@ Checked check(const Case& given, const ModelOptions& options) {
       remarks +=
           test.filter ? "No execution both ends and passes the filter\n" : "No execution ends\n";
     }
+    if (analysis.hang) {
+      remarks += fmt::format("Hang: {} for ever, although scheduling is fair\n", *analysis.hang);
+    }
     if (analysis.has_thin_air) {
       remarks +=
           "Thin air: a value may justify itself, and only the test's own values are listed\n";

@@ -61,9 +61,7 @@ void Judge::decide(const generators::Generated& generated, Evidence evidence, Te
   Audit audit(prediction, bundled_);
   const Observation observation = observe(prediction, audit);
   record_verdict(test, prediction, observation, audit, result);
-  if (result.status == Status::pass && !observation.exhaustive) {
-    weigh_sampled_pass(generated, prediction, observation, result);
-  }
+  if (result.status == Status::pass) weigh_pass(generated, prediction, observation, result);
   if (result.status == Status::fail && evidence == Evidence::gather) {
     record_evidence(prediction, observation, audit, result);
   }
@@ -117,14 +115,14 @@ Histogram Judge::sample(const Test& runnable, std::span<const Variable> observed
   return std::move(observation.histogram);
 }
 
-void Judge::weigh_sampled_pass(const generators::Generated& generated, const Prediction& prediction,
-                               const Observation& observation, TestResult& result) {
+void Judge::weigh_pass(const generators::Generated& generated, const Prediction& prediction,
+                       const Observation& observation, TestResult& result) {
   const auto never_run =
       access_never_run(prediction, observation.histogram, std::bind_front(&Judge::sample, this));
   if (never_run) {
     result.status = Status::inconclusive;
     result.reason = "the guarded path to `" + *never_run + "` never ran";
-  } else if (!generated.twin.empty()) {
+  } else if (!observation.exhaustive && !generated.twin.empty()) {
     result.twin = results::Twin{generated.twin, weak_sightings(generated.twin)};
   }
 }

@@ -39,8 +39,8 @@ class Judge {
   Observation observe(const Prediction& prediction, Audit& audit);
   void run_audited(const Prediction& prediction, Audit& audit, Observation& observation);
   Histogram sample(const Test& runnable, std::span<const Variable> observed);
-  void weigh_sampled_pass(const generators::Generated& generated, const Prediction& prediction,
-                          const Observation& observation, results::TestResult& result);
+  void weigh_pass(const generators::Generated& generated, const Prediction& prediction,
+                  const Observation& observation, results::TestResult& result);
   std::uint64_t weak_sightings(const std::string& twin);
 
   Target& target_;

@@ -60,6 +60,7 @@ void record_analysis(const Test& test, const std::vector<Variable>& observed,
   result.condition_holds = analysis.condition_holds;
   result.is_claim = test.condition && test.condition->quantifier != Quantifier::exists;
   result.thin_air = analysis.has_thin_air;
+  result.may_hang = analysis.hang.has_value();
   result.racy = analysis.race.has_value();
   if (const auto& race = analysis.race) {
     result.status = results::Status::racy;

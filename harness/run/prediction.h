@@ -30,7 +30,7 @@ class Prediction {
 
   bool passes_filter(const State& state) const;
   bool forbids(const State& state) const;
-  bool may_spin_forever() const { return litmus::may_spin_forever(runnable_, options_); }
+  bool may_hang() const { return judged_.hang.has_value(); }
 
  private:
   Test runnable_;

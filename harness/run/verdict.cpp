@@ -37,7 +37,7 @@ const Sighting* first_forbidden(const TestResult& result) {
 
 bool is_broken(const Prediction& prediction, const Observation& observation) {
   if (!observation.broken) return false;
-  return !observation.broken->never_ends || !prediction.may_spin_forever();
+  return !observation.broken->never_ends || !prediction.may_hang();
 }
 
 std::optional<std::string> failure(const Prediction& prediction, const Observation& observation,

@@ -4,6 +4,7 @@
 
 #include "litmus/explain/story.h"
 #include "litmus/model/final_states.h"
+#include "litmus/model/outcomes.h"
 #include "litmus/model/search.h"
 
 namespace litmus {
@@ -207,6 +208,15 @@ std::optional<Explanation> explain_race(const Test& test, const ModelOptions& op
   explain::RaceGoal goal(test, variables);
   model::search(model::to_program(test, variables, options.chains), goal);
   return goal.result;
+}
+
+std::optional<Explanation> explain_hang(const Test& test, const ModelOptions& options) {
+  std::optional<Explanation> result;
+  model::find_hang(model::to_program(test, {}, options.chains), [&](const model::Candidate& hung) {
+    const explain::Story story(test, hung.terms, hung.execution);
+    result = story.draw({}, story.reasons_for_hang(hung.threads));
+  });
+  return result;
 }
 
 }  // namespace litmus

@@ -56,4 +56,7 @@ std::optional<Explanation> explain_state(const Test& test, std::span<const Varia
 // An execution that passes the filter and races, and what the racing pair lacks.
 std::optional<Explanation> explain_race(const Test& test, const ModelOptions& options = {});
 
+// An execution that never ends however fairly it is scheduled, as far as it gets.
+std::optional<Explanation> explain_hang(const Test& test, const ModelOptions& options = {});
+
 }  // namespace litmus

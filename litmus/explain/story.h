@@ -28,6 +28,7 @@ class Story {
   std::string reason_for(const Link& link) const;
   std::vector<std::string> reasons_for_race(EventId first, EventId second) const;
 
+  std::vector<std::string> reasons_for_hang(const model::Threads& threads) const;
   Explanation draw(const std::vector<Link>& marked, std::vector<std::string> reasons) const;
 
  private:

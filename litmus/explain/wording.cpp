@@ -3,6 +3,7 @@
 #include <array>
 
 #include "litmus/explain/story.h"
+#include "litmus/format/format.h"
 
 namespace litmus {
 
@@ -145,8 +146,7 @@ std::string Story::why_not_location_ordered(EventId from, EventId to) const {
   }
   const Scope common = narrowest_common_domain(s_, from, to);
   const EventSet available = availability_chains(x_, from)[index(common)];
-  const std::string_view chains =
-      s_.rules.chains == model::Rules::Chains::off ? "operation (chains are off)" : "chain";
+  const std::string_view chains = s_.rules.chains ? "chain" : "operation (chains are off)";
   if (!x_.happens_before.image(available).contains(to)) {
     return fmt::format("no availability {} takes {} to the {} domain before {}", chains,
                        label(from), domain_name(common), label(to));
@@ -161,16 +161,42 @@ std::vector<std::string> Story::reasons_for_race(EventId first, EventId second) 
       "before the other. That is a data race.",
       label(first), label(second))};
   if (s_.atomics.contains(first) && s_.atomics.contains(second)) {
-    reasons.push_back(fmt::format("Both are atomic, but they are not mutually-ordered: {}.",
-                                  s_.same_reference(first, second)
-                                      ? "they are not both in the instance of the other's scope"
-                                      : "they use different references"));
+    reasons.push_back(fmt::format(
+        "Both are atomic, but they are not mutually-ordered: {}.",
+        !s_.same_reference(first, second) ? "they use different references"
+        : s_.in_scope(first, second)      ? "before OpenCL 3.1 their scopes must be equal"
+                                     : "they are not both in the instance of the other's scope"));
   }
   if (!x_.happens_before(first, second)) std::swap(first, second);
   reasons.push_back(x_.happens_before(first, second)
                         ? fmt::format("{}, but {}.", how_it_happens_before(first, second),
                                       why_not_location_ordered(first, second))
                         : why_not_happens_before(first, second));
+  return reasons;
+}
+
+std::vector<std::string> Story::reasons_for_hang(const model::Threads& threads) const {
+  std::vector<std::string> reasons;
+  for (const auto& [id, at] : threads.waits()) {
+    const Thread& thread = test_.threads[index(id)];
+    std::vector<std::string> repeated;
+    for (const EventId event : threads.spinning()) {
+      if (s_.events[event].thread == id) repeated.push_back(label(event));
+    }
+    if (at && repeated.empty()) {
+      reasons.push_back(fmt::format(
+          "P{} then waits at `{}`, and another thread that the barrier gathers never arrives.",
+          thread.number, write_instruction(test_, thread.instructions[at->origin])));
+    } else if (at) {
+      reasons.push_back(
+          fmt::format("P{} repeats {} for ever: what it reads is final, and keeps it in its loop.",
+                      thread.number, fmt::join(repeated, ", ")));
+    } else {
+      reasons.push_back(fmt::format("P{} then loops without touching memory.", thread.number));
+    }
+  }
+  reasons.emplace_back(
+      "This assumes fair scheduling: every thread keeps running, and sees each write in the end.");
   return reasons;
 }
 

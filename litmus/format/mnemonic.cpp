@@ -12,9 +12,10 @@ namespace {
 
 class MnemonicReader {
  public:
-  MnemonicReader(Scanner& in, Stage stage) : in_(in), start_(in.position()), stage_(stage) {}
+  MnemonicReader(Scanner& in, Stage stage, Dialect dialect)
+      : in_(in), start_(in.position()), stage_(stage), dialect_(dialect) {}
 
-  Instruction read(Scope widest_gathering) {
+  Instruction read() {
     read_part("an instruction");
     while (in_.accept(".")) read_part("a scope, an order, a storage class or another modifier");
     require(opcode_.has_value(), "one of ld, st, rmw, membar, cbar, avdevice and visdevice");
@@ -23,14 +24,15 @@ class MnemonicReader {
     if (result.accesses_memory()) {
       finish_access(result);
     } else {
-      finish_barrier(result, widest_gathering);
+      finish_barrier(result);
     }
     check_semantics(result);
     require(!op_ || result.opcode == Opcode::read_modify_write, "an operation only on rmw");
     require(!execution_scope_ || result.opcode == Opcode::control_barrier,
             "an execution scope only on cbar");
     result.op = op_.value_or(result.op);
-    result.scope = scope_.value_or(result.scope);
+    const bool is_plain = result.accesses_memory() && result.sharing < Sharing::coherent;
+    if (!is_plain) result.scope = scope_.value_or(result.scope);
     return result;
   }
 
@@ -112,7 +114,8 @@ class MnemonicReader {
     }
     const bool is_scoped = access.sharing >= Sharing::coherent;
     require(!is_scoped || scope_, "a scope");
-    require(is_scoped || !scope_, "a scope only with 'atom', 'av' or 'vis'");
+    require(is_scoped || !scope_ || dialect_ == Dialect::khronos,
+            "a scope only with 'atom', 'av' or 'vis'");
     require(access.sharing == Sharing::atomic || semantics_ == Semantics{},
             "memory semantics only on an atomic or a barrier");
     if (semantics_.order == Order::sequential) return;
@@ -120,7 +123,7 @@ class MnemonicReader {
     require(access.writes() || !semantics_.releases(), "no release on a load");
   }
 
-  void finish_barrier(Instruction& barrier, Scope widest_gathering) const {
+  void finish_barrier(Instruction& barrier) const {
     require(!storage_ && !atomic_ && !available_ && !visible_ && !non_private_,
             "a storage class, 'atom', 'av', 'vis' or 'nonpriv' only on an access");
     if (barrier.opcode > Opcode::control_barrier) {
@@ -129,7 +132,8 @@ class MnemonicReader {
     }
     require(scope_.has_value(), "a scope");
     if (barrier.opcode == Opcode::control_barrier) {
-      barrier.execution_scope = execution_scope_.value_or(std::min(*scope_, widest_gathering));
+      const Scope widest = dialect_ == Dialect::khronos ? Scope::device : Scope::workgroup;
+      barrier.execution_scope = execution_scope_.value_or(std::min(*scope_, widest));
     }
   }
 
@@ -147,6 +151,7 @@ class MnemonicReader {
   Scanner& in_;
   Scanner::Position start_;
   Stage stage_;
+  Dialect dialect_;
 
   std::optional<Opcode> opcode_;
   std::optional<StorageClass> storage_;
@@ -162,8 +167,8 @@ class MnemonicReader {
 
 }  // namespace
 
-Instruction read_mnemonic(Scanner& in, Stage stage, Scope widest_gathering) {
-  return MnemonicReader(in, stage).read(widest_gathering);
+Instruction read_mnemonic(Scanner& in, Stage stage, Dialect dialect) {
+  return MnemonicReader(in, stage, dialect).read();
 }
 
 std::string write_mnemonic(const Instruction& instruction) {

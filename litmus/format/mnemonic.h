@@ -10,9 +10,11 @@
 
 namespace litmus::format {
 
-// A control barrier states one scope. It gathers that scope's invocations, but no more than
-// `widest_gathering`, unless it names an execution scope of its own.
-Instruction read_mnemonic(Scanner& in, Stage stage, Scope widest_gathering);
+// A control barrier states one scope. In Khronos' dialect it gathers that scope's invocations, and
+// in Dartagnan's no more than a workgroup. Khronos' also lets a plain access state an idle scope.
+enum class Dialect : std::uint8_t { dartagnan, khronos };
+
+Instruction read_mnemonic(Scanner& in, Stage stage, Dialect dialect);
 
 std::string write_mnemonic(const Instruction& instruction);
 

@@ -4,6 +4,7 @@
 #include "litmus/format/draft.h"
 #include "litmus/format/format.h"
 #include "litmus/format/mnemonic.h"
+#include "litmus/format/words.h"
 #include "litmus/variables.h"
 
 namespace litmus {
@@ -22,13 +23,13 @@ void read_expected_property(Scanner& in, Expectation& expectation) {
   } else if (accept_predicate("racefree")) {
     expectation.counts.push_back({Of::races, Comparison::equal, 0});
   } else {
-    if (!in.accept("#")) in.expected("'consistent[X]', 'racefree[X]', '#dr' or '#rs'");
-    const bool counts_races = in.accept_word("dr");
-    if (!counts_races && !in.accept_word("rs")) in.expected("'dr' or 'rs'");
+    if (!in.accept("#")) in.expected("'consistent[X]', 'racefree[X]' or a count, such as '#dr'");
+    const std::optional<Of> counted = count_words.find(in.peek_word());
+    if (!counted) in.expected("'dr', 'rs', 'rf' or 'RFINIT'");
+    in.word("a count");
     const Comparison comparison = in.comparison();
     in.expect_on_this_line("a number");
-    expectation.counts.push_back(
-        {counts_races ? Of::races : Of::release_sequence_pairs, comparison, in.value()});
+    expectation.counts.push_back({*counted, comparison, in.value()});
   }
 }
 
@@ -144,7 +145,7 @@ class KhronosReader {
   void read_instruction() {
     if (test_.threads.empty() || closed_) open_thread(next_thread());
     const Scanner::Position where = in_.position();
-    Instruction instruction = read_mnemonic(in_, Stage::compute, Scope::device);
+    Instruction instruction = read_mnemonic(in_, Stage::compute, Dialect::khronos);
     if (instruction.op != Operator::exchange) in_.fail(where, "expected an rmw with no operation");
     if (instruction.accesses_memory()) read_access(instruction);
     if (instruction.opcode == Opcode::control_barrier) {

@@ -44,6 +44,7 @@ class LitmusReader {
     while (in_.peek() == '{') read_block(&LitmusReader::read_directive);
     read_program(draft_);
     resolve_threads();
+    refuse_unused_mentions();
     refuse_shared_words();
     read_assertions(draft_);
     return std::move(test_);
@@ -99,6 +100,27 @@ class LitmusReader {
     return test_.locations[index(test_.references[index(reference)].location)];
   }
 
+  // A location needs no initial value. One that no instruction then uses is a slip of the pen.
+  ReferenceId read_mentioned_reference() {
+    const Scanner::Position where = in_.position();
+    const bool is_new = !draft_.find_reference(in_.peek_word());
+    const ReferenceId reference = draft_.read_reference();
+    if (is_new) only_mentioned_.emplace(reference, where);
+    return reference;
+  }
+
+  void refuse_unused_mentions() {
+    for (const Thread& thread : test_.threads) {
+      for (const Instruction& each : thread.instructions) {
+        if (each.accesses_memory()) only_mentioned_.erase(each.reference);
+      }
+    }
+    if (only_mentioned_.empty()) return;
+    const auto [reference, where] = *only_mentioned_.begin();
+    in_.fail(where, fmt::format("expected a location of this test, found '{}'",
+                                test_.references[index(reference)].name));
+  }
+
   void read_initial_register() {
     const ThreadMention thread = draft_.read_thread();
     in_.expect(":");
@@ -121,7 +143,7 @@ class LitmusReader {
     if (draft_.find_reference(name)) in_.expected("a location that has no initial value yet");
     in_.identifier("a location");
     if (in_.accept_word("aliases")) {
-      const ReferenceId original = draft_.read_known_reference();
+      const ReferenceId original = read_mentioned_reference();
       draft_.add_reference(name, test_.references[index(original)].location);
       return;
     }
@@ -132,7 +154,7 @@ class LitmusReader {
   }
 
   void read_word_offset() {
-    const ReferenceId reference = draft_.read_known_reference();
+    const ReferenceId reference = read_mentioned_reference();
     Location& location = location_of(reference);
     const Scanner::Position where = in_.position();
     word_positions_[test_.references[index(reference)].location] = where;
@@ -191,7 +213,8 @@ class LitmusReader {
     } else if (in_.accept_word("word")) {
       read_word_offset();
     } else if (in_.accept_word("physical")) {
-      test_.references[index(draft_.read_known_reference())].physical = true;
+      const ReferenceId reference = read_mentioned_reference();
+      test_.references[index(reference)].physical = true;
     } else if (in_.accept_word("expect")) {
       read_quoted_expectation();
     } else if (!read_spelling()) {
@@ -224,6 +247,7 @@ class LitmusReader {
   std::vector<std::pair<ThreadMention, ThreadMention>> synchronized_;
   std::vector<ThreadMention> helpers_;
   std::map<LocationId, Scanner::Position> word_positions_;
+  std::map<ReferenceId, Scanner::Position> only_mentioned_;
 };
 
 }  // namespace

@@ -119,7 +119,7 @@ class ColumnReader {
   }
 
   Instruction read_memory_operation() {
-    Instruction operation = read_mnemonic(in_, draft_.test.stage, Scope::workgroup);
+    Instruction operation = read_mnemonic(in_, draft_.test.stage, Dialect::dartagnan);
     if (operation.reads()) {
       operation.result = draft_.read_register();
       in_.expect(",");

@@ -36,6 +36,7 @@ inline constexpr Words<Operator, 13> operator_words{
 inline constexpr Words<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble", "bgt", "bge"}};
 inline constexpr Words<Comparison, 6> comparison_words{{"==", "!=", "<", "<=", ">", ">="}};
 inline constexpr Words<Quantifier, 3> quantifier_words{{"exists", "~exists", "forall"}};
+inline constexpr Words<Expectation::Count::Of, 4> count_words{{"dr", "rs", "RFINIT", "rf"}};
 inline constexpr Words<Stage, 3> stage_words{{"compute", "fragment", "kernel"}};
 
 // Arithmetic, labels and branches have no one word.
@@ -43,12 +44,13 @@ inline constexpr Words<Opcode, 14> opcode_words{{"ld", "st", "rmw", "membar", "c
                                                  "visdevice", "", "", "goto", "", "demote", "call",
                                                  "endcall"}};
 
-inline constexpr std::array<std::pair<std::string_view, bool Spelling::*>, 5> spelling_words{{
+inline constexpr std::array<std::pair<std::string_view, bool Spelling::*>, 6> spelling_words{{
     {"opaque_addresses", &Spelling::opaque_addresses},
     {"readonly_loads", &Spelling::read_only_loads},
     {"writeonly_stores", &Spelling::write_only_stores},
     {"vector_components", &Spelling::vector_components},
     {"sample_shading", &Spelling::sample_shading},
+    {"glsl450", &Spelling::glsl450},
 }};
 
 }  // namespace litmus::format

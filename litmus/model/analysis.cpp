@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "litmus/format/format.h"
 #include "litmus/model/final_states.h"
 #include "litmus/model/outcomes.h"
@@ -16,12 +18,22 @@ using namespace model;
 Value count(const Execution& x, Expectation::Count::Of what) {
   const Structure& s = *x.structure;
   std::size_t total = 0;
-  if (what == Expectation::Count::Of::races) {
-    for (const EventId access : s.accesses) total += x.races_of(access).size();
-  } else {
-    for (const EventId member : s.atomics & s.writes) {
-      total += (release_sequence_heads(x, member) & s.releases).size();
-    }
+  switch (what) {
+    case Expectation::Count::Of::races:
+      for (const EventId access : s.accesses) total += x.races_of(access).size();
+      break;
+    case Expectation::Count::Of::release_sequence_pairs:
+      for (const EventId member : s.atomics & s.writes) {
+        total += (release_sequence_heads(x, member) & s.releases).size();
+      }
+      break;
+    case Expectation::Count::Of::initial_reads:
+    case Expectation::Count::Of::reads_from:
+      for (const EventId read : s.reads) {
+        const bool is_initial = x.source[read] == initial_value;
+        total += is_initial == (what == Expectation::Count::Of::initial_reads) ? 1 : 0;
+      }
+      break;
   }
   return static_cast<Value>(total);
 }
@@ -76,11 +88,22 @@ Analysis analyse(const Test& test, std::span<const Variable> observed,
     analysis.race = {write_instruction(test, first.thread, first.origin),
                      write_instruction(test, second.thread, second.origin)};
   }
+  std::vector<std::string> waits;
+  for (const auto& [thread, at] : outcomes.hang) {
+    const Thread& waiting = test.threads[index(thread)];
+    waits.push_back(at ? fmt::format("P{} {} `{}`", waiting.number,
+                                     at->opcode == Opcode::control_barrier ? "waits at" : "repeats",
+                                     write_instruction(test, waiting.instructions[at->origin]))
+                       : fmt::format("P{} loops", waiting.number));
+  }
+  if (!waits.empty()) analysis.hang = fmt::to_string(fmt::join(waits, " and "));
   return analysis;
 }
 
 bool may_spin_forever(const Test& test, const ModelOptions& options) {
-  return can_get_stuck(to_program(test, {}, options.chains));
+  bool hangs = false;
+  find_hang(to_program(test, {}, options.chains), [&](const Candidate&) { hangs = true; });
+  return hangs;
 }
 
 bool meets(const Test& test, const Expectation& expectation) {

@@ -29,14 +29,16 @@ struct Analysis {
   bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<Race> race;
+  // Who waits for ever in an execution that never ends, however fairly it is scheduled, as "P0
+  // waits at `cbar.wg 1`". The filter plays no part in this.
+  std::optional<std::string> hang;
 };
 
 // Each function here may throw LimitExceeded.
 Analysis analyse(const Test& test, std::span<const Variable> observed,
                  const ModelOptions& options = {});
 
-// Whether some execution never ends, however fairly it is scheduled: a thread spins on values that
-// are final, or waits at a control barrier that another does not reach. The filter plays no part.
+// Analysis::hang, without the cost of the rest.
 bool may_spin_forever(const Test& test, const ModelOptions& options = {});
 
 // Whether a Khronos expectation line is true of the test.

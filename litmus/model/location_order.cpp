@@ -13,10 +13,9 @@ ByScope chains(const Structure& s, const Relation& covered_by, EventId access,
   EventSet elements = covered_by[access] & own_side;
   for (const Scope domain : all_scopes) {
     outermost[index(domain)] = elements & s.scope_at_least[index(domain)];
-    if (s.rules.chains == Rules::Chains::off || domain == Scope::device) continue;
+    if (!s.rules.chains || domain == Scope::device) continue;
     for (const EventId inner : outermost[index(domain)]) {
-      EventSet outer = (covered_by[access] & s.same_instance(inner, domain)) - elements;
-      if (s.rules.chains == Rules::Chains::cautious) outer = outer & covered_by[inner];
+      const EventSet outer = (covered_by[access] & s.same_instance(inner, domain)) - elements;
       for (const EventId candidate : outer) {
         if (links(inner, candidate)) elements.insert(candidate);
       }

@@ -111,6 +111,7 @@ Threads::Status Threads::after_futile_iteration(Runner& runner, Visit start) {
   const EventSet iteration = runner.events - EventSet::below(start.first_event);
   if (ending_ == Ending::some_thread_is_stuck) {
     spinning_ |= iteration;
+    runner.is_spinning = true;
     return Status::stuck;
   }
 

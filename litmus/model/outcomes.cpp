@@ -10,7 +10,8 @@ namespace litmus::model {
 namespace {
 
 // Follows an execution only while it might show a new state, the first witness for or against the
-// condition, or the first race. So once the list is cut, the rest is decided without listing.
+// condition, or the first race. So once the list is cut, the rest is decided without listing. A cut
+// list still gains a state on each side of the condition that has one, or it would mislead.
 class OutcomeGoal final : public Goal {
  public:
   explicit OutcomeGoal(const Question& question)
@@ -33,14 +34,17 @@ class OutcomeGoal final : public Goal {
     finals_.for_each(finished, is_wanted, [&] {
       const std::vector<Event>& events = finished.execution.structure->events;
       if (race) outcomes_.race = {events[race->first], events[race->second]};
-      has_witness_ = has_witness_ || may_be_witness();
-      if (!may_be_new()) return;
-      outcomes_.is_cut = (states_.size() + 1) * question_.listed > limits::listed_values;
-      if (!outcomes_.is_cut) states_.insert(state_);
+      const bool is_first_on_its_side = may_be_first_on_its_side();
+      if (question_.condition != nullptr) {
+        is_seen_[*finals_.decide(question_.condition->predicate) ? 1 : 0] = true;
+      }
+      if (!is_unlisted()) return;
+      outcomes_.is_cut = is_list_full();
+      if (!outcomes_.is_cut || is_first_on_its_side) states_.insert(state_);
     });
   }
 
-  void note_deadlock() override { outcomes_.may_deadlock = true; }
+  void note_deadlock() override { has_seen_deadlock = true; }
   void note_thin_air() override { outcomes_.has_thin_air = true; }
   std::size_t take_step_count() override { return finals_.take_step_count(); }
 
@@ -51,16 +55,20 @@ class OutcomeGoal final : public Goal {
     }
     if (question_.condition != nullptr) {
       const bool needs_witness = question_.condition->quantifier == Quantifier::exists;
-      outcomes_.condition_holds = has_witness_ == needs_witness;
+      outcomes_.condition_holds = is_seen_[witness_side() ? 1 : 0] == needs_witness;
     }
     return std::move(outcomes_);
   }
 
- private:
-  bool may_show_something() { return may_be_new() || (!has_witness_ && may_be_witness()); }
+  bool has_seen_deadlock = false;
 
-  bool may_be_new() {
-    if (outcomes_.is_cut) return false;
+ private:
+  bool may_show_something() {
+    return (!outcomes_.is_cut && is_unlisted()) || may_be_first_on_its_side();
+  }
+
+  // Also true while a value is not known.
+  bool is_unlisted() {
     for (std::size_t i = 0; i < state_.size(); ++i) {
       if (!finals_.values()[i]) return true;
       state_[i] = *finals_.values()[i];
@@ -69,24 +77,34 @@ class OutcomeGoal final : public Goal {
   }
 
   // A witness satisfies `exists` or refutes `~exists` or `forall`.
-  bool may_be_witness() {
+  bool witness_side() const { return question_.condition->quantifier != Quantifier::for_all; }
+
+  bool may_be_first_on_its_side() {
     if (question_.condition == nullptr) return false;
-    const bool is_harmless = question_.condition->quantifier == Quantifier::for_all;
-    return finals_.decide(question_.condition->predicate) != is_harmless;
+    const auto may_be_first = [&](bool side) {
+      return !is_seen_[side ? 1 : 0] && finals_.decide(question_.condition->predicate) != !side;
+    };
+    return may_be_first(witness_side()) || (is_list_full() && may_be_first(!witness_side()));
+  }
+
+  bool is_list_full() const {
+    return (states_.size() + 1) * question_.listed > limits::listed_values;
   }
 
   const Question& question_;
   FinalStates finals_;
   State state_;
   std::set<State> states_;
-  bool has_witness_ = false;
+  std::array<bool, 2> is_seen_{};  // a state that fails the predicate, and one that satisfies it
   Outcomes outcomes_;
 };
 
-class StuckGoal final : public Goal {
+class HangGoal final : public Goal {
  public:
+  explicit HangGoal(const std::function<void(const Candidate&)>& visit) : visit_(visit) {}
+
   bool wants(const Candidate& partial) override {
-    return !is_met && (!partial.threads.have_stopped() || partial.threads.some_are_stuck());
+    return !is_met_ && (!partial.threads.have_stopped() || partial.threads.some_are_stuck());
   }
 
   // Fairness lets a spin see every write in the end, so it goes on only if it reads final values.
@@ -97,12 +115,13 @@ class StuckGoal final : public Goal {
       const Value seen = *finished.terms.value(s.events[read].read);
       if (std::find(values_.begin(), values_.end(), seen) == values_.end()) return;
     }
-    is_met = true;
+    is_met_ = true;
+    visit_(finished);
   }
 
-  bool is_met = false;
-
  private:
+  const std::function<void(const Candidate&)>& visit_;
+  bool is_met_ = false;
   std::vector<Value> values_;
 };
 
@@ -111,13 +130,19 @@ class StuckGoal final : public Goal {
 Outcomes find_outcomes(const Program& program, const Question& question) {
   OutcomeGoal goal(question);
   search(program, goal);
-  return goal.take();
+  Outcomes outcomes = goal.take();
+  // That search meets every deadlock, unless a filter or a race let it leave executions out.
+  if (goal.has_seen_deadlock || std::ranges::any_of(program.agents, &Agent::may_loop) ||
+      ((question.filter != nullptr || outcomes.race) &&
+       std::ranges::any_of(program.agents, &Agent::has_control_barrier))) {
+    find_hang(program, [&](const Candidate& hung) { outcomes.hang = hung.threads.waits(); });
+  }
+  return outcomes;
 }
 
-bool can_get_stuck(const Program& program) {
-  StuckGoal goal;
+void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit) {
+  HangGoal goal(visit);
   search(program, goal, Ending::some_thread_is_stuck);
-  return goal.is_met;
 }
 
 }  // namespace litmus::model

@@ -1,12 +1,14 @@
 // The final states and the races of a program.
 #pragma once
 
+#include <functional>
+
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "litmus/model/event.h"
+#include "litmus/model/candidate.h"
 
 namespace litmus::model {
 
@@ -21,14 +23,16 @@ struct Outcomes {
   std::vector<State> states;  // sorted, each once
   bool is_cut = false;
   bool has_thin_air = false;
-  bool may_deadlock = false;  // a hint only: can_get_stuck decides
   bool condition_holds = true;
   std::optional<std::pair<Event, Event>> race;
+  std::vector<Wait>
+      hang;  // the threads that wait for ever in some execution; the filter plays no part
 };
 
 Outcomes find_outcomes(const Program& program, const Question& question);
 
-// Whether some thread can wait for ever under a fair scheduler.
-bool can_get_stuck(const Program& program);
+// Shows `visit` an execution that never ends however fairly it is scheduled, if there is one: a
+// thread spins on values that are final, or waits at a control barrier that another never reaches.
+void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit);
 
 }  // namespace litmus::model

@@ -109,6 +109,7 @@ class AgentBuilder {
         if (instruction.opcode == Opcode::read_modify_write &&
             instruction.op == Operator::compare_exchange) {
           step.kind = Step::Kind::compare_exchange;
+          step.unequal = step.operation.semantics.acquire_half();
         }
     }
     if (step.has_result()) step.result = slot(instruction.result);
@@ -167,6 +168,11 @@ bool Agent::may_loop() const {
   return false;
 }
 
+bool Agent::has_control_barrier() const {
+  return std::ranges::any_of(
+      steps, [](const Step& step) { return step.operation.opcode == Opcode::control_barrier; });
+}
+
 void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
   const StepId skipped = next_step() + 3;
   steps.push_back({.kind = Step::Kind::branch, .operands = {is_helper}, .target = skipped});
@@ -178,9 +184,9 @@ void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
 Program to_program(const Test& test, std::span<const Variable> variables, bool chains) {
   Program program{.system_synchronizes_with = test.system_synchronizes_with,
                   .thin_air_values = constants_of(test)};
-  if (!chains) program.rules.chains = Rules::Chains::off;
+  const bool is_opencl = test.stage == Stage::kernel;
   // OpenCL's happens-before is transitive across scopes, and has no switch.
-  if (test.stage == Stage::kernel) program.rules.chains = Rules::Chains::literal;
+  program.rules = {is_opencl ? MemoryModel::opencl : MemoryModel::vulkan, chains || is_opencl};
   for (const Location& location : test.locations) program.memory.push_back(location.initial);
 
   std::vector<AgentBuilder> builders;

@@ -74,6 +74,7 @@ struct Step {
 
   Kind kind = Kind::perform;
   Operation operation;
+  Semantics unequal;  // of a compare-exchange that fails
   Function function;
   std::array<Operand, 3> operands{};
   RegisterId result{};
@@ -92,6 +93,7 @@ struct Agent {
   std::vector<Step> steps;       // no path runs off the end
 
   bool may_loop() const;
+  bool has_control_barrier() const;
   StepId next_step() const { return steps.size(); }
   bool operator==(const Agent&) const = default;
 
@@ -99,15 +101,13 @@ struct Agent {
   void add_unless_helper(RegisterId is_helper, const Step& write);
 };
 
+// OpenCL before 3.1 differs from later versions in one rule: scopes must be equal to be inclusive.
+enum class MemoryModel : std::uint8_t { vulkan, opencl, opencl_3_1 };
+
 // Where the readings of the model differ.
 struct Rules {
-  enum class Chains : std::uint8_t {
-    off,
-    cautious,  // a later element covers the data and the element before it, which is an access
-    literal,   // a later element covers the data
-  };
-  Chains chains = Chains::cautious;
-
+  MemoryModel model = MemoryModel::vulkan;
+  bool chains = true;  // availability and visibility chains of more than one element
   // The weakest access that MakeAvailable and MakeVisible in semantics reach.
   Sharing reached_by_semantics = Sharing::non_private;
 

@@ -249,12 +249,16 @@ class Search {
   }
 
   // Where all of a location's writes are mutually-ordered, an order with no cycle can always be
-  // made total with any of its last writes last, and the rest of it matters to nothing.
+  // made total with any of its last writes last, and the rest of it matters to nothing, unless one
+  // of OpenCL's release sequences hangs on it.
   EventSet writes_to_order(const Structure& s) const {
     if (enforce_ != Enforce::everything || !s.sequential.empty()) return s.writes;
     EventSet mixed;
     for (const EventId write : s.atomics & s.writes) {
-      if (s.conflicts[write].intersects(s.writes)) mixed |= s.same_location(write) & s.writes;
+      const EventSet writes = s.same_location(write) & s.writes;
+      const bool may_continue_by_a_store =
+          s.rules.model != MemoryModel::vulkan && s.after(write).intersects(writes - s.reads);
+      if (s.conflicts[write].intersects(s.writes) || may_continue_by_a_store) mixed |= writes;
     }
     return mixed;
   }
@@ -264,7 +268,8 @@ class Search {
     const Structure& s = *x.structure;
     x.is_finished = true;
     // Release sequences follow modification order, to which the last choice may have added.
-    if (s.writes.intersects(s.reads) && !derive_relations(x, false)) return;
+    const bool has_sequences = s.writes.intersects(s.reads) || s.rules.model != MemoryModel::vulkan;
+    if (has_sequences && !derive_relations(x, false)) return;
     if (enforce_ == Enforce::everything && !s.sequential.empty()) {
       find_sequential_order(x, scratch_);
       scratch_.close(s.sequential);

@@ -1,5 +1,6 @@
 // OpenCL asks for one total order of the sequentially consistent operations. It exists when the
-// edges that its rules force have no cycle. Only operations in each other's scope are ordered.
+// edges that its rules force have no cycle. Only operations of inclusive scope are ordered.
+
 #include "litmus/model/execution.h"
 
 namespace litmus::model {
@@ -17,40 +18,72 @@ EventSet atomics_beside(const Structure& s, EventId operation, Beside is_beside)
   return result;
 }
 
-EventSet coherence_successors(const Execution& x, const EventSet& atomics) {
+// Whether coherence puts `a` before `b`.
+bool is_coherence_ordered(const Execution& x, EventId a, EventId b) {
   const Structure& s = *x.structure;
-  if (s.rules.cumulative_fences) return x.order.image(atomics);
+  const Relation& fenced = s.rules.cumulative_fences ? x.happens_before : s.program_order;
+  const EventSet after_a = atomics_beside(s, a, [&](EventId e) { return fenced(a, e); });
+  const EventSet before_b = atomics_beside(s, b, [&](EventId e) { return fenced(e, b); });
+  if (s.rules.cumulative_fences) return x.order.image(after_a).intersects(before_b);
   EventSet later;
-  for (const EventId write : atomics& s.writes) later |= x.modified_after(write);
-  for (const EventId read : atomics& s.reads) {
+  // No rule ties modification order to a fence on one side and an atomic on the other.
+  if (s.accesses.contains(a) == s.accesses.contains(b)) {
+    for (const EventId write : after_a& s.writes) later |= x.modified_after(write);
+  }
+  for (const EventId read : after_a& s.reads) {
+    const bool reads_weaker_store =
+        x.source[read] != initial_value && !s.sequential.contains(x.source[read]);
+    if (read == a && s.accesses.contains(b) && reads_weaker_store) continue;
     later |= x.from_reads(read) & s.mutually_ordered[read];
   }
-  return later;
+  return later.intersects(before_b);
+}
+
+// A load may read a store that is not sequentially consistent, unless that store happens-before the
+// last write of the location to precede the load in the order. So the load cannot stand straight
+// after such a write: it comes before that one, or after the next. False if this adds nothing.
+bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
+  const Structure& s = *x.structure;
+  const Relation given = order;
+  Relation closed = order;
+  closed.close(s.sequential);
+  for (const EventId load : s.sequential & s.reads) {
+    const EventId store = x.source[load];
+    if (store == initial_value || s.sequential.contains(store)) continue;
+    const EventSet writes = s.sequential & s.writes & s.mutually_ordered[load];
+    for (const EventId write : writes& x.happens_before[store]) {
+      const EventSet later = x.modified_after(write) & writes;
+      const EventSet next = later - x.order.image(later);
+      if (next.empty() || closed[load].intersects(next)) order[load].insert(write);
+      if (!next.empty() && closed(write, load)) order[next.first()].insert(load);
+    }
+  }
+  return order != given;
 }
 
 }  // namespace
 
 void find_sequential_order(const Execution& x, Relation& result) {
   const Structure& s = *x.structure;
-  const Relation& fenced = s.rules.cumulative_fences ? x.happens_before : s.program_order;
   result.clear(s.size());
   for (const EventId a : s.sequential) {
     const Event& first = s.events[a];
-    const EventSet later =
-        coherence_successors(x, atomics_beside(s, a, [&](EventId e) { return fenced(a, e); }));
-    for (const EventId b : (s.sequential & s.in_scope[a]) - a) {
+    for (const EventId b : s.sequential - a) {
       const Event& second = s.events[b];
+      const StorageClasses common = first.semantics.classes & second.semantics.classes;
+      const bool is_local = common.contains(StorageClass::workgroup);
       const bool is_one_barrier = s.control_barriers.contains(a) &&
                                   s.control_barriers.contains(b) && first.barrier == second.barrier;
-      if (is_one_barrier) continue;
+      const EventSet inclusive =
+          s.inclusive_with(a, is_local ? StorageClass::workgroup : StorageClass::buffer);
+      if (is_one_barrier || !inclusive.contains(b)) continue;
       // OpenCL has one happens-before for global memory and another for local memory.
-      const bool share_class =
-          (first.semantics.classes.bits() & second.semantics.classes.bits()) != 0;
-      if ((share_class && x.happens_before(a, b)) ||
-          later.intersects(atomics_beside(s, b, [&](EventId e) { return fenced(e, b); }))) {
+      if ((!common.empty() && x.happens_before(a, b)) || is_coherence_ordered(x, a, b)) {
         result[a].insert(b);
       }
     }
+  }
+  while (place_loads_of_weaker_stores(x, result)) {
   }
 }
 

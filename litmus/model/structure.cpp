@@ -80,6 +80,7 @@ void Structure::classify(const Program& program) {
   }
 
   named_classes = {};
+  if (!sequential.empty()) named_classes = {StorageClass::buffer, StorageClass::workgroup};
   for (const Event& event : events) named_classes = named_classes | event.semantics.classes;
   for (unsigned i = 0; i < storage_class_count; ++i) {
     const auto storage = static_cast<StorageClass>(i);
@@ -127,7 +128,8 @@ void Structure::relate_accesses() {
       if (events[other].reference == events[id].reference) same_reference[id].insert(other);
     }
     if (atomics.contains(id)) {
-      mutually_ordered[id] = (same_reference[id] & atomics & in_scope[id]) - id;
+      mutually_ordered[id] =
+          (same_reference[id] & atomics & inclusive_with(id, events[id].storage)) - id;
       const EventSet fences = barriers & naming_class_[index(events[id].storage)];
       synchronizers[id] = ((releases | acquires) & EventSet::only(id)) |
                           (fences & releases & before(id)) | (fences & acquires & after(id));
@@ -148,25 +150,26 @@ void Structure::relate_availability() {
     made_available_by[id] = per_instruction & writes & same_reference[id];
     made_visible_by[id] = per_instruction & reads & same_reference[id];
     if (events[id].sharing < rules.reached_by_semantics) continue;
-    const EventSet& naming_its_class = naming_class_[index(events[id].storage)];
+    const EventSet naming_its_class = naming_class_[index(events[id].storage)] | sequential;
     made_available_by[id] |= makes_available_ & naming_its_class;
     made_visible_by[id] |= makes_visible_ & naming_its_class;
   }
 }
 
 // "Synchronizes-With": a release barrier at or before a control barrier, and an acquire barrier at
-// or after it in another invocation that it gathers.
+// or after it in another invocation that it gathers. In OpenCL only the barrier's own fences do.
 void Structure::relate_control_barriers() {
   synchronizes_by_control_barrier.clear(size());
+  const EventSet fences = rules.model == MemoryModel::vulkan ? barriers : EventSet{};
   for (const EventId own : control_barriers) {
     EventSet acquiring;
     for (const EventId other : control_barriers - own) {
       const Scope gathered = std::min(events[own].execution_scope, events[other].execution_scope);
       if (events[other].barrier != events[own].barrier) continue;
       if (!same_instance(own, gathered).contains(other)) continue;
-      acquiring |= (same_thread(other) - before(other)) & barriers & acquires;
+      acquiring |= (EventSet::only(other) | (after(other) & fences)) & acquires;
     }
-    for (const EventId release : (same_thread(own) - after(own)) & barriers & releases) {
+    for (const EventId release : (EventSet::only(own) | (before(own) & fences)) & releases) {
       synchronizes_by_control_barrier[release] |= acquiring & in_scope[release];
     }
   }
@@ -181,6 +184,15 @@ void Structure::relate_system(const Program& program) {
     }
   }
   if (has_system_synchronization) system_synchronizes_with.close(all);
+}
+
+// OpenCL bounds every scope on local memory by the work-group, and has no queue families.
+EventSet Structure::inclusive_with(EventId id, StorageClass through) const {
+  if (rules.model != MemoryModel::opencl) return in_scope[id];
+  const Scope widest = through == StorageClass::workgroup ? Scope::workgroup : Scope::queue_family;
+  const Scope own = std::min(events[id].scope, widest);
+  const EventSet wider = own == widest ? EventSet{} : scope_at_least[index(own) + 1];
+  return in_scope[id] & (scope_at_least[index(own)] - wider);
 }
 
 EventSet Structure::accesses_in(StorageClasses classes) const {

@@ -33,6 +33,8 @@ class Structure {
     return instances_[index(events[id].thread)][index(scope)];
   }
 
+  // Those in scope of this one, when the two meet through memory of this class.
+  EventSet inclusive_with(EventId id, StorageClass through) const;
   EventSet accesses_in(StorageClasses classes) const;
   EventSet with_all_semantics(StorageClasses classes) const;
 

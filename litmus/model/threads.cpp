@@ -139,7 +139,7 @@ void Threads::compare_exchange(Runner& runner, Terms& terms) {
   }
   Event& load = events_.back();
   load.opcode = Opcode::load;
-  load.semantics = load.semantics.acquire_half();
+  load.semantics = step.unequal;
 }
 
 void Threads::reach_barrier(Runner& runner) {
@@ -209,6 +209,20 @@ bool Threads::have_stopped() const {
 bool Threads::some_are_stuck() const {
   return std::any_of(runners_.begin(), runners_.end(),
                      [](const Runner& runner) { return runner.status == Status::stuck; });
+}
+
+std::vector<Wait> Threads::waits() const {
+  std::vector<Wait> waits;
+  for (const Runner& runner : runners_) {
+    if (runner.status != Status::stuck) continue;
+    Wait& wait = waits.emplace_back(Wait{runner.thread});
+    if (const EventSet repeated = runner.events & spinning_; !repeated.empty()) {
+      wait.at = events_[repeated.first()];
+    } else if (step_of(runner).operation.opcode == Opcode::control_barrier && !runner.is_spinning) {
+      wait.at = step_of(runner).operation;
+    }
+  }
+  return waits;
 }
 
 bool Threads::may_yet_write(ThreadId thread, const Flow::Path& path) const {

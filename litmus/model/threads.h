@@ -22,6 +22,12 @@ enum class Ending : std::uint8_t {
   some_thread_is_stuck,  // in a futile iteration, or at a control barrier
 };
 
+// A thread that never ends.
+struct Wait {
+  ThreadId thread{};
+  std::optional<Operation> at;  // its control barrier, or the first access that it repeats
+};
+
 class Threads {
  public:
   Threads() = default;
@@ -44,6 +50,7 @@ class Threads {
 
   bool have_stopped() const;
   bool some_are_stuck() const;
+  std::vector<Wait> waits() const;
   bool may_yet_write(ThreadId thread, const Flow::Path& path) const;
   std::optional<Term> final_value(const ThreadRegister& held) const;
 
@@ -74,6 +81,7 @@ class Threads {
     std::uint32_t first_register = 0;
     std::uint32_t laps = 0;               // of loops, which need not add events
     std::uint32_t last_futile_start = 0;  // a Visit::time
+    bool is_spinning = false;
     std::optional<Term> condition;
     Term exchanged;  // what an undecided compare-exchange reads
     EventSet events;

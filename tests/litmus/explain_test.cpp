@@ -112,6 +112,14 @@ TEST(ExplainRace, SaysWhatThePairLacks) {
               HasSubstr("not mutually-ordered"));
 }
 
+TEST(ExplainHang, ShowsTheExecutionAndWhoNeverEnds) {
+  const std::string lock = "LC0:; rmw.dv.sc0 r0, l, 1; bne r0, 0, LC0;";
+  const Explanation hang = explain_hang(make_test({lock, lock})).value();
+  EXPECT_EQ(hang.events.size(), 2);
+  EXPECT_THAT(hang.reasons, ElementsAre(HasSubstr("for ever"), HasSubstr("fair scheduling")));
+  EXPECT_FALSE(explain_hang(make_test({lock})));
+}
+
 TEST(Shrink, LeavesOnlyWhatThePredicateNeeds) {
   const auto test = make_test(
       {"sg 0, wg 0: st.atom.dv.sc0 z, 1; cbar.wg 1",

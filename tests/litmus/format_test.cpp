@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "litmus/limits.h"
+#include "litmus/model/analysis.h"
 #include "litmus/variables.h"
 #include "tests/support/files.h"
 
@@ -195,6 +196,38 @@ TEST(Variables, ATestWithNoConditionObservesEveryLoadAndLocation) {
   test.condition.reset();
   EXPECT_THAT(names(test, named_variables(test)), ElementsAre("P1:r0"));
   EXPECT_THAT(names(test, observed_variables(test)), ElementsAre("P1:r0", "P1:r1", "x", "y"));
+  test.condition = Condition{};
+  EXPECT_THAT(names(test, observed_variables(test)), ElementsAre("P1:r0", "P1:r1", "x", "y"));
+}
+
+TEST(LitmusFormat, ADirectiveMayNameALocationThatHasNoInitialValue) {
+  const auto with = [](const std::string& blocks) {
+    return "Vulkan t\n" + blocks + "\nP0@sg 0, wg 0, qf 0;\nst.sc0 x, 1;\n";
+  };
+  EXPECT_EQ(parse_litmus(with("{} {word x 3; physical x}"), "t"),
+            parse_litmus(with("{x=0} {word x 3; physical x}"), "t"));
+  EXPECT_EQ(parse_litmus(with("{y aliases x}"), "t"),
+            parse_litmus(with("{x=0; y aliases x}"), "t"));
+  EXPECT_THAT(refusal(parse_litmus, with("{} {word xx 3}")),
+              StartsWith("t:2:10: expected a location of this test, found 'xx'"));
+}
+
+TEST(KhronosFormat, APlainAccessMayStateAScope) {
+  const std::string rest = ".sc0 x = 4\nSATISFIABLE consistent[X]";
+  EXPECT_EQ(parse_khronos("st.scopewg" + rest, "t"), parse_khronos("st" + rest, "t"));
+}
+
+TEST(KhronosFormat, CountsWhereReadsTakeTheirValuesFrom) {
+  const litmus::Test test = parse_khronos(R"(
+    st.sc0 x = 1
+    ld.sc0 x
+    ld.sc0 y
+    SATISFIABLE consistent[X] && #RFINIT=1 && #rf=1
+    SATISFIABLE #RFINIT=2
+    NOSOLUTION consistent[X] && #RFINIT=2
+    NOSOLUTION #RFINIT=0)",
+                                          "t");
+  for (const Expectation& each : test.expectations) EXPECT_TRUE(meets(test, each)) << each.text;
 }
 
 TEST(Corpus, EveryFileRoundTrips) {
@@ -202,6 +235,8 @@ TEST(Corpus, EveryFileRoundTrips) {
   int count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(testing::corpus())) {
     if (entry.path().extension() != ".litmus" && entry.path().extension() != ".test") continue;
+    if (entry.path().native().find("/dartagnan-opencl/") != std::string::npos)
+      continue;  // OpenCL C
     const litmus::Test test = read_test(entry.path());
     EXPECT_TRUE(parse_litmus(write_litmus(test), "t") == test) << entry.path();
     ++count;

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "litmus/model/analysis.h"
 #include "litmus/variables.h"
 #include "tests/litmus/columns.h"
@@ -195,6 +197,99 @@ TEST(Kernels, OnlySequentialConsistencyForbidsStoreBuffering) {
   EXPECT_TRUE(is_allowed("dv", "membar.seq_cst.dv.semsc1", "dv"));
 }
 
+Analysis judge_kernel(const std::vector<std::string>& threads, const std::string& condition) {
+  return judge(make_test(threads, condition, kernel));
+}
+
+TEST(Kernels, OnlyTheReleasingWorkItemsStoresContinueItsSequence) {
+  const std::string head = "st.atom.dv.sc0 x, 1; st.atom.rel.dv.sc0 y, 1;";
+  const std::string reader = "ld.atom.acq.dv.sc0 r0, y; ld.atom.dv.sc0 r1, x";
+  const std::string stale = "exists P1:r0 == 2 /\\ P1:r1 == 0";
+  const std::string later = "st.atom.dv.sc0 y, 2";
+  EXPECT_FALSE(judge_kernel({head + later, reader}, stale).condition_holds);
+  EXPECT_TRUE(judge_kernel({head, reader, later}, stale).condition_holds);
+  EXPECT_TRUE(judge_kernel({head + later, reader, "st.atom.dv.sc0 y, 3"}, stale).condition_holds);
+}
+
+TEST(Kernels, SequentialConsistencyOnBothSidesJoinsLocalAndGlobalMemory) {
+  const auto races = [](const std::string& store, const std::string& load) {
+    return judge_kernel({"sg 0, wg 0: st.sc1 x, 1; st.atom." + store + ".dv.sc0 y, 1",
+                         "sg 1, wg 0: ld.atom." + load + ".dv.sc0 r0, y; ld.sc1 r1, x"},
+                        "filter P1:r0 == 1")
+        .race.has_value();
+  };
+  EXPECT_FALSE(races("seq_cst", "seq_cst"));
+  EXPECT_TRUE(races("seq_cst", "acq"));
+  EXPECT_TRUE(races("rel", "seq_cst"));
+}
+
+TEST(Kernels, ScopesMustBeEqualOnceLocalMemoryHasNarrowedThem) {
+  const auto races = [](const std::string& first, const std::string& second) {
+    return judge_kernel({"sg 0, wg 0:" + first, "sg 1, wg 0:" + second}, "filter P1:r0 == 1")
+        .race.has_value();
+  };
+  EXPECT_TRUE(races("st.atom.dv.sc0 x, 1", "ld.atom.wg.sc0 r0, x"));
+  EXPECT_FALSE(races("st.atom.dv.sc1 x, 1", "ld.atom.wg.sc1 r0, x"));
+  const std::string writer = "st.sc0 x, 1; membar.rel.dv.semsc0; st.atom.dv.sc0 y, 1";
+  EXPECT_TRUE(races(writer, "ld.atom.dv.sc0 r0, y; membar.acq.wg.semsc0; ld.sc0 r1, x"));
+  EXPECT_FALSE(races(writer, "ld.atom.dv.sc0 r0, y; membar.acq.dv.semsc0; ld.sc0 r1, x"));
+}
+
+TEST(Kernels, ALoadMayReadAnOlderStoreThatIsNotSequentiallyConsistent) {
+  const std::string second = "st.atom.seq_cst.dv.sc0 x, 2; ld.atom.seq_cst.dv.sc0 r0, y";
+  const std::string reader = "st.atom.seq_cst.dv.sc0 y, 1; ld.atom.seq_cst.dv.sc0 r0, x";
+  const std::string older = "exists P0:r0 == 0 /\\ P1:r0 == 1 /\\ x != 1";
+  const std::string relaxed = "st.atom.dv.sc0 x, 1;";
+  EXPECT_TRUE(judge_kernel({second, reader, relaxed}, older).condition_holds);
+  EXPECT_FALSE(
+      judge_kernel({second, reader, "st.atom.seq_cst.dv.sc0 x, 1"}, older).condition_holds);
+  // Not if it happens-before the last such write, whether or not another follows the load.
+  EXPECT_FALSE(judge_kernel({relaxed + second, reader}, older).condition_holds);
+  EXPECT_FALSE(judge_kernel({relaxed + second, reader + "; st.atom.seq_cst.dv.sc0 x, 3"}, older)
+                   .condition_holds);
+}
+
+TEST(Kernels, FencesDoNotSynchronizeThroughABarrier) {
+  const std::vector<std::string> threads = {
+      "sg 0, wg 0: st.av.wg.sc0 x, 1; membar.rel.wg.semsc0; cbar.wg 1",
+      "sg 1, wg 0: cbar.wg 1; membar.acq.wg.semsc0; ld.vis.wg.sc0 r0, x"};
+  EXPECT_TRUE(judge_kernel(threads, "").race);
+  EXPECT_FALSE(judge(make_test(threads)).race);
+}
+
+TEST(Chains, ABarrierMayBeAnyElement) {
+  const std::string barrier = "cbar.acq_rel.wg.semsc0.semav.semvis 0;";
+  const std::string set_flag = "st.atom." + release + " y, 1";
+  const std::string await_flag = "LC0:; ld.atom." + acquire + " r0, y; beq r0, 0, LC0;";
+  for (const auto& test :
+       {make_test({"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + barrier, "sg 1, wg 0:" + barrier + set_flag,
+                   "sg 0, wg 1:" + await_flag + "ld.nonpriv.sc0 r1, x"},
+                  "locations [P2:r1]"),
+        make_test(
+            {"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + set_flag, "sg 0, wg 1:" + await_flag + barrier,
+             "sg 1, wg 1:" + barrier + "ld.nonpriv.sc0 r1, x"},
+            "locations [P2:r1]")}) {
+    EXPECT_THAT(judge(test).allowed, ElementsAre(State{1}));
+    EXPECT_FALSE(judge(test).race);
+    EXPECT_TRUE(analyse(test, {}, {.chains = false}).race);
+  }
+}
+
+TEST(Hangs, NameWhoWaitsWhateverTheFilterOrARaceLeavesOut) {
+  const std::string lock = "LC0:; rmw." + acquire + " r0, l, 1; bne r0, 0, LC0;";
+  EXPECT_THAT(judge(make_test({lock, lock})).hang.value_or(""), HasSubstr("repeats `rmw"));
+  EXPECT_FALSE(judge(make_test({lock + "st.atom." + release + " l, 0",
+                                lock + "st.atom." + release + " l, 0"}))
+                   .hang);
+  for (const char* filter : {"", "filter P1:r0 == 1"}) {
+    const auto test = make_test({"sg 0, wg 0: st.sc0 x, 1; cbar.wg 1",
+                                 "sg 1, wg 0: ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 1; LC0:"},
+                                filter);
+    EXPECT_EQ(judge(test).hang, "P0 waits at `cbar.wg 1`") << filter;
+  }
+  EXPECT_EQ(judge(make_test({"LC0:; goto LC0"})).hang, "P0 loops");
+}
+
 TEST(ReleaseSequences, ANonAtomicWriteDoesNotBreakOne) {
   const auto test = make_test({"st.av.dv.sc0 x, 1; st.atom.rel.dv.sc1.semsc0 y, 1; st.av.dv.sc1 y, "
                                "2; st.atom.rel.dv.sc1.semsc1 z, 1",
@@ -236,6 +331,15 @@ TEST(Limits, ACutListStillDecidesTheConditionAndTheRace) {
   EXPECT_TRUE(analysis.allowed_is_cut);
   EXPECT_TRUE(analysis.condition_holds);
   EXPECT_FALSE(analysis.race);
+  for (const std::string& condition :
+       {"exists " + all_ones, "exists ~(" + all_ones + ")", "forall " + all_ones}) {
+    const litmus::Test test = make_test({writer, reader}, condition);
+    std::set<bool> sides;
+    for (const State& state : judge(test).allowed) {
+      sides.insert(holds(test.condition->predicate, named_variables(test), state));
+    }
+    EXPECT_EQ(sides.size(), 2) << "a cut list must hold a state on each side of the condition";
+  }
 }
 
 TEST(Limits, TooManyEventsAreRefused) {

@@ -296,7 +296,6 @@ class PlainExecution {
       for (Id inner = 0; inner < e_.size(); ++inner) {
         if ((is_availability ? hb.has(inner, op) : hb.has(op, inner)) &&
             together(inner, op, static_cast<Scope>(narrower)) &&
-            covers(op, inner, is_availability) &&
             chain_reaches(hb, access, inner, static_cast<Scope>(narrower), is_availability)) {
           return true;
         }

@@ -46,6 +46,21 @@ TEST_F(Assert, AFalseClaimIsNamedAndFailsOnlyWhenAsserted) {
   EXPECT_THAT(expect(1, "litmus merge 1.json 2.json").out, named);
 }
 
+TEST_F(Assert, ALockThatIsNeverReleasedMayHang) {
+  write("lock.litmus", R"(Vulkan lock
+    { l=0; }
+    P0@sg 0, wg 0, qf 0   | P1@sg 0, wg 1, qf 0 ;
+    rmw.dv.sc0 r0, l, 1   | LC0: ;
+                          | rmw.dv.sc0 r0, l, 1 ;
+                          | bne r0, 0, LC0 ;
+    forall l == 1)");
+  EXPECT_THAT(expect(0, "litmus check lock.litmus").out, HasSubstr("Flag may-hang\n"));
+  expect(0, "litmus run lock.litmus --json r.json");
+  EXPECT_TRUE(report("r.json").tests.at(0).may_hang);
+  EXPECT_THAT(expect(0, "litmus explain lock.litmus").out, HasSubstr("How it can hang:"));
+  expect(1, "litmus check --assert lock.litmus");
+}
+
 TEST_F(Assert, AClaimOverThinAirIsUndecided) {
   write_copies("thin.litmus", "~exists (P0:r1 == 9)");
   EXPECT_THAT(expect(0, "litmus check . --json -").out, HasSubstr("\"thin_air\":true"));

@@ -34,9 +34,8 @@ struct Subject {
   explicit Subject(std::string_view text) : Subject(parse_litmus(text, "subject")) {}
 
   Promise promise() const {
-    return {.observed = observed, .allowed = analysis.allowed, .may_spin_forever = [this] {
-              return may_spin_forever(runnable);
-            }};
+    return {
+        .observed = observed, .allowed = analysis.allowed, .may_hang = analysis.hang.has_value()};
   }
 
   litmus::Test runnable;
