@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "generators/shader/ast/print.h"
+#include "generators/shader/lowering/glsl450.h"
 #include "generators/shader/lowering/roles.h"
 
 namespace litmus::generators {
@@ -59,7 +60,9 @@ Dispatch emit_dispatch(const Test& runnable, std::span<const Variable> observed,
 
 std::string emit_glsl(const Test& runnable, std::span<const Variable> observed,
                       const RoleOrder& order) {
-  return ast::print_glsl(lower_one_instance(runnable, observed, order).shader);
+  ast::Shader shader = lower_one_instance(runnable, observed, order).shader;
+  if (shader.glsl450) restate_in_glsl450(shader);
+  return ast::print_glsl(shader);
 }
 
 }  // namespace litmus::generators

@@ -54,5 +54,7 @@ Family paired_family();
 Family helper_family();
 Family fragment_family();
 Family opencl_family();
+Family glsl450_family();
+Family failed_exchange_family();
 
 }  // namespace litmus::generators::suite

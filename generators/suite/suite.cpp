@@ -19,7 +19,9 @@ const std::vector<Family>& families() {
                                        paired_family(),
                                        helper_family(),
                                        fragment_family(),
-                                       opencl_family()};
+                                       opencl_family(),
+                                       glsl450_family(),
+                                       failed_exchange_family()};
   return all;
 }
 

@@ -32,6 +32,8 @@ class TestBuilder {
   // Takes the stage and the spelling from the choice.
   explicit TestBuilder(const Choice& choice);
 
+  void spell_in_glsl450() { test_.spelling.glsl450 = true; }
+
   ThreadId add_thread(Placement placement);
   // They are numbered from 0, as every family's are.
   void add_threads(Place place, std::size_t count);

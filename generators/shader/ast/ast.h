@@ -80,7 +80,8 @@ struct View {
   std::uint32_t length = 0;   // of a workgroup array
   bool vectors = false;
   Use use = Use::read_write;
-  bool aliased = false;  // another view reaches the same memory
+  bool aliased = false;   // another view reaches the same memory
+  bool coherent = false;  // only under GLSL450, where it stands for what the accesses would say
 };
 
 struct Place {
@@ -144,6 +145,7 @@ struct Statement : std::variant<Assign, Access, Barrier, If, Loop, Call, Jump, D
 
 struct Shader {
   Stage stage = Stage::compute;
+  bool glsl450 = false;  // the memory model, if it is not Vulkan's
   std::uint32_t workgroup_size = 1;
   std::uint32_t bindings = 0;
   std::uint32_t addresses = 0;

@@ -102,7 +102,8 @@ class GlslPrinter {
     }
     print(shader_.main);
 
-    std::string text = "#version 450\n#pragma use_vulkan_memory_model\n";
+    std::string text = "#version 450\n";
+    if (!shader_.glsl450) text += "#pragma use_vulkan_memory_model\n";
     for (const std::string_view extension : extensions_) {
       text += fmt::format("#extension {} : require\n", extension);
     }
@@ -165,7 +166,8 @@ class GlslPrinter {
   std::string place(const Access& access) {
     const View& view = shader_.views[index(access.place.view)];
     const std::string element = text(access.place.element);
-    const std::string variable = declared(view, glsl_qualifier(access));
+    const std::string variable =
+        declared(view, view.coherent ? "coherent" : glsl_qualifier(access));
     if (view.space == Space::image) {
       return fmt::format("{}, ivec2({}, {})", variable, element, text(access.place.part));
     }
@@ -257,6 +259,7 @@ class GlslPrinter {
   // atomicMin and atomicMax take their sign from the memory's type, which is unsigned.
   std::string signed_atomic(const Access& access, const std::string& where, bool in_image) {
     if (in_image) throw Unsupported("GLSL has no signed minimum or maximum on an r32ui image");
+    if (shader_.glsl450) throw Unsupported("GLSL has no signed minimum or maximum on a uint");
     const bool is_min = access.op == Operator::min;
     const bool is_wide = access.scope == Scope::device;
     const std::string name =

@@ -1,4 +1,4 @@
-// SPIR-V 1.5 with the Vulkan memory model, declared as glslang declares it.
+// SPIR-V 1.5 with the Vulkan or the GLSL450 memory model, declared as glslang declares it.
 #include <algorithm>
 #include <map>
 
@@ -13,7 +13,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
  public:
   VulkanEnvironment(const Shader& shader, SpirvModule& module) : shader_(shader), module_(module) {
     module.require(spv::CapabilityShader);
-    module.require(spv::CapabilityVulkanMemoryModel);
+    if (!shader.glsl450) module.require(spv::CapabilityVulkanMemoryModel);
     for (const View& view : shader.views) views_.push_back(declare(view));
   }
 
@@ -46,7 +46,8 @@ class VulkanEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId scope(Scope scope) override {
-    if (scope == Scope::device) module_.require(spv::CapabilityVulkanMemoryModelDeviceScope);
+    if (scope == Scope::device && !shader_.glsl450)
+      module_.require(spv::CapabilityVulkanMemoryModelDeviceScope);
     if (scope == Scope::subgroup) module_.require(spv::CapabilityGroupNonUniform);
     return module_.constant(spirv_scope(scope));
   }
@@ -105,7 +106,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
     }
     encode(module_.preamble, spv::OpMemoryModel,
            {addresses_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
-            spv::MemoryModelVulkan});
+            shader_.glsl450 ? spv::MemoryModelGLSL450 : spv::MemoryModelVulkan});
 
     Words interface = encode_string("main");
     interface.insert(interface.end(), module_.variables().begin(), module_.variables().end());
@@ -139,6 +140,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
     module_.decorate(variable, spv::DecorationDescriptorSet, {0});
     module_.decorate(variable, spv::DecorationBinding, {view.binding});
     if (view.aliased) module_.decorate(variable, spv::DecorationAliased);
+    if (is_image && view.coherent) module_.decorate(variable, spv::DecorationCoherent);
     if (is_image && view.use != Use::read_write) module_.decorate(variable, restriction(view.use));
     return variable;
   }
@@ -164,13 +166,16 @@ class VulkanEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId block_type(const View& view) {
-    SpirvId& block = blocks_[{view.vectors, view.use}];
+    SpirvId& block = blocks_[{view.vectors, view.use, view.coherent}];
     if (block) return block;
     const SpirvId array = module_.distinct_type(spv::OpTypeRuntimeArray, {element_type(view)});
     module_.decorate(array, spv::DecorationArrayStride, {view.vectors ? 16U : 4U});
     block = block_of({array});
     if (view.use != Use::read_write) {
       encode(module_.annotations, spv::OpMemberDecorate, {block, 0, restriction(view.use)});
+    }
+    if (view.coherent) {
+      encode(module_.annotations, spv::OpMemberDecorate, {block, 0, spv::DecorationCoherent});
     }
     return block;
   }
@@ -259,7 +264,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
   SpirvModule& module_;
   Words views_;
   SpirvId addresses_ = 0;
-  std::map<std::pair<bool, Use>, SpirvId> blocks_;
+  std::map<std::tuple<bool, Use, bool>, SpirvId> blocks_;
   std::map<spv::BuiltIn, SpirvId> inputs_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "generators/shader/ast/print.h"
 #include "generators/shader/lowering/compile_glsl.h"
+#include "generators/shader/lowering/glsl450.h"
 
 namespace litmus::generators {
 namespace {
@@ -41,6 +42,7 @@ void validate_module(const Dispatch& dispatch) {
 
 Program::Program(const Test& test) {
   shader.stage = dispatch.stage = test.stage;
+  shader.glsl450 = test.spelling.glsl450 && test.stage != Stage::kernel;
   dispatch.sample_shading = test.stage == Stage::fragment && test.spelling.sample_shading;
 }
 
@@ -75,6 +77,7 @@ void Program::set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size) {
 
 Dispatch Program::assemble(Route route) && {
   mark_aliases(shader, dispatch);
+  if (shader.glsl450) restate_in_glsl450(shader);
   dispatch.spirv = route == Route::glsl ? compile_glsl(shader, dispatch) : ast::print_spirv(shader);
   validate_module(dispatch);
   return std::move(dispatch);

@@ -113,6 +113,11 @@ std::vector<Instruction> with_common_barriers(const Test& test, const Thread& th
       code.push_back(each);
       continue;
     }
+    if (test.stage == Stage::kernel) {
+      throw Unsupported(
+          "the work-items of a kernel differ over a barrier, and in OpenCL their own "
+          "fences would not synchronise through it");
+    }
     const Instruction fence{
         .opcode = Opcode::memory_barrier, .scope = each.scope, .semantics = each.semantics};
     each.scope = each.execution_scope;

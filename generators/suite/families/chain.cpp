@@ -127,13 +127,7 @@ bool chain_availability_fits(const Choice& choice) {
   if (!chain_shapes[choice.shape].is_chain) {
     return availability_fits_sync(choice) && choice.availability != Availability::semantics;
   }
-  if (choice.availability != Availability::semantics) {
-    return choice.availability == Availability::access;
-  }
-  // The published models differ over a chain whose inner element is a fence, or an atomic in a
-  // class that the outer element does not name.
-  return inner_part(choice).sync == Sync::atomic &&
-         classes_of(choice.mask).contains(class_of(choice.flag));
+  return is_one_of(choice.availability, Availability::access, Availability::semantics);
 }
 
 bool chain_form_fits(const Choice& choice) {
@@ -176,6 +170,13 @@ Family chain_family() {
           .smoke = R"(
             chain_available|chain_visible|relay_out|relay_in .scope_dv .inner_wg .sync_atomic
                 .payload_buffer .flag_buffer .mask_buffer .avail_access
+            chain_barrier_available .scope_dv .inner_wg .sync_atomic .payload_buffer .flag_buffer
+                .mask_buffer .avail_sem
+          )",
+          .gate = R"(
+            chain_barrier_available|chain_barrier_visible|chain_barrier_both .scope_dv .inner_wg
+                .payload_buffer|image .flag_buffer .mask_buffer|buffer_image .avail_sem
+                .form_plain|spin
           )"};
 }
 

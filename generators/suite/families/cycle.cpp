@@ -254,6 +254,34 @@ Family fragment_family() {
       )"};
 }
 
+// The model of most shipped shaders, in which a payload is declared Coherent.
+Family glsl450_family() {
+  const auto is_message = [](const Cycle& cycle) {
+    return cycle.threads.size() == 2 && cycle.is_causal && cycle.payload_is_pair;
+  };
+  return {.name = "glsl450",
+          .axes = {cycle_shapes("glsl450_", is_message),
+                   place_axis({Place::same_workgroup, Place::cross_workgroup}),
+                   scope_axis({Scope::workgroup, Scope::device}, scope_fits_place),
+                   sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::barrier},
+                             cycle_sync_fits),
+                   any_payload(), any_flag(), any_mask(),
+                   availability_axis({Availability::atomic, Availability::access},
+                                     cycle_availability_fits),
+                   form_axis({Form::plain, Form::call_payload}, cycle_form_fits)},
+          .build =
+              [](const Choice& choice, TestBuilder& program) {
+                program.spell_in_glsl450();
+                build_cycle(choice, program);
+              },
+          .weaken = weaken_cycle,
+          .gate_share = [](const Choice& choice) { return 0.02 * share_for_cycle(choice); },
+          .smoke = R"(
+            glsl450_mp .place_cross_wg .scope_dv .sync_fence .payload_buffer|image .flag_buffer
+                .mask_buffer|buffer_image .avail_access
+          )"};
+}
+
 Family opencl_family() {
   const std::vector memories{MemoryKind::buffer, MemoryKind::workgroup};
   const auto is_classic = [](const Cycle& cycle) {

@@ -74,6 +74,7 @@ class ProgramHasher {
     const Spelling& spelling = test_.spelling;
     add(test_.stage, spelling.opaque_addresses, spelling.read_only_loads,
         spelling.write_only_stores, spelling.vector_components, spelling.sample_shading);
+    if (spelling.glsl450) add(true);
     for (const std::size_t number : order) {
       const Thread& thread = test_.threads[number];
       for (const std::size_t other : order) {
