@@ -137,7 +137,6 @@ class Run {
 
   TestResult result_of(const Case& given, std::uint64_t position) {
     std::optional<TestResult> result = skipped(given);
-    const bool left_out = result.has_value();
     if (!result && journal_) result = journal_->recall(position);
     if (!result) {
       result = setup_.judge().judge(given);
@@ -148,10 +147,6 @@ class Run {
     }
     if (options_.asserts) results::assert_claims(*result);
     result->standing = baseline_.standing_of(*result, options_.target.on_interpreter());
-    // As in deqp-runner, a known failure may be on the list of skips too.
-    if (left_out && result->standing == results::Standing::failure_not_judged) {
-      result->standing = results::Standing::unlisted;
-    }
     return *std::move(result);
   }
 

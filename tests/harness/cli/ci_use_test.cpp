@@ -118,13 +118,14 @@ TEST_F(CiUse, TheDocumentedGateFailsWhenPassesBecomeSkips) {
          "junit.xml");
 }
 
-TEST_F(CiUse, AListedFailureThatIsNoLongerJudgedFailsUnlessSkipsListsIt) {
+TEST_F(CiUse, AListedFailureThatIsNoLongerJudgedFailsTheRun) {
   write("mp.litmus", message_passing());
   write("race.litmus", data_race);
   write("skips.txt", "race\n");
   expect(1, "litmus run . --baseline <(echo race,Fail) --csv r.csv");
   EXPECT_THAT(read("r.csv"), HasSubstr("race,UnexpectedImprovement(Warn),"));
-  expect(0, "litmus run . --baseline <(echo race,Fail) --skips skips.txt --json r.json");
+  expect(0, "litmus run . --skips skips.txt");
+  expect(1, "litmus run . --baseline <(echo race,Fail) --skips skips.txt --json r.json");
   EXPECT_EQ(report("r.json").heading.environment.skips, std::vector<std::string>{"race"});
   expect(1, "litmus run . --baseline <(echo race,Pass) --skips skips.txt");
 }
