@@ -1,4 +1,5 @@
-// The axes along which a family varies, and how each is spelt in a name.
+// The axes along which a family varies, and how each is spelt in a name. The words are in users'
+// baselines: add to them, and change none.
 #pragma once
 
 #include <string>
@@ -8,9 +9,6 @@
 #include "generators/suite/choice.h"
 
 namespace litmus::generators::suite {
-
-// Whether the value just chosen goes with those before it. It may not read a later axis.
-using Rule = bool (*)(const Choice&);
 
 struct AxisValue {
   unsigned code = 0;
@@ -30,32 +28,72 @@ struct Axis {
   const AxisValue& value_in(const Choice& choice) const;
 };
 
+struct AxisWords {
+  std::string_view name;
+  // In the order of the enum, with a space between them. Without any, the values are numbers.
+  std::string_view words;
+  std::string_view default_word;  // which a name leaves out
+
+  AxisValue value(unsigned code) const;
+};
+
+// Called with the values that a family gives to one member of Choice, it makes their axis.
+template <auto Member>
+struct AxisOf : AxisWords {
+  using T = std::remove_cvref_t<decltype(Choice{}.*Member)>;
+
+  Axis operator()(const std::vector<T>& values, Rule fits = nullptr) const {
+    Axis axis{.name = name,
+              .fits = fits,
+              .get = [](const Choice& choice) { return static_cast<unsigned>(choice.*Member); },
+              .set = [](Choice& choice, unsigned code) { choice.*Member = static_cast<T>(code); }};
+    for (const T each : values) axis.values.push_back(value(static_cast<unsigned>(each)));
+    return axis;
+  }
+};
+
+inline constexpr AxisOf<&Choice::place> place_axis{
+    {"place", "alone same_sg same_wg cross_wg first_apart last_apart", "alone"}};
+inline constexpr AxisOf<&Choice::scope> scope_axis{{"scope", "sg wg qf dv"}};
+inline constexpr AxisOf<&Choice::inner_scope> inner_scope_axis{{"inner", scope_axis.words}};
+inline constexpr AxisOf<&Choice::sync> sync_axis{
+    {"sync",
+     "relaxed atomic fence atomic_fence fence_atomic via_semantics via_both rmw rmw_fence barrier "
+     "sg_barrier fence_barrier seq_cst seq_cst_fence split"}};
+inline constexpr AxisOf<&Choice::payload> payload_axis{
+    {"payload", "buffer physical workgroup image"}};
+inline constexpr AxisOf<&Choice::flag> flag_axis{{"flag", payload_axis.words}};
+inline constexpr AxisOf<&Choice::mask> mask_axis{
+    {"mask", "none buffer workgroup buffer_workgroup image buffer_image workgroup_image all",
+     "none"}};
+inline constexpr AxisOf<&Choice::availability> availability_axis{
+    {"avail", "atomic plain nonprivate access sem access_sem sem_access unused_load"}};
+inline constexpr AxisOf<&Choice::op> operator_axis{
+    {"op", "add sub mul div and or xor min max umin umax exchange cas"}};
+inline constexpr AxisOf<&Choice::helper> helper_axis{
+    {"helper", "from_start demoted demoted_late demoted_if_set"}};
+inline constexpr AxisOf<&Choice::shading> shading_axis{{"shading", "pixel sample", "pixel"}};
+inline constexpr AxisOf<&Choice::base> base_axis{{"base"}};
+inline constexpr AxisOf<&Choice::gap> gap_axis{{"gap"}};
+
 // Choice::shape is the position in `names`; an empty name leaves that shape out.
 Axis shape_axis(const std::vector<std::string>& names);
 
 // From a table whose rows have a `name`.
-template <typename Shapes>
-Axis shape_axis_of(const Shapes& shapes) {
+template <typename Shapes, typename Shape = typename Shapes::value_type>
+Axis shape_axis_of(const Shapes& shapes, std::string_view prefix = "",
+                   std::type_identity_t<bool (*)(const Shape&)> is_wanted = nullptr) {
   std::vector<std::string> names;
   names.reserve(shapes.size());
-  for (const auto& shape : shapes) names.emplace_back(shape.name);
+  for (const Shape& shape : shapes) {
+    names.push_back(!is_wanted || is_wanted(shape) ? std::string(prefix).append(shape.name) : "");
+  }
   return shape_axis(names);
 }
 
-Axis place_axis(const std::vector<Place>& values, Rule fits = nullptr);
-Axis scope_axis(const std::vector<Scope>& values, Rule fits = nullptr);
-Axis inner_scope_axis(const std::vector<Scope>& values, Rule fits = nullptr);
-Axis sync_axis(const std::vector<Sync>& values, Rule fits = nullptr);
-Axis payload_axis(const std::vector<MemoryKind>& values, Rule fits = nullptr);
-Axis flag_axis(const std::vector<MemoryKind>& values, Rule fits = nullptr);
-Axis mask_axis(const std::vector<Mask>& values, Rule fits = nullptr);
-Axis availability_axis(const std::vector<Availability>& values, Rule fits = nullptr);
-Axis operator_axis(const std::vector<Operator>& values, Rule fits = nullptr);
-Axis helper_axis(const std::vector<Helper>& values, Rule fits = nullptr);
-Axis base_axis(const std::vector<std::uint16_t>& values);
-Axis gap_axis(const std::vector<std::uint16_t>& values);
 Axis form_axis(const std::vector<Form>& values, Rule fits = nullptr);
-Axis shading_axis();
 Axis addressing_axis(Rule fits = nullptr);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 }  // namespace litmus::generators::suite

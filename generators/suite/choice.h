@@ -61,27 +61,27 @@ enum class Availability : std::uint8_t {
   unused_load,  // the read is made visible by an atomic load whose value is unused
 };
 
-// Ways to write the same protocol that compilers have got wrong.
+// Each has its row in forms.cpp.
 enum class Form : std::uint8_t {
   plain,
-  branch,           // the acquire fence, or an atomic payload, is under the test of the flag
-  spin,             // the flag is awaited in a loop, and its value is otherwise unused
-  unused_acquire,   // a relaxed load tests the flag, and an unused load of it acquires
-  unused_result,    // of a read-modify-write
-  uniform,          // every thread has the same operand
-  neighbours,       // the payload is two adjacent words
-  vector,           // the payload is two components of a vector
-  packed,           // payload and flags are adjacent words
-  early_load,       // the payload is also read before the acquire
-  early_neighbour,  // the word below the payload is read before the acquire
-  overwrite,        // the payload is written twice
-  read_only,        // the payload's value is loaded from a `readonly` word that nothing writes
-  write_only,       // the payload is `writeonly`, and nothing reads it
-  call_payload,     // each access to the payload is in a called function
-  call_sync,        // each release and acquire is
-  fence_before,     // a weaker fence directly before each release, acquire and barrier
+  branch,
+  spin,
+  unused_acquire,
+  unused_result,
+  uniform,
+  neighbours,
+  vector,
+  packed,
+  early_load,
+  early_neighbour,
+  overwrite,
+  read_only,
+  write_only,
+  call_payload,
+  call_sync,
+  fence_before,
   fence_after,
-  mixed_scopes,  // every second thread uses device scope
+  mixed_scopes,
 };
 
 enum class Addressing : std::uint8_t { constant, opaque };
@@ -118,6 +118,9 @@ struct Choice {
 
   auto operator<=>(const Choice&) const = default;
 };
+
+// Whether the value just chosen goes with those before it. It may not read a later axis.
+using Rule = bool (*)(const Choice&);
 
 constexpr StorageClass class_of(MemoryKind memory) {
   if (memory == MemoryKind::workgroup) return StorageClass::workgroup;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "generators/suite/axis.h"
+
 namespace litmus::generators::suite {
 namespace {
 
@@ -98,14 +100,13 @@ void assign_locations_and_values(Cycle& cycle) {
 Cycle make_cycle(std::string_view threads) {
   const auto classic = std::ranges::find(classic_names, threads, &ClassicName::threads);
   Cycle cycle{.name = std::string(classic == classic_names.end() ? threads : classic->name)};
-  cycle.threads.emplace_back();
-  for (const char letter : threads) {
-    if (letter == '_') {
-      cycle.threads.emplace_back();
-    } else {
-      cycle.threads.back().push_back({.writes = letter == 'w'});
-    }
+  for (const std::string_view kind : split(threads, '_')) {
+    std::vector<CycleAccess>& accesses = cycle.threads.emplace_back();
+    for (const char letter : kind) accesses.push_back({.writes = letter == 'w'});
   }
+  cycle.starts_with_read = threads.front() == 'r';
+  cycle.ends_with_read = threads.back() == 'r';
+  cycle.starts_and_ends_with_write = !cycle.starts_with_read && !cycle.ends_with_read;
   assign_locations_and_values(cycle);
   cycle.every_thread_has_two_accesses = cycle.locations() == cycle.threads.size();
 

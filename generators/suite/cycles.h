@@ -30,13 +30,14 @@ struct Cycle {
   bool is_causal = false;
   // The payload has just two accesses: the first thread's first, and the last thread's last.
   bool payload_is_pair = false;
+  bool starts_with_read = false;
+  bool ends_with_read = false;
+  bool starts_and_ends_with_write = false;
   bool every_thread_has_two_accesses = false;
   // Turning the cycle by this many threads gives the same cycle.
   std::size_t period = 0;
 
   std::size_t locations() const { return final_values.size(); }
-  bool starts_with_read() const { return !threads.front().front().writes; }
-  bool ends_with_read() const { return !threads.back().back().writes; }
 };
 
 // `threads` lists each one's accesses, as in "ww_rr" for message passing.

@@ -7,16 +7,6 @@
 namespace litmus::generators::suite {
 namespace {
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
-    parts.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
 const AxisValue* find_segment(const Axis& axis, std::string_view segment) {
   const auto found = std::ranges::find(axis.values, segment, &AxisValue::segment);
   return found == axis.values.end() ? nullptr : &*found;

@@ -14,68 +14,63 @@ constexpr Update add_nothing{.op = Operator::add, .operand = 0};
 
 template <typename Emit>
 void Protocol::synchronise(ThreadId thread, Emit emit) {
-  weaker_fence(Form::fence_before, thread);
-  in_call(Form::call_sync, thread, emit);
-  weaker_fence(Form::fence_after, thread);
+  weaker_fence(WeakerFence::before, thread);
+  in_call(Called::synchronisation, thread, emit);
+  weaker_fence(WeakerFence::after, thread);
 }
 
 Payload Protocol::add_payload(const std::string& name, MemoryKind memory) {
   const auto at = [&](const std::string& suffix, std::uint32_t word) {
-    return program_.add_cell(name + suffix, memory, {.word = word});
+    return program_.add_location(name + suffix, memory, {.word = word});
   };
-  if (choice_.form == Form::packed) return {at("", next_word_++)};
-  if (!is_one_of(choice_.form, Form::neighbours, Form::vector, Form::early_neighbour)) {
-    return {program_.add_cell(name, memory)};
-  }
+  if (form_.layout == Layout::packed) return {at("", next_word_++)};
+  if (form_.layout == Layout::apart) return {program_.add_location(name, memory)};
   const std::uint32_t word = std::exchange(next_word_, next_word_ + words_in_vector);
   return {at("", word + 1), at("0", word)};
 }
 
-Cell Protocol::add_flag(const std::string& name) {
+MemoryRef Protocol::add_flag(const std::string& name) {
   Location location;
-  if (choice_.form == Form::packed) location.word = next_word_++;
-  return program_.add_cell(name, choice_.flag, location);
+  if (form_.layout == Layout::packed) location.word = next_word_++;
+  return program_.add_location(name, choice_.flag, location);
 }
 
 void Protocol::write(ThreadId thread, const Payload& payload, Operand value) {
   const Access access = payload_access(thread, Opcode::store);
-  if (choice_.form == Form::read_only && std::holds_alternative<Value>(value))
+  if (form_.spelling.read_only_loads && std::holds_alternative<Value>(value))
     value = load_input(thread, std::get<Value>(value)).id;
-  in_call(Form::call_payload, thread, [&] {
-    if (choice_.form == Form::overwrite) {
-      program_.store(thread, payload.cell, overwritten_value, access);
-    }
-    if (payload.neighbour && choice_.form != Form::early_neighbour) {
+  in_call(Called::payload_accesses, thread, [&] {
+    if (form_.writes_twice) program_.store(thread, payload.ref, overwritten_value, access);
+    if (payload.neighbour && !form_.reads_early) {
       const auto own_value = neighbour_value + static_cast<Value>(index(thread));
       program_.store(thread, *payload.neighbour, own_value, access);
       program_.observe(payload.neighbour->reference);
     }
-    program_.store(thread, payload.cell, value, access);
+    program_.store(thread, payload.ref, value, access);
   });
 }
 
 ThreadRegister Protocol::read(ThreadId thread, const Payload& payload) {
-  const auto also_read = [&](Cell cell) {
+  const auto also_read = [&](MemoryRef ref) {
     const ThreadRegister extra = program_.new_scratch(thread);
-    load_payload(extra, cell);
+    load_payload(extra, ref);
     program_.observe(extra);
   };
-  if (is_one_of(choice_.form, Form::early_load, Form::early_neighbour)) {
-    also_read(payload.neighbour.value_or(payload.cell));
+  if (form_.reads_early) {
+    also_read(payload.neighbour.value_or(payload.ref));
     program_.move_last_to_front(thread);
   }
   const ThreadRegister result = program_.new_result(thread);
-  in_call(Form::call_payload, thread, [&] {
-    if (payload.neighbour && choice_.form != Form::early_neighbour) also_read(*payload.neighbour);
-    load_payload(result, payload.cell);
+  in_call(Called::payload_accesses, thread, [&] {
+    if (payload.neighbour && !form_.reads_early) also_read(*payload.neighbour);
+    load_payload(result, payload.ref);
   });
   return result;
 }
 
-void Protocol::release(ThreadId thread, Cell flag, Operand value) {
+void Protocol::release(ThreadId thread, MemoryRef flag, Operand value) {
   if (releases_by_fence(choice_.sync)) {
-    synchronise(thread,
-                [&] { program_.fence(thread, scope(thread), semantics_for(Order::release)); });
+    fence(thread, Order::release);
     program_.store(thread, flag, value, relaxed(thread));
     return;
   }
@@ -89,11 +84,10 @@ void Protocol::release(ThreadId thread, Cell flag, Operand value) {
   });
 }
 
-void Protocol::acquire(ThreadId thread, Cell flag, Value value) {
-  if (choice_.form == Form::spin) {
+void Protocol::acquire(ThreadId thread, MemoryRef flag, Value value) {
+  if (form_.flag_read == FlagRead::spin) {
     const ThreadRegister seen = program_.new_scratch(thread);
-    const LabelId again = program_.new_label(thread);
-    program_.place_label(thread, again);
+    const LabelId again = program_.begin_loop(thread);
     read_flag(seen, flag);
     program_.branch(seen, Comparison::not_equal, value, again);
     acquire_fence(thread);
@@ -102,13 +96,20 @@ void Protocol::acquire(ThreadId thread, Cell flag, Value value) {
   const ThreadRegister seen = program_.new_result(thread);
   read_flag(seen, flag);
   program_.expect(seen, value);
-  if (choice_.form == Form::branch) {
-    program_.guard(seen, value);
-    acquire_fence(thread);
-    return;
-  }
+  const bool branches = form_.flag_read == FlagRead::branch;
+  if (branches) program_.guard(seen, value);
   acquire_fence(thread);
-  if (choice_.availability != Availability::atomic) program_.guard(seen, value);
+  if (!branches && choice_.availability != Availability::atomic) program_.guard(seen, value);
+}
+
+void Protocol::perform(ThreadId thread, const CycleAccess& access, const Payload& location,
+                       Use use) {
+  if (use == Use::flag) {
+    return access.writes ? release(thread, location.ref, access.value)
+                         : acquire(thread, location.ref, access.value);
+  }
+  if (access.writes) return write(thread, location, access.value);
+  program_.expect(read(thread, location), access.value);
 }
 
 void Protocol::separate(ThreadId thread) {
@@ -144,16 +145,17 @@ Access Protocol::acquiring(ThreadId thread) const {
 }
 
 void Protocol::acquire_fence(ThreadId thread) {
-  if (!acquires_by_fence(choice_.sync)) return;
-  synchronise(thread,
-              [&] { program_.fence(thread, scope(thread), semantics_for(Order::acquire)); });
+  if (acquires_by_fence(choice_.sync)) fence(thread, Order::acquire);
+}
+
+void Protocol::fence(ThreadId thread, Order order) {
+  synchronise(thread, [&] { program_.fence(thread, scope(thread), semantics_for(order)); });
 }
 
 Access Protocol::relaxed(ThreadId thread) const { return {Sharing::atomic, scope(thread)}; }
 
 Scope Protocol::scope(ThreadId thread) const {
-  const bool widened = choice_.form == Form::mixed_scopes && index(thread) % 2 == 1;
-  return widened ? Scope::device : choice_.scope;
+  return form_.mixes_scopes && index(thread) % 2 == 1 ? Scope::device : choice_.scope;
 }
 
 Semantics Protocol::semantics_for(Order order) const {
@@ -194,26 +196,23 @@ Access Protocol::payload_access(ThreadId thread, Opcode opcode) const {
 ThreadRegister Protocol::load_input(ThreadId thread, Value value) {
   const MemoryKind memory =
       choice_.payload == MemoryKind::workgroup ? MemoryKind::buffer : choice_.payload;
-  const Cell input = program_.add_cell("in" + std::to_string(inputs_++), memory, {value});
+  const MemoryRef input = program_.add_location("in" + std::to_string(inputs_++), memory, {value});
   const ThreadRegister loaded = program_.new_scratch(thread);
   program_.load(loaded, input, {});
   return loaded;
 }
 
-void Protocol::load_payload(ThreadRegister into, Cell cell) {
+void Protocol::load_payload(ThreadRegister into, MemoryRef ref) {
   if (choice_.availability == Availability::unused_load) {
-    program_.load(program_.new_scratch(into.thread), cell, relaxed(into.thread));
+    program_.load(program_.new_scratch(into.thread), ref, relaxed(into.thread));
   }
-  program_.load(into, cell, payload_access(into.thread, Opcode::load));
+  program_.load(into, ref, payload_access(into.thread, Opcode::load));
 }
 
-void Protocol::read_flag(ThreadRegister into, Cell flag) {
+void Protocol::read_flag(ThreadRegister into, MemoryRef flag) {
   const ThreadId thread = into.thread;
-  if (acquires_by_fence(choice_.sync)) {
-    program_.load(into, flag, relaxed(thread));
-    return;
-  }
-  if (choice_.form == Form::unused_acquire) {
+  if (acquires_by_fence(choice_.sync)) return program_.load(into, flag, relaxed(thread));
+  if (form_.flag_read == FlagRead::test_then_acquire) {
     program_.load(into, flag, relaxed(thread));
     into = program_.new_scratch(thread);
   }
@@ -228,8 +227,8 @@ void Protocol::read_flag(ThreadRegister into, Cell flag) {
 
 // It has the narrowest scope and, where it can, a class that the test does not rely on. A compiler
 // that merges it with its neighbour must keep all of the neighbour.
-void Protocol::weaker_fence(Form form, ThreadId thread) {
-  if (choice_.form != form) return;
+void Protocol::weaker_fence(WeakerFence side, ThreadId thread) {
+  if (form_.weaker_fence != side) return;
   const StorageClass other = class_of(choice_.payload) == StorageClass::workgroup
                                  ? StorageClass::buffer
                                  : StorageClass::workgroup;

@@ -4,15 +4,15 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "generators/suite/forms.h"
 #include "generators/suite/test_builder.h"
 
 namespace litmus::generators::suite {
 
 struct Payload {
-  Cell cell;
-  std::optional<Cell> neighbour;  // in the forms that touch an adjacent word
+  MemoryRef ref;
+  std::optional<MemoryRef> neighbour;  // in the forms that touch an adjacent word
 };
 
 class Protocol {
@@ -20,16 +20,19 @@ class Protocol {
   Protocol(TestBuilder& program, const Choice& choice) : program_(program), choice_(choice) {}
 
   Payload add_payload(const std::string& name, MemoryKind memory);
-  Cell add_flag(const std::string& name);
+  MemoryRef add_flag(const std::string& name);
 
   void write(ThreadId thread, const Payload& payload, Operand value);
   ThreadRegister read(ThreadId thread, const Payload& payload);
 
   // Sets the flag, after all that the thread has done.
-  void release(ThreadId thread, Cell flag, Operand value);
+  void release(ThreadId thread, MemoryRef flag, Operand value);
   // Reads the flag, before all that the thread will do, and adds seeing `value` to the condition.
   // What follows is guarded wherever it would otherwise race.
-  void acquire(ThreadId thread, Cell flag, Value value);
+  void acquire(ThreadId thread, MemoryRef flag, Value value);
+  // One of the four above. A read adds the value that closes the cycle to the condition.
+  enum class Use : std::uint8_t { payload, flag };
+  void perform(ThreadId thread, const CycleAccess& access, const Payload& location, Use use);
   // Orders the thread's earlier accesses before its later ones, for a Sync that separates_accesses.
   void separate(ThreadId thread);
 
@@ -39,12 +42,12 @@ class Protocol {
 
   Access relaxed(ThreadId thread) const;
 
-  // Runs `emit`, inside a called function if the choice has that form.
+  // Runs `emit`, inside a called function if the form puts that part in one.
   template <typename Emit>
-  void in_call(Form form, ThreadId thread, Emit emit) {
-    if (choice_.form == form) program_.append(thread, {.opcode = Opcode::call_begin});
+  void in_call(Called part, ThreadId thread, Emit emit) {
+    if (form_.called == part) program_.append(thread, {.opcode = Opcode::call_begin});
     emit();
-    if (choice_.form == form) program_.append(thread, {.opcode = Opcode::call_end});
+    if (form_.called == part) program_.append(thread, {.opcode = Opcode::call_end});
   }
 
  private:
@@ -53,18 +56,20 @@ class Protocol {
   Access ordered(ThreadId thread, Order order) const;
   Access payload_access(ThreadId thread, Opcode opcode) const;
   ThreadRegister load_input(ThreadId thread, Value value);
-  void load_payload(ThreadRegister into, Cell cell);
-  void read_flag(ThreadRegister into, Cell flag);
-  void weaker_fence(Form form, ThreadId thread);
+  void load_payload(ThreadRegister into, MemoryRef ref);
+  void read_flag(ThreadRegister into, MemoryRef flag);
+  void fence(ThreadId thread, Order order);
+  void weaker_fence(WeakerFence side, ThreadId thread);
   // Runs `emit`, with what the form puts around each release, acquire and barrier.
   template <typename Emit>
   void synchronise(ThreadId thread, Emit emit);
 
   TestBuilder& program_;
   Choice choice_;
+  const FormRow& form_ = form_of(choice_);
   std::uint32_t next_word_ = 0;
   std::uint32_t inputs_ = 0;
-  std::optional<Cell> spare_;  // what Sync::rmw_fence updates
+  std::optional<MemoryRef> spare_;  // what Sync::rmw_fence updates
 };
 
 }  // namespace litmus::generators::suite

@@ -42,12 +42,12 @@ class RandomProgram {
     threads_.resize(needs_three || dice_.one_in(4) ? 3 : 2);
     program_.add_threads(setting_.place, threads_.size());
     for (std::uint32_t count = 1 + dice_.below(3); count > 0; --count) {
-      atomics_.push_back(add_cell(fmt::format("x{}", atomics_.size())));
+      atomics_.push_back(add_location(fmt::format("x{}", atomics_.size())));
     }
 
     const bool has_barriers = setting_.stage != Stage::fragment && dice_.one_in(3);
     const std::size_t barriers = has_barriers ? 1 + dice_.below(2) : 0;
-    if (barriers > 0 && setting_.place <= Place::same_workgroup) baton_ = add_cell("baton");
+    if (barriers > 0 && setting_.place <= Place::same_workgroup) baton_ = add_location("baton");
     const std::size_t most =
         std::max<std::size_t>(1, statements_in_all / (threads_.size() * (barriers + 1)));
     for (std::size_t phase = 0; phase <= barriers; ++phase) {
@@ -64,7 +64,7 @@ class RandomProgram {
  private:
   struct ThreadState {
     std::vector<ThreadRegister> loaded;
-    std::optional<Cell> own;
+    std::optional<MemoryRef> own;
   };
 
   template <typename Visit>
@@ -104,14 +104,14 @@ class RandomProgram {
     return scope_at_least(dice_.one_in(60) ? Scope::subgroup : narrowest_scope(setting_.place));
   }
 
-  // Half the cells are adjacent, where a compiler can merge their accesses.
-  Cell add_cell(std::string name) {
+  // Half the locations are adjacent, where a compiler can merge their accesses.
+  MemoryRef add_location(std::string name) {
     const MemoryKind memory = any_memory();
     const Location location{static_cast<Value>(dice_.below(2)),
                             dice_.one_in(2) ? std::optional(next_word_++) : std::nullopt};
-    const Cell cell = program_.add_cell(std::move(name), memory, location);
-    if (!dice_.one_in(3)) program_.observe(cell.reference);
-    return cell;
+    const MemoryRef ref = program_.add_location(std::move(name), memory, location);
+    if (!dice_.one_in(3)) program_.observe(ref.reference);
+    return ref;
   }
 
   Semantics semantics_with(Order order) {
@@ -157,25 +157,25 @@ class RandomProgram {
   // Only constants are written: the model would let a loaded value come out of thin air.
   void add_atomic(ThreadId thread) {
     using enum Order;
-    const Cell cell = dice_.pick(atomics_);
+    const MemoryRef ref = dice_.pick(atomics_);
     const std::uint32_t roll = dice_.below(5);
     if (roll < 2) {
       const Access access = atomic_access({relaxed, acquire});
-      program_.load(new_loaded(thread), cell, access);
+      program_.load(new_loaded(thread), ref, access);
     } else if (roll < 4) {
-      program_.store(thread, cell, ++last_written_, atomic_access({relaxed, release}));
+      program_.store(thread, ref, ++last_written_, atomic_access({relaxed, release}));
     } else {
       const Update update{dice_.pick({Operator::add, Operator::bit_xor, Operator::unsigned_max,
                                       Operator::exchange, Operator::compare_exchange}),
                           ++last_written_, static_cast<Value>(dice_.below(3))};
       const Access access = atomic_access({relaxed, acquire, release, acquire_release});
-      program_.update(new_loaded(thread), cell, update, access);
+      program_.update(new_loaded(thread), ref, update, access);
     }
   }
 
   void use_own_word(ThreadId thread) {
     ThreadState& state = threads_[index(thread)];
-    if (!state.own) state.own = add_cell(fmt::format("own{}", index(thread)));
+    if (!state.own) state.own = add_location(fmt::format("own{}", index(thread)));
     if (state.loaded.empty() || dice_.one_in(3)) {
       program_.load(new_loaded(thread), *state.own, {});
       return;
@@ -248,7 +248,7 @@ class RandomProgram {
     const Choice choice = any_protocol();
     Protocol protocol(program_, choice);
     const Payload payload = protocol.add_payload("data", choice.payload);
-    const Cell flag = protocol.add_flag("flag");
+    const MemoryRef flag = protocol.add_flag("flag");
     const ThreadId writer = any_thread();
     const auto reader = static_cast<ThreadId>((index(writer) + 1) % threads_.size());
     protocol.write(writer, payload, 1);
@@ -269,8 +269,8 @@ class RandomProgram {
   Choice setting_;
   TestBuilder program_;
   std::vector<ThreadState> threads_;
-  std::vector<Cell> atomics_;
-  std::optional<Cell> baton_;
+  std::vector<MemoryRef> atomics_;
+  std::optional<MemoryRef> baton_;
   std::uint32_t next_word_ = 0;
   Value last_written_ = 0;
 };

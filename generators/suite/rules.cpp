@@ -19,11 +19,6 @@ Scope narrowest_scope(Place place) {
   return place == Place::same_workgroup ? Scope::workgroup : Scope::queue_family;
 }
 
-bool place_fits_threads(Place place, std::size_t threads) {
-  if (is_one_of(place, Place::first_apart, Place::last_apart)) return threads > 2;
-  return (place == Place::alone) == (threads == 1);
-}
-
 bool memory_fits_place(MemoryKind memory, Place place) {
   return memory != MemoryKind::workgroup || is_one_workgroup(place);
 }
@@ -65,27 +60,8 @@ bool availability_fits_sync(const Choice& choice) {
 }
 
 bool form_fits_protocol(const Choice& choice) {
-  if (choice.sync == Sync::relaxed && choice.form != relaxed_twin(choice).form) return false;
-  const bool has_flag = !separates_accesses(choice.sync);
-  const bool is_atomic = choice.availability == Availability::atomic;
-  switch (choice.form) {
-    // A payload that is not atomic is under the branch in every form.
-    case Form::branch: return has_flag && (is_atomic || acquires_by_fence(choice.sync));
-    // The threads of a subgroup run one after the other, so one cannot wait for another.
-    case Form::spin:
-      return has_flag && choice.sync != Sync::rmw && choice.place != Place::same_subgroup;
-    case Form::unused_acquire: return is_one_of(choice.sync, Sync::atomic, Sync::fence_atomic);
-    case Form::vector: return !is_one_of(MemoryKind::image, choice.payload, choice.flag);
-    case Form::packed: return choice.payload == choice.flag;
-    case Form::early_load: return is_atomic;
-    case Form::early_neighbour: return choice.availability != Availability::unused_load;
-    case Form::write_only: return !is_atomic && choice.payload != MemoryKind::workgroup;
-    // Every thread must reach a control barrier by the same path and with the same scope.
-    case Form::call_sync: return !uses_control_barrier(choice.sync);
-    case Form::mixed_scopes:
-      return choice.scope != Scope::device && !uses_control_barrier(choice.sync);
-    default: return true;
-  }
+  return (choice.sync != Sync::relaxed || choice.form == relaxed_twin(choice).form) &&
+         form_fits(choice);
 }
 
 bool addressing_fits_sync(const Choice& choice) {
@@ -121,6 +97,11 @@ std::vector<MemoryKind> all_memories() {
 Axis any_scope() {
   return scope_axis({Scope::subgroup, Scope::workgroup, Scope::queue_family, Scope::device},
                     scope_fits_place);
+}
+
+Axis any_release_and_acquire(Rule fits) {
+  using enum Sync;
+  return sync_axis({relaxed, atomic, fence, atomic_fence, fence_atomic}, fits);
 }
 
 Axis any_payload() { return payload_axis(all_memories(), payload_fits_place); }

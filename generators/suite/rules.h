@@ -5,13 +5,18 @@
 #include <vector>
 
 #include "generators/suite/axis.h"
+#include "generators/suite/forms.h"
 
 namespace litmus::generators::suite {
 
 // The narrowest scope that holds all the threads.
 Scope narrowest_scope(Place place);
 
-bool place_fits_threads(Place place, std::size_t threads);
+template <std::size_t (*Threads)(const Choice&)>
+bool place_fits(const Choice& choice) {
+  return Threads(choice) > 2 || !is_one_of(choice.place, Place::first_apart, Place::last_apart);
+}
+
 bool memory_fits_place(MemoryKind memory, Place place);
 bool scope_fits_place(const Choice& choice);
 bool sync_fits_place(const Choice& choice);
@@ -25,7 +30,7 @@ bool mask_is_payload_alone(const Choice& choice);
 // A relaxed test is a twin, whose payload is atomic.
 bool availability_fits_sync(const Choice& choice);
 
-// What a form needs of the other axes, whatever the shape.
+// The form fits the other axes, and is a twin's if the test is relaxed.
 bool form_fits_protocol(const Choice& choice);
 // A twin has constant addresses.
 bool addressing_fits_sync(const Choice& choice);
@@ -41,6 +46,8 @@ std::vector<MemoryKind> all_memories();
 
 // Each with all its values and its usual rule.
 Axis any_scope();
+// Those in which a flag is stored and loaded, after the relaxed twin.
+Axis any_release_and_acquire(Rule fits);
 Axis any_payload();
 Axis any_flag();
 Axis any_mask(Rule fits = mask_fits_flag);

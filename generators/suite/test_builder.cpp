@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "generators/suite/forms.h"
 #include "litmus/variables.h"
 
 namespace litmus::generators::suite {
@@ -24,10 +25,10 @@ Placement placement_of(Place place, std::uint32_t thread, std::size_t count) {
   return {};
 }
 
-Instruction access_of(Opcode opcode, Cell cell, const Access& access) {
+Instruction access_of(Opcode opcode, MemoryRef ref, const Access& access) {
   return {.opcode = opcode,
-          .reference = cell.reference,
-          .storage = cell.storage,
+          .reference = ref.reference,
+          .storage = ref.storage,
           .sharing = access.sharing,
           .scope = access.sharing >= Sharing::coherent ? access.scope : Scope::device,
           .semantics = access.semantics};
@@ -37,11 +38,9 @@ Instruction access_of(Opcode opcode, Cell cell, const Access& access) {
 
 TestBuilder::TestBuilder(const Choice& choice) {
   test_.stage = choice.stage;
-  test_.spelling = {.opaque_addresses = choice.addressing == Addressing::opaque,
-                    .read_only_loads = choice.form == Form::read_only,
-                    .write_only_stores = choice.form == Form::write_only,
-                    .vector_components = choice.form == Form::vector,
-                    .sample_shading = choice.shading == Shading::sample};
+  test_.spelling = form_of(choice).spelling;
+  test_.spelling.opaque_addresses = choice.addressing == Addressing::opaque;
+  test_.spelling.sample_shading = choice.shading == Shading::sample;
 }
 
 ThreadId TestBuilder::add_thread(Placement placement) {
@@ -55,7 +54,7 @@ void TestBuilder::add_threads(Place place, std::size_t count) {
   for (std::uint32_t each = 0; each < count; ++each) add_thread(placement_of(place, each, count));
 }
 
-Cell TestBuilder::add_cell(std::string name, MemoryKind memory, Location location) {
+MemoryRef TestBuilder::add_location(std::string name, MemoryKind memory, Location location) {
   const std::size_t number = test_.locations.size();
   test_.locations.push_back(location);
   test_.references.push_back({.name = std::move(name),
@@ -73,21 +72,21 @@ ThreadRegister TestBuilder::new_scratch(ThreadId id) {
   return {id, RegisterId{first_scratch_register + counters_[index(id)].scratch++}};
 }
 
-void TestBuilder::load(ThreadRegister into, Cell cell, const Access& access) {
-  Instruction instruction = access_of(Opcode::load, cell, access);
+void TestBuilder::load(ThreadRegister into, MemoryRef ref, const Access& access) {
+  Instruction instruction = access_of(Opcode::load, ref, access);
   instruction.result = into.id;
   append(into.thread, instruction);
 }
 
-void TestBuilder::store(ThreadId id, Cell cell, Operand value, const Access& access) {
-  Instruction instruction = access_of(Opcode::store, cell, access);
+void TestBuilder::store(ThreadId id, MemoryRef ref, Operand value, const Access& access) {
+  Instruction instruction = access_of(Opcode::store, ref, access);
   instruction.value = value;
   append(id, instruction);
 }
 
-void TestBuilder::update(ThreadRegister into, Cell cell, const Update& update,
+void TestBuilder::update(ThreadRegister into, MemoryRef ref, const Update& update,
                          const Access& access) {
-  Instruction instruction = access_of(Opcode::read_modify_write, cell, access);
+  Instruction instruction = access_of(Opcode::read_modify_write, ref, access);
   instruction.result = into.id;
   instruction.op = update.op;
   instruction.value = update.operand;
@@ -125,6 +124,12 @@ LabelId TestBuilder::new_label(ThreadId id) { return LabelId{counters_[index(id)
 
 void TestBuilder::place_label(ThreadId id, LabelId label) {
   append(id, {.opcode = Opcode::label, .label = label});
+}
+
+LabelId TestBuilder::begin_loop(ThreadId id) {
+  const LabelId again = new_label(id);
+  place_label(id, again);
+  return again;
 }
 
 void TestBuilder::branch(ThreadRegister tested, Comparison comparison, Operand other,

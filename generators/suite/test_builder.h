@@ -10,7 +10,7 @@
 namespace litmus::generators::suite {
 
 // A location with the storage class in which it is accessed.
-struct Cell {
+struct MemoryRef {
   ReferenceId reference{};
   StorageClass storage = StorageClass::buffer;
 };
@@ -38,16 +38,16 @@ class TestBuilder {
   // They are numbered from 0, as every family's are.
   void add_threads(Place place, std::size_t count);
   Thread& thread(ThreadId id) { return test_.threads[index(id)]; }
-  Cell add_cell(std::string name, MemoryKind memory, Location location = {});
+  MemoryRef add_location(std::string name, MemoryKind memory, Location location = {});
 
   // Results count from r0 and the rest from r10, so that a test and its twin have one condition
   // however many more registers the test needs.
   ThreadRegister new_result(ThreadId id);
   ThreadRegister new_scratch(ThreadId id);
 
-  void load(ThreadRegister into, Cell cell, const Access& access);
-  void store(ThreadId id, Cell cell, Operand value, const Access& access);
-  void update(ThreadRegister into, Cell cell, const Update& update, const Access& access);
+  void load(ThreadRegister into, MemoryRef ref, const Access& access);
+  void store(ThreadId id, MemoryRef ref, Operand value, const Access& access);
+  void update(ThreadRegister into, MemoryRef ref, const Update& update, const Access& access);
   void compute(ThreadRegister into, Operator op, Operand left, Operand right);
   void fence(ThreadId id, Scope scope, Semantics semantics);
   // A thread's nth barrier meets the nth of the others.
@@ -58,6 +58,7 @@ class TestBuilder {
 
   LabelId new_label(ThreadId id);
   void place_label(ThreadId id, LabelId label);
+  LabelId begin_loop(ThreadId id);
   void branch(ThreadRegister tested, Comparison comparison, Operand other, LabelId target);
   // The rest of the thread runs only if the register has the value.
   void guard(ThreadRegister tested, Value value);

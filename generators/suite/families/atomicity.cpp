@@ -20,16 +20,16 @@ std::size_t atomicity_threads(const Choice& choice) {
   return AtomicityShape{choice.shape} == AtomicityShape::three_threads ? 3 : 2;
 }
 
-void emit_split(TestBuilder& program, ThreadRegister old, Cell cell, const Update& update,
+void emit_split(TestBuilder& program, ThreadRegister old, MemoryRef ref, const Update& update,
                 const Access& access) {
-  program.load(old, cell, access);
+  program.load(old, ref, access);
   Operand value = update.operand;
   if (update.op != Operator::exchange) {
     const ThreadRegister computed = program.new_scratch(old.thread);
     program.compute(computed, update.op, old.id, update.operand);
     value = computed.id;
   }
-  program.store(old.thread, cell, value, access);
+  program.store(old.thread, ref, value, access);
 }
 
 void build_atomicity(const Choice& choice, TestBuilder& program) {
@@ -38,21 +38,21 @@ void build_atomicity(const Choice& choice, TestBuilder& program) {
   const Value initial = initial_value_for(choice.op);
   Protocol protocol(program, choice);
   program.add_threads(choice.place, threads);
-  const Cell x = program.add_cell("x", choice.payload, {.initial = initial});
+  const MemoryRef x = program.add_location("x", choice.payload, {.initial = initial});
 
   const auto update = [&](ThreadId thread, std::size_t n) {
     const ThreadRegister old = program.new_result(thread);
-    const Update step = nth_update(choice.op, choice.form == Form::uniform ? 0 : n);
+    const Update step = nth_update(choice.op, form_of(choice).has_one_operand ? 0 : n);
     if (choice.sync == Sync::split) {
       emit_split(program, old, x, step, protocol.relaxed(thread));
     } else {
-      protocol.in_call(Form::call_payload, thread,
+      protocol.in_call(Called::payload_accesses, thread,
                        [&] { program.update(old, x, step, protocol.acquiring(thread)); });
     }
     return old;
   };
 
-  const bool results_are_used = choice.form != Form::unused_result;
+  const bool results_are_used = form_of(choice).uses_results;
   for (std::size_t number = 0; number < threads; ++number) {
     const auto thread = static_cast<ThreadId>(number);
     if (shape == AtomicityShape::against_store && number == 1) {
@@ -77,24 +77,18 @@ void build_atomicity(const Choice& choice, TestBuilder& program) {
 
 std::optional<Choice> weaken_atomicity(const Choice& choice) {
   // Without the results there is no telling a lost update from an overwritten one.
-  if (choice.form == Form::unused_result) return std::nullopt;
+  if (!form_of(choice).uses_results) return std::nullopt;
   Choice twin = relaxed_twin(choice);
   twin.sync = Sync::split;
   if (twin.op == Operator::compare_exchange) twin.op = Operator::exchange;
   return twin;
 }
 
-bool atomicity_place_fits(const Choice& choice) {
-  return place_fits_threads(choice.place, atomicity_threads(choice));
-}
-
 bool atomicity_form_fits(const Choice& choice) {
+  if (choice.form != Form::uniform) return form_fits(choice);
   const AtomicityShape shape{choice.shape};
-  if (choice.form == Form::uniform) {
-    const bool restores_initial = shape == AtomicityShape::twice && choice.op == Operator::bit_xor;
-    return shape != AtomicityShape::against_store && !restores_initial;
-  }
-  return choice.form != Form::mixed_scopes || choice.scope != Scope::device;
+  const bool restores_initial = shape == AtomicityShape::twice && choice.op == Operator::bit_xor;
+  return shape != AtomicityShape::against_store && !restores_initial;
 }
 
 bool atomicity_addressing_fits(const Choice& choice) {
@@ -115,7 +109,7 @@ Family atomicity_family() {
           .axes = {shape_axis({"rmw_2", "rmw_3", "rmw_twice", "rmw_store"}),
                    place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
                                Place::last_apart},
-                              atomicity_place_fits),
+                              place_fits<atomicity_threads>),
                    any_scope(), sync_axis({Sync::split, Sync::relaxed, Sync::rmw}), any_payload(),
                    any_mask(mask_is_payload_alone), any_operator(operator_fits_payload),
                    form_axis({Form::plain, Form::unused_result, Form::uniform, Form::call_payload,

@@ -87,7 +87,7 @@ void build_chain(const Choice& choice, TestBuilder& program) {
       continue;
     }
     Protocol& protocol = hop == 'o' ? outer : inner;
-    const Cell flag = protocol.add_flag(std::string(1, "yzw"[index(before)]));
+    const MemoryRef flag = protocol.add_flag(std::string(1, "yzw"[index(before)]));
     protocol.release(before, flag, 1);
     protocol.acquire(thread, flag, 1);
   }

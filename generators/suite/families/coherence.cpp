@@ -51,53 +51,28 @@ std::size_t coherence_threads(const Choice& choice) {
   return coherence_cycles()[choice.shape].threads.size();
 }
 
-Axis coherence_shapes(bool (*is_wanted)(std::size_t threads)) {
-  std::vector<std::string> names;
-  for (const Cycle& cycle : coherence_cycles()) {
-    names.push_back(is_wanted(cycle.threads.size()) ? cycle.name : "");
-  }
-  return shape_axis(names);
-}
-
 void build_coherence(const Choice& choice, TestBuilder& program) {
   const Cycle& cycle = coherence_cycles()[choice.shape];
   Protocol protocol(program, choice);
   program.add_threads(choice.place, cycle.threads.size());
   const Payload x = protocol.add_payload("x", choice.payload);
 
-  for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
-    const auto thread = static_cast<ThreadId>(number);
-    for (const CycleAccess& access : cycle.threads[number]) {
-      if (choice.sync != Sync::relaxed && access.writes) {
-        protocol.release(thread, x.cell, access.value);
-      } else if (choice.sync != Sync::relaxed) {
-        protocol.acquire(thread, x.cell, access.value);
-      } else if (access.writes) {
-        protocol.write(thread, x, access.value);
-      } else {
-        program.expect(protocol.read(thread, x), access.value);
-      }
+  const auto use = choice.sync == Sync::relaxed ? Protocol::Use::payload : Protocol::Use::flag;
+  for (std::size_t thread = 0; thread < cycle.threads.size(); ++thread) {
+    for (const CycleAccess& access : cycle.threads[thread]) {
+      protocol.perform(static_cast<ThreadId>(thread), access, x, use);
     }
   }
   if (const std::optional<Value> value = cycle.final_values.front()) {
-    program.expect(x.cell.reference, *value);
+    program.expect(x.ref.reference, *value);
   } else {
-    program.observe(x.cell.reference);
+    program.observe(x.ref.reference);
   }
 }
 
-bool coherence_place_fits(const Choice& choice) {
-  return place_fits_threads(choice.place, coherence_threads(choice));
-}
-
+// With ordering, the location is accessed as a flag is.
 bool coherence_form_fits(const Choice& choice) {
-  switch (choice.form) {
-    case Form::call_payload:
-    case Form::neighbours: return choice.sync == Sync::relaxed;
-    case Form::vector: return choice.sync == Sync::relaxed && choice.payload != MemoryKind::image;
-    case Form::mixed_scopes: return choice.scope != Scope::device;
-    default: return true;
-  }
+  return form_fits(choice) && (choice.sync == Sync::relaxed || choice.form != Form::call_payload);
 }
 
 double coherence_share(const Choice& choice) {
@@ -110,10 +85,11 @@ double coherence_share(const Choice& choice) {
 
 Family coherence_family() {
   return {.name = "coherence",
-          .axes = {coherence_shapes([](std::size_t threads) { return threads > 1; }),
+          .axes = {shape_axis_of(coherence_cycles(), "",
+                                 [](const Cycle& cycle) { return cycle.threads.size() > 1; }),
                    place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
                                Place::first_apart},
-                              coherence_place_fits),
+                              place_fits<coherence_threads>),
                    any_scope(), sync_axis({Sync::relaxed, Sync::atomic, Sync::fence}),
                    any_payload(), any_mask(mask_is_payload_alone),
                    form_axis({Form::plain, Form::call_payload, Form::mixed_scopes},
@@ -130,13 +106,13 @@ Family coherence_family() {
 // A thread needs no sharing to see its own accesses in order.
 Family one_thread_family() {
   return {.name = "one_thread",
-          .axes = {coherence_shapes([](std::size_t threads) { return threads == 1; }),
+          .axes = {shape_axis_of(coherence_cycles(), "",
+                                 [](const Cycle& cycle) { return cycle.threads.size() == 1; }),
                    any_payload(), any_sharing(),
                    form_axis({Form::plain, Form::neighbours, Form::vector, Form::call_payload},
-                             coherence_form_fits),
+                             form_fits),
                    addressing_axis()},
           .build = build_coherence,
-
           .smoke = "* .payload_buffer|image .avail_plain"};
 }
 

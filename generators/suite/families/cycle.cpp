@@ -9,14 +9,7 @@ namespace {
 
 const Cycle& cycle_of(const Choice& choice) { return critical_cycles()[choice.shape]; }
 
-Axis cycle_shapes(std::string_view prefix, bool (*is_wanted)(const Cycle&)) {
-  std::vector<std::string> names;
-  for (const Cycle& cycle : critical_cycles()) {
-    names.push_back(cycle.locations() > 1 && is_wanted(cycle) ? std::string(prefix) + cycle.name
-                                                              : "");
-  }
-  return shape_axis(names);
-}
+std::size_t cycle_threads(const Choice& choice) { return cycle_of(choice).threads.size(); }
 
 void build_cycle(const Choice& choice, TestBuilder& program) {
   const Cycle& cycle = cycle_of(choice);
@@ -34,17 +27,9 @@ void build_cycle(const Choice& choice, TestBuilder& program) {
   }
 
   const auto emit = [&](ThreadId thread, const CycleAccess& access) {
-    const Payload& location = locations[access.location];
-    const bool is_flag = access.location != 0 && !separated;
-    if (is_flag && access.writes) {
-      protocol.release(thread, location.cell, access.value);
-    } else if (is_flag) {
-      protocol.acquire(thread, location.cell, access.value);
-    } else if (access.writes) {
-      protocol.write(thread, location, access.value);
-    } else {
-      program.expect(protocol.read(thread, location), access.value);
-    }
+    using enum Protocol::Use;
+    protocol.perform(thread, access, locations[access.location],
+                     access.location == 0 || separated ? payload : flag);
   };
   for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
     const auto thread = static_cast<ThreadId>(number);
@@ -56,7 +41,7 @@ void build_cycle(const Choice& choice, TestBuilder& program) {
   }
   for (std::size_t each = 0; each < cycle.locations(); ++each) {
     if (const std::optional<Value> value = cycle.final_values[each]) {
-      program.expect(locations[each].cell.reference, *value);
+      program.expect(locations[each].ref.reference, *value);
     }
   }
 }
@@ -80,10 +65,6 @@ Choice without_mirror_image(Choice choice) {
 
 std::optional<Choice> weaken_cycle(const Choice& choice) {
   return without_mirror_image(relaxed_twin(choice));
-}
-
-bool cycle_place_fits(const Choice& choice) {
-  return place_fits_threads(choice.place, cycle_of(choice).threads.size());
 }
 
 bool cycle_sync_fits(const Choice& choice) {
@@ -113,8 +94,8 @@ bool cycle_availability_fits(const Choice& choice) {
           ? cycle.every_thread_has_two_accesses
           : cycle.is_causal && cycle.payload_is_pair && !separates_accesses(choice.sync);
   if (!is_ordered || !availability_fits_sync(choice)) return false;
-  if (choice.availability == Availability::non_private) return cycle.starts_with_read();
-  return choice.availability != Availability::unused_load || cycle.ends_with_read();
+  if (choice.availability == Availability::non_private) return cycle.starts_with_read;
+  return choice.availability != Availability::unused_load || cycle.ends_with_read;
 }
 
 // A form matters to the compiler, which sees one thread at a time. So the larger shapes, which
@@ -123,26 +104,11 @@ bool takes_forms(const Cycle& cycle) {
   return cycle.threads.size() == 2 || (cycle.threads.size() == 3 && cycle.is_causal);
 }
 
-bool form_fits_shape(const Choice& choice) {
-  const Cycle& cycle = cycle_of(choice);
-  switch (choice.form) {
-    case Form::plain: return true;
-    case Form::branch:
-    case Form::spin:
-    case Form::unused_acquire: return takes_forms(cycle) && cycle.is_causal;
-    case Form::early_load:
-    case Form::early_neighbour: return takes_forms(cycle) && cycle.ends_with_read();
-    // NonReadable promises that the module reads the memory through no declaration at all.
-    case Form::write_only:
-      return takes_forms(cycle) && !cycle.starts_with_read() && !cycle.ends_with_read();
-    // With every access sequentially consistent, this is call_payload on another location.
-    case Form::call_sync: return takes_forms(cycle) && choice.sync != Sync::seq_cst;
-    default: return takes_forms(cycle);
-  }
-}
-
 bool cycle_form_fits(const Choice& choice) {
-  return form_fits_shape(choice) && form_fits_protocol(choice) &&
+  const Cycle& cycle = cycle_of(choice);
+  if (choice.form != Form::plain && !takes_forms(cycle)) return false;
+  const auto needs = form_of(choice).needs;
+  return (needs == nullptr || cycle.*needs) && form_fits_protocol(choice) &&
          without_mirror_image(choice) == choice;
 }
 
@@ -151,16 +117,28 @@ bool cycle_addressing_fits(const Choice& choice) {
          (choice.addressing == Addressing::constant || takes_forms(cycle_of(choice)));
 }
 
+// How often the gate samples a test, beside a like test of message passing. A larger cycle costs
+// more to run. But a shape that takes no forms, or few of the orderings, has far fewer tests to
+// draw from, and needs a larger share to be seen at all.
+struct CycleShares {
+  double causal;
+  double causal_by_named_class;
+  double not_causal;
+};
+constexpr std::array<CycleShares, 3> shares_from_two_threads{{
+    {1, 2.5, 2.5},    // all take forms
+    {0.2, 0.5, 3},    // the causal ones do
+    {0.6, 1.5, 1.5},  // none does
+}};
+
 double share_for_cycle(const Choice& choice) {
   const Cycle& cycle = cycle_of(choice);
-  const std::size_t threads = cycle.threads.size();
-  const double for_size = threads == 2 ? 1 : threads == 3 ? 0.2 : 0.1;
+  const CycleShares& shares = shares_from_two_threads[cycle.threads.size() - 2];
+  double share = orders_by_named_class(choice.sync) ? shares.causal_by_named_class : shares.causal;
+  if (!cycle.is_causal) share = shares.not_causal;
   // A control barrier leaves one outcome, so the shape matters little.
-  const double for_sync = uses_control_barrier(choice.sync) ? 0.25 : 1;
-  // Shapes with fewer forms or orderings have fewer tests to draw from.
-  const double for_forms = takes_forms(cycle) ? 1 : 6;
-  const double for_orderings = cycle.is_causal && !orders_by_named_class(choice.sync) ? 1 : 2.5;
-  return for_size * for_sync * for_forms * for_orderings * share_for_place(choice.place, threads);
+  if (uses_control_barrier(choice.sync)) share /= 4;
+  return share * share_for_place(choice.place, cycle.threads.size());
 }
 
 // An atomic orders its own address space, whether or not its semantics name it.
@@ -179,10 +157,11 @@ bool opencl_flag_fits(const Choice& choice) {
 
 Family cycle_family() {
   return {.name = "cycle",
-          .axes = {cycle_shapes("", [](const Cycle&) { return true; }),
+          .axes = {shape_axis_of(critical_cycles(), "",
+                                 [](const Cycle& cycle) { return cycle.locations() > 1; }),
                    place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
                                Place::first_apart, Place::last_apart},
-                              cycle_place_fits),
+                              place_fits<cycle_threads>),
                    any_scope(),
                    sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
                               Sync::fence_atomic, Sync::via_semantics, Sync::via_both, Sync::rmw,
@@ -232,10 +211,13 @@ Family cycle_family() {
 // Several quads may share a SIMD-group, so none spins; and there is no workgroup.
 Family fragment_family() {
   const std::vector memories{MemoryKind::buffer, MemoryKind::physical, MemoryKind::image};
+  const auto is_smallest = [](const Cycle& cycle) {
+    return cycle.threads.size() == 2 && cycle.locations() == 2;
+  };
   return {
       .name = "fragment",
       .stage = Stage::fragment,
-      .axes = {cycle_shapes("frag_", [](const Cycle& cycle) { return cycle.threads.size() == 2; }),
+      .axes = {shape_axis_of(critical_cycles(), "frag_", is_smallest),
                place_axis({Place::same_subgroup, Place::cross_workgroup}),
                scope_axis({Scope::subgroup, Scope::queue_family, Scope::device}, scope_fits_place),
                sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::rmw, Sync::rmw_fence},
@@ -285,14 +267,14 @@ Family glsl450_family() {
 Family opencl_family() {
   const std::vector memories{MemoryKind::buffer, MemoryKind::workgroup};
   const auto is_classic = [](const Cycle& cycle) {
-    return cycle.threads.size() < 4 || cycle.locations() == 2;
+    return cycle.locations() == 2 || (cycle.locations() == 3 && cycle.threads.size() == 3);
   };
   return {
       .name = "opencl",
       .stage = Stage::kernel,
-      .axes = {cycle_shapes("cl_", is_classic),
+      .axes = {shape_axis_of(critical_cycles(), "cl_", is_classic),
                place_axis({Place::same_workgroup, Place::cross_workgroup, Place::first_apart},
-                          cycle_place_fits),
+                          place_fits<cycle_threads>),
                scope_axis({Scope::workgroup, Scope::device}, scope_fits_place),
                sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
                           Sync::fence_atomic, Sync::rmw, Sync::seq_cst, Sync::seq_cst_fence,

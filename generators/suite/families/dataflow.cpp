@@ -19,17 +19,17 @@ void build_store_update_store(const Choice& choice, TestBuilder& program) {
   const Payload x = protocol.add_payload("x", choice.payload);
   const ThreadRegister old = program.new_result(first_thread);
   protocol.write(first_thread, x, initial_value_for(choice.op));
-  program.update(old, x.cell, nth_update(choice.op, 0), protocol.relaxed(first_thread));
+  program.update(old, x.ref, nth_update(choice.op, 0), protocol.relaxed(first_thread));
   protocol.write(first_thread, x, 2);
   program.expect_not(old, initial_value_for(choice.op));
-  program.observe(x.cell.reference);
+  program.observe(x.ref.reference);
 }
 
 // One load stays one load: both copies of its value agree.
 void build_copy_twice(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
-  const Cell x = program.add_cell("x", choice.payload);
+  const MemoryRef x = program.add_location("x", choice.payload);
   const Payload before = protocol.add_payload("y", choice.payload);
   const Payload after = protocol.add_payload("z", choice.payload);
   const ThreadRegister seen = program.new_scratch(second_thread);
@@ -37,8 +37,8 @@ void build_copy_twice(const Choice& choice, TestBuilder& program) {
   program.load(seen, x, protocol.relaxed(second_thread));
   protocol.write(second_thread, before, seen.id);
   protocol.write(second_thread, after, seen.id);
-  program.expect(before.cell.reference, 0);
-  program.expect(after.cell.reference, 1);
+  program.expect(before.ref.reference, 0);
+  program.expect(after.ref.reference, 1);
 }
 
 // A store writes its own word and leaves the next one to another thread.
@@ -48,7 +48,8 @@ void build_components(const Choice& choice, TestBuilder& program) {
   for (const ThreadId thread : {first_thread, second_thread}) {
     const auto word = static_cast<std::uint32_t>(index(thread));
     const auto value = static_cast<Value>(word + 1);
-    const Cell own = program.add_cell(word == 0 ? "x" : "y", choice.payload, {.word = word});
+    const MemoryRef own =
+        program.add_location(word == 0 ? "x" : "y", choice.payload, {.word = word});
     protocol.write(thread, {own}, value);
     program.expect_not(own.reference, value);
   }
@@ -64,19 +65,14 @@ void build_loop_reload(const Choice& choice, TestBuilder& program) {
     const Payload own = protocol.add_payload(thread == first_thread ? "x" : "y", choice.payload);
     const ThreadRegister done = program.new_scratch(thread);
     const ThreadRegister next = program.new_scratch(thread);
-    const LabelId again = program.new_label(thread);
-    program.place_label(thread, again);
+    const LabelId again = program.begin_loop(thread);
     program.compute(next, Operator::add, protocol.read(thread, own).id, 1);
     protocol.write(thread, own, next.id);
     program.compute(done, Operator::add, done.id, 1);
     program.branch(done, Comparison::less, iterations, again);
-    program.expect_not(own.cell.reference, iterations);
+    program.expect_not(own.ref.reference, iterations);
   }
   program.expect_any();
-}
-
-bool has_components(const Choice& choice) {
-  return DataflowShape{choice.shape} == DataflowShape::components;
 }
 
 void build_dataflow(const Choice& choice, TestBuilder& program) {
@@ -88,10 +84,9 @@ void build_dataflow(const Choice& choice, TestBuilder& program) {
 }
 
 bool dataflow_form_fits(const Choice& choice) {
-  const bool loops = DataflowShape{choice.shape} == DataflowShape::loop_reload;
-  if (loops && choice.place == Place::same_subgroup) return false;
-  return choice.form != Form::vector ||
-         (has_components(choice) && choice.payload != MemoryKind::image);
+  const DataflowShape shape{choice.shape};
+  if (shape == DataflowShape::loop_reload && choice.place == Place::same_subgroup) return false;
+  return form_fits(choice) && (choice.form != Form::vector || shape == DataflowShape::components);
 }
 
 }  // namespace

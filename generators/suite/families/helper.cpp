@@ -37,22 +37,22 @@ void build_own_words(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Value initial = initial_value_for(choice.op);
-  const auto write = [&](ThreadId lane, Cell cell, std::size_t n) {
+  const auto write = [&](ThreadId lane, MemoryRef ref, std::size_t n) {
     const Update update = nth_update(choice.op, n);
     if (HelperShape{choice.shape} == HelperShape::store) {
-      protocol.write(lane, {cell}, update.operand);
+      protocol.write(lane, {ref}, update.operand);
       return;
     }
-    protocol.in_call(Form::call_payload, lane, [&] {
-      program.update(program.new_scratch(lane), cell, update, protocol.relaxed(lane));
+    protocol.in_call(Called::payload_accesses, lane, [&] {
+      program.update(program.new_scratch(lane), ref, update, protocol.relaxed(lane));
     });
   };
 
-  const Cell untouched = program.add_cell("x", choice.payload, {.initial = initial});
-  const Cell live = program.add_cell("y", choice.payload, {.initial = initial});
+  const MemoryRef untouched = program.add_location("x", choice.payload, {.initial = initial});
+  const MemoryRef live = program.add_location("y", choice.payload, {.initial = initial});
   if (choice.helper == Helper::demoted_late) {
     // The helper's second write to this word must not make the first one dead.
-    const Cell early = program.add_cell("z", choice.payload, {.initial = initial});
+    const MemoryRef early = program.add_location("z", choice.payload, {.initial = initial});
     write(helper_lane, early, 2);
     become_helper(choice, program, helper_lane);
     write(helper_lane, early, 3);
@@ -71,11 +71,11 @@ void build_shared_counter(const Choice& choice, TestBuilder& program) {
   const Value lanes = HelperShape{choice.shape} == HelperShape::quad_sum ? 4 : 2;
   Protocol protocol(program, choice);
   program.add_threads(choice.place, static_cast<std::size_t>(lanes));
-  const Cell total = program.add_cell("x", choice.payload);
+  const MemoryRef total = program.add_location("x", choice.payload);
   for (Value number = 0; number < lanes; ++number) {
     const auto lane = static_cast<ThreadId>(number);
     become_helper(choice, program, lane);
-    protocol.in_call(Form::call_payload, lane, [&] {
+    protocol.in_call(Called::payload_accesses, lane, [&] {
       program.update(program.new_scratch(lane), total, {Operator::add, 1}, protocol.relaxed(lane));
     });
   }
@@ -127,7 +127,7 @@ Family helper_family() {
                payload_axis({MemoryKind::buffer, MemoryKind::physical, MemoryKind::image}),
                availability_axis({Availability::plain, Availability::access, Availability::atomic},
                                  helper_availability_fits),
-               any_operator(helper_operator_fits), shading_axis(),
+               any_operator(helper_operator_fits), shading_axis({Shading::pixel, Shading::sample}),
                form_axis({Form::plain, Form::call_payload}), addressing_axis()},
       .build = build_helper,
       .gate_share = helper_share,

@@ -20,21 +20,12 @@ struct Locker {
   TestBuilder& program;
   Protocol& protocol;
   ThreadId thread;
-  Cell lock;
-
-  void spin_on_load(Operand awaited, const Access& access) {
-    const ThreadRegister seen = program.new_scratch(thread);
-    const LabelId again = program.new_label(thread);
-    program.place_label(thread, again);
-    program.load(seen, lock, access);
-    program.branch(seen, Comparison::not_equal, awaited, again);
-  }
+  MemoryRef lock;
 
   // Each returns the value that unlocks.
   Operand spin_on_update(bool tests_first) {
     const ThreadRegister seen = program.new_scratch(thread);
-    const LabelId again = program.new_label(thread);
-    program.place_label(thread, again);
+    const LabelId again = program.begin_loop(thread);
     if (tests_first) {
       program.load(seen, lock, protocol.relaxed(thread));
       program.branch(seen, Comparison::not_equal, unlocked, again);
@@ -44,10 +35,13 @@ struct Locker {
     return unlocked;
   }
 
-  Operand wait_for_turn(Cell tickets) {
+  Operand wait_for_turn(MemoryRef tickets) {
     const ThreadRegister ticket = program.new_scratch(thread);
     program.update(ticket, tickets, {Operator::add, 1}, protocol.relaxed(thread));
-    spin_on_load(ticket.id, protocol.acquiring(thread));
+    const ThreadRegister serving = program.new_scratch(thread);
+    const LabelId again = program.begin_loop(thread);
+    program.load(serving, lock, protocol.acquiring(thread));
+    program.branch(serving, Comparison::not_equal, ticket.id, again);
     const ThreadRegister next = program.new_scratch(thread);
     program.compute(next, Operator::add, ticket.id, 1);
     return next.id;
@@ -67,8 +61,8 @@ void build_lock(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Payload counter = protocol.add_payload("x", choice.payload);
-  const Cell lock = protocol.add_flag("lock");
-  const Cell tickets = shape == LockShape::ticket ? protocol.add_flag("tickets") : Cell{};
+  const MemoryRef lock = protocol.add_flag("lock");
+  const MemoryRef tickets = shape == LockShape::ticket ? protocol.add_flag("tickets") : MemoryRef{};
 
   for (const ThreadId thread : {ThreadId{0}, ThreadId{1}}) {
     Locker locker{program, protocol, thread, lock};
@@ -84,7 +78,7 @@ void build_lock(const Choice& choice, TestBuilder& program) {
     protocol.release(thread, lock, unlocking);
     program.expect(old, 0);
   }
-  program.observe(counter.cell.reference);
+  program.observe(counter.ref.reference);
 }
 
 }  // namespace
@@ -95,10 +89,8 @@ Family lock_family() {
       .name = "lock",
       .axes = {shape_axis({"lock_cas", "lock_ttas", "lock_ticket", "lock_try"}),
                place_axis({Place::same_workgroup, Place::cross_workgroup}), any_scope(),
-               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                          Sync::fence_atomic},
-                         sync_fits_place),
-               any_payload(), any_flag(), any_mask(), any_availability({}, availability_fits_sync),
+               any_release_and_acquire(sync_fits_place), any_payload(), any_flag(), any_mask(),
+               any_availability({}, availability_fits_sync),
                form_axis({Form::plain, Form::call_payload, Form::call_sync}, form_fits_protocol),
                addressing_axis(addressing_fits_sync)},
       .build = build_lock,

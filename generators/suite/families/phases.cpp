@@ -1,4 +1,4 @@
-// Threads that take turns, with a control barrier between the turns. Every read has one write that
+// Threads that work in phases, with a control barrier between them. Every read has one write that
 // it must see. The paired family does this to two workgroup words that a compiler may access as
 // one.
 #include <algorithm>
@@ -11,8 +11,8 @@
 namespace litmus::generators::suite {
 namespace {
 
-// In a thread's script, X and Y write, x and y read, u reads x for nothing, and | is a barrier.
-struct Script {
+// In a thread's steps, X and Y write, x and y read, u reads x for nothing, and | is a barrier.
+struct PhasedShape {
   std::string_view name;
   std::array<std::string_view, 3> threads;
   // Without its barriers it is a coherence test, so it has no twin.
@@ -21,7 +21,7 @@ struct Script {
   std::size_t thread_count() const { return threads.back().empty() ? 2 : 3; }
 };
 
-constexpr std::array<Script, 7> barrier_scripts{{
+constexpr std::array<PhasedShape, 7> barrier_shapes{{
     {"barrier_publish", {"X|", "|x"}},
     {"barrier_overwrite", {"X||X", "|x|"}},
     {"barrier_reread", {"|X|", "x||x"}, true},
@@ -31,7 +31,7 @@ constexpr std::array<Script, 7> barrier_scripts{{
     {"barrier_relay", {"X||", "|xX|", "||x"}},
 }};
 
-constexpr std::array<Script, 12> paired_scripts{{
+constexpr std::array<PhasedShape, 12> paired_shapes{{
     {"pair", {"XY|", "|xy"}},
     {"pair_stores", {"XY||", "|x|y"}},
     {"pair_loads", {"X|Y|", "||xy"}},
@@ -46,17 +46,17 @@ constexpr std::array<Script, 12> paired_scripts{{
     {"pair_across_second_load", {"Y|", "|XyY"}},
 }};
 
-// Goes a turn at a time, so that it knows the latest write to each word.
-void play(const Script& script, const std::vector<Payload>& words, Protocol& protocol,
-          TestBuilder& program) {
-  std::array<std::string_view, 3> rest = script.threads;
+// Goes a phase at a time, so that it knows the latest write to each word.
+void add_phases(const PhasedShape& shape, const std::vector<Payload>& words, Protocol& protocol,
+                TestBuilder& program) {
+  std::array<std::string_view, 3> rest = shape.threads;
   std::vector<Value> latest(words.size());
   Value writes = 0;
   for (auto barriers = std::ranges::count(rest.front(), '|'); barriers >= 0; --barriers) {
-    for (std::size_t number = 0; number < script.thread_count(); ++number) {
+    for (std::size_t number = 0; number < shape.thread_count(); ++number) {
       const auto thread = static_cast<ThreadId>(number);
-      const std::string_view turn = rest[number].substr(0, rest[number].find('|'));
-      for (const char step : turn) {
+      const std::string_view phase = rest[number].substr(0, rest[number].find('|'));
+      for (const char step : phase) {
         const std::size_t word = is_one_of(step, 'y', 'Y') ? 1 : 0;
         if (is_one_of(step, 'X', 'Y')) {
           protocol.write(thread, words[word], latest[word] = ++writes);
@@ -66,30 +66,31 @@ void play(const Script& script, const std::vector<Payload>& words, Protocol& pro
       }
       if (barriers == 0) continue;
       protocol.separate(thread);
-      rest[number].remove_prefix(turn.size() + 1);
+      rest[number].remove_prefix(phase.size() + 1);
     }
   }
   program.expect_any();
-  for (const Payload& word : words) program.observe(word.cell.reference);
+  for (const Payload& word : words) program.observe(word.ref.reference);
 }
 
 void build_barrier(const Choice& choice, TestBuilder& program) {
-  const Script& script = barrier_scripts[choice.shape];
+  const PhasedShape& shape = barrier_shapes[choice.shape];
   Protocol protocol(program, choice);
-  program.add_threads(choice.place, script.thread_count());
-  play(script, {protocol.add_payload("x", choice.payload)}, protocol, program);
+  program.add_threads(choice.place, shape.thread_count());
+  add_phases(shape, {protocol.add_payload("x", choice.payload)}, protocol, program);
 }
 
 void build_paired(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
-  const Cell x = program.add_cell("x", MemoryKind::workgroup, {.word = choice.base});
-  const Cell y = program.add_cell("y", MemoryKind::workgroup, {.word = choice.base + choice.gap});
-  play(paired_scripts[choice.shape], {{x}, {y}}, protocol, program);
+  const MemoryRef x = program.add_location("x", MemoryKind::workgroup, {.word = choice.base});
+  const MemoryRef y =
+      program.add_location("y", MemoryKind::workgroup, {.word = choice.base + choice.gap});
+  add_phases(paired_shapes[choice.shape], {{x}, {y}}, protocol, program);
 }
 
 std::optional<Choice> weaken_barrier(const Choice& choice) {
-  if (barrier_scripts[choice.shape].relaxes_to_coherence) return std::nullopt;
+  if (barrier_shapes[choice.shape].relaxes_to_coherence) return std::nullopt;
   return relaxed_twin(choice);
 }
 
@@ -98,14 +99,14 @@ bool barrier_sync_fits(const Choice& choice) {
 }
 
 double barrier_share(const Choice& choice) {
-  return 0.012 * share_for_place(choice.place, barrier_scripts[choice.shape].thread_count());
+  return 0.012 * share_for_place(choice.place, barrier_shapes[choice.shape].thread_count());
 }
 
 }  // namespace
 
 Family barrier_family() {
   return {.name = "barrier",
-          .axes = {shape_axis_of(barrier_scripts),
+          .axes = {shape_axis_of(barrier_shapes),
                    place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
                    sync_axis(
                        {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
@@ -137,7 +138,7 @@ Family barrier_family() {
 // side of those limits, within the 16 KiB of workgroup memory that every device has.
 Family paired_family() {
   return {.name = "paired",
-          .axes = {shape_axis_of(paired_scripts), place_axis({Place::same_workgroup}),
+          .axes = {shape_axis_of(paired_shapes), place_axis({Place::same_workgroup}),
                    scope_axis({Scope::workgroup}), sync_axis({Sync::barrier}),
                    payload_axis({MemoryKind::workgroup}), mask_axis({Mask::workgroup}),
                    availability_axis({Availability::access, Availability::semantics}),

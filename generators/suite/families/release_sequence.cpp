@@ -25,7 +25,7 @@ void build_release_sequence(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, shape.threads);
   const Payload x = protocol.add_payload("x", choice.payload);
-  const Cell flag = protocol.add_flag("y");
+  const MemoryRef flag = protocol.add_flag("y");
 
   // Each write has its own bit, so the flag has its last value only if the head came first.
   Value value = 1;
@@ -51,40 +51,34 @@ std::optional<Choice> weaken_release_sequence(const Choice& choice) {
   return twin;
 }
 
-bool sequence_place_fits(const Choice& choice) {
-  return place_fits_threads(choice.place, sequence_shapes[choice.shape].threads);
-}
+std::size_t sequence_threads(const Choice& choice) { return sequence_shapes[choice.shape].threads; }
 
 bool sequence_operator_fits(const Choice& choice) {
   return choice.sync != Sync::relaxed || choice.op == Operator::add;
 }
 
 double sequence_share(const Choice& choice) {
-  const std::size_t threads = sequence_shapes[choice.shape].threads;
+  const std::size_t threads = sequence_threads(choice);
   return (threads == 2 ? 0.007 : 0.003) * share_for_place(choice.place, threads);
 }
 
 }  // namespace
 
 Family release_sequence_family() {
-  return {
-      .name = "release_sequence",
-      .axes = {shape_axis_of(sequence_shapes),
-               place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
-                           Place::first_apart, Place::last_apart},
-                          sequence_place_fits),
-               any_scope(),
-               sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::atomic_fence,
-                          Sync::fence_atomic},
-                         sync_fits_place),
-               any_payload(), any_flag(), any_mask(), any_availability({}, availability_fits_sync),
-               operator_axis(
-                   {Operator::add, Operator::bit_or, Operator::bit_xor, Operator::compare_exchange},
-                   sequence_operator_fits)},
-      .build = build_release_sequence,
-      .weaken = weaken_release_sequence,
-      .gate_share = sequence_share,
-      .smoke = R"(
+  return {.name = "release_sequence",
+          .axes = {shape_axis_of(sequence_shapes),
+                   place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
+                               Place::first_apart, Place::last_apart},
+                              place_fits<sequence_threads>),
+                   any_scope(), any_release_and_acquire(sync_fits_place), any_payload(), any_flag(),
+                   any_mask(), any_availability({}, availability_fits_sync),
+                   operator_axis({Operator::add, Operator::bit_or, Operator::bit_xor,
+                                  Operator::compare_exchange},
+                                 sequence_operator_fits)},
+          .build = build_release_sequence,
+          .weaken = weaken_release_sequence,
+          .gate_share = sequence_share,
+          .smoke = R"(
         relseq|relseq_writer .place_cross_wg .scope_dv .sync_atomic|fence .payload_buffer
             .flag_buffer .mask_buffer .avail_sem .op_add
       )"};
