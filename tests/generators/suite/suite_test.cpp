@@ -9,7 +9,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "generators/suite/coverage.h"
 #include "generators/suite/cycles.h"
 #include "generators/suite/names.h"
 #include "generators/suite/random.h"
@@ -18,6 +17,7 @@
 #include "litmus/model/analysis.h"
 #include "litmus/variables.h"
 #include "tests/generators/suite/audit.h"
+#include "tests/generators/suite/coverage.h"
 #include "tests/support/files.h"
 
 namespace litmus::generators {

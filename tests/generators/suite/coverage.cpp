@@ -1,4 +1,4 @@
-#include "generators/suite/coverage.h"
+#include "tests/generators/suite/coverage.h"
 
 #include <fmt/format.h>
 
