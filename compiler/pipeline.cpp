@@ -7,6 +7,17 @@
 #include "compiler/passes/passes.h"
 
 namespace litmus::compiler {
+namespace {
+
+void validate_after(std::string_view pass, const auto& shader) {
+  try {
+    validate(shader);
+  } catch (const InvalidIr& error) {
+    throw InvalidIr(fmt::format("after {}: {}", pass, error.what()));
+  }
+}
+
+}  // namespace
 
 const Pipeline& standard_pipeline() {
   static const Pipeline pipeline{
@@ -43,22 +54,22 @@ void run_ir_passes(Shader& shader, const Pipeline& pipeline, const Observer& obs
   if (observer.after_ir) observer.after_ir(front_end_name, shader, true);
   for (const IrPass& pass : pipeline.ir) {
     const bool changed = pass.run(shader);
-    try {
-      if (changed) validate(shader);
-    } catch (const InvalidIr& error) {
-      throw InvalidIr(fmt::format("after {}: {}", pass.name, error.what()));
-    }
+    if (changed) validate_after(pass.name, shader);
     if (observer.after_ir) observer.after_ir(pass.name, shader, changed);
   }
 }
 
-Program compile(Shader shader, const Pipeline& pipeline, const Observer& observer) {
+ShaderBinary compile(Shader shader, const Pipeline& pipeline, const Observer& observer) {
   run_ir_passes(shader, pipeline, observer);
   MachineShader machine = select_instructions(shader);
-  if (observer.after_machine) observer.after_machine(selection_name, machine);
+  const auto finish = [&](std::string_view pass) {
+    validate_after(pass, machine);
+    if (observer.after_machine) observer.after_machine(pass, machine);
+  };
+  finish(selection_name);
   for (const MachinePass& pass : pipeline.machine) {
     pass.run(machine);
-    if (observer.after_machine) observer.after_machine(pass.name, machine);
+    finish(pass.name);
   }
   return pack(std::move(machine));
 }

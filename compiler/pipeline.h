@@ -43,8 +43,8 @@ struct Observer {
 void run_ir_passes(Shader& shader, const Pipeline& pipeline = standard_pipeline(),
                    const Observer& observer = {});
 
-// From the front end's output to bytes.
-Program compile(Shader shader, const Pipeline& pipeline = standard_pipeline(),
-                const Observer& observer = {});
+// From the front end's output to bytes. It validates after each machine pass too.
+ShaderBinary compile(Shader shader, const Pipeline& pipeline = standard_pipeline(),
+                     const Observer& observer = {});
 
 }  // namespace litmus::compiler

@@ -10,29 +10,21 @@
 namespace litmus::compiler {
 namespace {
 
-template <typename Visit>
-void for_each_virtual(agx::Instruction& in, const Visit& visit) {
-  for (agx::Operand& source : in.src) {
-    if (source.is_register()) visit(source);
-  }
-  if (in.dest.is_register()) visit(in.dest);
-}
-
 struct Span {
   std::size_t first = 0;  // 0 if never mentioned
   std::size_t last = 0;
 };
 
-std::vector<Span> find_spans(MachineShader& shader) {
+std::vector<Span> find_spans(const MachineShader& shader) {
   std::vector<Span> spans(shader.virtual_words.size());
   std::vector<std::size_t> block_starts;
   std::size_t now = 0;
-  for (MachineBlock& block : shader.blocks) {
+  for (const MachineBlock& block : shader.blocks) {
     block_starts.push_back(now + 1);
     const std::size_t block_end = now + block.instructions.size();
-    for (agx::Instruction& in : block.instructions) {
+    for (const agx::Instruction& in : block.instructions) {
       ++now;
-      for_each_virtual(in, [&](const agx::Operand& operand) {
+      for_each_register(in, [&](const agx::Operand& operand, Word) {
         Span& span = spans[operand.value / virtual_halves];
         // Reusing the register of a result that nothing reads would force a wait for it.
         const bool arrives_late = &operand == &in.dest && is_asynchronous(in);
@@ -77,7 +69,7 @@ void allocate_registers(MachineShader& shader) {
   RegisterFile file;
   for (MachineBlock& block : shader.blocks) {
     for (agx::Instruction& in : block.instructions) {
-      for_each_virtual(in, [&](agx::Operand& operand) {
+      for_each_register(in, [&](agx::Operand& operand, Word) {
         const Word id = operand.value / virtual_halves;
         if (!assigned[id]) assigned[id] = file.take(spans[id], shader.virtual_words[id]);
         operand.value = 2 * *assigned[id] + operand.value % virtual_halves;

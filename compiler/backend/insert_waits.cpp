@@ -7,7 +7,6 @@
 // in a loop leaves nothing, so that no iteration inherits from the one before.
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <bitset>
 
 #include "compiler/backend/machine.h"
@@ -16,40 +15,6 @@ namespace litmus::compiler {
 namespace {
 
 using Halves = std::bitset<agx::register_halves>;
-
-// How many neighbouring registers a source names.
-unsigned source_length(const agx::Instruction& in, std::size_t source) {
-  switch (in.op) {
-    case agx::Op::store:
-    case agx::Op::local_store: return source == 2 ? std::popcount(in.mask) : 1;
-    case agx::Op::atomic:
-    case agx::Op::local_atomic:
-      return source == 2 && in.atomic == agx::AtomicOp::compare_exchange ? 2 : 1;
-    case agx::Op::image_write:
-      if (source == 4) return 4;
-      [[fallthrough]];
-    case agx::Op::image_load: return source == 2 ? 2 : 1;
-    default: return 1;
-  }
-}
-
-void add_halves(Halves& halves, const agx::Operand& operand, unsigned length) {
-  if (!operand.is_register()) return;
-  for (unsigned i = 0; i < length * agx::halves(operand.width); ++i) halves.set(operand.value + i);
-}
-
-Halves written_by(const agx::Instruction& in) {
-  Halves written;
-  add_halves(written, in.dest, std::popcount(in.mask));
-  return written;
-}
-
-Halves touched_by(const agx::Instruction& in) {
-  Halves touched = written_by(in);
-  for (std::size_t i = 0; i < in.src.size(); ++i)
-    add_halves(touched, in.src[i], source_length(in, i));
-  return touched;
-}
 
 class Scoreboard {
  public:
@@ -65,13 +30,20 @@ class Scoreboard {
         (in.op == agx::Op::memory_barrier && in.barrier == agx::BarrierWord::threadgroup)) {
       drain(code);
     }
+    Halves touched;
+    Halves written;
+    for_each_register(in, [&](const agx::Operand& operand, Word halves) {
+      for (Word i = 0; i < halves; ++i)
+        (&operand == &in.dest ? written : touched).set(operand.value + i);
+    });
+    touched |= written;
     for (std::uint8_t i = 0; i < agx::wait_slots; ++i) {
-      if (slots_[i].results.any() && (slots_[i].results & touched_by(in)).any()) wait(i, code);
+      if ((slots_[i].results & touched).any()) wait(i, code);
     }
     if (is_asynchronous(in)) {
       in.slot = choose_slot(in);
       if (slots_[in.slot].pending == agx::max_pending_per_slot) wait(in.slot, code);
-      slots_[in.slot].results |= written_by(in);
+      slots_[in.slot].results |= written;
       ++slots_[in.slot].pending;
     }
     code.push_back(in);
@@ -117,7 +89,7 @@ void insert_waits(MachineShader& shader) {
     code.clear();
     for (const agx::Instruction& in : block.instructions) scoreboard.issue(in, code);
     if (block.in_loop) scoreboard.drain(code);
-    block.instructions.swap(code);
+    block.instructions = code;
   }
   shader.has_waits = true;
 }

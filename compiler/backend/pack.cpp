@@ -6,29 +6,29 @@
 
 namespace litmus::compiler {
 
-Program pack(MachineShader shader) {
+ShaderBinary pack(MachineShader shader) {
   if (!shader.virtual_words.empty()) allocate_registers(shader);
   if (!shader.has_waits) insert_waits(shader);
 
-  Program program{std::move(shader.interface)};
+  ShaderBinary binary{std::move(shader.interface)};
   std::vector<int> starts;
   std::vector<std::pair<int, agx::Instruction>> jumps;
   for (const MachineBlock& block : shader.blocks) {
-    starts.push_back(program.code.size());
+    starts.push_back(binary.code.size());
     for (const agx::Instruction& in : block.instructions) {
       if (in.op == agx::Op::jmp_any || in.op == agx::Op::jmp_none) {
-        jumps.emplace_back(program.code.size(), in);
+        jumps.emplace_back(binary.code.size(), in);
       }
-      agx::encode(in, program.code);
+      agx::encode(in, binary.code);
     }
   }
   for (auto& [offset, jump] : jumps) {
     jump.target = starts[jump.target] - offset;
     std::vector<std::uint8_t> bytes;
     agx::encode(jump, bytes);
-    std::copy(bytes.begin(), bytes.end(), program.code.begin() + offset);
+    std::copy(bytes.begin(), bytes.end(), binary.code.begin() + offset);
   }
-  return program;
+  return binary;
 }
 
 }  // namespace litmus::compiler

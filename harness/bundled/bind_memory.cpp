@@ -134,7 +134,7 @@ class Binder {
 
 }  // namespace
 
-Compiled bind_memory(compiler::Program program, const Dispatch& dispatch) {
+Compiled bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch) {
   const compiler::Interface& interface = program.interface;
   Compiled compiled{{.main = std::move(program.code),
                      .threadgroups = {dispatch.workgroups, 1, 1},

@@ -12,7 +12,7 @@ namespace litmus::harness {
 compiler::Shader translate(const generators::Dispatch& dispatch);
 
 // Each memory is a region of its own with unmapped addresses on both sides.
-Compiled bind_memory(compiler::Program program, const generators::Dispatch& dispatch);
+Compiled bind_memory(compiler::ShaderBinary program, const generators::Dispatch& dispatch);
 
 class BundledCompiler : public AgxCompiler {
  public:

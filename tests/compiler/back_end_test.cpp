@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "compiler/agx/encoding.h"
 #include "compiler/errors.h"
 #include "compiler/pipeline.h"
@@ -114,6 +116,74 @@ TEST(AllocateRegisters, RefusesMoreThanTheFileHolds) {
   }
   EXPECT_THAT([&] { ordering_in(loads + stores); },
               ::testing::ThrowsMessage<UnsupportedSpirv>(::testing::HasSubstr("128 registers")));
+}
+
+enum class When : std::uint8_t { first, last };
+
+// The error from a machine pass that does `harm` to a shader with a loop.
+std::string error_after(When when, const std::function<void(MachineShader&)>& harm) {
+  Pipeline pipeline = standard_pipeline();
+  pipeline.machine.insert(when == When::first ? pipeline.machine.begin() : pipeline.machine.end(),
+                          {"harm", harm});
+  try {
+    compile(shader_of(R"(
+      jump b1
+    b1:
+      %seen = load atomic device @flag[0]
+      branch %seen, b2, b1
+    b2:
+      store @data[0], %seen
+    )"),
+            pipeline);
+  } catch (const InvalidIr& error) {
+    return error.what();
+  }
+  return "";
+}
+
+agx::Instruction& first_of(agx::Op op, MachineShader& shader) {
+  for (MachineBlock& block : shader.blocks) {
+    const auto found = std::ranges::find(block.instructions, op, &agx::Instruction::op);
+    if (found != block.instructions.end()) return *found;
+  }
+  throw std::logic_error("the shader has no such instruction");
+}
+
+TEST(ValidateMachine, NamesThePassTheBlockAndTheInstruction) {
+  EXPECT_EQ(error_after(When::first, [](MachineShader&) {}), "");
+  EXPECT_THAT(error_after(When::last,
+                          [](MachineShader& shader) {
+                            first_of(agx::Op::store, shader).src[2] = agx::reg(200);
+                          }),
+              ::testing::MatchesRegex("after harm: machine block 3: expected a source that has "
+                                      "been written in `store .*r100.*`"));
+}
+
+TEST(ValidateMachine, RefusesEachBrokenInvariantBeforeAndAfterAllocation) {
+  using agx::Op;
+  using Shader = MachineShader;
+  const std::vector<std::pair<std::string, std::function<void(Shader&)>>> harms{
+      {"an earlier dominator", [](Shader& s) { s.blocks[1].dominator = 1; }},
+      {"pop_exec first", [](Shader& s) { first_of(Op::pop_exec, s).op = Op::wait; }},
+      {"a stop", [](Shader& s) { s.blocks.back().instructions.pop_back(); }},
+      {"a stop", [](Shader& s) { s.blocks.front().instructions.push_back({Op::stop}); }},
+      {"the loop's start", [](Shader& s) { first_of(Op::jmp_any, s).target = 0; }},
+      {"a later block", [](Shader& s) { first_of(Op::jmp_any, s).op = Op::jmp_none; }},
+      {"a register that exists", [](Shader& s) { first_of(Op::load, s).dest = agx::reg(256); }},
+      {"a source that has been written", [](Shader& s) { first_of(Op::load, s).dest = {}; }},
+  };
+  for (const When when : {When::first, When::last}) {
+    for (const auto& [rule, harm] : harms) {
+      EXPECT_THAT(error_after(when, harm), ::testing::HasSubstr("expected " + rule));
+    }
+  }
+}
+
+TEST(ValidateMachine, RefusesAVectorThatOverrunsItsVirtualRegister) {
+  EXPECT_THAT(
+      error_after(When::first,
+                  [](MachineShader& shader) { first_of(agx::Op::load, shader).mask = 0b11; }),
+      ::testing::HasSubstr("expected a register that exists"));
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ std::vector<Word> words_of(std::string_view input) {
 // InvalidIr is not caught: it would mean that the front end or a pass broke an invariant.
 Input compile_module(std::string_view input) {
   try {
-    const compiler::Program program = compiler::compile(compiler::translate_spirv(words_of(input)));
+    const compiler::ShaderBinary program =
+        compiler::compile(compiler::translate_spirv(words_of(input)));
     const std::vector<agx::Decoded> decoded = agx::decode_program(program.code);
     require(!decoded.empty() && decoded.back().instruction.op == agx::Op::stop,
             "the compiler's code does not decode to its end");

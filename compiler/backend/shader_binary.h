@@ -42,7 +42,7 @@ struct Interface {
   std::vector<Uniform> uniforms;
 };
 
-struct Program {
+struct ShaderBinary {
   Interface interface;
   std::vector<std::uint8_t> code;
 };
