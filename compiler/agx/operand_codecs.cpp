@@ -56,60 +56,7 @@ Operand unpack_source(U bits) {
   return hinted_reg(bits, IsWide && has(bits, 10) ? Width::b64 : width_from(has(bits, 11)));
 }
 
-U pack_integer_source(const Operand& o) { return pack_source(o) | flag(o.sign_extend, 12); }
-
-Operand unpack_integer_source(U bits) {
-  Operand o = unpack_source<true>(bits);
-  o.sign_extend = has(bits, 12);
-  return o;
-}
-
-U pack_float_source(const Operand& o) {
-  return pack_source(o) | flag(o.absolute, 12) | flag(o.negate, 13);
-}
-
-Operand unpack_float_source(U bits) {
-  Operand o = unpack_source<false>(bits);
-  o.absolute = has(bits, 12);
-  o.negate = has(bits, 13);
-  return o;
-}
-
-// Bits 8-10: 100 an immediate, 11n a uniform, 0hh a register. Bit 11 is the destination's width.
-U pack_select_source(const Operand& o) {
-  if (o.is_immediate()) return o.value | flag(true, 10);
-  return o.value | (o.is_uniform() ? 3U << 9 : pack_hint(o)) | flag(is_32(o), 11);
-}
-
-Operand unpack_select_source(U bits) {
-  const Width width = width_from(has(bits, 11));
-  if (!has(bits, 10)) return hinted_reg(bits, width);
-  return has(bits, 9) ? uniform(bits & 0x1ff, width) : immediate(bits & 0xff);
-}
-
 U pack_value(const Operand& o) { return o.value; }
-
-// Bits 0-15 the value, 16 immediate, 17 zero-extended.
-U pack_device_index(const Operand& o) {
-  return o.value | flag(o.is_immediate(), 16) | flag(!o.sign_extend, 17);
-}
-
-Operand unpack_device_index(U bits) {
-  Operand o = has(bits, 16) ? immediate(bits & 0xffff) : aligned_reg(bits & 0xff, Width::b32);
-  o.sign_extend = !has(bits, 17);
-  return o;
-}
-
-// Bits 8-9: 00 a register, 10 zero, n1 a uniform with a ninth bit n.
-U pack_local_base(const Operand& o) {
-  if (o.is_uniform()) return (o.value & 0xff) | flag(true, 8) | flag(has(o.value, 8), 9);
-  return o.value | flag(o.is_immediate(), 9);
-}
-
-Operand unpack_local_base(U bits) {
-  if (has(bits, 8)) return uniform((bits & 0xff) | flag(has(bits, 9), 8), Width::b16);
-  return has(bits, 9) ? immediate(0) : reg(bits & 0xff, Width::b16);
-}
 
 // A 16-bit register or an immediate, told apart by the bit above the value.
 template <unsigned ValueBits, bool SetMeansImmediate>
@@ -130,24 +77,6 @@ constexpr Codec optional_word{[](const Operand& o) { return o.is_none() ? 0 : o.
                                                              : Operand{};
                               }};
 
-// Bits 0-7 the half, 8 discard, 9 16 bits.
-U pack_coordinates(const Operand& o) {
-  return o.value | flag(o.hint == Hint::discard, 8) | flag(!is_32(o), 9);
-}
-
-Operand unpack_coordinates(U bits) {
-  Operand o = aligned_reg(bits & 0xff, width_from(!has(bits, 9)));
-  o.hint = has(bits, 8) ? Hint::discard : Hint::none;
-  return o;
-}
-
-// Bits 8-9: 00 a texture state, 01 one chosen by a register, 11 a byte offset in a register.
-U pack_texture(const Operand& o) { return o.value | flag(o.is_register(), 8) | flag(is_32(o), 9); }
-
-Operand unpack_texture(U bits) {
-  return has(bits, 8) ? aligned_reg(bits & 0xff, width_from(has(bits, 9))) : immediate(bits & 0xff);
-}
-
 }  // namespace
 
 namespace codec {
@@ -155,9 +84,33 @@ namespace codec {
 const Codec dest{pack_dest, unpack_dest<false>};
 const Codec wide_dest{pack_dest, unpack_dest<true>};
 const Codec source{pack_source, unpack_source<false>};
-const Codec integer_source{pack_integer_source, unpack_integer_source};
-const Codec float_source{pack_float_source, unpack_float_source, true};
-const Codec select_source{pack_select_source, unpack_select_source};
+const Codec integer_source{
+    [](const Operand& o) { return pack_source(o) | flag(o.sign_extend, 12); },
+    [](U bits) {
+      Operand o = unpack_source<true>(bits);
+      o.sign_extend = has(bits, 12);
+      return o;
+    }};
+const Codec float_source{
+    [](const Operand& o) { return pack_source(o) | flag(o.absolute, 12) | flag(o.negate, 13); },
+    [](U bits) {
+      Operand o = unpack_source<false>(bits);
+      o.absolute = has(bits, 12);
+      o.negate = has(bits, 13);
+      return o;
+    },
+    true};
+// Bits 8-10: 100 an immediate, 11n a uniform, 0hh a register. Bit 11 is the destination's width.
+const Codec select_source{
+    [](const Operand& o) {
+      if (o.is_immediate()) return o.value | flag(true, 10);
+      return o.value | (o.is_uniform() ? 3U << 9 : pack_hint(o)) | flag(is_32(o), 11);
+    },
+    [](U bits) {
+      const Width width = width_from(has(bits, 11));
+      if (!has(bits, 10)) return hinted_reg(bits, width);
+      return has(bits, 9) ? uniform(bits & 0x1ff, width) : immediate(bits & 0xff);
+    }};
 const Codec number{pack_value, immediate};
 
 const Codec vector{[](const Operand& o) { return o.value | flag(is_32(o), 8); },
@@ -170,13 +123,40 @@ const Codec device_base{[](const Operand& o) { return o.value | flag(o.is_unifor
                           return has(bits, 8) ? uniform(bits & 0xfe, Width::b64)
                                               : reg(bits & 0xfe, Width::b64);
                         }};
-const Codec device_index{pack_device_index, unpack_device_index};
-const Codec local_base{pack_local_base, unpack_local_base};
+// Bits 0-15 the value, 16 immediate, 17 zero-extended.
+const Codec device_index{[](const Operand& o) {
+                           return o.value | flag(o.is_immediate(), 16) | flag(!o.sign_extend, 17);
+                         },
+                         [](U bits) {
+                           Operand o = has(bits, 16) ? immediate(bits & 0xffff)
+                                                     : aligned_reg(bits & 0xff, Width::b32);
+                           o.sign_extend = !has(bits, 17);
+                           return o;
+                         }};
+// Bits 8-9: 00 a register, 10 zero, n1 a uniform with a ninth bit n.
+const Codec local_base{[](const Operand& o) {
+                         if (o.is_uniform())
+                           return (o.value & 0xff) | flag(true, 8) | flag(has(o.value, 8), 9);
+                         return o.value | flag(o.is_immediate(), 9);
+                       },
+                       [](U bits) {
+                         if (has(bits, 8))
+                           return uniform((bits & 0xff) | flag(has(bits, 9), 8), Width::b16);
+                         return has(bits, 9) ? immediate(0) : reg(bits & 0xff, Width::b16);
+                       }};
 const Codec local_index = half_or_immediate<16, true>;
 const Codec uniform_half{pack_value, [](U bits) { return uniform(bits & 0x1ff, Width::b16); }};
 const Codec half_or_number = half_or_immediate<8, true>;
 
-const Codec coordinates{pack_coordinates, unpack_coordinates};
+// Bits 0-7 the half, 8 discard, 9 16 bits.
+const Codec coordinates{[](const Operand& o) {
+                          return o.value | flag(o.hint == Hint::discard, 8) | flag(!is_32(o), 9);
+                        },
+                        [](U bits) {
+                          Operand o = aligned_reg(bits & 0xff, width_from(!has(bits, 9)));
+                          o.hint = has(bits, 8) ? Hint::discard : Hint::none;
+                          return o;
+                        }};
 const Codec level{
     [](const Operand& o) { return o.value | flag(o.is_register(), 8); },
     [](U bits) { return has(bits, 8) ? reg(bits & 0xff, Width::b16) : uniform(bits, Width::b16); }};
@@ -190,7 +170,13 @@ const Codec state_offset{[](const Operand& o) { return o.value | flag(o.is_immed
                            return has(bits, 24) ? immediate(bits & 0xffffff)
                                                 : aligned_reg(bits & 0xff, Width::b32);
                          }};
-const Codec texture{pack_texture, unpack_texture};
+// Bits 8-9: 00 a texture state, 01 one chosen by a register, 11 a byte offset in a register.
+const Codec texture{
+    [](const Operand& o) { return o.value | flag(o.is_register(), 8) | flag(is_32(o), 9); },
+    [](U bits) {
+      return has(bits, 8) ? aligned_reg(bits & 0xff, width_from(has(bits, 9)))
+                          : immediate(bits & 0xff);
+    }};
 const Codec state_or_half = half_or_immediate<8, false>;
 
 }  // namespace codec
