@@ -13,8 +13,7 @@
 #include "generators/suite/dice.h"
 #include "generators/suite/names.h"
 
-namespace litmus::generators {
-namespace suite {
+namespace litmus::generators::suite {
 namespace {
 
 constexpr double gate_rank_limit = 1;
@@ -43,10 +42,10 @@ struct Ranked {
 };
 
 // Visits the valid choices of some axes, except twins, which enter a suite only with their tests.
-class Walk {
+class Enumeration {
  public:
-  Walk(const Family& family, const std::vector<Axis>& axes, double rank_limit,
-       std::function<void(const Choice&)> take)
+  Enumeration(const Family& family, const std::vector<Axis>& axes, double rank_limit,
+              std::function<void(const Choice&)> take)
       : family_(family), axes_(axes), rank_limit_(rank_limit), take_(std::move(take)) {
     for (const Axis& axis : axes) {
       first_value_.push_back(hashes_.size());
@@ -100,11 +99,11 @@ class Walk {
 void add_matches(const Family& family, std::string_view patterns, std::set<Choice>& matches) {
   for (const std::vector<Axis>& axes : parse_patterns(family, patterns)) {
     bool matches_any = false;
-    const Walk walk(family, axes, std::numeric_limits<double>::infinity(),
-                    [&](const Choice& choice) {
-                      matches.insert(choice);
-                      matches_any = true;
-                    });
+    const Enumeration all(family, axes, std::numeric_limits<double>::infinity(),
+                          [&](const Choice& choice) {
+                            matches.insert(choice);
+                            matches_any = true;
+                          });
     if (!matches_any)
       throw std::logic_error(std::string(family.name) + " has a pattern that its rules reject");
   }
@@ -127,7 +126,7 @@ void list_family(const Family& family, Suite suite,
   if (suite != Suite::smoke) {
     add_matches(family, family.gate, required);
     const double limit = suite == Suite::gate ? gate_rank_limit : full_rank_limit;
-    const Walk sample(family, family.axes, limit, [&](const Choice& choice) {
+    const Enumeration sample(family, family.axes, limit, [&](const Choice& choice) {
       required.erase(choice);
       list(choice);
     });
@@ -139,10 +138,4 @@ void list_family(const Family& family, Suite suite,
   for (const Choice& twin : twins) visit(spell(family, twin));
 }
 
-}  // namespace suite
-
-void for_each_name(Suite suite, const std::function<void(std::string_view)>& visit) {
-  for (const suite::Family& family : suite::families()) suite::list_family(family, suite, visit);
-}
-
-}  // namespace litmus::generators
+}  // namespace litmus::generators::suite

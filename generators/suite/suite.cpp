@@ -1,6 +1,7 @@
 #include "generators/suite/suite.h"
 
 #include "generators/suite/names.h"
+#include "generators/suite/selection.h"
 
 namespace litmus::generators {
 namespace suite {
@@ -26,6 +27,10 @@ const std::vector<Family>& families() {
 }
 
 }  // namespace suite
+
+void for_each_name(Suite suite, const std::function<void(std::string_view)>& visit) {
+  for (const suite::Family& family : suite::families()) suite::list_family(family, suite, visit);
+}
 
 std::optional<Generated> generate(std::string_view name) {
   const std::optional<suite::Member> member = suite::parse_name(name);
