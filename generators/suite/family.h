@@ -19,6 +19,7 @@ struct Family {
   void (*build)(const Choice&, TestBuilder&) = nullptr;
   // The twin of a test, and of a twin itself. Nothing where a test has none.
   std::optional<Choice> (*weaken)(const Choice&) = nullptr;
+  Sync twin_sync = Sync::relaxed;  // what `weaken` leaves of the ordering
 
   // The chance that the gate samples a test. It is lower where tests cost more or teach less.
   double (*gate_share)(const Choice&) = [](const Choice&) { return 1.0; };
@@ -33,9 +34,13 @@ inline std::optional<Choice> twin_of(const Family& family, const Choice& choice)
   return family.weaken == nullptr ? std::nullopt : family.weaken(choice);
 }
 
-// Only a test without ordering can be one, which spares the listing most calls of `weaken`.
 inline bool is_twin(const Family& family, const Choice& choice) {
-  return is_one_of(choice.sync, Sync::relaxed, Sync::split) && twin_of(family, choice) == choice;
+  return family.weaken != nullptr && choice.sync == family.twin_sync;
+}
+
+// Without ordering, only what `weaken` gives is a test. So no axis needs a rule for twins.
+inline bool is_test(const Family& family, const Choice& choice) {
+  return !is_twin(family, choice) || family.weaken(choice) == choice;
 }
 
 const std::vector<Family>& families();

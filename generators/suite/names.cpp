@@ -28,7 +28,7 @@ std::optional<Choice> parse_choice(const Family& family,
     axis.set(choice, value->code);
     if (axis.fits != nullptr && !axis.fits(choice)) return std::nullopt;
   }
-  return next == segments.end() ? std::optional(choice) : std::nullopt;
+  return next == segments.end() && is_test(family, choice) ? std::optional(choice) : std::nullopt;
 }
 
 void keep_words(Axis& axis, std::string_view alternatives) {

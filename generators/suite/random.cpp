@@ -239,7 +239,7 @@ class RandomProgram {
       choice.form = dice_.pick({Form::plain, Form::branch, Form::spin, Form::call_payload,
                                 Form::call_sync, Form::unused_acquire, Form::overwrite});
       const bool may_spin = choice.stage != Stage::fragment || choice.form != Form::spin;
-      if (may_spin && mask_fits_flag(choice) && form_fits_protocol(choice)) return choice;
+      if (may_spin && mask_fits_flag(choice) && form_fits(choice)) return choice;
     }
   }
 

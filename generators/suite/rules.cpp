@@ -28,7 +28,6 @@ bool scope_fits_place(const Choice& choice) {
 }
 
 bool sync_fits_place(const Choice& choice) {
-  if (choice.sync == Sync::relaxed) return choice.scope == relaxed_twin(choice).scope;
   if (choice.sync == Sync::subgroup_barrier) return choice.place == Place::same_subgroup;
   return !uses_control_barrier(choice.sync) || is_one_workgroup(choice.place);
 }
@@ -53,19 +52,6 @@ bool mask_fits_flag(const Choice& choice) {
 bool mask_is_payload_alone(const Choice& choice) {
   if (is_one_of(choice.sync, Sync::relaxed, Sync::split)) return choice.mask == Mask::none;
   return classes_of(choice.mask) == StorageClasses{class_of(choice.payload)};
-}
-
-bool availability_fits_sync(const Choice& choice) {
-  return choice.sync != Sync::relaxed || choice.availability == Availability::atomic;
-}
-
-bool form_fits_protocol(const Choice& choice) {
-  return (choice.sync != Sync::relaxed || choice.form == relaxed_twin(choice).form) &&
-         form_fits(choice);
-}
-
-bool addressing_fits_sync(const Choice& choice) {
-  return choice.sync != Sync::relaxed || choice.addressing == Addressing::constant;
 }
 
 Choice relaxed_twin(const Choice& choice) {
@@ -99,9 +85,9 @@ Axis any_scope() {
                     scope_fits_place);
 }
 
-Axis any_release_and_acquire(Rule fits) {
+Axis any_release_and_acquire() {
   using enum Sync;
-  return sync_axis({relaxed, atomic, fence, atomic_fence, fence_atomic}, fits);
+  return sync_axis({relaxed, atomic, fence, atomic_fence, fence_atomic});
 }
 
 Axis any_payload() { return payload_axis(all_memories(), payload_fits_place); }

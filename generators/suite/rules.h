@@ -27,13 +27,6 @@ bool mask_fits_flag(const Choice& choice);
 // For a family without a flag.
 bool mask_fits_payload(const Choice& choice);
 bool mask_is_payload_alone(const Choice& choice);
-// A relaxed test is a twin, whose payload is atomic.
-bool availability_fits_sync(const Choice& choice);
-
-// The form fits the other axes, and is a twin's if the test is relaxed.
-bool form_fits_protocol(const Choice& choice);
-// A twin has constant addresses.
-bool addressing_fits_sync(const Choice& choice);
 
 // Without ordering, with an atomic payload and the narrowest scope, in the plainest form that has
 // the same condition.
@@ -47,13 +40,13 @@ std::vector<MemoryKind> all_memories();
 // Each with all its values and its usual rule.
 Axis any_scope();
 // Those in which a flag is stored and loaded, after the relaxed twin.
-Axis any_release_and_acquire(Rule fits);
+Axis any_release_and_acquire();
 Axis any_payload();
 Axis any_flag();
 Axis any_mask(Rule fits = mask_fits_flag);
 // For accesses that need no ordering between threads.
 Axis any_sharing();
 // Those that pass a write from thread to thread under Vulkan, and then `more`.
-Axis any_availability(const std::vector<Availability>& more, Rule fits);
+Axis any_availability(const std::vector<Availability>& more = {}, Rule fits = nullptr);
 
 }  // namespace litmus::generators::suite

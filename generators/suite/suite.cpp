@@ -40,10 +40,10 @@ std::optional<Generated> generate(std::string_view name) {
   suite::TestBuilder program(choice);
   family->build(choice, program);
   Generated generated{.test = std::move(program).finish(std::string(name)),
+                      .is_twin = suite::is_twin(*family, choice),
                       .axes = suite::coordinates_of(*member)};
 
   const std::optional<suite::Choice> twin = suite::twin_of(*family, choice);
-  generated.is_twin = twin == choice;
   if (twin && !generated.is_twin) generated.twin = suite::spell(*family, *twin);
   return generated;
 }

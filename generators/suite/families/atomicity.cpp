@@ -91,10 +91,6 @@ bool atomicity_form_fits(const Choice& choice) {
   return shape != AtomicityShape::against_store && !restores_initial;
 }
 
-bool atomicity_addressing_fits(const Choice& choice) {
-  return choice.sync != Sync::split || weaken_atomicity(choice) == choice;
-}
-
 double atomicity_share(const Choice& choice) {
   const std::size_t threads = atomicity_threads(choice);
   // Lanes that share an instruction are the only ones whose updates a compiler can merge.
@@ -115,9 +111,10 @@ Family atomicity_family() {
                    form_axis({Form::plain, Form::unused_result, Form::uniform, Form::call_payload,
                               Form::mixed_scopes},
                              atomicity_form_fits),
-                   addressing_axis(atomicity_addressing_fits)},
+                   addressing_axis()},
           .build = build_atomicity,
           .weaken = weaken_atomicity,
+          .twin_sync = Sync::split,
           .gate_share = atomicity_share,
           .smoke = R"(
             rmw_2 .place_cross_wg .scope_dv .sync_relaxed .payload_buffer

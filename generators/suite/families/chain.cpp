@@ -125,7 +125,7 @@ bool chain_flag_fits(const Choice& choice) {
 
 bool chain_availability_fits(const Choice& choice) {
   if (!chain_shapes[choice.shape].is_chain) {
-    return availability_fits_sync(choice) && choice.availability != Availability::semantics;
+    return choice.availability != Availability::semantics;
   }
   return is_one_of(choice.availability, Availability::access, Availability::semantics);
 }
@@ -138,8 +138,7 @@ bool chain_form_fits(const Choice& choice) {
       choice.form == Form::branch ||
       (choice.form != Form::spin && choice.availability != Availability::atomic);
   if (is_guarded && shape.hops.back() == 'b') return false;
-  return form_fits_protocol(choice) &&
-         (choice.form != Form::spin || choice.inner_scope != Scope::subgroup);
+  return form_fits(choice) && (choice.form != Form::spin || choice.inner_scope != Scope::subgroup);
 }
 
 double chain_share(const Choice& choice) {

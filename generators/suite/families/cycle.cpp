@@ -93,7 +93,7 @@ bool cycle_availability_fits(const Choice& choice) {
       uses_control_barrier(choice.sync)
           ? cycle.every_thread_has_two_accesses
           : cycle.is_causal && cycle.payload_is_pair && !separates_accesses(choice.sync);
-  if (!is_ordered || !availability_fits_sync(choice)) return false;
+  if (!is_ordered) return false;
   if (choice.availability == Availability::non_private) return cycle.starts_with_read;
   return choice.availability != Availability::unused_load || cycle.ends_with_read;
 }
@@ -108,13 +108,12 @@ bool cycle_form_fits(const Choice& choice) {
   const Cycle& cycle = cycle_of(choice);
   if (choice.form != Form::plain && !takes_forms(cycle)) return false;
   const auto needs = form_of(choice).needs;
-  return (needs == nullptr || cycle.*needs) && form_fits_protocol(choice) &&
+  return (needs == nullptr || cycle.*needs) && form_fits(choice) &&
          without_mirror_image(choice) == choice;
 }
 
 bool cycle_addressing_fits(const Choice& choice) {
-  return addressing_fits_sync(choice) &&
-         (choice.addressing == Addressing::constant || takes_forms(cycle_of(choice)));
+  return choice.addressing == Addressing::constant || takes_forms(cycle_of(choice));
 }
 
 // How often the gate samples a test, beside a like test of message passing. A larger cycle costs

@@ -94,10 +94,6 @@ std::optional<Choice> weaken_barrier(const Choice& choice) {
   return relaxed_twin(choice);
 }
 
-bool barrier_sync_fits(const Choice& choice) {
-  return sync_fits_place(choice) && (choice.sync != Sync::relaxed || weaken_barrier(choice));
-}
-
 double barrier_share(const Choice& choice) {
   return 0.012 * share_for_place(choice.place, barrier_shapes[choice.shape].thread_count());
 }
@@ -110,14 +106,13 @@ Family barrier_family() {
                    place_axis({Place::same_subgroup, Place::same_workgroup}), any_scope(),
                    sync_axis(
                        {Sync::relaxed, Sync::barrier, Sync::subgroup_barrier, Sync::fence_barrier},
-                       barrier_sync_fits),
-                   any_payload(), any_mask(mask_fits_payload),
-                   any_availability({}, availability_fits_sync),
+                       sync_fits_place),
+                   any_payload(), any_mask(mask_fits_payload), any_availability(),
                    form_axis(
                        {Form::plain, Form::neighbours, Form::vector, Form::early_neighbour,
                         Form::read_only, Form::call_payload, Form::fence_before, Form::fence_after},
-                       form_fits_protocol),
-                   addressing_axis(addressing_fits_sync)},
+                       form_fits),
+                   addressing_axis()},
           .build = build_barrier,
           .weaken = weaken_barrier,
           .gate_share = barrier_share,

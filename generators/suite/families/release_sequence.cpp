@@ -53,10 +53,6 @@ std::optional<Choice> weaken_release_sequence(const Choice& choice) {
 
 std::size_t sequence_threads(const Choice& choice) { return sequence_shapes[choice.shape].threads; }
 
-bool sequence_operator_fits(const Choice& choice) {
-  return choice.sync != Sync::relaxed || choice.op == Operator::add;
-}
-
 double sequence_share(const Choice& choice) {
   const std::size_t threads = sequence_threads(choice);
   return (threads == 2 ? 0.007 : 0.003) * share_for_place(choice.place, threads);
@@ -70,11 +66,10 @@ Family release_sequence_family() {
                    place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
                                Place::first_apart, Place::last_apart},
                               place_fits<sequence_threads>),
-                   any_scope(), any_release_and_acquire(sync_fits_place), any_payload(), any_flag(),
-                   any_mask(), any_availability({}, availability_fits_sync),
+                   any_scope(), any_release_and_acquire(), any_payload(), any_flag(), any_mask(),
+                   any_availability(),
                    operator_axis({Operator::add, Operator::bit_or, Operator::bit_xor,
-                                  Operator::compare_exchange},
-                                 sequence_operator_fits)},
+                                  Operator::compare_exchange})},
           .build = build_release_sequence,
           .weaken = weaken_release_sequence,
           .gate_share = sequence_share,

@@ -145,7 +145,8 @@ TEST(Suites, HoldTheTwinsOfTheirTestsAndNoOthers) {
 // Walks every valid choice of a family, and notes each pair of values that is not yet covered.
 class PairCover {
  public:
-  explicit PairCover(const suite::Family& family) : axes_(family.axes), path_(axes_.size()) {
+  explicit PairCover(const suite::Family& family)
+      : family_(family), axes_(family.axes), path_(axes_.size()) {
     list_family(family, Suite::gate, [&](std::string_view name) {
       const suite::Choice choice = suite::parse_name(name).value().choice;
       for (std::size_t depth = 0; depth < axes_.size(); ++depth) {
@@ -170,7 +171,7 @@ class PairCover {
   }
 
   bool can_complete(suite::Choice choice, std::size_t depth) {
-    if (depth == axes_.size()) return true;
+    if (depth == axes_.size()) return is_test(family_, choice);
     const suite::Axis& axis = axes_[depth];
     bool found = false;
     for (const suite::AxisValue& value : axis.values) {
@@ -189,6 +190,7 @@ class PairCover {
     return found;
   }
 
+  const suite::Family& family_;
   const std::vector<suite::Axis>& axes_;
   std::vector<std::size_t> path_;
   std::vector<char> covered_ = std::vector<char>(most_keys * most_keys);
