@@ -1,7 +1,8 @@
 // The reduced search against the plain one, on seeded random programs.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
+#include <functional>
 #include <random>
 
 #include "tests/harness/interpreter/rig.h"
@@ -25,6 +26,17 @@ class RandomShaders {
         const unsigned accesses = has_barrier || t == 2 ? 1 : 2 + (t + threads == 2);
         shader.thread(places[(first + t) % places.size()], thread(accesses));
       }
+    }
+    return shader.watch(x).watch(y);
+  }
+
+  // Each thread has that many accesses, all coherent and all to two words, as in the gate's cycles.
+  Shader next_contended(const std::vector<unsigned>& accesses) {
+    Shader shader;
+    const unsigned in_first_threadgroup = 1 + below(accesses.size());
+    for (unsigned t = 0; t < accesses.size(); ++t) {
+      shader.thread(t < in_first_threadgroup ? Place{.group = t} : Place{.threadgroup = t},
+                    contending_thread(t, accesses[t]));
     }
     return shader.watch(x).watch(y);
   }
@@ -90,32 +102,85 @@ class RandomShaders {
     return code + pack;
   }
 
+  // Only its last access can be a load, since saving a result takes one more store.
+  Code contending_thread(unsigned number, unsigned accesses) {
+    Code code;
+    for (unsigned i = 0; i < accesses; ++i) {
+      const auto location = static_cast<Location>((number + i) % 2);
+      const unsigned value = 1 + number + 4 * i;
+      if (i > 0) code = code + wait();
+      if (i == 1 && below(2) == 0)
+        code = code + (below(2) == 0 ? device_fence() : threadgroup_fence());
+      if (i > 0 && i + 1 == accesses && below(2) == 0) return code + issue_load(r0, location);
+      code =
+          code + (below(2) == 0 ? issue_store(location, value)
+                                : issue_atomic(unsaved, agx::AtomicOp::exchange, location, value));
+    }
+    return code;
+  }
+
   std::mt19937 random_;
 };
 
-TEST(Reductions, FindTheSameOutcomesAndFaultsAsThePlainSearch) {
-  // --gtest_random_seed gives other programs.
-  RandomShaders shaders(GTEST_FLAG_GET(random_seed));
-  constexpr std::uint64_t too_many_for_the_plain_search = 30;
+struct Coverage {
+  unsigned dropped = 0;  // for running the plain search past its limit
+  unsigned spins = 0;
+  std::uint64_t largest = 0;  // in states of the reduced search
   std::uint64_t plain_states = 0;
   std::uint64_t reduced_states = 0;
-  unsigned spins = 0;
-  for (int round = 0; round < 300; ++round) {
-    const Shader shader = shaders.next();
+};
+
+// --gtest_random_seed gives other programs.
+Coverage compare_searches(unsigned programs, const std::function<Shader(RandomShaders&)>& next) {
+  RandomShaders shaders(GTEST_FLAG_GET(random_seed));
+  Coverage coverage;
+  for (; programs > 0 && !::testing::Test::HasFailure(); --programs) {
+    const Shader shader = next(shaders);
     const Exploration reduced = shader.run();
-    if (reduced.states > too_many_for_the_plain_search) continue;
-    const Exploration plain = shader.run(Reductions::off);
+    Exploration plain;
+    try {
+      plain = shader.run(Reductions::off);
+    } catch (const Undecided& cut_off) {
+      EXPECT_THAT(cut_off.what(), ::testing::HasSubstr("cut off"));
+      ++coverage.dropped;
+      continue;
+    }
     const std::string listing = agx::disassemble(shader.launch().main);
-    ASSERT_EQ(reduced.outcomes, plain.outcomes) << listing;
-    ASSERT_EQ(reduced.fault.has_value(), plain.fault.has_value()) << listing;
-    ASSERT_TRUE(!plain.fault || plain.fault->never_ends) << plain.fault->what;
-    spins += plain.fault.has_value();
-    plain_states += plain.states;
-    reduced_states += reduced.states;
+    EXPECT_EQ(reduced.outcomes, plain.outcomes) << listing;
+    EXPECT_EQ(reduced.fault.has_value(), plain.fault.has_value()) << listing;
+    EXPECT_TRUE(!plain.fault || plain.fault->never_ends) << plain.fault->what;
+    coverage.spins += plain.fault.has_value();
+    coverage.largest = std::max(coverage.largest, reduced.states);
+    coverage.plain_states += plain.states;
+    coverage.reduced_states += reduced.states;
   }
-  EXPECT_GT(spins, 10);
-  EXPECT_LT(spins, 150);
-  EXPECT_LT(reduced_states * 20, plain_states);
+  ::testing::Test::RecordProperty("dropped", static_cast<int>(coverage.dropped));
+  ::testing::Test::RecordProperty("largest", static_cast<int>(coverage.largest));
+  EXPECT_LT(coverage.reduced_states * 20, coverage.plain_states);
+  return coverage;
+}
+
+TEST(Reductions, AgreeWithThePlainSearchOnEveryKindOfAccessAndOnSpins) {
+  const Coverage coverage = compare_searches(300, &RandomShaders::next);
+  EXPECT_EQ(coverage.dropped, 0);
+  EXPECT_GT(coverage.spins, 10);
+  EXPECT_LT(coverage.spins, 150);
+}
+
+// The gate's largest tests have four threads and some 2,000 reduced states. The plain search can
+// finish programs that have either, but none that has both.
+TEST(Reductions, AgreeWithThePlainSearchOnAsManyThreadsAsTheGateHas) {
+  const Coverage coverage = compare_searches(
+      8, [](RandomShaders& shaders) { return shaders.next_contended({2, 2, 1, 1}); });
+  EXPECT_LE(coverage.dropped, 2);
+  EXPECT_GE(coverage.largest, 50);
+}
+
+TEST(Reductions, AgreeWithThePlainSearchOnAsManyStatesAsTheGateHas) {
+  const Coverage coverage =
+      compare_searches(5, [](RandomShaders& shaders) { return shaders.next_contended({7, 7}); });
+  EXPECT_LE(coverage.dropped, 1);
+  EXPECT_GE(coverage.largest, 2000);
 }
 
 }  // namespace
