@@ -11,10 +11,14 @@ namespace {
 using agx::BarrierWord;
 using Code = std::vector<agx::Instruction>;
 
-MachineFault removing(std::function<bool(const agx::Instruction&)> unwanted) {
-  return [unwanted = std::move(unwanted)](MachineShader& shader) {
-    for (MachineBlock& block : shader.blocks) std::erase_if(block.instructions, unwanted);
+MachineFault on_each_block(std::function<void(Code&)> edit) {
+  return [edit = std::move(edit)](MachineShader& shader) {
+    for (MachineBlock& block : shader.blocks) edit(block.instructions);
   };
+}
+
+MachineFault removing(const auto& unwanted) {
+  return on_each_block([unwanted](Code& code) { std::erase_if(code, unwanted); });
 }
 
 bool is_word(const agx::Instruction& in, BarrierWord word) {
@@ -25,12 +29,16 @@ Mutant without_word(Label label, BarrierWord word) {
   return after_waits(label, removing([word](const auto& in) { return is_word(in, word); }));
 }
 
+Mutant shortened(Label label, BarrierWord word) {
+  Mutant mutant = without_word(label, word);
+  mutant.shortens_sequence = true;
+  return mutant;
+}
+
 Mutant incoherent(Label label, agx::Op op) {
-  return after_waits(label, [op](MachineShader& shader) {
-    for (MachineBlock& block : shader.blocks) {
-      for (agx::Instruction& in : block.instructions) in.coherent = in.coherent && in.op != op;
-    }
-  });
+  return after_waits(label, on_each_block([op](Code& code) {
+                       for (agx::Instruction& in : code) in.coherent = in.coherent && in.op != op;
+                     }));
 }
 
 enum class Purpose : std::uint8_t { result, loads_at_fence, stores_at_fence, rendezvous };
@@ -72,28 +80,22 @@ Mutant without_waits(Label label, Purpose unwanted) {
   });
 }
 
-void add_rendezvous_to_fences(MachineShader& shader) {
-  for (MachineBlock& block : shader.blocks) {
-    Code& code = block.instructions;
-    for (auto in = code.begin(); in != code.end(); ++in) {
-      if (!is_word(*in, BarrierWord::threadgroup)) continue;
-      in = std::find_if(in, code.end(),
-                        [](const auto& each) { return each.op != agx::Op::memory_barrier; });
-      if (in == code.end() || in->op != agx::Op::threadgroup_barrier) {
-        in = code.insert(in, {agx::Op::threadgroup_barrier});
-      }
+void add_rendezvous_to_fences(Code& code) {
+  for (auto in = code.begin(); in != code.end(); ++in) {
+    if (!is_word(*in, BarrierWord::threadgroup)) continue;
+    in = std::find_if(in, code.end(),
+                      [](const auto& each) { return each.op != agx::Op::memory_barrier; });
+    if (in == code.end() || in->op != agx::Op::threadgroup_barrier) {
+      in = code.insert(in, {agx::Op::threadgroup_barrier});
     }
   }
 }
 
-void drop_words_after_image_atomics(MachineShader& shader) {
+void drop_words_after_image_atomics(Code& code) {
   const auto& words = agx::after_image_atomic;
-  for (MachineBlock& block : shader.blocks) {
-    Code& code = block.instructions;
-    auto at = code.begin();
-    while ((at = std::search(at, code.end(), words.begin(), words.end(), is_word)) != code.end()) {
-      at = code.erase(at, at + words.size());
-    }
+  auto at = code.begin();
+  while ((at = std::search(at, code.end(), words.begin(), words.end(), is_word)) != code.end()) {
+    at = code.erase(at, at + words.size());
   }
 }
 
@@ -121,16 +123,13 @@ void add_for_first_lane_only(MachineShader& shader) {
 }
 
 // Every lane gets the first one's result, with no prefix sum added.
-void broadcast_first_result(MachineShader& shader) {
-  for (MachineBlock& block : shader.blocks) {
-    Code& code = block.instructions;
-    for (auto in = code.begin(); in != code.end(); ++in) {
-      if (!adds_at_one_address(*in) || in->dest.is_none()) continue;
-      in = code.insert(in + 1, {.op = agx::Op::reduce,
-                                .dest = in->dest,
-                                .src = {in->dest},
-                                .reduction = agx::Reduction::umin});
-    }
+void broadcast_first_result(Code& code) {
+  for (auto in = code.begin(); in != code.end(); ++in) {
+    if (!adds_at_one_address(*in) || in->dest.is_none()) continue;
+    in = code.insert(in + 1, {.op = agx::Op::reduce,
+                              .dest = in->dest,
+                              .src = {in->dest},
+                              .reduction = agx::Reduction::umin});
   }
 }
 
@@ -140,33 +139,33 @@ Mutants barrier_word_mutants() {
   return {
       without_word({"word_f596_removed", "The threadgroup barrier word is left out"},
                    BarrierWord::threadgroup),
-      without_word({"word_f533_removed", "The device barrier lacks its second word"},
-                   BarrierWord::device_1),
-      without_word({"word_f59a_removed", "The device barrier lacks its third word"},
-                   BarrierWord::device_2),
-      without_word({"word_f59e_removed", "The device barrier lacks its fourth word"},
-                   BarrierWord::device_3),
-      without_word({"word_f503_removed", "The device barrier lacks its fifth word"},
-                   BarrierWord::device_4),
-      without_word({"word_f599_removed", "The device barrier lacks its sixth word"},
-                   BarrierWord::device_5),
-      without_word({"word_f59d_removed", "The device barrier lacks its last word"},
-                   BarrierWord::device_6),
-      without_word({"word_f5aa_removed", "The image barrier lacks its first word"},
-                   BarrierWord::image_1),
-      without_word({"word_f5ae_removed", "The image barrier lacks its second word"},
-                   BarrierWord::image_2),
-      without_word({"word_f5a9_removed", "The image barrier lacks its third word"},
-                   BarrierWord::image_3),
-      without_word({"word_f5ad_removed", "The image barrier lacks its last word"},
-                   BarrierWord::image_4),
+      shortened({"word_f533_removed", "The device barrier lacks its second word"},
+                BarrierWord::device_1),
+      shortened({"word_f59a_removed", "The device barrier lacks its third word"},
+                BarrierWord::device_2),
+      shortened({"word_f59e_removed", "The device barrier lacks its fourth word"},
+                BarrierWord::device_3),
+      shortened({"word_f503_removed", "The device barrier lacks its fifth word"},
+                BarrierWord::device_4),
+      shortened({"word_f599_removed", "The device barrier lacks its sixth word"},
+                BarrierWord::device_5),
+      shortened({"word_f59d_removed", "The device barrier lacks its last word"},
+                BarrierWord::device_6),
+      shortened({"word_f5aa_removed", "The image barrier lacks its first word"},
+                BarrierWord::image_1),
+      shortened({"word_f5ae_removed", "The image barrier lacks its second word"},
+                BarrierWord::image_2),
+      shortened({"word_f5a9_removed", "The image barrier lacks its third word"},
+                BarrierWord::image_3),
+      shortened({"word_f5ad_removed", "The image barrier lacks its last word"},
+                BarrierWord::image_4),
       equivalent(
           without_word({"word_f540_removed", "The words after an image atomic lack their last"},
                        BarrierWord::memory_to_texture),
           "the interpreter has no texture cache, so the f596 before it already lets an image load "
           "see the atomic"),
       after_waits({"image_atomic_words_removed", "An image atomic has none of the words after it"},
-                  drop_words_after_image_atomics),
+                  on_each_block(drop_words_after_image_atomics)),
       after_waits({"rendezvous_removed", "A control barrier has no threadgroup rendezvous"},
                   removing([](const auto& in) { return in.op == agx::Op::threadgroup_barrier; })),
       after_waits({"device_barrier_workgroup_strong", "A device barrier is only workgroup-strong"},
@@ -175,7 +174,7 @@ Mutants barrier_word_mutants() {
                                        [&](BarrierWord word) { return is_word(in, word); });
                   })),
       after_selection({"fence_with_rendezvous", "A memory-only barrier also emits the rendezvous"},
-                      add_rendezvous_to_fences),
+                      on_each_block(add_rendezvous_to_fences)),
   };
 }
 
@@ -201,7 +200,7 @@ Mutants machine_mutants() {
                       add_for_first_lane_only),
       after_selection(
           {"atomics_merged_same_result", "Lanes that add at one address get one result"},
-          broadcast_first_result),
+          on_each_block(broadcast_first_result)),
   };
 }
 

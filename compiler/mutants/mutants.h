@@ -13,10 +13,12 @@ struct Mutant {
   std::string_view name;
   std::string_view description;
   std::string_view faulty_pass;  // what blame should name
-  bool in_ir = true;             // or else past instruction selection
   // Why neither the model nor the interpreter's rules can tell it apart; empty if one of them can.
   std::string_view equivalent_because;
-  Pipeline pipeline;
+  // It drops a word whose own effect is unknown from a barrier sequence. The interpreter honours
+  // only whole sequences, so the kill shows no more than that some test needs the sequence.
+  bool shortens_sequence = false;
+  Pipeline pipeline = standard_pipeline();
 };
 
 std::span<const Mutant> mutants();

@@ -7,10 +7,6 @@
 namespace litmus::compiler::seeding {
 namespace {
 
-Mutant unchanged(Label label, std::string_view faulty_pass, bool in_ir) {
-  return {label.name, label.description, faulty_pass, in_ir, {}, standard_pipeline()};
-}
-
 std::vector<IrPass>::iterator find_pass(Mutant& mutant, std::string_view name) {
   std::vector<IrPass>& passes = mutant.pipeline.ir;
   const auto found = std::find_if(passes.begin(), passes.end(),
@@ -30,25 +26,25 @@ IrPass as_pass(std::string_view name, IrFault fault) {
 }  // namespace
 
 Mutant after(std::string_view pass, Label label, IrFault fault) {
-  Mutant mutant = unchanged(label, label.name, true);
+  Mutant mutant{label.name, label.description, label.name};
   mutant.pipeline.ir.insert(find_pass(mutant, pass) + 1, as_pass(label.name, std::move(fault)));
   return mutant;
 }
 
 Mutant instead_of(std::string_view pass, Label label, IrFault fault) {
-  Mutant mutant = unchanged(label, pass, true);
+  Mutant mutant{label.name, label.description, pass};
   *find_pass(mutant, pass) = as_pass(pass, std::move(fault));
   return mutant;
 }
 
 Mutant after_selection(Label label, MachineFault fault) {
-  Mutant mutant = unchanged(label, label.name, false);
+  Mutant mutant{label.name, label.description, label.name};
   mutant.pipeline.machine.insert(mutant.pipeline.machine.begin(), {label.name, std::move(fault)});
   return mutant;
 }
 
 Mutant after_waits(Label label, MachineFault fault) {
-  Mutant mutant = unchanged(label, label.name, false);
+  Mutant mutant{label.name, label.description, label.name};
   mutant.pipeline.machine.push_back({label.name, std::move(fault)});
   return mutant;
 }

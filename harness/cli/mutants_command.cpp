@@ -27,6 +27,11 @@ std::vector<const Mutant*> chosen_mutants(const std::string& glob) {
   return chosen;
 }
 
+struct Score {
+  std::size_t killed = 0;
+  std::size_t hunted = 0;
+};
+
 class Tally {
  public:
   std::string add(const Mutant& mutant, const harness::Hunt& hunt, bool counted) {
@@ -36,10 +41,13 @@ class Tally {
     }
     Json& entry = hunted_.emplace_back(Json{
         {"name", mutant.name}, {"killed_by", hunt.kills}, {"description", mutant.description}});
+    if (mutant.shortens_sequence) entry["shortens_sequence"] = true;
+    Score& score = mutant.shortens_sequence ? shortened_ : others_;
+    ++score.hunted;
     if (hunt.kills == 0) {
-      ++survivors_;
       return fmt::format("SURVIVED    {}: {}\n", mutant.name, mutant.description);
     }
+    ++score.killed;
     const std::string blamed = hunt.first_kill->blame ? hunt.first_kill->blame->pass : "nothing";
     entry.update({{"test", hunt.first_kill->handle()},
                   {"faulty_pass", mutant.faulty_pass},
@@ -58,13 +66,16 @@ class Tally {
                        hunt.first_kill->handle());
   }
 
-  bool passed() const { return survivors_ == 0 && misblamed_ == 0 && refuted_ == 0; }
+  bool passed() const {
+    return others_.killed + shortened_.killed == hunted_.size() && misblamed_ == 0 && refuted_ == 0;
+  }
 
   std::string closing() const {
     return fmt::format(
-        "\n{}: {} of {} killed, {} blamed on the wrong pass; {} set aside as equivalent.\n",
-        passed() ? "PASSED" : "FAILED", hunted_.size() - survivors_,
-        results::counted(hunted_.size(), "mutant"), misblamed_, equivalent_.size());
+        "\n{}: {} of {} killed, and {} of {} that only shorten a barrier sequence; {} blamed on "
+        "the wrong pass; {} set aside as equivalent.\n",
+        passed() ? "PASSED" : "FAILED", others_.killed, results::counted(others_.hunted, "mutant"),
+        shortened_.killed, shortened_.hunted, misblamed_, equivalent_.size());
   }
 
   std::string json() const {
@@ -76,7 +87,8 @@ class Tally {
  private:
   Json hunted_ = Json::array();
   Json equivalent_ = Json::array();
-  std::size_t survivors_ = 0;
+  Score shortened_;
+  Score others_;
   std::size_t misblamed_ = 0;
   std::size_t refuted_ = 0;
 };
