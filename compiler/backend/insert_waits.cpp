@@ -89,7 +89,7 @@ void insert_waits(MachineShader& shader) {
     code.clear();
     for (const agx::Instruction& in : block.instructions) scoreboard.issue(in, code);
     if (block.in_loop) scoreboard.drain(code);
-    block.instructions = code;
+    block.instructions.swap(code);
   }
   shader.has_waits = true;
 }

@@ -17,7 +17,6 @@ namespace {
 
 constexpr agx::Operand countdown = agx::reg(0, agx::Width::b16);
 constexpr std::size_t largest_nest = 3;
-constexpr std::size_t typical_block_size = 16;
 
 agx::SpecialRegister special_register(Input input) {
   using Special = agx::SpecialRegister;
@@ -110,7 +109,6 @@ class Selector {
 
   void begin_block(std::size_t dominator, bool in_loop) {
     emitter_.machine.blocks.push_back({.dominator = dominator, .in_loop = in_loop});
-    emitter_.machine.blocks.back().instructions.reserve(typical_block_size);
     if (position() != 0) emitter_.emit({agx::Op::pop_exec});
   }
 
