@@ -40,25 +40,19 @@ std::vector<Span> find_spans(const MachineShader& shader) {
   return spans;
 }
 
-class RegisterFile {
- public:
-  RegisterFile() { busy_until_[0] = ~std::size_t{0}; }
+using BusyUntil = std::array<std::size_t, max_registers.most>;  // for each register
 
-  // The lowest run that is free. It may be what the first instruction of the span reads last.
-  Word take(Span span, Word words) {
-    for (Word first = 0;; first += words) {
-      max_registers.check(first + words);
-      const auto run = busy_until_.begin() + first;
-      if (std::all_of(run, run + words, [&](std::size_t until) { return until <= span.first; })) {
-        std::fill_n(run, words, span.last);
-        return first;
-      }
+// The lowest run that is free. It may be what the first instruction of the span reads last.
+Word take(BusyUntil& file, Span span, Word words) {
+  for (Word first = 0;; first += words) {
+    max_registers.check(first + words);
+    const auto run = file.begin() + first;
+    if (std::all_of(run, run + words, [&](std::size_t until) { return until <= span.first; })) {
+      std::fill_n(run, words, span.last);
+      return first;
     }
   }
-
- private:
-  std::array<std::size_t, max_registers.most> busy_until_{};
-};
+}
 
 }  // namespace
 
@@ -66,12 +60,12 @@ void allocate_registers(MachineShader& shader) {
   const std::vector<Span> spans = find_spans(shader);
   std::vector<std::optional<Word>> assigned(spans.size());
   assigned[0] = 0;
-  RegisterFile file;
+  BusyUntil file{~std::size_t{0}};  // r0 is never free
   for (MachineBlock& block : shader.blocks) {
     for (agx::Instruction& in : block.instructions) {
       for_each_register(in, [&](agx::Operand& operand, Word) {
         const Word id = operand.value / virtual_halves;
-        if (!assigned[id]) assigned[id] = file.take(spans[id], shader.virtual_words[id]);
+        if (!assigned[id]) assigned[id] = take(file, spans[id], shader.virtual_words[id]);
         operand.value = 2 * *assigned[id] + operand.value % virtual_halves;
       });
     }

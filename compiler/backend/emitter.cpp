@@ -48,8 +48,7 @@ agx::Operand Emitter::place(ValueId value) {
 }
 
 agx::Operand Emitter::source(Operand operand) {
-  if (operand.is_value()) return place(operand.value());
-  return operand.bits <= 0xff ? agx::immediate(operand.bits) : in_register(operand);
+  return operand.is_value() || operand.bits <= 0xff ? movable(operand) : in_register(operand);
 }
 
 agx::Operand Emitter::in_register(Operand operand) {
@@ -59,12 +58,12 @@ agx::Operand Emitter::in_register(Operand operand) {
 
 agx::Operand Emitter::gather(std::span<const Operand> words) {
   const agx::Operand first = new_register(words.size());
-  for (Word i = 0; i < words.size(); ++i) move(word_of(first, i), words[i]);
+  for (Word i = 0; i < words.size(); ++i) move(word_of(first, i), movable(words[i]));
   return first;
 }
 
-void Emitter::move(agx::Operand to, Operand from) {
-  move(to, from.is_value() ? place(from.value()) : agx::immediate(from.bits));
+agx::Operand Emitter::movable(Operand operand) {
+  return operand.is_value() ? place(operand.value()) : agx::immediate(operand.bits);
 }
 
 void Emitter::move(agx::Operand to, agx::Operand from) {

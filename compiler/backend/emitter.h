@@ -38,12 +38,13 @@ class Emitter {
     return operand.is_value() ? definitions_[operand.bits] : nullptr;
   }
 
+  // As the source of a move, which takes any constant.
+  agx::Operand movable(Operand operand);
   // As a source of arithmetic.
   agx::Operand source(Operand operand);
   agx::Operand in_register(Operand operand);
   // In neighbouring registers.
   agx::Operand gather(std::span<const Operand> words);
-  void move(agx::Operand to, Operand from);
   void move(agx::Operand to, agx::Operand from);
   void select(agx::Operand to, const Comparison& comparison, agx::Operand taken,
               agx::Operand otherwise);

@@ -159,12 +159,7 @@ class Selector {
       const Operand argument = edge.arguments[i];
       const bool overwritten =
           std::find(parameters.begin(), parameters.begin() + i, argument) != parameters.begin() + i;
-      if (overwritten) {
-        sources.push_back(emitter_.gather({&argument, 1}));
-      } else {
-        sources.push_back(argument.is_value() ? emitter_.place(argument.value())
-                                              : agx::immediate(argument.bits));
-      }
+      sources.push_back(overwritten ? emitter_.gather({&argument, 1}) : emitter_.movable(argument));
     }
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       emitter_.move(emitter_.place(parameters[i]), sources[i]);

@@ -26,12 +26,10 @@ bool is_word(const agx::Instruction& in, BarrierWord word) {
 }
 
 Mutant without_word(Label label, BarrierWord word) {
-  return after_waits(label, removing([word](const auto& in) { return is_word(in, word); }));
-}
-
-Mutant shortened(Label label, BarrierWord word) {
-  Mutant mutant = without_word(label, word);
-  mutant.shortens_sequence = true;
+  Mutant mutant =
+      after_waits(label, removing([word](const auto& in) { return is_word(in, word); }));
+  mutant.shortens_sequence =
+      word != BarrierWord::threadgroup && word != BarrierWord::memory_to_texture;
   return mutant;
 }
 
@@ -139,26 +137,26 @@ Mutants barrier_word_mutants() {
   return {
       without_word({"word_f596_removed", "The threadgroup barrier word is left out"},
                    BarrierWord::threadgroup),
-      shortened({"word_f533_removed", "The device barrier lacks its second word"},
-                BarrierWord::device_1),
-      shortened({"word_f59a_removed", "The device barrier lacks its third word"},
-                BarrierWord::device_2),
-      shortened({"word_f59e_removed", "The device barrier lacks its fourth word"},
-                BarrierWord::device_3),
-      shortened({"word_f503_removed", "The device barrier lacks its fifth word"},
-                BarrierWord::device_4),
-      shortened({"word_f599_removed", "The device barrier lacks its sixth word"},
-                BarrierWord::device_5),
-      shortened({"word_f59d_removed", "The device barrier lacks its last word"},
-                BarrierWord::device_6),
-      shortened({"word_f5aa_removed", "The image barrier lacks its first word"},
-                BarrierWord::image_1),
-      shortened({"word_f5ae_removed", "The image barrier lacks its second word"},
-                BarrierWord::image_2),
-      shortened({"word_f5a9_removed", "The image barrier lacks its third word"},
-                BarrierWord::image_3),
-      shortened({"word_f5ad_removed", "The image barrier lacks its last word"},
-                BarrierWord::image_4),
+      without_word({"word_f533_removed", "The device barrier lacks its second word"},
+                   BarrierWord::device_1),
+      without_word({"word_f59a_removed", "The device barrier lacks its third word"},
+                   BarrierWord::device_2),
+      without_word({"word_f59e_removed", "The device barrier lacks its fourth word"},
+                   BarrierWord::device_3),
+      without_word({"word_f503_removed", "The device barrier lacks its fifth word"},
+                   BarrierWord::device_4),
+      without_word({"word_f599_removed", "The device barrier lacks its sixth word"},
+                   BarrierWord::device_5),
+      without_word({"word_f59d_removed", "The device barrier lacks its last word"},
+                   BarrierWord::device_6),
+      without_word({"word_f5aa_removed", "The image barrier lacks its first word"},
+                   BarrierWord::image_1),
+      without_word({"word_f5ae_removed", "The image barrier lacks its second word"},
+                   BarrierWord::image_2),
+      without_word({"word_f5a9_removed", "The image barrier lacks its third word"},
+                   BarrierWord::image_3),
+      without_word({"word_f5ad_removed", "The image barrier lacks its last word"},
+                   BarrierWord::image_4),
       equivalent(
           without_word({"word_f540_removed", "The words after an image atomic lack their last"},
                        BarrierWord::memory_to_texture),

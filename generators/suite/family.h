@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "generators/suite/axis.h"
+#include "generators/suite/suite.h"
 #include "generators/suite/test_builder.h"
 
 namespace litmus::generators::suite {
@@ -44,6 +45,10 @@ inline bool is_test(const Family& family, const Choice& choice) {
 }
 
 const std::vector<Family>& families();
+
+// The names of the family's tests that the suite holds.
+void list_family(const Family& family, Suite suite,
+                 const std::function<void(std::string_view)>& visit);
 
 Family cycle_family();
 Family coherence_family();

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "generators/suite/family.h"
-#include "generators/suite/suite.h"
 
 namespace litmus::generators::suite {
 

@@ -2,8 +2,6 @@
 // The gate holds those ranked below 1 and, for each pair of axis values, the lowest-ranked test
 // that has both. So a new axis value brings new tests and leaves the sample of the old ones as it
 // was.
-#include "generators/suite/selection.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,6 +9,7 @@
 #include <stdexcept>
 
 #include "generators/suite/dice.h"
+#include "generators/suite/family.h"
 #include "generators/suite/names.h"
 
 namespace litmus::generators::suite {

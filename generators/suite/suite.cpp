@@ -1,7 +1,6 @@
 #include "generators/suite/suite.h"
 
 #include "generators/suite/names.h"
-#include "generators/suite/selection.h"
 
 namespace litmus::generators {
 namespace suite {

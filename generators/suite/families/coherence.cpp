@@ -7,27 +7,19 @@
 namespace litmus::generators::suite {
 namespace {
 
-// The same threads with all their accesses on one location, and the writes numbered apart.
+// A cycle of two locations with all its accesses on one. The second's writes count on from the
+// first's.
 Cycle on_one_location(Cycle cycle) {
-  std::vector<Value> earlier_writes(cycle.locations());
-  for (const std::vector<CycleAccess>& thread : cycle.threads) {
-    for (const CycleAccess& access : thread) {
-      for (std::size_t later = access.location + 1; later < cycle.locations(); ++later) {
-        earlier_writes[later] += access.writes ? 1 : 0;
-      }
-    }
-  }
+  const Value first_writes = cycle.final_values[0].value_or(1);
   for (std::vector<CycleAccess>& thread : cycle.threads) {
     for (CycleAccess& access : thread) {
-      if (access.value != 0) access.value += earlier_writes[access.location];
+      if (access.location == 1 && access.value != 0) access.value += first_writes;
     }
   }
   // Only one write can be last, and naming either closes a cycle.
-  std::optional<Value> final_value;
-  for (std::size_t each = 0; each < cycle.locations() && !final_value; ++each) {
-    if (cycle.final_values[each]) final_value = *cycle.final_values[each] + earlier_writes[each];
-  }
-  cycle.final_values = {final_value};
+  std::optional<Value> last = cycle.final_values[0];
+  if (!last && cycle.final_values[1]) last = *cycle.final_values[1] + first_writes;
+  cycle.final_values = {last};
   cycle.name += "_one_loc";
   return cycle;
 }
@@ -38,9 +30,8 @@ const std::vector<Cycle>& coherence_cycles() {
     std::vector<Cycle> cycles{make_cycle("w_wr")};
     cycles.front().name = "cowr";
     for (const Cycle& cycle : critical_cycles()) {
-      if (cycle.locations() <= 2) {
-        cycles.push_back(cycle.locations() == 1 ? cycle : on_one_location(cycle));
-      }
+      if (cycle.locations() == 1) cycles.push_back(cycle);
+      if (cycle.locations() == 2) cycles.push_back(on_one_location(cycle));
     }
     return cycles;
   }();

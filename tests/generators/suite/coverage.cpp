@@ -7,7 +7,6 @@
 #include <map>
 
 #include "generators/suite/names.h"
-#include "generators/suite/selection.h"
 
 namespace litmus::generators {
 namespace suite {

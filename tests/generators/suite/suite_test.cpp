@@ -12,7 +12,6 @@
 #include "generators/suite/cycles.h"
 #include "generators/suite/names.h"
 #include "generators/suite/random.h"
-#include "generators/suite/selection.h"
 #include "litmus/format/format.h"
 #include "litmus/model/analysis.h"
 #include "litmus/variables.h"
