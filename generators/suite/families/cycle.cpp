@@ -238,10 +238,10 @@ Family fragment_family() {
 // The model of most shipped shaders, in which a payload is declared Coherent.
 Family glsl450_family() {
   const auto is_message = [](const Cycle& cycle) {
-    return cycle.threads.size() == 2 && cycle.is_causal && cycle.payload_is_pair;
+    return cycle.threads.size() == 2 && cycle.locations() == 2 && cycle.is_causal;
   };
   return {.name = "glsl450",
-          .axes = {cycle_shapes("glsl450_", is_message),
+          .axes = {shape_axis_of(critical_cycles(), "glsl450_", is_message),
                    place_axis({Place::same_workgroup, Place::cross_workgroup}),
                    scope_axis({Scope::workgroup, Scope::device}, scope_fits_place),
                    sync_axis({Sync::relaxed, Sync::atomic, Sync::fence, Sync::barrier},

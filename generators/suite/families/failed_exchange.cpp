@@ -13,7 +13,7 @@ void build_failed_exchange(const Choice& choice, TestBuilder& program) {
   Protocol protocol(program, choice);
   program.add_threads(choice.place, 2);
   const Payload x = protocol.add_payload("x", choice.payload);
-  const Cell flag = protocol.add_flag("y");
+  const MemoryRef flag = protocol.add_flag("y");
   protocol.write(writer, x, 1);
   protocol.release(writer, flag, 1);
 
@@ -33,7 +33,7 @@ Family failed_exchange_family() {
                place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup}),
                any_scope(),
                sync_axis({Sync::relaxed, Sync::atomic, Sync::fence_atomic}, sync_fits_place),
-               any_payload(), any_flag(), any_mask(), any_availability({}, availability_fits_sync)},
+               any_payload(), any_flag(), any_mask(), any_availability()},
       .build = build_failed_exchange,
       .weaken = [](const Choice& choice) { return std::optional(relaxed_twin(choice)); },
       .gate_share = [](const Choice&) { return 0.01; },
