@@ -11,7 +11,7 @@ install(TARGETS litmus)
 install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${completion} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
   RENAME litmus)
-install(PROGRAMS harness/mesa/unpack.sh TYPE BIN RENAME litmus-unpack-mesa)
+install(PROGRAMS harness/compile/mesa/unpack.sh TYPE BIN RENAME litmus-unpack-mesa)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

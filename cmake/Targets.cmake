@@ -23,7 +23,7 @@ function(litmus_library name)
   litmus_sources(sources ${ARG_FOLDERS})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name} PUBLIC ${ARG_USES} fmt::fmt)
+  target_link_libraries(${name} PUBLIC ${ARG_USES} fmt::fmt tl::expected)
   litmus_warnings(${name})
 endfunction()
 

@@ -9,7 +9,7 @@ git grep -lz --untracked -E '^#!.*\b(ba)?sh$' -- ':!*.md' ':!*.cpp' | xargs -0 s
 
 # A static library links only what it may see, but a header alone would slip past the linker.
 may_include() {
-  if git grep -n --untracked '^#include "' -- "$1" | grep -Ev "#include \"($2)/"; then
+  if git grep -n --untracked '^#include "' -- "$1" | grep -Ev "#include \"($2)[/.]"; then
     echo "lint: $1 may include only from $2" >&2
     return 1
   fi
@@ -19,7 +19,7 @@ may_include generators/ 'generators|litmus'
 may_include compiler/ compiler
 may_include compiler/agx/ compiler/agx
 may_include results/ 'results|litmus|page'
-may_include harness/interpreter/ 'harness/interpreter|compiler/agx'
+may_include harness/execute/interpreter/ 'harness/execute/interpreter|compiler/agx|litmus/finding'
 
 # clang-tidy spends its time in the standard headers, so each target is read as one unit. That is
 # why names private to a file must still be unique within their library.

@@ -1,9 +1,16 @@
-add_subdirectory(interpreter)
-add_subdirectory(bundled)
-add_subdirectory(ir_model)
 add_subdirectory(process)
 add_subdirectory(vulkan)
-add_subdirectory(mesa)
-add_subdirectory(device)
-add_subdirectory(run)
+add_subdirectory(compile/bundled)
+add_subdirectory(compile/mesa)
+add_subdirectory(execute/interpreter)
+add_subdirectory(execute/device)
+add_subdirectory(judge/ir_model)
+
+litmus_library(litmus_emit FOLDERS emit USES litmus_shader)
+litmus_library(litmus_harness FOLDERS . select plan execute judge mutation
+  USES litmus_results litmus_suite litmus_interpreter litmus_bundled litmus_ir_model litmus_mesa
+       litmus_device litmus_mutants)
+set_source_files_properties(target.cpp PROPERTIES
+  COMPILE_DEFINITIONS LITMUS_VERSION="${PROJECT_VERSION}")
+
 add_subdirectory(cli)

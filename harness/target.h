@@ -1,69 +1,72 @@
-// Where a test runs. A target reports what it saw and never learns what is allowed.
+// What a test runs on: a tool if there is one, a compiler and an executor.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <span>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
-#include "generators/shader/emit.h"
-#include "harness/agx_compiler.h"
-#include "harness/target_info.h"
-#include "litmus/variables.h"
+#include "harness/compile/compiler.h"
+#include "harness/execute/executor.h"
+#include "harness/transform/through.h"
+#include "litmus/model/analysis.h"
+#include "results/result.h"
+
+namespace litmus::compiler {
+struct Pipeline;
+}
+namespace litmus::device {
+class DeviceExecutor;
+}
 
 namespace litmus::harness {
 
-struct Job {
-  const Test& runnable;
-  std::span<const Variable> observed;
-  generators::Route route = generators::Route::spirv;
-  // A target must apply it to each module before a compiler sees that.
-  std::function<void(generators::Dispatch&)> rewrite = [](generators::Dispatch&) {};
-  // If given, called in place of the target's own compiler, to watch that compiler at work.
-  std::function<Compiled(const generators::Dispatch&)> compile;
+std::string_view version();
+
+struct TargetOptions {
+  std::string device = "interp";
+  std::string compiler;  // empty: bundled on the interpreter, and a device's own driver
+  std::string via = "spirv";
+  std::string through;
+  std::string mutant;
+  std::uint64_t seed = 0;
+  std::optional<double> seconds;  // for each test on a device
+  std::string profile;
+
+  bool on_interpreter() const { return device == "interp"; }
+  bool uses_bundled_compiler() const {
+    return on_interpreter() && (compiler.empty() || compiler == "bundled");
+  }
+  // Those that are not defaults.
+  std::vector<std::string> as_arguments() const;
 };
 
-struct Trace {
-  std::uint32_t role_order = 1;  // a position in generators::role_orders, from 1
-  std::vector<std::string> steps;
-};
-
-struct BrokenCode {
-  std::string what;
-  bool never_ends = false;
-  Trace trace;
-};
-
-struct MachineCode {
-  std::string hash;
-  std::uint32_t barriers = 0;
-  std::uint32_t waits = 0;
-};
-
-struct Observation {
-  Histogram histogram;
-  bool exhaustive = false;      // every execution was seen, not a sample
-  std::uint64_t discarded = 0;  // executions that the histogram leaves out, since they did not end
-  std::optional<BrokenCode> broken;
-  std::optional<MachineCode> code;
-  // How a state of the histogram was reached; empty where the target cannot say.
-  std::function<Trace(const State&)> trace_to;
-};
-
-// Called from every job's thread at once.
-class Target {
+// How often each twin has shown its weak outcome. Tests share twins, and so their counts.
+class TwinCounts {
  public:
-  virtual ~Target() = default;
+  std::optional<std::uint64_t> find(const std::string& twin);
+  std::uint64_t keep(const std::string& twin, std::uint64_t sightings);  // returns the first kept
 
-  virtual const TargetInfo& info() const = 0;
-  // Null for a device.
-  virtual const AgxCompiler* compiler() const { return nullptr; }
-
-  // Adds to `observation` as it goes, since a failure once seen stands even if this then throws.
-  // Short of one, generators::Unsupported is a skip and any other exception is this test's error.
-  virtual void run(const Job& job, Observation& observation) = 0;
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::uint64_t> sightings_;
 };
+
+struct Target {
+  generators::Route route = generators::Route::spirv;
+  std::unique_ptr<process::Through> tool;  // null without --through
+  std::unique_ptr<Compiler> compiler;      // null where a device's own driver compiles
+  std::unique_ptr<Executor> executor;
+  results::Environment environment;
+  std::unique_ptr<TwinCounts> twins = std::make_unique<TwinCounts>();
+
+  ModelOptions model_options() const { return {.chains = environment.chains}; }
+};
+
+// Each of these throws UsageError or Unavailable.
+Target open_target(const TargetOptions& options);
+compiler::Pipeline bundled_pipeline(const TargetOptions& options);
+std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options);
 
 }  // namespace litmus::harness

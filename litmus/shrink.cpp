@@ -191,7 +191,10 @@ class Shrinker {
     }
     attempt([](Test& test) { test.system_synchronizes_with.clear(); });
     attempt([](Test& test) { test.filter.reset(); });
-    attempt([](Test& test) { test.stage = Stage::compute; });
+    attempt([](Test& test) {
+      test.stage = ShaderStage::compute;
+      test.memory_model = MemoryModel::vulkan;
+    });
     for (std::size_t i = 0; i < test_.threads.size(); ++i) {
       attempt([&](Test& test) { test.threads[i].starts_as_helper = false; });
       attempt([&](Test& test) { test.threads[i].initial_registers.clear(); });

@@ -137,8 +137,10 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
-// A kernel is OpenCL, and is judged by OpenCL's rules. In a fragment test a subgroup is one quad.
-enum class Stage : std::uint8_t { compute, fragment, kernel };
+// In a fragment test a subgroup is one quad. An OpenCL kernel is compute, under its own model.
+enum class ShaderStage : std::uint8_t { compute, fragment };
+
+enum class MemoryModel : std::uint8_t { vulkan, opencl };
 
 // How the shader is spelt. None of it changes what the model allows.
 struct Spelling {
@@ -211,7 +213,8 @@ struct Expectation {
 struct Test {
   std::string name;
   std::vector<std::string> comments;
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   Spelling spelling;
 
   std::vector<Location> locations;

@@ -10,7 +10,7 @@ namespace {
 
 struct Doubt {
   bool (*is_marked)(const TestResult&);
-  Status when_asserted;
+  Finding::Kind kind;
   std::string_view phrase;
 
   // A test that races only for want of chains is skipped, and what it does without them is moot.
@@ -21,13 +21,13 @@ struct Doubt {
 
 constexpr std::array<Doubt, 3> doubts{{
     {[](const TestResult& result) { return result.is_claim && !result.condition_holds; },
-     Status::fail, "the `forall` or `~exists` is false"},
-    {[](const TestResult& result) { return result.may_hang; }, Status::fail,
+     Finding::Kind::false_claim, "the `forall` or `~exists` is false"},
+    {[](const TestResult& result) { return result.may_hang; }, Finding::Kind::hang,
      "an execution may hang, though fair scheduling is assumed"},
     {[](const TestResult& result) {
        return result.is_claim && result.condition_holds && result.thin_air;
      },
-     Status::error,
+     Finding::Kind::undecided_claim,
      "the `forall` or `~exists` is undecided, since only some thin-air values were tried"},
 }};
 
@@ -36,7 +36,9 @@ constexpr std::array<Doubt, 3> doubts{{
 std::vector<std::string_view> doubts_about(const TestResult& result) {
   std::vector<std::string_view> phrases;
   for (const Doubt& doubt : doubts) {
-    if (doubt.applies(result)) phrases.push_back(doubt.phrase);
+    const bool is_the_reason = result.finding && result.finding->kind == doubt.kind &&
+                               result.finding->stage == Finding::Stage::plan;
+    if (doubt.applies(result) && !is_the_reason) phrases.push_back(doubt.phrase);
   }
   return phrases;
 }
@@ -45,16 +47,16 @@ void assert_claims(TestResult& result) {
   if (has_extension(result.file, ".test")) return;
   if (result.status == Status::racy) result.status = Status::fail;
   for (const Doubt& doubt : doubts) {
-    if (!doubt.applies(result) || result.status == Status::fail ||
-        result.status == doubt.when_asserted) {
+    const Status asserted =
+        doubt.kind == Finding::Kind::undecided_claim ? Status::error : Status::fail;
+    if (!doubt.applies(result) || result.status == Status::fail || result.status == asserted)
       continue;
-    }
     const std::string before =
         result.status == Status::pass
             ? ""
             : fmt::format(" (otherwise {}: {})", name_of(result.status), result.reason);
-    result.status = doubt.when_asserted;
-    result.reason = std::string(doubt.phrase) + before;
+    result = concluded(std::move(result),
+                       {doubt.kind, Finding::Stage::plan, std::string(doubt.phrase) + before});
   }
 }
 

@@ -12,7 +12,7 @@
 
 namespace litmus::results {
 
-// A phrase for each such doubt about this test.
+// A phrase for each such doubt about this test that is not its reason already.
 std::vector<std::string_view> doubts_about(const TestResult& result);
 
 // --assert: a false claim, a race or a possible hang becomes a `fail`, and a claim that thin air

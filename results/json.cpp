@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "results/text.h"
 
@@ -27,6 +28,14 @@ constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> opti
     {"mutant", &Environment::mutant},
     {"stress", &Environment::stress},
 }};
+
+constexpr std::array<std::string_view, 16> finding_kinds{
+    "forbidden_outcome", "race",         "hang",         "deadlock",
+    "divergent_barrier", "stray_access", "missing_wait", "false_claim",
+    "false_expectation", "unsupported",  "listed",       "never_ran",
+    "undecided_claim",   "limit",        "unreadable",   "no_answer"};
+constexpr std::array<std::string_view, 6> finding_stages{"read",      "plan",    "emit",
+                                                         "transform", "compile", "execute"};
 
 // Written only when true.
 constexpr std::array<std::pair<const char*, bool TestResult::*>, 3> model_marks{{
@@ -133,10 +142,11 @@ Status status_from(const std::string& name) {
   throw BadInput(fmt::format("\"{}\" is not a status", name));
 }
 
-Standing standing_from(const std::string& name) {
-  const auto* found = std::find(standing_names.begin(), standing_names.end(), name);
-  if (found == standing_names.end()) throw BadInput(fmt::format("unknown baseline \"{}\"", name));
-  return static_cast<Standing>(found - standing_names.begin());
+template <typename Enum>
+Enum named(std::span<const std::string_view> names, const std::string& name, const char* what) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw BadInput(fmt::format("unknown {} \"{}\"", what, name));
+  return static_cast<Enum>(found - names.begin());
 }
 
 TestResult result_from(const Json& json) {
@@ -146,7 +156,11 @@ TestResult result_from(const Json& json) {
   result.status = status_from(json.at("status"));
   result.reason = json.value("reason", "");
   result.unreadable = json.value("unreadable", false);
-  result.standing = standing_from(json.value("baseline", ""));
+  result.standing = named<Standing>(standing_names, json.value("baseline", ""), "baseline");
+  if (const auto finding = json.find("finding"); finding != json.end()) {
+    result.finding = {named<Finding::Kind>(finding_kinds, finding->at("kind"), "kind"),
+                      named<Finding::Stage>(finding_stages, finding->at("stage"), "stage")};
+  }
   result.racy = json.value("racy", false);
   result.condition_holds = json.value("condition_holds", false);
   for (const auto& [key, mark] : model_marks) result.*mark = json.value(key, false);
@@ -244,6 +258,10 @@ std::string json_of(const TestResult& result) {
   if (!result.file.empty()) json["file"] = result.file;
   json["status"] = name_of(result.status);
   json["reason"] = result.reason;
+  if (const auto& finding = result.finding) {
+    json["finding"] = {{"kind", finding_kinds.at(index(finding->kind))},
+                       {"stage", finding_stages.at(index(finding->stage))}};
+  }
   if (result.unreadable) json["unreadable"] = true;
   if (result.standing != Standing::unlisted)
     json["baseline"] = standing_names.at(index(result.standing));

@@ -39,6 +39,43 @@ std::vector<std::string_view> differing_settings(const Environment& a, const Env
   return names;
 }
 
+namespace {
+
+Status status_for(const Finding& finding) {
+  using enum Finding::Kind;
+  switch (finding.kind) {
+    case race: return finding.stage == Finding::Stage::plan ? Status::racy : Status::fail;
+    case forbidden_outcome:
+    case hang:
+    case deadlock:
+    case divergent_barrier:
+    case stray_access:
+    case missing_wait:
+    case false_claim:
+    case false_expectation: return Status::fail;
+    case unsupported:
+    case listed: return Status::skip;
+    case never_ran: return Status::inconclusive;
+    case undecided_claim:
+    case limit:
+    case unreadable:
+    case no_answer: break;
+  }
+  return Status::error;
+}
+
+}  // namespace
+
+TestResult concluded(TestResult result, Finding finding) {
+  result.status = status_for(finding);
+  result.finding = {finding.kind, finding.stage};
+  result.unreadable = finding.kind == Finding::Kind::unreadable;
+  result.reason = std::move(finding.what);
+  result.trace = std::move(finding.trace);
+  result.role_order = finding.role_order;
+  return result;
+}
+
 void Summary::add(const TestResult& result) {
   ++counts_.at(index(result.status));
   if (result.standing == Standing::known_failure) ++known_failures_;

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "litmus/finding.h"
 #include "litmus/test.h"
 
 namespace litmus::results {
@@ -104,6 +105,7 @@ struct TestResult {
   std::string file;  // as given; empty for a generated test
   Status status = Status::error;
   std::string reason;
+  std::optional<Finding> finding;  // its kind and stage; the rest is in `reason` and `trace`
   bool unreadable = false;
   Standing standing = Standing::unlisted;
 
@@ -140,6 +142,9 @@ struct TestResult {
   bool is_new_error() const { return status == Status::error && standing == Standing::unlisted; }
   bool operator==(const TestResult&) const = default;
 };
+
+// The result with the status, reason and trace that the finding gives it.
+TestResult concluded(TestResult result, Finding finding);
 
 // Empty strings are left out of a report.
 struct Environment {

@@ -43,9 +43,7 @@ std::string describe_verdict(const TestResult& result) {
   if (result.standing == Standing::failure_not_judged) text += " (the baseline lists a failure)";
   if (result.standing == Standing::pass_not_judged) text += " (the baseline lists a pass)";
   if (!result.reason.empty()) text += ": " + result.reason;
-  for (const std::string_view doubt : doubts_about(result)) {
-    if (!result.reason.starts_with(doubt)) text += fmt::format("; {}", doubt);
-  }
+  for (const std::string_view doubt : doubts_about(result)) text += fmt::format("; {}", doubt);
   if (result.twin) {
     text += fmt::format("; its twin's weak outcome appeared {}, confidence {:.1f}%",
                         counted(result.twin->sightings, "time"), 100 * result.twin->confidence());

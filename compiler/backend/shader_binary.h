@@ -35,7 +35,7 @@ struct Uniform {
 inline constexpr Word descriptor_pair_bytes = 48;
 
 struct Interface {
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
   std::array<Word, 3> workgroup_size{1, 1, 1};
   bool sample_shading = false;
   Word shared_bytes = 0;

@@ -288,10 +288,10 @@ struct Variable {
   bool operator==(const Variable&) const = default;
 };
 
-enum class Stage : std::uint8_t { compute, fragment, kernel };
+enum class ShaderStage : std::uint8_t { compute, fragment };
 
 struct Shader {
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
   MemoryModel memory_model = MemoryModel::vulkan;
   std::array<Word, 3> workgroup_size{1, 1, 1};
   bool sample_shading = false;
@@ -306,6 +306,7 @@ struct Shader {
   std::vector<Function> functions;  // the entry point first
   Word value_count = 0;
 
+  bool is_kernel() const { return memory_model >= MemoryModel::opencl; }
   ValueId new_value() { return ValueId{value_count++}; }
   Function& entry() { return functions.front(); }
   const Function& entry() const { return functions.front(); }

@@ -11,7 +11,7 @@ namespace litmus::compiler::keywords {
 template <std::size_t Count>
 using List = std::array<std::string_view, Count>;
 
-inline constexpr List<3> stages{"compute", "fragment", "kernel"};
+inline constexpr List<2> stages{"compute", "fragment"};
 inline constexpr List<4> memory_models{"vulkan", "glsl450", "opencl", "opencl_3_1"};
 inline constexpr List<5> storages{"buffer", "shared", "image", "push_constants", "local"};
 inline constexpr List<5> scopes{"invocation", "subgroup", "workgroup", "queue_family", "device"};

@@ -68,7 +68,7 @@ class IrParser {
   }
 
   void parse_header() {
-    shader_.stage = expect_one_of<Stage>(keywords::stages, "a stage");
+    shader_.stage = expect_one_of<ShaderStage>(keywords::stages, "a stage");
     if (tokens_.peek() == "size") shader_.workgroup_size = numbers<3>("size");
     shader_.memory_model =
         take_one_of<MemoryModel>(keywords::memory_models).value_or(MemoryModel::vulkan);

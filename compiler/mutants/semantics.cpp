@@ -167,7 +167,7 @@ Mutants barrier_mutants() {
           "resolve_pointers",
           {"cross_workgroup_memory_ignored", "Kernels ignore CrossWorkgroupMemory, as shaders do"},
           on_each([](const Shader& shader, Instruction& in) {
-            if (shader.stage != Stage::kernel) return;
+            if (!shader.is_kernel()) return;
             in.semantics.modes = without(in.semantics.modes, Modes::buffer);
             in.unequal.modes = without(in.unequal.modes, Modes::buffer);
           })),

@@ -9,7 +9,7 @@
 namespace litmus::compiler {
 
 bool lower_helper_writes(Shader& shader) {
-  if (shader.stage != Stage::fragment || shader.helpers_lowered) return false;
+  if (shader.stage != ShaderStage::fragment || shader.helpers_lowered) return false;
   rewrite(shader, [&](Builder& builder, const Instruction& in) -> Replacement {
     if (!writes_memory(in) || !(in.is_atomic() || shader.sample_shading)) return std::nullopt;
     return builder.choose(

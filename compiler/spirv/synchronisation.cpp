@@ -15,7 +15,7 @@ using SemanticsMask = spv::MemorySemanticsMask;
 // Vulkan ignores CrossWorkgroupMemory, SubgroupMemory and AtomicCounterMemory. In a kernel the
 // first is how global memory is named.
 Modes translate_modes(const Context& context, Word bits) {
-  const bool in_kernel = context.shader.stage == Stage::kernel;
+  const bool in_kernel = context.shader.is_kernel();
   const auto when = [&](SemanticsMask bit, Modes modes) {
     return has_bit(bits, bit) ? modes : Modes::none;
   };
@@ -40,9 +40,9 @@ Semantics translate_semantics(const Context& context, Word bits) {
   const bool both = sequential || has_bit(bits, SemanticsMask::AcquireRelease);
   Semantics semantics{.acquire = both || has_bit(bits, SemanticsMask::Acquire),
                       .release = both || has_bit(bits, SemanticsMask::Release),
-                      .sequential = sequential && context.shader.stage == Stage::kernel};
+                      .sequential = sequential && context.shader.is_kernel()};
   if (!semantics.orders()) return {};
-  const bool implied = context.shader.stage == Stage::kernel;
+  const bool implied = context.shader.is_kernel();
   semantics.make_available =
       semantics.release && (implied || has_bit(bits, SemanticsMask::MakeAvailable));
   semantics.make_visible =

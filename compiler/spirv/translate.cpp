@@ -33,11 +33,11 @@ bool has_no_meaning(spv::Op opcode) {
   }
 }
 
-Stage translate_stage(Word model) {
+ShaderStage translate_stage(Word model) {
   switch (static_cast<spv::ExecutionModel>(model)) {
-    case spv::ExecutionModel::GLCompute: return Stage::compute;
-    case spv::ExecutionModel::Fragment: return Stage::fragment;
-    case spv::ExecutionModel::Kernel: return Stage::kernel;
+    case spv::ExecutionModel::Kernel:
+    case spv::ExecutionModel::GLCompute: return ShaderStage::compute;
+    case spv::ExecutionModel::Fragment: return ShaderStage::fragment;
     default: unsupported("stages other than compute, fragment and kernel");
   }
 }
@@ -158,7 +158,7 @@ class ModuleTranslator {
   void find_memory_model() {
     if (!memory_model_) invalid("expected an OpMemoryModel");
     const auto declared = static_cast<spv::MemoryModel>(memory_model_->word(1));
-    const bool is_kernel = shader_.stage == Stage::kernel;
+    const bool is_kernel = entry_point_->word(0) == static_cast<Word>(spv::ExecutionModel::Kernel);
     if (is_kernel && declared == spv::MemoryModel::OpenCL) {
       shader_.memory_model = is_opencl_3_1_ ? MemoryModel::opencl_3_1 : MemoryModel::opencl;
     } else if (!is_kernel && declared == spv::MemoryModel::GLSL450) {
@@ -176,7 +176,7 @@ class ModuleTranslator {
       size = {context_.constant(in.id(2)), context_.constant(in.id(3)),
               context_.constant(in.id(4))};
     };
-    if (shader_.stage == Stage::kernel) size = options_.kernel_workgroup_size;
+    if (shader_.is_kernel()) size = options_.kernel_workgroup_size;
     for (const Inst& mode : modes_) {
       if (mode.id(0) != entry_point_->id(1)) continue;
       if (!leaves_ordering_alone(mode)) unsupported(mode.disassembly());

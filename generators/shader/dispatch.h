@@ -31,7 +31,8 @@ struct Column {
 };
 
 struct Dispatch {
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   std::vector<std::uint32_t> spirv;
 
   // Along x. A fragment shader has `workgroups` quads of 4 pixels, side by side in a frame two

@@ -37,7 +37,7 @@ Occupant seat_in_quads(const Test& test, const Seating& seating, Program& progra
 
 Program lower_one_instance(const Test& test, std::span<const Variable> observed,
                            const RoleOrder& order) {
-  const bool is_fragment = test.stage == Stage::fragment;
+  const bool is_fragment = test.stage == ShaderStage::fragment;
   const Seating seating(test, is_fragment ? quad_lanes : assumed_subgroup_size);
   Program program(test);
   const Occupant occupant =

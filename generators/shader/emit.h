@@ -17,11 +17,16 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Runnable {
+  Test test;
+  std::vector<std::string> changes;  // those that a user should hear of, as "sc1 runs as images"
+};
+
 // The program that really executes: the filter's assumptions become guards wherever one can be
 // written, and abstract storage classes become ones that can be shared as the test shares them.
 // Threads, registers and references keep their ids, and the filter stays. Throws Unsupported
 // when one dispatch cannot hold the test.
-Test make_runnable(const Test& test);
+Runnable make_runnable(const Test& test);
 
 // One branch of the shader: a thread, or several of one subgroup that have the same code.
 using Role = std::vector<ThreadId>;

@@ -98,7 +98,8 @@ enum class Shading : std::uint8_t { pixel, sample };
 
 // An axis that a family does not have stays at the value given here.
 struct Choice {
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   std::uint8_t shape = 0;  // its meaning is the family's
   Place place = Place::alone;
   Scope scope = Scope::device;

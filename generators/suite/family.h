@@ -14,7 +14,8 @@ namespace litmus::generators::suite {
 
 struct Family {
   std::string_view name;
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   // The shape comes first, and no two families have a shape of one name.
   std::vector<Axis> axes;
   void (*build)(const Choice&, TestBuilder&) = nullptr;

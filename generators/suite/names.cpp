@@ -16,7 +16,7 @@ const AxisValue* default_of(const Axis& axis) { return find_segment(axis, ""); }
 
 std::optional<Choice> parse_choice(const Family& family,
                                    const std::vector<std::string_view>& segments) {
-  Choice choice{.stage = family.stage};
+  Choice choice{.stage = family.stage, .memory_model = family.memory_model};
   auto next = segments.begin();
   for (const Axis& axis : family.axes) {
     const AxisValue* value = next == segments.end() ? nullptr : find_segment(axis, *next);

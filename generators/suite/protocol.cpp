@@ -232,7 +232,8 @@ void Protocol::weaker_fence(WeakerFence side, ThreadId thread) {
   const StorageClass other = class_of(choice_.payload) == StorageClass::workgroup
                                  ? StorageClass::buffer
                                  : StorageClass::workgroup;
-  const Scope narrowest = choice_.stage == Stage::kernel ? Scope::workgroup : Scope::subgroup;
+  const Scope narrowest =
+      choice_.memory_model == MemoryModel::opencl ? Scope::workgroup : Scope::subgroup;
   program_.fence(thread, narrowest, {.order = Order::acquire_release, .classes = {other}});
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "generators/suite/dice.h"
 #include "generators/suite/protocol.h"
@@ -21,12 +22,16 @@ constexpr unsigned deepest_nesting = 2;
 
 Choice random_setting(Dice& dice) {
   Choice setting;
-  setting.stage = dice.one_in(5) ? dice.pick({Stage::fragment, Stage::kernel}) : Stage::compute;
+  if (dice.one_in(5)) {
+    std::tie(setting.stage, setting.memory_model) =
+        dice.pick({std::pair(ShaderStage::fragment, MemoryModel::vulkan),
+                   std::pair(ShaderStage::compute, MemoryModel::opencl)});
+  }
   setting.addressing = dice.one_in(4) ? Addressing::opaque : Addressing::constant;
   setting.place = dice.pick({Place::same_subgroup, Place::same_workgroup, Place::same_workgroup,
                              Place::cross_workgroup, Place::cross_workgroup, Place::first_apart,
                              Place::last_apart});
-  if (setting.stage == Stage::fragment && setting.place != Place::same_subgroup) {
+  if (setting.stage == ShaderStage::fragment && setting.place != Place::same_subgroup) {
     setting.place = Place::cross_workgroup;
   }
   return setting;
@@ -45,7 +50,7 @@ class RandomProgram {
       atomics_.push_back(add_location(fmt::format("x{}", atomics_.size())));
     }
 
-    const bool has_barriers = setting_.stage != Stage::fragment && dice_.one_in(3);
+    const bool has_barriers = setting_.stage != ShaderStage::fragment && dice_.one_in(3);
     const std::size_t barriers = has_barriers ? 1 + dice_.below(2) : 0;
     if (barriers > 0 && setting_.place <= Place::same_workgroup) baton_ = add_location("baton");
     const std::size_t most =
@@ -56,7 +61,7 @@ class RandomProgram {
       for_each_thread([&](ThreadId thread) { add_statements(thread, 1 + dice_.below(most), 0); });
     }
     if (dice_.one_in(2)) add_message();
-    if (setting_.stage == Stage::fragment && dice_.one_in(2)) add_demote();
+    if (setting_.stage == ShaderStage::fragment && dice_.one_in(2)) add_demote();
     program_.expect(atomics_.front().reference, 0);
     return std::move(program_).finish(std::move(name));
   }
@@ -72,15 +77,15 @@ class RandomProgram {
     for (std::size_t each = 0; each < threads_.size(); ++each) visit(static_cast<ThreadId>(each));
   }
   ThreadId any_thread() { return static_cast<ThreadId>(dice_.below(threads_.size())); }
-  bool is_kernel() const { return setting_.stage == Stage::kernel; }
+  bool is_kernel() const { return setting_.memory_model == MemoryModel::opencl; }
 
   bool stage_has(MemoryKind memory) const {
-    if (memory == MemoryKind::workgroup) return setting_.stage != Stage::fragment;
+    if (memory == MemoryKind::workgroup) return setting_.stage != ShaderStage::fragment;
     return memory == MemoryKind::buffer || !is_kernel();
   }
 
   bool stage_has(Scope scope) const {
-    if (scope == Scope::workgroup) return setting_.stage != Stage::fragment;
+    if (scope == Scope::workgroup) return setting_.stage != ShaderStage::fragment;
     return scope == Scope::device || !is_kernel();
   }
 
@@ -238,7 +243,7 @@ class RandomProgram {
           is_kernel() ? plain : dice_.pick({access, semantics, access_semantics, semantics_access});
       choice.form = dice_.pick({Form::plain, Form::branch, Form::spin, Form::call_payload,
                                 Form::call_sync, Form::unused_acquire, Form::overwrite});
-      const bool may_spin = choice.stage != Stage::fragment || choice.form != Form::spin;
+      const bool may_spin = choice.stage != ShaderStage::fragment || choice.form != Form::spin;
       if (may_spin && mask_fits_flag(choice) && form_fits(choice)) return choice;
     }
   }

@@ -52,7 +52,7 @@ class Enumeration {
     }
     lowest_with_pair_.resize(hashes_.size() * hashes_.size());
     path_.resize(axes.size());
-    descend({.stage = family.stage}, 0, 0);
+    descend({.stage = family.stage, .memory_model = family.memory_model}, 0, 0);
   }
 
   const std::vector<Ranked>& lowest_with_each_pair() const { return lowest_with_pair_; }

@@ -38,6 +38,7 @@ Instruction access_of(Opcode opcode, MemoryRef ref, const Access& access) {
 
 TestBuilder::TestBuilder(const Choice& choice) {
   test_.stage = choice.stage;
+  test_.memory_model = choice.memory_model;
   test_.spelling = form_of(choice).spelling;
   test_.spelling.opaque_addresses = choice.addressing == Addressing::opaque;
   test_.spelling.sample_shading = choice.shading == Shading::sample;

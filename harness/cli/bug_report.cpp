@@ -7,7 +7,8 @@
 
 #include "harness/cli/common.h"
 #include "harness/cli/explanation.h"
-#include "harness/cli/stages.h"
+#include "harness/cli/listings.h"
+#include "harness/pipeline.h"
 #include "litmus/format/format.h"
 #include "litmus/shrink.h"
 #include "litmus/variables.h"
@@ -56,28 +57,26 @@ std::string code_block(std::string_view text) {
 }
 
 // Returns a line of Markdown for each file.
-std::string write_stages(const Test& test, const Stages& stages,
-                         const harness::TargetOptions& target, const fs::path& folder) {
+std::string write_listings(const Test& test, const Listings& listings,
+                           const harness::Target& target, const fs::path& folder) {
   std::string listing;
   const auto write = [&](const char* name, const char* what, const std::string& content) {
     results::write_file(folder / name, content);
     listing += fmt::format("- `{}`: {}\n", name, what);
   };
-  const generators::Dispatch dispatch = stages.dispatch();
+  const generators::Dispatch dispatch = listings.dispatch();
   write("test.litmus", "the test", write_litmus(test));
   write("test.spv", "one instance of it as SPIR-V, for subgroups of 32",
         spirv_bytes(dispatch.spirv));
   write("test.spvasm", "that module's disassembly", spirv_text(dispatch.spirv));
-  try {
-    write(test.stage == Stage::fragment ? "test.frag" : "test.comp", "the same as GLSL",
-          stages.glsl());
-  } catch (const generators::Unsupported& error) {
-    listing += fmt::format("- There is no GLSL: {}\n", error.what());
+  if (const Result<std::string> glsl = listings.glsl()) {
+    write(test.stage == ShaderStage::fragment ? "test.frag" : "test.comp", "the same as GLSL",
+          *glsl);
+  } else {
+    listing += fmt::format("- There is no GLSL: {}\n", glsl.error().what);
   }
-  if (target.on_interpreter()) {
-    write("test.agx.txt", "the compiler's machine code",
-          agx_text(harness::open_compiler(target)->compile(dispatch).launch));
-  }
+  if (target.compiler)
+    write("test.agx.txt", "the compiler's machine code", agx_text(listings.launch()));
   return listing;
 }
 
@@ -90,11 +89,11 @@ void require_unused_folder(const std::string& folder) {
 }
 
 void shrink_and_report(const Test& failing, const results::TestResult& failure,
-                       harness::Setup& setup, const Options& options) {
+                       const harness::Target& target, const Options& options) {
   // A device may not fail twice, so the evidence is kept from the very run that was accepted.
   std::pair smallest{failing, failure};
   shrink(failing, [&](const Test& candidate) {
-    results::TestResult result = setup.judge().judge(candidate, harness::Evidence::gather);
+    results::TestResult result = run_test(target, {candidate});
     if (result.status != Status::fail) return false;
     smallest = {candidate, std::move(result)};
     return true;
@@ -104,17 +103,17 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
 
   const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
   fs::create_directories(folder);
-  const Stages stages(test, options.target, setup.judge().model_options(), result.role_order);
-  const std::string files = write_stages(test, stages, options.target, folder);
+  const Listings listings(test, target, result.role_order);
+  const std::string files = write_listings(test, listings, target, folder);
   const std::string report = fmt::format(
       "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
       "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
-      code_block(write_litmus(test)), code_block(explain_result(test, result, setup.environment())),
+      code_block(write_litmus(test)), code_block(explain_result(test, result, target.environment)),
       options.target.on_interpreter()
           ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
             "hardware."
           : "This was seen on the device, with many instances of the test in each dispatch.",
-      harness::version(), code_block(replay_line(setup.environment(), "test.litmus")), files);
+      harness::version(), code_block(replay_line(target.environment, "test.litmus")), files);
   results::write_file(fs::path(folder) / "report.md", report);
   say(stdout,
       results::printable(fmt::format(

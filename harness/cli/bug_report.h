@@ -3,7 +3,7 @@
 #include <string>
 
 #include "harness/cli/options.h"
-#include "harness/run/setup.h"
+#include "harness/target.h"
 
 namespace litmus::cli {
 
@@ -13,6 +13,6 @@ void require_unused_folder(const std::string& folder);
 // Cuts a failing test down while it still fails and is race-free, writes a folder for a bug
 // report, and says so.
 void shrink_and_report(const Test& failing, const results::TestResult& failure,
-                       harness::Setup& setup, const Options& options);
+                       const harness::Target& target, const Options& options);
 
 }  // namespace litmus::cli

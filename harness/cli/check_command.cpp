@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "harness/check.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
-#include "harness/run/check.h"
-#include "harness/run/ordered_pool.h"
+#include "harness/process/ordered_pool.h"
 #include "results/claims.h"
 #include "results/test_text.h"
 #include "results/text.h"

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "harness/cli/options.h"
-#include "harness/run/selection.h"
-#include "harness/run/setup.h"
+#include "harness/select/selection.h"
+#include "harness/target.h"
 
 namespace litmus::cli {
 

@@ -2,9 +2,10 @@
 
 #include "compiler/ir/text.h"
 #include "compiler/spirv/source.h"
-#include "harness/bundled/bundled_compiler.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/stages.h"
+#include "harness/cli/listings.h"
+#include "harness/compile/bundled/bundled_compiler.h"
+#include "harness/select/selection.h"
 #include "litmus/format/format.h"
 #include "results/input_file.h"
 #include "results/output_file.h"
@@ -38,7 +39,7 @@ std::string compile_module(const std::string& path, const Options& options) {
   }
   try {
     compiler::SpirvSource source(path, results::read_input(path));
-    if (const auto through = harness::open_through(options.target)) {
+    if (const auto through = harness::open_target(options.target).tool) {
       source = {path + " after --through", spirv_bytes((*through)(source.words()))};
     }
     if (options.emit.starts_with("sp")) return spirv(source.words(), options);
@@ -54,16 +55,14 @@ std::string compile_module(const std::string& path, const Options& options) {
 
 std::string compile_test(const Test& test, const Options& options) {
   if (options.emit == "litmus") return write_litmus(test);
-  const auto agx_compiler = harness::open_compiler(options.target);
-  const ModelOptions model{.chains = agx_compiler->info().chains};
-  const Stages stages(test, options.target, model, options.role_order);
-  if (options.emit == "glsl") return stages.glsl();
-  if (options.emit.starts_with("sp")) return spirv(stages.dispatch().spirv, options);
-  if (options.emit != "ir")
-    return machine_code(agx_compiler->compile(stages.dispatch()).launch, options);
+  const harness::Target target = harness::open_target(options.target);
+  const Listings listings(test, target, options.role_order);
+  if (options.emit == "glsl") return required(listings.glsl());
+  if (options.emit.starts_with("sp")) return spirv(listings.dispatch().spirv, options);
+  if (options.emit != "ir") return machine_code(listings.launch(), options);
   if (!options.target.uses_bundled_compiler())
     throw UsageError("--emit ir is for the bundled compiler");
-  return final_ir(harness::translate(stages.dispatch()), options);
+  return final_ir(required(harness::translate(listings.dispatch())), options);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
-#include "harness/device/device_target.h"
-#include "harness/device/tune.h"
+#include "harness/execute/device/device_executor.h"
+#include "harness/execute/device/tune.h"
 #include "results/output_file.h"
 #include "results/text.h"
 

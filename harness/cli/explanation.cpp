@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/run/verdict.h"
+#include "harness/judge/evidence.h"
 #include "litmus/variables.h"
 #include "results/test_text.h"
 #include "results/text.h"

@@ -7,7 +7,8 @@
 #include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
-#include "harness/run/ordered_pool.h"
+#include "harness/pipeline.h"
+#include "harness/process/ordered_pool.h"
 #include "results/run_log.h"
 #include "results/text.h"
 
@@ -19,16 +20,16 @@ constexpr std::uint64_t programs_per_seed = 1'000'000'000;
 results::ExitStatus fuzz_command(const Options& options) {
   using Clock = std::chrono::steady_clock;
   require_unused_folder(options.out);
-  harness::Setup setup(options.target);
-  say(stdout, results::printable(fmt::format("Running random programs for up to {} s with {}.\n",
-                                             options.budget_seconds,
-                                             describe_target(setup.environment()))));
+  const harness::Target target = harness::open_target(options.target);
+  say(stdout,
+      results::printable(fmt::format("Running random programs for up to {} s with {}.\n",
+                                     options.budget_seconds, describe_target(target.environment))));
   std::fflush(stdout);
 
   const auto deadline = Clock::now() + std::chrono::duration<double>(options.budget_seconds);
   std::atomic<bool> found = false;
   const auto goes_on = [&] { return !found && Clock::now() < deadline; };
-  results::RunLog log(setup.environment(), false);
+  results::RunLog log(target.environment, false);
   std::optional<std::pair<Test, results::TestResult>> failure;
   const auto finish = [&](const Test& test, const results::TestResult& result) {
     if (failure || result.status == results::Status::racy) return;
@@ -41,14 +42,14 @@ results::ExitStatus fuzz_command(const Options& options) {
     pool.submit([&, i]() -> harness::OrderedPool::Finish {
       if (!goes_on()) return [] {};
       Test test = generators::random_test(options.target.seed * programs_per_seed + i);
-      results::TestResult result = setup.judge().judge(test, harness::Evidence::gather);
+      results::TestResult result = run_test(target, {test});
       if (result.status == results::Status::fail) found = true;
       return [&, test = std::move(test), result = std::move(result)] { finish(test, result); };
     });
   }
   pool.finish_all();
 
-  if (failure) shrink_and_report(failure->first, failure->second, setup, options);
+  if (failure) shrink_and_report(failure->first, failure->second, target, options);
   say(stdout, log.closing());
   return log.summary().exit_status_of_run();
 }

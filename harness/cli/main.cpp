@@ -5,7 +5,8 @@
 
 #include "harness/cli/command_line.h"
 #include "harness/cli/common.h"
-#include "harness/run/workers.h"
+#include "harness/target_info.h"
+#include "harness/workers.h"
 #include "litmus/format/format.h"
 
 namespace litmus::cli {

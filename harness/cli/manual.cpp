@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/run/setup.h"
+#include "harness/target.h"
 
 namespace litmus::cli {
 namespace {

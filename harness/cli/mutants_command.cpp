@@ -6,8 +6,8 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
 #include "harness/cli/progress.h"
-#include "harness/run/mutation.h"
-#include "harness/run/ordered_pool.h"
+#include "harness/mutation/mutation.h"
+#include "harness/process/ordered_pool.h"
 #include "results/output_file.h"
 #include "results/text.h"
 

@@ -3,6 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
 #include "harness/cli/explanation.h"
+#include "harness/pipeline.h"
 #include "litmus/format/format.h"
 #include "results/claims.h"
 #include "results/test_text.h"
@@ -13,10 +14,10 @@ namespace litmus::cli {
 results::ExitStatus explain_command(const Options& options) {
   const harness::Case given = harness::Case::named(options.paths.at(0));
   const Test test = given.load().test;
-  harness::Setup setup(options.target);
-  results::TestResult result = setup.judge().judge(given);
+  const harness::Target target = harness::open_target(options.target);
+  results::TestResult result = run_case(target, given);
   say(stdout, results::printable(write_litmus(test)) + '\n' +
-                  explain_result(test, result, setup.environment()));
+                  explain_result(test, result, target.environment));
   if (options.asserts) {
     results::assert_claims(result);
     say(stdout, results::printable("\nWith --assert:\n" + describe_verdict(result) + '\n'));
@@ -30,13 +31,13 @@ results::ExitStatus explain_command(const Options& options) {
 results::ExitStatus shrink_command(const Options& options) {
   require_unused_folder(options.out);
   const Test test = harness::Case::named(options.paths.at(0)).load().test;
-  harness::Setup setup(options.target);
-  const results::TestResult result = setup.judge().judge(test, harness::Evidence::gather);
+  const harness::Target target = harness::open_target(options.target);
+  const results::TestResult result = run_test(target, {test});
   if (result.status != results::Status::fail) {
     throw std::runtime_error("there is no failure to shrink; the result is " +
                              describe_verdict(result));
   }
-  shrink_and_report(test, result, setup, options);
+  shrink_and_report(test, result, target, options);
   return results::ExitStatus::success;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generators/suite/suite.h"
-#include "harness/run/setup.h"
+#include "harness/target.h"
 #include "results/report_files.h"
 
 namespace litmus::cli {

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "harness/cli/run_journal.h"
-#include "harness/run/selection.h"
+#include "harness/select/selection.h"
 
 namespace litmus::cli {
 namespace {

@@ -7,8 +7,9 @@
 #include "harness/cli/common.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/run_journal.h"
-#include "harness/run/catching.h"
-#include "harness/run/ordered_pool.h"
+#include "harness/pipeline.h"
+#include "harness/process/ordered_pool.h"
+#include "harness/target_info.h"
 #include "litmus/format/format.h"
 #include "results/baseline.h"
 #include "results/claims.h"
@@ -76,7 +77,7 @@ class Run {
         baseline_(results::read_lists(options.baselines), results::read_lists(options.flakes)),
         skips_(results::read_lists(options.skips)),
         reports_(options.reports),
-        setup_(options.target),
+        target_(harness::open_target(options.target)),
         heading_{environment()},
         log_(heading_.environment, options.verbose),
         stream_(log_stream(options)) {}
@@ -85,7 +86,7 @@ class Run {
     take_census(selection_, shard_, baseline_);
     if (!options_.shard.empty()) heading_.shard = shard_;
     if (selection_.is_whole()) heading_.unmatched_baseline = unmatched_lines(baseline_);
-    journal_ = open_journal(options_, heading_.environment, shard_, setup_.programs());
+    journal_ = open_journal(options_, heading_.environment, shard_);
     if (keeps_results()) mention_resume_when_interrupted();
     say(stream_, log_.opening(shard_.size()));
     if (options_.resume && !keeps_results()) {
@@ -110,7 +111,7 @@ class Run {
 
  private:
   results::Environment environment() const {
-    results::Environment environment = setup_.environment();
+    results::Environment environment = target_.environment;
     environment.skips = skips_.texts();
     environment.flakes = baseline_.flakes().texts();
     environment.asserts = options_.asserts;
@@ -139,7 +140,7 @@ class Run {
     std::optional<TestResult> result = skipped(given);
     if (!result && journal_) result = journal_->recall(position);
     if (!result) {
-      result = setup_.judge().judge(given);
+      result = run_case(target_, given);
       // An error may be the machine's, such as a full disk, and its message need not say so.
       if (journal_ && keeps_results() && result->status != results::Status::error) {
         journal_->record(position, *result);
@@ -152,11 +153,11 @@ class Run {
 
   std::optional<TestResult> skipped(const Case& given) const {
     if (skips_.empty()) return std::nullopt;
-    TestResult result = harness::with_loaded(given, [&](const auto&, TestResult& loaded) {
-      if (const auto line = skips_.line_matching(loaded.name)) {
-        loaded.status = results::Status::skip;
-        loaded.reason = "listed at " + *line;
-      }
+    TestResult result = harness::with_loaded(given, [&](const generators::Generated& loaded) {
+      const auto line = skips_.line_matching(loaded.test.name);
+      return line ? results::concluded(
+                        {}, {Finding::Kind::listed, Finding::Stage::read, "listed at " + *line})
+                  : TestResult{};
     });
     if (result.status != results::Status::skip) return std::nullopt;
     result.observed.emplace();
@@ -181,7 +182,7 @@ class Run {
   results::Baseline baseline_;
   results::NamePatterns skips_;
   results::ReportFiles reports_;
-  harness::Setup setup_;
+  harness::Target target_;
   results::Heading heading_;
   results::RunLog log_;
   std::FILE* stream_;

@@ -58,13 +58,12 @@ std::string named_journal(const Options& options) {
 
 std::unique_ptr<results::Journal> open_journal(const Options& options,
                                                const results::Environment& environment,
-                                               const results::Shard& shard,
-                                               const std::vector<std::string>& programs) {
+                                               const results::Shard& shard) {
   using results::Journal;
   const results::Heading heading{environment, shard};
   const auto open_at = [&](const std::string& path) {
     return std::make_unique<Journal>(
-        path, run_digest(heading, programs), shard.selected,
+        path, run_digest(heading, {"/proc/self/exe", environment.driver_path}), shard.selected,
         options.resume ? Journal::Start::resume : Journal::Start::afresh);
   };
   if (const std::string path = named_journal(options); !path.empty()) {

@@ -18,8 +18,7 @@ std::string named_journal(const Options& options);
 // last one cannot be had. `programs` are the files whose change would make earlier results stale.
 std::unique_ptr<results::Journal> open_journal(const Options& options,
                                                const results::Environment& environment,
-                                               const results::Shard& shard,
-                                               const std::vector<std::string>& programs);
+                                               const results::Shard& shard);
 
 // From here on, Ctrl-C says how to go on.
 void mention_resume_when_interrupted();

@@ -1,1 +1,1 @@
-litmus_library(litmus_process FOLDERS . USES Threads::Threads SPIRV-Tools-static SPIRV-Headers::SPIRV-Headers)
+litmus_library(litmus_process FOLDERS . ../transform USES Threads::Threads SPIRV-Tools-static SPIRV-Headers::SPIRV-Headers)

@@ -9,7 +9,7 @@
 
 namespace litmus::vulkan {
 
-// The prefix into which harness/mesa/unpack.sh puts Debian's Mesa. It need not exist.
+// The prefix into which harness/compile/mesa/unpack.sh puts Debian's Mesa. It need not exist.
 std::filesystem::path unpacked_mesa_prefix();
 
 // In one of the prefix's library folders: lib/<triplet>, lib64 or lib.

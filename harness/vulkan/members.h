@@ -18,10 +18,10 @@ struct Members<generators::Memory> {
 template <>
 struct Members<generators::Dispatch> {
   static auto of(auto& dispatch) {
-    auto& [stage, spirv, workgroups, workgroup_size, quad_coverage, sample_shading, memories,
-           bindings, addresses, probes] = dispatch;
-    return std::tie(stage, spirv, workgroups, workgroup_size, quad_coverage, sample_shading,
-                    memories, bindings, addresses, probes);
+    auto& [stage, memory_model, spirv, workgroups, workgroup_size, quad_coverage, sample_shading,
+           memories, bindings, addresses, probes] = dispatch;
+    return std::tie(stage, memory_model, spirv, workgroups, workgroup_size, quad_coverage,
+                    sample_shading, memories, bindings, addresses, probes);
   }
 };
 

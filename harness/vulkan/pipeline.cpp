@@ -54,7 +54,7 @@ class Pipeline::Recording {
  public:
   Recording(Context& context, const Dispatch& dispatch, Copies copies)
       : context_(context),
-        stage_(dispatch.stage == Stage::fragment ? fragment_names : compute_names),
+        stage_(dispatch.stage == ShaderStage::fragment ? fragment_names : compute_names),
         memories_(context, dispatch.memories, copies),
         objects_(context) {
     VkDescriptorSetLayout set_layout = make_set_layout(dispatch.bindings);
@@ -175,7 +175,7 @@ class Pipeline::Recording {
   void record_shader(const Recorder& recorder, const Dispatch& dispatch) const {
     const ModuleHead head = read_head(dispatch.spirv);
     auto shader = recorder.stage(stage_.shader, dispatch.spirv, head.entry_point.c_str());
-    if (dispatch.stage == Stage::fragment) return record_quads(recorder, shader, dispatch);
+    if (dispatch.stage == ShaderStage::fragment) return record_quads(recorder, shader, dispatch);
 
     // A driver may otherwise run subgroups with fewer lanes than it reports, which leaves seats
     // empty. From SPIR-V 1.6 on the size may vary, and the flag asks for a larger multiple.

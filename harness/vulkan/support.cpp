@@ -22,10 +22,10 @@ void require_within(std::size_t needed, std::uint32_t limit, const char* what) {
   }
 }
 
-void require_capability(const Features& has, spv::Capability capability, Stage stage) {
+void require_capability(const Features& has, spv::Capability capability, ShaderStage stage) {
   const auto subgroup = [&](VkSubgroupFeatureFlags operation, const char* name) {
     require((has.subgroup_operations & operation) != 0, name);
-    require(stage == Stage::fragment ? has.fragment_subgroups : has.compute_subgroups,
+    require(stage == ShaderStage::fragment ? has.fragment_subgroups : has.compute_subgroups,
             "subgroup operations in this stage (subgroupSupportedStages)");
   };
   using enum spv::Capability;
@@ -61,7 +61,7 @@ void require_capability(const Features& has, spv::Capability capability, Stage s
 }
 
 void require_stage(const DeviceInfo& device, const Dispatch& dispatch) {
-  if (dispatch.stage == Stage::compute) {
+  if (dispatch.stage == ShaderStage::compute) {
     require_within(dispatch.workgroups, device.limits.workgroups, "workgroups");
     require_within(dispatch.workgroup_size, device.limits.workgroup_size,
                    "invocations in a workgroup");
@@ -99,7 +99,8 @@ void require_memories(const DeviceInfo& device, const Dispatch& dispatch) {
 }  // namespace
 
 void require_support(const DeviceInfo& device, const Dispatch& dispatch) {
-  if (dispatch.stage == Stage::kernel) throw Unsupported("a Vulkan driver runs no OpenCL kernels");
+  if (dispatch.memory_model == MemoryModel::opencl)
+    throw Unsupported("a Vulkan driver runs no OpenCL kernels");
   const ModuleHead head = read_head(dispatch.spirv);
   require(head.minor_version <= 5 || device.api_minor >= 3, "Vulkan 1.3, for SPIR-V 1.6");
   for (const spv::Capability capability : head.capabilities) {

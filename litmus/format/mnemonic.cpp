@@ -12,8 +12,8 @@ namespace {
 
 class MnemonicReader {
  public:
-  MnemonicReader(Scanner& in, Stage stage, Dialect dialect)
-      : in_(in), start_(in.position()), stage_(stage), dialect_(dialect) {}
+  MnemonicReader(Scanner& in, MemoryModel memory_model, Dialect dialect)
+      : in_(in), start_(in.position()), memory_model_(memory_model), dialect_(dialect) {}
 
   Instruction read() {
     read_part("an instruction");
@@ -140,7 +140,7 @@ class MnemonicReader {
   void check_semantics(const Instruction& instruction) const {
     require(!semantics_.make_available || semantics_.releases(), "'semav' only with a release");
     require(!semantics_.make_visible || semantics_.acquires(), "'semvis' only with an acquire");
-    if (stage_ == Stage::kernel) return;
+    if (memory_model_ == MemoryModel::opencl) return;
     const bool is_ordered = semantics_.order != Order::relaxed;
     require(semantics_.order != Order::sequential, "'seq_cst' only under 'stage kernel'");
     require(is_ordered || instruction.opcode != Opcode::memory_barrier, "an acquire or a release");
@@ -150,7 +150,7 @@ class MnemonicReader {
 
   Scanner& in_;
   Scanner::Position start_;
-  Stage stage_;
+  MemoryModel memory_model_;
   Dialect dialect_;
 
   std::optional<Opcode> opcode_;
@@ -167,8 +167,8 @@ class MnemonicReader {
 
 }  // namespace
 
-Instruction read_mnemonic(Scanner& in, Stage stage, Dialect dialect) {
-  return MnemonicReader(in, stage, dialect).read();
+Instruction read_mnemonic(Scanner& in, MemoryModel memory_model, Dialect dialect) {
+  return MnemonicReader(in, memory_model, dialect).read();
 }
 
 std::string write_mnemonic(const Instruction& instruction) {

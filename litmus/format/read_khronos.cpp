@@ -145,7 +145,7 @@ class KhronosReader {
   void read_instruction() {
     if (test_.threads.empty() || closed_) open_thread(next_thread());
     const Scanner::Position where = in_.position();
-    Instruction instruction = read_mnemonic(in_, Stage::compute, Dialect::khronos);
+    Instruction instruction = read_mnemonic(in_, MemoryModel::vulkan, Dialect::khronos);
     if (instruction.op != Operator::exchange) in_.fail(where, "expected an rmw with no operation");
     if (instruction.accesses_memory()) read_access(instruction);
     if (instruction.opcode == Opcode::control_barrier) {

@@ -204,10 +204,12 @@ class LitmusReader {
       const ThreadMention first = draft_.read_thread();
       synchronized_.emplace_back(first, draft_.read_thread());
     } else if (in_.accept_word("stage")) {
-      const std::optional<Stage> stage = stage_words.find(in_.peek_word());
+      const bool is_kernel = in_.peek_word() == "kernel";
+      const auto stage = is_kernel ? ShaderStage::compute : stage_words.find(in_.peek_word());
       if (!stage) in_.expected("'compute', 'fragment' or 'kernel'");
       in_.word("a stage");
       test_.stage = *stage;
+      test_.memory_model = is_kernel ? MemoryModel::opencl : MemoryModel::vulkan;
     } else if (in_.accept_word("helper")) {
       helpers_.push_back(draft_.read_thread());
     } else if (in_.accept_word("word")) {
@@ -232,7 +234,7 @@ class LitmusReader {
       test_.system_synchronizes_with.emplace_back(draft_.resolve(first), draft_.resolve(second));
     }
     for (const ThreadMention& helper : helpers_) {
-      if (test_.stage != Stage::fragment) {
+      if (test_.stage != ShaderStage::fragment) {
         in_.fail(helper.where, "expected a helper only under 'stage fragment'");
       }
       test_.threads[index(draft_.resolve(helper))].starts_as_helper = true;

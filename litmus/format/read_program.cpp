@@ -101,7 +101,7 @@ class ColumnReader {
   }
 
   Instruction read_control(Opcode opcode) {
-    if (opcode == Opcode::demote && draft_.test.stage != Stage::fragment) {
+    if (opcode == Opcode::demote && draft_.test.stage != ShaderStage::fragment) {
       in_.fail(in_.position(), "expected 'demote' only under 'stage fragment'");
     }
     if (opcode == Opcode::call_begin) {
@@ -119,7 +119,7 @@ class ColumnReader {
   }
 
   Instruction read_memory_operation() {
-    Instruction operation = read_mnemonic(in_, draft_.test.stage, Dialect::dartagnan);
+    Instruction operation = read_mnemonic(in_, draft_.test.memory_model, Dialect::dartagnan);
     if (operation.reads()) {
       operation.result = draft_.read_register();
       in_.expect(",");

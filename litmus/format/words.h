@@ -37,7 +37,7 @@ inline constexpr Words<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble", 
 inline constexpr Words<Comparison, 6> comparison_words{{"==", "!=", "<", "<=", ">", ">="}};
 inline constexpr Words<Quantifier, 3> quantifier_words{{"exists", "~exists", "forall"}};
 inline constexpr Words<Expectation::Count::Of, 4> count_words{{"dr", "rs", "RFINIT", "rf"}};
-inline constexpr Words<Stage, 3> stage_words{{"compute", "fragment", "kernel"}};
+inline constexpr Words<ShaderStage, 2> stage_words{{"compute", "fragment"}};
 
 // Arithmetic, labels and branches have no one word.
 inline constexpr Words<Opcode, 14> opcode_words{{"ld", "st", "rmw", "membar", "cbar", "avdevice",

@@ -94,7 +94,8 @@ std::vector<std::string> initial_values(const Test& test) {
 
 std::vector<std::string> directives(const Test& test) {
   std::vector<std::string> entries;
-  if (test.stage != Stage::compute) {
+  if (test.memory_model == MemoryModel::opencl) entries.emplace_back("stage kernel");
+  if (test.stage != ShaderStage::compute) {
     entries.push_back(fmt::format("stage {}", stage_words[test.stage]));
   }
   for (const Thread& thread : test.threads) {

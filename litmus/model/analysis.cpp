@@ -70,18 +70,20 @@ class ExpectationGoal final : public Goal {
 
 }  // namespace
 
-Analysis analyse(const Test& test, std::span<const Variable> observed,
-                 const ModelOptions& options) {
+Analysis analyse(const Test& test, std::span<const Variable> observed, const ModelOptions& options,
+                 Races races) {
   const std::vector<Variable> variables = with_judged_variables(test, observed);
   Outcomes outcomes = find_outcomes(to_program(test, variables, options.chains),
                                     {.listed = observed.size(),
                                      .variables = variables,
                                      .filter = test.filter ? &*test.filter : nullptr,
-                                     .condition = test.condition ? &*test.condition : nullptr});
+                                     .condition = test.condition ? &*test.condition : nullptr,
+                                     .wants_unfiltered_race = races == Races::also_unfiltered});
   Analysis analysis{.allowed = std::move(outcomes.states),
                     .allowed_is_cut = outcomes.is_cut,
                     .has_thin_air = outcomes.has_thin_air,
-                    .condition_holds = outcomes.condition_holds};
+                    .condition_holds = outcomes.condition_holds,
+                    .races_unfiltered = outcomes.races_unfiltered};
   if (outcomes.race) {
     auto [first, second] = *outcomes.race;
     if (second.thread < first.thread) std::swap(first, second);

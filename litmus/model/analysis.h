@@ -29,14 +29,17 @@ struct Analysis {
   bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<Race> race;
+  bool races_unfiltered = false;  // looked for only under Races::also_unfiltered
   // Who waits for ever in an execution that never ends, however fairly it is scheduled, as "P0
   // waits at `cbar.wg 1`". The filter plays no part in this.
   std::optional<std::string> hang;
 };
 
+enum class Races : std::uint8_t { filtered, also_unfiltered };
+
 // Each function here may throw LimitExceeded.
 Analysis analyse(const Test& test, std::span<const Variable> observed,
-                 const ModelOptions& options = {});
+                 const ModelOptions& options = {}, Races races = Races::filtered);
 
 // Analysis::hang, without the cost of the rest.
 bool may_spin_forever(const Test& test, const ModelOptions& options = {});

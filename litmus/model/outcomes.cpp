@@ -19,6 +19,10 @@ class OutcomeGoal final : public Goal {
 
   bool wants(const Candidate& partial) override {
     if (outcomes_.race && partial.threads.has_futile_iteration()) return false;
+    if (question_.wants_unfiltered_race && !outcomes_.races_unfiltered &&
+        (!partial.threads.have_stopped() || partial.execution.first_race())) {
+      return true;
+    }
     finals_.look_at(partial);
     if (!finals_.may_hold(question_.filter)) return false;
     if (!partial.threads.have_stopped()) return !outcomes_.race || may_show_something();
@@ -27,6 +31,7 @@ class OutcomeGoal final : public Goal {
 
   void found(const Candidate& finished) override {
     const auto race = outcomes_.race ? std::nullopt : finished.execution.first_race();
+    outcomes_.races_unfiltered = outcomes_.races_unfiltered || race.has_value();
     const auto is_wanted = [&] {
       return finals_.may_hold(question_.filter) &&
              ((race && !outcomes_.race) || may_show_something());

@@ -17,6 +17,7 @@ struct Question {
   std::span<const Variable> variables;  // what the predicates call the probes
   const Predicate* filter = nullptr;
   const Condition* condition = nullptr;
+  bool wants_unfiltered_race = false;
 };
 
 struct Outcomes {
@@ -25,8 +26,9 @@ struct Outcomes {
   bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<std::pair<Event, Event>> race;
-  std::vector<Wait>
-      hang;  // the threads that wait for ever in some execution; the filter plays no part
+  bool races_unfiltered = false;
+  // The threads that wait for ever in some execution. The filter plays no part.
+  std::vector<Wait> hang;
 };
 
 Outcomes find_outcomes(const Program& program, const Question& question);

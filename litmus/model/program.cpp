@@ -29,7 +29,7 @@ class AgentBuilder {
       const RegisterId own = slot(id);
       agent_.registers[index(own)] = value;
     }
-    if (test.stage == Stage::fragment) {
+    if (test.stage == ShaderStage::fragment) {
       is_helper_ = add_register(std::nullopt);
       agent_.registers.back() = thread.starts_as_helper ? 1 : 0;
     }
@@ -78,7 +78,7 @@ class AgentBuilder {
                         .barrier = instruction.barrier,
                         .origin = origin};
     if (instruction.accesses_memory()) operation.location = test_.location_of(instruction);
-    if (test_.stage == Stage::kernel) apply_opencl_defaults(operation);
+    if (test_.memory_model == MemoryModel::opencl) apply_opencl_defaults(operation);
     return operation;
   }
 
@@ -184,9 +184,9 @@ void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
 Program to_program(const Test& test, std::span<const Variable> variables, bool chains) {
   Program program{.system_synchronizes_with = test.system_synchronizes_with,
                   .thin_air_values = constants_of(test)};
-  const bool is_opencl = test.stage == Stage::kernel;
+  const bool is_opencl = test.memory_model == MemoryModel::opencl;
   // OpenCL's happens-before is transitive across scopes, and has no switch.
-  program.rules = {is_opencl ? MemoryModel::opencl : MemoryModel::vulkan, chains || is_opencl};
+  program.rules = {test.memory_model, chains || is_opencl, is_opencl};
   for (const Location& location : test.locations) program.memory.push_back(location.initial);
 
   std::vector<AgentBuilder> builders;

@@ -101,13 +101,11 @@ struct Agent {
   void add_unless_helper(RegisterId is_helper, const Step& write);
 };
 
-// OpenCL before 3.1 differs from later versions in one rule: scopes must be equal to be inclusive.
-enum class MemoryModel : std::uint8_t { vulkan, opencl, opencl_3_1 };
-
 // Where the readings of the model differ.
 struct Rules {
   MemoryModel model = MemoryModel::vulkan;
-  bool chains = true;  // availability and visibility chains of more than one element
+  bool chains = true;         // availability and visibility chains of more than one element
+  bool equal_scopes = false;  // only those are inclusive, as in OpenCL before 3.1
   // The weakest access that MakeAvailable and MakeVisible in semantics reach.
   Sharing reached_by_semantics = Sharing::non_private;
 

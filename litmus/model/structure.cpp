@@ -188,7 +188,7 @@ void Structure::relate_system(const Program& program) {
 
 // OpenCL bounds every scope on local memory by the work-group, and has no queue families.
 EventSet Structure::inclusive_with(EventId id, StorageClass through) const {
-  if (rules.model != MemoryModel::opencl) return in_scope[id];
+  if (!rules.equal_scopes) return in_scope[id];
   const Scope widest = through == StorageClass::workgroup ? Scope::workgroup : Scope::queue_family;
   const Scope own = std::min(events[id].scope, widest);
   const EventSet wider = own == widest ? EventSet{} : scope_at_least[index(own) + 1];

@@ -1,6 +1,6 @@
 litmus_sources(sources .)
 add_executable(litmus_bench ${sources})
-target_link_libraries(litmus_bench PRIVATE litmus_run litmus_test_support)
+target_link_libraries(litmus_bench PRIVATE litmus_harness litmus_test_support)
 target_compile_definitions(litmus_bench PRIVATE LITMUS_BINARY="$<TARGET_FILE:litmus>")
 set_target_properties(litmus_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_dependencies(litmus_bench litmus)

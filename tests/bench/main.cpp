@@ -3,12 +3,11 @@
 
 #include <algorithm>
 
-#include "harness/device/device_target.h"
-#include "harness/mesa/mesa_compiler.h"
-#include "harness/run/interpreter_target.h"
-#include "harness/run/ordered_pool.h"
-#include "harness/run/setup.h"
-#include "harness/run/workers.h"
+#include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/execute/device/device_executor.h"
+#include "harness/pipeline.h"
+#include "harness/process/ordered_pool.h"
+#include "harness/workers.h"
 #include "litmus/format/format.h"
 #include "litmus/variables.h"
 #include "tests/bench/measure.h"
@@ -107,16 +106,14 @@ void gate_on_bundled() {
 
 // In this process, where the workers' time in the driver can be read.
 void gate_on_mesa() {
-  auto compiler = std::make_unique<mesa::MesaCompiler>("");
-  const mesa::MesaCompiler& driver = *compiler;
-  harness::InterpreterTarget target(std::move(compiler));
-  harness::Judge judge(target, generators::Route::spirv, nullptr);
+  const harness::Target target = harness::open_target({.compiler = "mesa"});
+  const auto& driver = dynamic_cast<const mesa::MesaCompiler&>(*target.compiler);
   constexpr unsigned jobs = 2;
   const double seconds = seconds_of([&] {
     harness::OrderedPool pool(jobs);
     harness::Selection({}, Suite::gate, {}).for_each([&](const harness::Case& each) {
       pool.submit([&, each] {
-        const results::TestResult result = judge.judge(each);
+        const results::TestResult result = run_case(target, each);
         if (result.status == results::Status::error) throw std::runtime_error(result.reason);
         return [] {};
       });
@@ -141,11 +138,13 @@ void weak_outcomes_on_lavapipe() {
   const Test test = generators::generate(store_buffering)->test;
   const std::vector<Variable> observed = observed_variables(test);
   const auto sightings = [&](const generators::Stress& stress) {
-    return count_witnesses(
-        test, observed,
-        target->sample({test, observed}, stress, std::chrono::seconds(2)).histogram);
+    harness::Frame frame = target->frame().value();
+    frame.stress = stress;
+    const auto modules = harness::emit_all(test, observed, generators::Route::spirv, frame).value();
+    return count_witnesses(test, observed,
+                           target->sample(modules, std::chrono::seconds(2)).histogram);
   };
-  const std::uint64_t ours = sightings(target->stress());
+  const std::uint64_t ours = sightings(target->frame()->stress);
   row("Relaxed store buffering on lavapipe, weak outcomes in 2 s", "12",
       fmt::format("{}; {} with one pass over a large grid", ours,
                   sightings(device::one_pass_profile().applied_to({}))),

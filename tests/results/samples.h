@@ -22,6 +22,7 @@ inline TestResult full_sample() {
   TestResult result = sample(hostile_name, Status::fail);
   result.file = "dossier d'été/a.litmus";
   result.reason = "forbidden \"outcome\" & more\nsecond line";
+  result.finding = {Finding::Kind::stray_access, Finding::Stage::compile};
   result.standing = Standing::known_failure;
   result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
   result.is_claim = result.may_hang = result.thin_air = true;

@@ -144,7 +144,8 @@ struct Statement : std::variant<Assign, Access, Barrier, If, Loop, Call, Jump, D
 };
 
 struct Shader {
-  Stage stage = Stage::compute;
+  ShaderStage stage = ShaderStage::compute;
+  MemoryModel memory_model = MemoryModel::vulkan;
   bool glsl450 = false;  // the memory model, if it is not Vulkan's
   std::uint32_t workgroup_size = 1;
   std::uint32_t bindings = 0;

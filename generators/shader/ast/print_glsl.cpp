@@ -108,7 +108,7 @@ class GlslPrinter {
       text += fmt::format("#extension {} : require\n", extension);
     }
     text += '\n';
-    if (shader_.stage == Stage::compute) {
+    if (shader_.stage == ShaderStage::compute) {
       text += fmt::format("layout(local_size_x = {}) in;\n", shader_.workgroup_size);
     }
     for (const std::string& declaration : declarations_) text += declaration + '\n';
@@ -337,7 +337,8 @@ class GlslPrinter {
 }  // namespace
 
 std::string print_glsl(const Shader& shader) {
-  if (shader.stage == Stage::kernel) throw Unsupported("an OpenCL kernel has no GLSL form");
+  if (shader.memory_model == MemoryModel::opencl)
+    throw Unsupported("an OpenCL kernel has no GLSL form");
   return GlslPrinter(shader).source();
 }
 

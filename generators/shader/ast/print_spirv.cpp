@@ -266,8 +266,9 @@ std::uint32_t spirv_order(Order order) {
 
 std::vector<std::uint32_t> print_spirv(const Shader& shader) {
   SpirvModule module;
-  const auto environment = shader.stage == Stage::kernel ? kernel_environment(shader, module)
-                                                         : vulkan_environment(shader, module);
+  const auto environment = shader.memory_model == MemoryModel::opencl
+                               ? kernel_environment(shader, module)
+                               : vulkan_environment(shader, module);
   return environment->finish(SpirvFunction(shader, module, *environment).define(shader.main, {}));
 }
 

@@ -110,7 +110,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
 
     Words interface = encode_string("main");
     interface.insert(interface.end(), module_.variables().begin(), module_.variables().end());
-    if (shader_.stage == Stage::fragment) {
+    if (shader_.stage == ShaderStage::fragment) {
       encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelFragment, main}, interface);
       encode(module_.preamble, spv::OpExecutionMode, {main, spv::ExecutionModeOriginUpperLeft});
     } else {

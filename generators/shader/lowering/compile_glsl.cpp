@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::size_t spirv_header_words = 5;
 
-ast::Words run_shaderc(const std::string& source, Stage stage) {
+ast::Words run_shaderc(const std::string& source, ShaderStage stage) {
   // glslang builds its symbol tables for the first compiler object, and frees them with the last.
   thread_local const shaderc::Compiler compiler;
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   const auto result = compiler.CompileGlslToSpv(
-      source, stage == Stage::fragment ? shaderc_fragment_shader : shaderc_compute_shader,
+      source, stage == ShaderStage::fragment ? shaderc_fragment_shader : shaderc_compute_shader,
       "test.glsl", options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     throw std::runtime_error("shaderc refused the GLSL made from this test: " +

@@ -73,7 +73,7 @@ Layout::Region& Layout::region_for(const Usage& usage) {
 
 bool Layout::has_vectors(const Region& region) const {
   return test_.spelling.vector_components && region.storage != StorageClass::image &&
-         test_.stage != Stage::kernel;
+         test_.memory_model != MemoryModel::opencl;
 }
 
 bool Layout::needs_result(const Variable& variable) const {
@@ -160,7 +160,7 @@ ast::Block Layout::locate(const ast::Expression& instance,
 ast::ViewId Layout::view(ReferenceId id, Region& region) {
   const Reference& reference = test_.references[index(id)];
   const ast::Space space =
-      space_for(region.storage, reference.physical && test_.stage != Stage::kernel);
+      space_for(region.storage, reference.physical && test_.memory_model != MemoryModel::opencl);
   const bool is_bound = space == ast::Space::buffer || space == ast::Space::image;
   const std::span earlier = std::span(test_.references).first(is_bound ? index(id) : 0);
   const std::size_t alias = std::ranges::count(earlier, reference.location, &Reference::location);

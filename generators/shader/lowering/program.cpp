@@ -26,8 +26,8 @@ void mark_aliases(ast::Shader& shader, const Dispatch& dispatch) {
 }
 
 void validate_module(const Dispatch& dispatch) {
-  spvtools::SpirvTools tools(dispatch.stage == Stage::kernel ? SPV_ENV_OPENCL_2_1
-                                                             : SPV_ENV_VULKAN_1_2);
+  spvtools::SpirvTools tools(dispatch.memory_model == MemoryModel::opencl ? SPV_ENV_OPENCL_2_1
+                                                                          : SPV_ENV_VULKAN_1_2);
   std::string complaint;
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
                                const char* message) { complaint += message; });
@@ -42,8 +42,9 @@ void validate_module(const Dispatch& dispatch) {
 
 Program::Program(const Test& test) {
   shader.stage = dispatch.stage = test.stage;
-  shader.glsl450 = test.spelling.glsl450 && test.stage != Stage::kernel;
-  dispatch.sample_shading = test.stage == Stage::fragment && test.spelling.sample_shading;
+  shader.memory_model = dispatch.memory_model = test.memory_model;
+  shader.glsl450 = test.spelling.glsl450 && test.memory_model != MemoryModel::opencl;
+  dispatch.sample_shading = test.stage == ShaderStage::fragment && test.spelling.sample_shading;
 }
 
 MemoryId Program::add_memory(Memory memory) {

@@ -18,7 +18,7 @@ Seat next_seat(const Test& test, const Thread& thread, const std::vector<Seat>& 
     const Placement& other = test.threads[i].placement;
     const auto [workgroup, subgroup, lane] = taken[i];
     in_new_workgroup.workgroup = std::max(in_new_workgroup.workgroup, workgroup + 1);
-    if (test.stage == Stage::fragment ||
+    if (test.stage == ShaderStage::fragment ||
         share_instance(thread.placement, other, Scope::workgroup)) {
       in_new_subgroup = {workgroup, std::max(in_new_subgroup.subgroup, subgroup + 1)};
     }
@@ -42,7 +42,7 @@ Seating::Seating(const Test& test, std::uint32_t subgroup_size) {
   }
   if (lanes > subgroup_size) {
     throw Unsupported(fmt::format("{} threads share a {}, which has {} invocations", lanes,
-                                  test.stage == Stage::fragment ? "quad" : "subgroup",
+                                  test.stage == ShaderStage::fragment ? "quad" : "subgroup",
                                   subgroup_size));
   }
 }

@@ -113,7 +113,7 @@ std::vector<Instruction> with_common_barriers(const Test& test, const Thread& th
       code.push_back(each);
       continue;
     }
-    if (test.stage == Stage::kernel) {
+    if (test.memory_model == MemoryModel::opencl) {
       throw Unsupported(
           "the work-items of a kernel differ over a barrier, and in OpenCL their own "
           "fences would not synchronise through it");

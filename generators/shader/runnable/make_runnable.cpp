@@ -29,7 +29,7 @@ void refuse_what_needs_the_host(const Test& test) {
 }
 
 void refuse_what_the_stage_lacks(const Test& test, const Thread& thread) {
-  const bool is_fragment = test.stage == Stage::fragment;
+  const bool is_fragment = test.stage == ShaderStage::fragment;
   for (const Instruction& instruction : thread.instructions) {
     if (is_fragment && instruction.opcode == Opcode::control_barrier) {
       throw Unsupported("a fragment shader cannot have a control barrier in uniform control flow");
@@ -60,7 +60,7 @@ Semantics effective_semantics(const Instruction& instruction) {
 void drop_idle_semantics(Test& test) {
   for (Thread& thread : test.threads) {
     for (Instruction& each : thread.instructions) {
-      if (test.stage != Stage::kernel) each.semantics = effective_semantics(each);
+      if (test.memory_model != MemoryModel::opencl) each.semantics = effective_semantics(each);
     }
     std::erase_if(thread.instructions, [](const Instruction& each) {
       return each.opcode == Opcode::memory_barrier && each.semantics.order == Order::relaxed;
@@ -70,18 +70,18 @@ void drop_idle_semantics(Test& test) {
 
 }  // namespace
 
-Test make_runnable(const Test& test) {
+Runnable make_runnable(const Test& test) {
   refuse_what_needs_the_host(test);
   for (const Thread& thread : test.threads) refuse_what_the_stage_lacks(test, thread);
 
   Test runnable = test;
   drop_idle_semantics(runnable);
-  choose_storage_classes(runnable);
+  std::vector<std::string> changes = choose_storage_classes(runnable);
   unroll_around_control_barriers(runnable);
   align_control_barriers(runnable);
   guard_assumptions(runnable);
   refuse_spins_within_a_subgroup(runnable);
-  return runnable;
+  return {std::move(runnable), std::move(changes)};
 }
 
 }  // namespace litmus::generators

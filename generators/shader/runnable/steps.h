@@ -6,7 +6,7 @@
 namespace litmus::generators {
 
 // Renames the storage classes, if a shader cannot share one of them as the test does.
-void choose_storage_classes(Test& test);
+std::vector<std::string> choose_storage_classes(Test& test);
 
 // Leaves no jump that crosses a control barrier.
 void unroll_around_control_barriers(Test& test);

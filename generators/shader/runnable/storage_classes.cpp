@@ -25,8 +25,9 @@ bool can_hold(const Test& test, const Usage& usage, StorageClass storage) {
   switch (storage) {
     case StorageClass::buffer: return true;
     case StorageClass::workgroup:
-      return test.stage != Stage::fragment && std::ranges::all_of(usage.threads, is_beside_first);
-    case StorageClass::image: return test.stage != Stage::kernel;
+      return test.stage != ShaderStage::fragment &&
+             std::ranges::all_of(usage.threads, is_beside_first);
+    case StorageClass::image: return test.memory_model != MemoryModel::opencl;
     case StorageClass::output: break;
   }
   return false;
@@ -81,7 +82,7 @@ void rename(Instruction& instruction, const Renaming& renaming) {
 
 }  // namespace
 
-void choose_storage_classes(Test& test) {
+std::vector<std::string> choose_storage_classes(Test& test) {
   const std::vector<Usage> usages = location_usage(test);
   StorageClasses accessed;
   for (const Usage& usage : usages) {
@@ -102,13 +103,15 @@ void choose_storage_classes(Test& test) {
     if ((*renaming)[index(storage)] != StorageClass::buffer) reference.physical = false;
   }
 
+  std::vector<std::string> changes;
   constexpr const char* names[] = {"buffers", "workgroup memory", "images"};
   for (const StorageClass each : no_renaming) {
     const StorageClass now = (*renaming)[index(each)];
     if (now == each || !accessed.contains(each)) continue;
-    test.comments.push_back(
+    changes.push_back(
         fmt::format("sc{} runs as {} (sc{})", index(each), names[index(now)], index(now)));
   }
+  return changes;
 }
 
 }  // namespace litmus::generators

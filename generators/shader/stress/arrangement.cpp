@@ -117,7 +117,7 @@ void deal_posts(const Arrangement& arrangement, std::mt19937_64& random,
 
 Arrangement arrange(const Test& test, const Seating& seating, std::uint32_t results,
                     const Stress& wish, const Capacity& capacity) {
-  Arrangement arrangement{wish, test.stage == Stage::fragment, seating.workgroups,
+  Arrangement arrangement{wish, test.stage == ShaderStage::fragment, seating.workgroups,
                           seating.subgroups, seating.lanes};
   Stress& stress = arrangement.stress;
   const Footprint footprint = Layout::footprint(test, stress.stride);

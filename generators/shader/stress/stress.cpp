@@ -27,7 +27,7 @@ class StressFrame {
               const Stress& wish, const Capacity& capacity)
       : test_(test),
         order_(order),
-        seating_(test, test.stage == Stage::fragment ? quad_lanes : capacity.subgroup_size),
+        seating_(test, test.stage == ShaderStage::fragment ? quad_lanes : capacity.subgroup_size),
         arrangement_(arrange(test, seating_, observed.size(), wish, capacity)),
         stress_(arrangement_.stress),
         tables_(arrangement_),
@@ -276,7 +276,8 @@ class StressFrame {
 StressDispatch emit_stress(const Test& runnable, std::span<const Variable> observed,
                            const RoleOrder& order, const Stress& stress, const Capacity& capacity,
                            Route route) {
-  if (runnable.stage == Stage::kernel) throw Unsupported("a Vulkan device cannot run OpenCL");
+  if (runnable.memory_model == MemoryModel::opencl)
+    throw Unsupported("a Vulkan device cannot run OpenCL");
   return StressFrame(runnable, observed, order, stress, capacity).assemble(route);
 }
 

@@ -215,7 +215,7 @@ Family fragment_family() {
   };
   return {
       .name = "fragment",
-      .stage = Stage::fragment,
+      .stage = ShaderStage::fragment,
       .axes = {shape_axis_of(critical_cycles(), "frag_", is_smallest),
                place_axis({Place::same_subgroup, Place::cross_workgroup}),
                scope_axis({Scope::subgroup, Scope::queue_family, Scope::device}, scope_fits_place),
@@ -270,7 +270,7 @@ Family opencl_family() {
   };
   return {
       .name = "opencl",
-      .stage = Stage::kernel,
+      .memory_model = MemoryModel::opencl,
       .axes = {shape_axis_of(critical_cycles(), "cl_", is_classic),
                place_axis({Place::same_workgroup, Place::cross_workgroup, Place::first_apart},
                           place_fits<cycle_threads>),

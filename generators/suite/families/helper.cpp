@@ -118,7 +118,7 @@ double helper_share(const Choice& choice) {
 Family helper_family() {
   return {
       .name = "helper",
-      .stage = Stage::fragment,
+      .stage = ShaderStage::fragment,
       .axes = {shape_axis({"helper_store", "helper_rmw", "helper_counter", "helper_quad"}),
                place_axis({Place::same_subgroup}),
                helper_axis({Helper::from_start, Helper::demoted, Helper::demoted_late,

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "harness/mesa/control_stream.h"
+#include "harness/compile/mesa/control_stream.h"
 #include "tests/fuzz/targets/target.h"
 
 namespace litmus::fuzz {

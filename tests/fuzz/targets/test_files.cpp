@@ -30,7 +30,7 @@ Input emit_shader(std::string_view input) {
   const std::optional<Test> test = parsed<parse_litmus>(input);
   if (!test) return Input::refused;
   try {
-    const Test runnable = generators::make_runnable(*test);
+    const Test runnable = generators::make_runnable(*test).test;
     generators::emit_dispatch(runnable, observed_variables(*test),
                               generators::role_orders(runnable).front(), generators::Route::spirv);
   } catch (const generators::Unsupported&) {

@@ -24,7 +24,7 @@ using ::testing::Not;
 using testing::test_of;
 
 Dispatch dispatch_of(const litmus::Test& test, Route route = Route::spirv) {
-  const litmus::Test runnable = make_runnable(test);
+  const litmus::Test runnable = make_runnable(test).test;
   return emit_dispatch(runnable, observed_variables(runnable), role_orders(runnable).back(), route);
 }
 
@@ -36,7 +36,7 @@ std::string disassembly_of(const litmus::Test& test, Route route = Route::spirv)
 
 // On one line, with single spaces.
 std::string glsl_of(const litmus::Test& test) {
-  const litmus::Test runnable = make_runnable(test);
+  const litmus::Test runnable = make_runnable(test).test;
   std::string text = emit_glsl(runnable, named_variables(runnable), role_orders(runnable).back());
   std::ranges::replace(text, '\n', ' ');
   text.erase(

@@ -72,8 +72,9 @@ class ProgramHasher {
     hash_ = 0;
     seen_.clear();
     const Spelling& spelling = test_.spelling;
-    add(test_.stage, spelling.opaque_addresses, spelling.read_only_loads,
-        spelling.write_only_stores, spelling.vector_components, spelling.sample_shading);
+    add(index(test_.stage) + 2 * index(test_.memory_model), spelling.opaque_addresses,
+        spelling.read_only_loads, spelling.write_only_stores, spelling.vector_components,
+        spelling.sample_shading);
     if (spelling.glsl450) add(true);
     for (const std::size_t number : order) {
       const Thread& thread = test_.threads[number];
@@ -140,10 +141,11 @@ std::string fault_under_model(const Generated& generated) {
 std::string fault_under_environment(const Test& test) {
   for (const Thread& thread : test.threads) {
     for (const Instruction& instruction : thread.instructions) {
-      if (test.stage == Stage::fragment && instruction.scope == Scope::workgroup) {
+      if (test.stage == ShaderStage::fragment && instruction.scope == Scope::workgroup) {
         return "workgroup scope in a fragment shader";
       }
-      std::string fault = test.stage == Stage::kernel ? "" : fault_in_semantics(instruction);
+      std::string fault =
+          test.memory_model == MemoryModel::opencl ? "" : fault_in_semantics(instruction);
       if (!fault.empty()) return fault;
     }
     for (const Thread& other : test.threads) {

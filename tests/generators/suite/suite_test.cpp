@@ -153,7 +153,7 @@ class PairCover {
         for (std::size_t above = 0; above < depth; ++above) covered_[pair(above, depth)] = 1;
       }
     });
-    can_complete({.stage = family.stage}, 0);
+    can_complete({.stage = family.stage, .memory_model = family.memory_model}, 0);
   }
 
   const Names& uncovered() const { return uncovered_; }

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "generators/shader/emit.h"
-#include "harness/process/through.h"
 #include "harness/process/worker.h"
+#include "harness/transform/through.h"
 #include "tests/harness/process/tools.h"
 
 namespace litmus::process {

@@ -97,7 +97,7 @@ TEST_F(SoftwareDevices, EachRunStartsFromTheInputsInEveryKindOfMemory) {
 
 // Covered lanes count themselves. Lane 3 then demotes, and the rest count again.
 TEST_F(SoftwareDevices, QuadsHaveJustTheStatedCoverage) {
-  Dispatch dispatch{.stage = Stage::fragment,
+  Dispatch dispatch{.stage = ShaderStage::fragment,
                     .spirv = glslc("frag", R"(
         layout(binding = 0) buffer A { uint counts[]; };
         void main() {

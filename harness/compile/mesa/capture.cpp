@@ -1,0 +1,93 @@
+// The worker: dispatches through Vulkan, and reads the launch back from what was submitted.
+#include "harness/compile/mesa/capture.h"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <optional>
+
+#include "compiler/agx/encoding.h"
+#include "harness/compile/mesa/kernel_tap.h"
+#include "harness/compile/mesa/launch_memory.h"
+#include "harness/compile/mesa/mesa_compiler.h"
+
+namespace litmus::mesa {
+namespace {
+
+using process::Message;
+
+constexpr std::chrono::seconds submit_limit{10};
+
+std::int64_t cpu_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+class Capturer {
+ public:
+  explicit Capturer(const std::string& driver_library) : device_(driver_library) {
+    // A queue shows that this is Honeykrisp, and that the tap hears it.
+    tap_.take_commands();
+  }
+
+  Message answer(Message& request) {
+    if (request.take<Request>() == Request::describe) return Message::of(device_.info());
+    const auto dispatch = request.take<generators::Dispatch>();
+
+    const std::int64_t start = cpu_nanoseconds();
+    std::optional<vulkan::Pipeline> pipeline(std::in_place, device_, dispatch,
+                                             vulkan::Copies::none);
+    pipeline->run(submit_limit);
+    const std::int64_t submitted = cpu_nanoseconds();
+    Message reply = Message::of(capture(dispatch, *pipeline));
+    const std::int64_t captured = cpu_nanoseconds();
+    pipeline.reset();
+    reply.put<std::int64_t>(submitted - start + cpu_nanoseconds() - captured);
+    return reply;
+  }
+
+ private:
+  harness::Executable capture(const generators::Dispatch& dispatch,
+                              const vulkan::Pipeline& pipeline) {
+    std::vector<std::uint64_t> addresses;
+    addresses.reserve(dispatch.memories.size());
+    for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
+      addresses.push_back(pipeline.address(generators::MemoryId{i}));
+    }
+    agx::Launch launch = only_launch();
+    launch.soft_faults = true;  // as the tap told the driver
+    return with_memory(std::move(launch), tap_, dispatch, addresses);
+  }
+
+  agx::Launch only_launch() {
+    std::vector<agx::Launch> launches;
+    for (const ComputeCommand& command : tap_.take_commands()) {
+      for (agx::Launch& launch : read_launches(tap_, command)) {
+        launches.push_back(std::move(launch));
+      }
+    }
+    if (launches.size() > 1) {
+      throw std::runtime_error(
+          fmt::format("Mesa submitted {} launches for one dispatch", launches.size()));
+    }
+    // The driver launches nothing for a shader that it has optimised away.
+    if (launches.empty()) agx::encode({.op = agx::Op::stop}, launches.emplace_back().main);
+    return std::move(launches.front());
+  }
+
+  KernelTap tap_;  // first, to hear the device open
+  vulkan::Device device_;
+};
+
+process::Handler start_capturing(std::span<const std::string> arguments) {
+  return [capturer = std::make_shared<Capturer>(arguments.front())](Message& request) {
+    return capturer->answer(request);
+  };
+}
+
+}  // namespace
+
+const process::Role capture_role{"mesa", start_capturing};
+
+}  // namespace litmus::mesa

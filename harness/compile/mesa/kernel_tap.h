@@ -1,0 +1,49 @@
+// Listens to what the driver tells the kernel, by standing between it and ioctl(). It also tells
+// the driver that the GPU has soft faults, as a real M1's kernel does and the shim does not.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "harness/compile/mesa/control_stream.h"
+#include "harness/compile/mesa/gpu_memory.h"
+
+namespace litmus::mesa {
+
+// Make it before the driver is opened. A process has one at a time, as it has one ioctl().
+class KernelTap final : public GpuMemory {
+ public:
+  KernelTap();
+  KernelTap(const KernelTap&) = delete;
+  KernelTap& operator=(const KernelTap&) = delete;
+  ~KernelTap() override;
+
+  // Called with each request that succeeded.
+  void observe(int descriptor, unsigned long request, const void* argument);
+
+  // The compute commands submitted since the last call. Throws if the driver went round the tap.
+  std::vector<ComputeCommand> take_commands();
+
+  std::span<const std::uint8_t> from(agx::Address address) override;
+
+ private:
+  struct Binding {
+    std::uint32_t handle = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::uint8_t* object = nullptr;  // mapped on first use, up to the binding's end
+  };
+
+  void report_soft_faults(const void* argument);
+  void observe_binds(const void* argument);
+  void observe_submit(const void* argument);
+  void unbind(agx::Address start, std::uint64_t size);
+
+  int descriptor_ = -1;
+  bool reported_soft_faults_ = false;
+  agx::Address code_base_ = 0;
+  std::map<agx::Address, Binding> bindings_;
+  std::vector<ComputeCommand> commands_;
+};
+
+}  // namespace litmus::mesa

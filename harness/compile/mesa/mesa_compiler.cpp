@@ -1,0 +1,53 @@
+#include "harness/compile/mesa/mesa_compiler.h"
+
+#include <fmt/core.h>
+
+#include "harness/compile/mesa/capture.h"
+#include "harness/compile/mesa/locate.h"
+
+namespace litmus::mesa {
+namespace {
+
+using process::Message;
+
+// A compile takes milliseconds. This leaves room for a debug build on a busy machine.
+constexpr std::chrono::seconds driver_limit{30};
+
+}  // namespace
+
+MesaCompiler::MesaCompiler(const std::string& folder) {
+  std::string first_problem;
+  for (const auto& [driver, runtime] : installations(folder)) {
+    try {
+      workers_ = std::make_unique<process::WorkerPool>(capture_role, std::vector{driver}, runtime);
+      device_ =
+          workers_->ask(Message::of(Request::describe), driver_limit).take<vulkan::DeviceInfo>();
+      info_ = {.device = "interp",
+               .compiler = "mesa",
+               .driver_version = device_.driver_version,
+               .driver_path = driver,
+               .chains = device_.features.chains};
+      return;
+    } catch (const std::runtime_error& problem) {
+      if (first_problem.empty()) {
+        first_problem = fmt::format("cannot load {}: {}", driver, problem.what());
+      }
+    }
+  }
+  throw harness::Unavailable(first_problem);
+}
+
+Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,
+                                                std::string* driver_output) {
+  if (dispatch.stage == ShaderStage::fragment) {
+    return unsupported(Finding::Stage::compile, "fragment shaders are not captured from Mesa");
+  }
+  vulkan::require_support(device_, dispatch);
+  Message reply =
+      workers_->ask(Message::of(Request::compile, dispatch), driver_limit, driver_output);
+  harness::Compiled compiled{reply.take<harness::Executable>()};
+  nanoseconds_in_driver_ += reply.take<std::int64_t>();
+  return compiled;
+}
+
+}  // namespace litmus::mesa

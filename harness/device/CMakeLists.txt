@@ -1,2 +1,0 @@
-litmus_library(litmus_device FOLDERS . USES litmus_vulkan litmus_process litmus_shader
-  nlohmann_json::nlohmann_json)

@@ -1,0 +1,37 @@
+// A runnable test as the modules that one executor needs.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "generators/shader/stress/stress.h"
+#include "litmus/finding.h"
+
+namespace litmus::harness {
+
+// How a device wants its instances arranged.
+struct Frame {
+  generators::Stress stress;
+  generators::Capacity capacity;
+  std::uint64_t seed = 0;
+};
+
+struct Module {
+  generators::Dispatch dispatch;
+  std::optional<generators::StressPlan> stress;  // none if it runs the test once
+  std::uint32_t role_order = 1;
+  std::uint32_t role_orders = 1;  // which share a device's time
+  bool is_transformed = false;    // a tool wrote it
+};
+
+// Without a frame, one instance in each order of the test's roles. With one, many instances in each
+// of a few orders.
+Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Variable> observed,
+                                     generators::Route route, const std::optional<Frame>& frame);
+
+// The module that `litmus compile --order` shows, and that the model can judge.
+Result<Module> emit_one(const Test& runnable, std::span<const Variable> observed,
+                        generators::Route route, std::uint32_t role_order);
+
+}  // namespace litmus::harness

@@ -1,0 +1,153 @@
+#include "harness/execute/device/sampling.h"
+
+#include <algorithm>
+#include <memory>
+#include <random>
+#include <stdexcept>
+
+#include "harness/vulkan/members.h"
+#include "harness/vulkan/pipeline.h"
+
+template <>
+struct litmus::process::Members<litmus::generators::StressPlan> {
+  static auto of(auto& plan) {
+    auto& [arrangement, schedule, token, observed, marks, gave_up] = plan;
+    return std::tie(arrangement, schedule, token, observed, marks, gave_up);
+  }
+};
+
+namespace litmus::device {
+namespace {
+
+using process::Clock;
+using process::Message;
+enum class Request : std::uint8_t { open, sample };
+using Counts = std::vector<std::pair<State, std::uint64_t>>;
+
+// A software driver compiles during the first dispatch.
+constexpr std::chrono::seconds dispatch_limit{20};
+constexpr std::chrono::seconds compile_limit{20};
+// Far more than any test allows, so a histogram that is this large has already failed.
+constexpr std::size_t most_outcomes = 100'000;
+
+class ColumnReader {
+ public:
+  ColumnReader(const vulkan::Pipeline& pipeline, const generators::Column& column)
+      : words_(pipeline.output(column.first.memory).subspan(column.first.word)),
+        pitch_(column.pitch) {}
+
+  std::uint32_t operator[](std::size_t instance) const { return words_[instance * pitch_]; }
+
+ private:
+  std::span<const std::uint32_t> words_;
+  std::size_t pitch_;
+};
+
+// Memory is reused between tests and between processes, so a token never comes from the seed. Its
+// top bit keeps it apart from the small numbers that tests and schedules leave behind.
+std::uint32_t fresh_token(std::random_device& entropy) { return entropy() | 1U << 31; }
+
+// Nothing of an instance is believed until all its marks hold this dispatch's token.
+void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPlan& plan,
+                    std::uint32_t token, Sample& sample) {
+  const auto readers = [&](const std::vector<generators::Column>& columns) {
+    std::vector<ColumnReader> result;
+    result.reserve(columns.size());
+    for (const generators::Column& column : columns) result.emplace_back(pipeline, column);
+    return result;
+  };
+  const std::vector<ColumnReader> observed = readers(plan.observed);
+  const std::vector<ColumnReader> marks = readers(plan.marks);
+  const ColumnReader gave_up(pipeline, plan.gave_up);
+
+  State state(observed.size());
+  bool ran = false;
+  for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
+    const auto marked =
+        std::ranges::count(marks, token, [i](const ColumnReader& mark) { return mark[i]; });
+    ran |= marked != 0;
+    if (marked != std::ssize(marks)) {
+      ++sample.unfinished;
+    } else if (gave_up[i]) {
+      ++sample.gave_up;
+    } else {
+      for (std::size_t v = 0; v < state.size(); ++v) state[v] = static_cast<Value>(observed[v][i]);
+      ++sample.histogram[state];
+    }
+  }
+  if (!ran) {
+    throw std::runtime_error(
+        "the dispatch did not run: the driver reported it done, but no invocation wrote its token "
+        "back");
+  }
+}
+
+Message take_sample(vulkan::Device& device, Message& request) {
+  vulkan::Pipeline pipeline(device, request.take<generators::Dispatch>());
+  const auto plan = request.take<generators::StressPlan>();
+  const auto time = request.take<std::chrono::milliseconds>();
+  std::mt19937_64 seeds(request.take<std::uint64_t>());
+  std::random_device entropy;
+
+  Sample sample;
+  const auto run_once = [&] {
+    generators::write_schedule(plan.arrangement, seeds(), pipeline.input(plan.schedule));
+    const std::uint32_t token = fresh_token(entropy);
+    pipeline.input(plan.token.memory)[plan.token.word] = token;
+    pipeline.run(dispatch_limit);
+    count_outcomes(pipeline, plan, token, sample);
+  };
+  run_once();
+  const Clock::time_point start = Clock::now();
+  unsigned timed = 0;
+  do {
+    run_once();
+    ++timed;
+  } while (Clock::now() - start < time && sample.histogram.size() < most_outcomes);
+  if (sample.histogram.empty() && sample.gave_up == 0) {
+    throw std::runtime_error(
+        "no instance ran with all its threads in their stated places: the driver's subgroups are "
+        "not of the size that it reports, or only a part of each dispatch ran");
+  }
+  // The first dispatch may have compiled, so it is taken to have lasted as long as the others.
+  const auto elapsed = std::chrono::duration<double>(Clock::now() - start) * (timed + 1) / timed;
+  return Message::of(Counts(sample.histogram.begin(), sample.histogram.end()), sample.gave_up,
+                     sample.unfinished, elapsed.count());
+}
+
+process::Handler start_sampling(std::span<const std::string> arguments) {
+  auto device = std::make_shared<vulkan::Device>(std::stoul(arguments.front()));
+  return [device](Message& request) {
+    return request.take<Request>() == Request::open ? Message() : take_sample(*device, request);
+  };
+}
+
+}  // namespace
+
+const process::Role sampling_role{"device", start_sampling};
+
+Sample& Sample::operator+=(const Sample& other) {
+  for (const auto& [state, count] : other.histogram) histogram[state] += count;
+  gave_up += other.gave_up;
+  unfinished += other.unfinished;
+  seconds += other.seconds;
+  return *this;
+}
+
+void open_device_in(process::WorkerPool& workers) {
+  workers.ask(Message::of(Request::open), compile_limit);
+}
+
+Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
+                 std::chrono::milliseconds time, std::uint64_t seed) {
+  Message reply =
+      workers.ask(Message::of(Request::sample, shader.dispatch, shader.plan, time, seed),
+                  compile_limit + time + 2 * dispatch_limit);
+  const auto counts = reply.take<Counts>();
+  return {.histogram = {counts.begin(), counts.end()},
+          .gave_up = reply.take<std::uint64_t>(),
+          .unfinished = reply.take<std::uint64_t>(),
+          .seconds = reply.take<double>()};
+}
+
+}  // namespace litmus::device

@@ -1,0 +1,31 @@
+// An executor sees code and memory, and reports what it saw. It never learns what is allowed.
+#pragma once
+
+#include <optional>
+
+#include "harness/compile/compiler.h"
+#include "harness/emit/emit.h"
+#include "litmus/variables.h"
+
+namespace litmus::harness {
+
+struct Observation {
+  Histogram histogram;
+  std::uint64_t discarded = 0;   // executions that the histogram leaves out, since they did not end
+  std::optional<Finding> fault;  // in the code itself
+};
+
+// Called from every job's thread at once.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // None if it sees every execution of one instance. With one, it samples many.
+  virtual std::optional<Frame> frame() const { return std::nullopt; }
+  virtual Result<Observation> execute(const Module& module,
+                                      const std::optional<Executable>& code) = 0;
+  // How a state that it saw was reached; empty if it cannot say.
+  virtual Trace trace_to(const Executable& /*code*/, const State& /*state*/) const { return {}; }
+};
+
+}  // namespace litmus::harness

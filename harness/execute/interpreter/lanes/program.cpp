@@ -1,0 +1,103 @@
+#include "harness/execute/interpreter/lanes/program.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "harness/execute/interpreter/explore.h"
+
+namespace litmus::interpreter {
+namespace {
+
+using agx::Op;
+
+unsigned dest_registers(const agx::Instruction& instruction) {
+  const Op op = instruction.op;
+  const bool is_vector = op == Op::load || op == Op::local_load || op == Op::image_load;
+  return is_vector ? std::popcount(instruction.mask) : 1;
+}
+
+unsigned source_registers(const agx::Instruction& instruction, unsigned source) {
+  switch (instruction.op) {
+    case Op::store:
+    case Op::local_store: return source == 2 ? std::popcount(instruction.mask) : 1;
+    case Op::uniform_store: return std::popcount(instruction.mask);
+    case Op::atomic:
+    case Op::local_atomic:
+      return source == 2 && instruction.atomic == agx::AtomicOp::compare_exchange ? 2 : 1;
+    // Of the four colour registers, a one-channel image takes only the first.
+    case Op::image_load:
+    case Op::image_write: return source == 2 ? 2 : 1;
+    default: return 1;
+  }
+}
+
+}  // namespace
+
+Program::Program(std::span<const std::uint8_t> code, std::string name)
+    : code_(code), name_(std::move(name)) {
+  const std::vector<agx::Decoded> decoded = agx::decode_program(code);
+  lines_.reserve(decoded.size());
+  for (const agx::Decoded& next : decoded) {
+    Line& line = lines_.emplace_back(Line{next});
+    const auto mark = [&](RegisterSet& set, const agx::Operand& operand, unsigned count) {
+      const unsigned end = operand.value + count * agx::halves(operand.width);
+      if (end > agx::register_halves) not_modelled(line, "a register past the last");
+      for (unsigned half = operand.value; half < end; ++half) set[half] = true;
+      register_halves_ = std::max(register_halves_, end);
+    };
+    const agx::Instruction& instruction = line.instruction;
+    if (instruction.dest.is_register()) {
+      mark(line.written, instruction.dest, dest_registers(instruction));
+    }
+    line.touched = line.written;
+    for (unsigned s = 0; s < instruction.src.size(); ++s) {
+      if (!instruction.src[s].is_register()) continue;
+      mark(line.touched, instruction.src[s], source_registers(instruction, s));
+    }
+    has_loop_ |= is_jump(instruction.op) && instruction.target <= 0;
+  }
+}
+
+std::uint32_t Program::end_offset() const {
+  return lines_.empty() ? 0 : lines_.back().offset + lines_.back().size;
+}
+
+unsigned Program::target_of(const Line& jump) const {
+  const std::int64_t offset = std::int64_t{jump.offset} + jump.instruction.target;
+  if (offset >= end_offset()) ran_off_the_end();
+  const auto target = std::partition_point(
+      lines_.begin(), lines_.end(), [offset](const Line& line) { return line.offset < offset; });
+  if (target == lines_.end() || target->offset != offset) {
+    not_modelled(jump, "a jump to where no instruction starts");
+  }
+  return target - lines_.begin();
+}
+
+std::string Program::describe(std::uint32_t offset) const {
+  constexpr std::size_t shown_of_unknown = 12;
+  const auto decoded = agx::decode(code_, offset);
+  const auto rest = code_.subspan(offset);
+  const auto bytes = rest.first(decoded ? decoded->size : std::min(rest.size(), shown_of_unknown));
+  return fmt::format("{} ({:02x}) at offset {:#x} of the {}",
+                     decoded ? "`" + agx::print(decoded->instruction) + "`" : "unknown instruction",
+                     fmt::join(bytes, ""), offset, name_);
+}
+
+std::string Program::text_at(std::uint32_t offset) const {
+  return agx::print(agx::decode(code_, offset)->instruction);
+}
+
+void Program::not_modelled(const Line& line, std::string_view what) const {
+  throw Undecided(
+      fmt::format("{}: the interpreter does not model {}", describe(line.offset), what));
+}
+
+void Program::ran_off_the_end() const {
+  if (end_offset() == code_.size()) throw Undecided(fmt::format("the {} has no `stop`", name_));
+  throw Undecided(describe(end_offset()));
+}
+
+}  // namespace litmus::interpreter

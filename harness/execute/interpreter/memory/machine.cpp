@@ -1,0 +1,214 @@
+#include "harness/execute/interpreter/memory/machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace litmus::interpreter {
+
+Machine::Machine(Environment& environment, Reductions reductions)
+    : reductions_(reductions),
+      grid_(environment.grid),
+      program_(environment.launch.main, "program"),
+      words_(environment, reductions),
+      paths_(program_, environment, words_),
+      views_(grid_),
+      memory_(paths_, words_, views_) {}
+
+State Machine::start() {
+  words_.classify();
+  State state;
+  state.groups.reserve(grid_.groups());
+  for (unsigned group = 0; group < grid_.groups(); ++group) {
+    state.groups.push_back({.at = paths_.first(group)});
+  }
+  memory_.initialise(state);
+  return state;
+}
+
+// A fence is put off past whatever no other group can see. Neighbouring fences then become one, and
+// one that nothing follows costs nothing.
+bool Machine::needs_fence_first(const State& state, unsigned group, const Event& event) const {
+  if (reductions_ == Reductions::off) return true;
+  switch (event.kind) {
+    case Event::Kind::access: return words_[event.word].shared;
+    case Event::Kind::wait:
+      return std::any_of(
+          state.in_flight.begin(), state.in_flight.end(), [&](const InFlight& entry) {
+            return entry.group == group && !entry.waited && paths_[entry.event].slot == event.slot;
+          });
+    case Event::Kind::rendezvous:
+    case Event::Kind::loop: return true;
+    // What a last fence publishes may be what lets another group's spin end.
+    case Event::Kind::stop: return program_.has_loop();
+    default: return false;
+  }
+}
+
+template <typename Predicate>
+Readiness Machine::once_performed(const State& state, unsigned group, Move move,
+                                  Predicate needed) const {
+  for (std::size_t index = 0; index < state.in_flight.size(); ++index) {
+    const InFlight& entry = state.in_flight[index];
+    if (entry.group == group && !entry.performed && needed(entry)) return {Move::none, index};
+  }
+  return {move};
+}
+
+bool Machine::has_arrived(const State& state, unsigned group) const {
+  const GroupState& own = state.groups[group];
+  return !own.stopped() && own.owed_fence == EventId::none &&
+         paths_[own.at].kind == Event::Kind::rendezvous;
+}
+
+Readiness Machine::readiness(const State& state, unsigned group) const {
+  const auto all = [](const InFlight&) { return true; };
+  const GroupState& own = state.groups[group];
+  if (own.stopped()) return once_performed(state, group, Move::none, all);
+
+  const Event& event = paths_[own.at];
+  if (own.owed_fence != EventId::none && needs_fence_first(state, group, event)) {
+    return once_performed(state, group, Move::fence,
+                          [](const InFlight& entry) { return entry.waited; });
+  }
+  switch (event.kind) {
+    case Event::Kind::access:
+      return {event.access.in_threadgroup_memory && words_[event.word].shared
+                  ? Move::shared_threadgroup_access
+                  : Move::unseen};
+    // Unlike a wait, the image words hold the group up: a read issued after them must not miss.
+    case Event::Kind::wait:
+      return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
+        return event.slot == image_write_slot && paths_[entry.event].slot == image_write_slot;
+      });
+    case Event::Kind::need:
+      return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
+        return paths_[entry.event].ticket == event.ticket;
+      });
+    // Otherwise a spin could go on for ever over a store of its own that never happens.
+    case Event::Kind::loop:
+      return once_performed(state, group, event.repeats ? Move::repeat : Move::unseen, all);
+    case Event::Kind::rendezvous:
+      if (grid_.index_in_threadgroup(group) != 0) return {};
+      for (const unsigned sibling : Members(grid_.siblings(group))) {
+        if (!has_arrived(state, sibling)) return {};
+        if (paths_[state.groups[sibling].at].offset != event.offset) return {};
+      }
+      return {Move::rendezvous};
+    case Event::Kind::fault: return {};
+    default: return {Move::unseen};
+  }
+}
+
+GroupSet Machine::move(State& state, unsigned group, Move move) {
+  if (move == Move::fence) {
+    const EventId fence = std::exchange(state.groups[group].owed_fence, EventId::none);
+    views_.fence(state, group, paths_[fence].scope);
+    note(state, group, fence);
+  } else if (move == Move::rendezvous) {
+    note(state, group, state.groups[group].at);
+    for (const unsigned sibling : Members(grid_.siblings(group))) {
+      views_.pass_rendezvous(state, sibling);
+      state.groups[sibling].at = after(state.groups[sibling].at);
+    }
+    return grid_.siblings(group);
+  } else {
+    pass_event(state, group);
+  }
+  return only(group);
+}
+
+void Machine::pass_event(State& state, unsigned group) {
+  GroupState& own = state.groups[group];
+  const Event& event = paths_[own.at];
+  switch (event.kind) {
+    case Event::Kind::access:
+      if (const auto effect = memory_.issue(state, group, own.at))
+        note(state, group, own.at, *effect);
+      break;
+    case Event::Kind::wait: memory_.wait(state, group, event.slot); break;
+    case Event::Kind::fence:
+      if (own.owed_fence == EventId::none || event.scope > paths_[own.owed_fence].scope) {
+        own.owed_fence = own.at;
+      }
+      break;
+    case Event::Kind::need:
+      memory_.take_values(state, group, event.ticket, values_);
+      own.at = paths_.resume(own.at, values_);
+      return;
+    case Event::Kind::loop:
+      note(state, group, own.at);
+      own.at = paths_.resume(own.at, {});
+      return;
+    default: return stop(state, group);
+  }
+  own.at = after(own.at);
+}
+
+void Machine::stop(State& state, unsigned group) {
+  const EventId unneeded_fence = std::exchange(state.groups[group], {}).owed_fence;
+  if (unneeded_fence != EventId::none) note(state, group, unneeded_fence);
+  memory_.retire(state, group);
+}
+
+void Machine::forget_useless(State& state) const {
+  GroupSet running = 0;
+  for (unsigned group = 0; group < state.groups.size(); ++group) {
+    if (!state.groups[group].stopped()) running |= only(group);
+  }
+  for (const WordId word : words_.columns()) views_.forget_useless(state, words_[word], running);
+}
+
+void Machine::perform(State& state, std::size_t index, Position chosen) {
+  const InFlight entry = state.in_flight[index];
+  const Effect effect = memory_.perform(state, index, chosen);
+  if (log_ != nullptr)
+    log_->push_back({.group = entry.group, .event = entry.event, .effect = effect});
+}
+
+void Machine::note(const State& state, unsigned group, EventId event, Effect effect) {
+  if (log_ == nullptr) return;
+  const GroupState& own = state.groups[group];
+  const auto timing = own.stopped()                     ? Happening::Timing::after_everything
+                      : own.owed_fence != EventId::none ? Happening::Timing::ahead_of_its_fence
+                                                        : Happening::Timing::in_order;
+  const bool has_unwaited =
+      std::any_of(state.in_flight.begin(), state.in_flight.end(),
+                  [group](const InFlight& entry) { return entry.group == group && !entry.waited; });
+  log_->push_back({group, event, timing, effect, has_unwaited});
+}
+
+bool Machine::has_ended(const State& state) {
+  return state.in_flight.empty() &&
+         std::all_of(state.groups.begin(), state.groups.end(),
+                     [](const GroupState& own) { return own.stopped(); });
+}
+
+std::optional<Finding> Machine::fault(const State& state) const {
+  for (unsigned group = 0; group < state.groups.size(); ++group) {
+    if (state.groups[group].stopped()) continue;
+    const Event& event = paths_[state.groups[group].at];
+    if (event.kind == Event::Kind::fault) {
+      Finding fault = paths_.fault(state.groups[group].at);
+      fault.what += ", in " + grid_.describe(group);
+      return fault;
+    }
+    if (event.kind != Event::Kind::rendezvous) continue;
+    for (const unsigned sibling : Members(grid_.siblings(group))) {
+      const bool stopped = state.groups[sibling].stopped();
+      const Event* other = stopped ? nullptr : &paths_[state.groups[sibling].at];
+      if (!stopped && (other->kind != event.kind || other->offset == event.offset)) continue;
+      return Finding{
+          .kind = Finding::Kind::divergent_barrier,
+          .what = fmt::format(
+              "divergent barrier, a deadlock: {} waits at {}, but SIMD-group {} {}",
+              grid_.describe(group), program_.describe(event.offset),
+              grid_.index_in_threadgroup(sibling),
+              stopped ? "has stopped" : fmt::format("waits at offset {:#x}", other->offset))};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace litmus::interpreter

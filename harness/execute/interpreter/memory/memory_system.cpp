@@ -1,0 +1,200 @@
+#include "harness/execute/interpreter/memory/memory_system.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/execute/interpreter/limits.h"
+
+namespace litmus::interpreter {
+namespace {
+
+template <typename Cells>
+auto place_of(Cells& cells, WordId word) {
+  return std::partition_point(cells.begin(), cells.end(),
+                              [word](const Cell& cell) { return cell.word < word; });
+}
+
+}  // namespace
+
+void MemorySystem::initialise(State& state) const {
+  for (const WordId id : words_.columns()) {
+    state.writes.push_back({.value = words_[id].initial, .column = words_[id].column});
+  }
+  views_.initialise(state, words_.columns().size());
+}
+
+std::span<const Write> MemorySystem::history(const State& state, WordId id) const {
+  const unsigned column = words_[id].column;
+  auto first = state.writes.begin() + column;
+  while (first->column != column) ++first;
+  auto last = first + 1;
+  while (last != state.writes.end() && last->column == column) ++last;
+  return {first, last};
+}
+
+std::uint32_t MemorySystem::last_value(const State& state, WordId id) const {
+  if (words_[id].has_history()) return history(state, id).back().value;
+  const auto cell = place_of(state.cells, id);
+  return cell != state.cells.end() && cell->word == id ? cell->value : words_[id].initial;
+}
+
+// An atomic that leaves the word as it was counts as a load, which is what lets a spin on an
+// exchange end. It would still make a non-coherent value coherent, so that case is a write.
+bool MemorySystem::adds_a_write(const Access& access, const Write& before) {
+  if (access.kind != Access::Kind::atomic) return access.writes();
+  if (access.atomic == agx::AtomicOp::compare_exchange && before.value != access.expected) {
+    return false;
+  }
+  return access.result(before.value) != before.value || !before.coherent;
+}
+
+// A group's accesses to one word keep their order, except that a read can miss an image write that
+// is not complete, and an image load can miss whatever did not go through the image.
+bool MemorySystem::binds(const InFlight& earlier, const Event& later) const {
+  const Event& event = paths_[earlier.event];
+  if (event.word != later.word) return false;
+  if (later.access.is_image_load() && !event.access.through_image) return false;
+  return !event.access.is_image_write() || earlier.waited || !later.access.reads();
+}
+
+Effect MemorySystem::perform_on_cell(State& state, const Event& event) const {
+  const std::uint32_t old = last_value(state, event.word);
+  const Effect effect{.read = old, .written = event.access.result(old)};
+  if (!event.access.writes()) return effect;
+  const auto cell = place_of(state.cells, event.word);
+  if (cell != state.cells.end() && cell->word == event.word) {
+    cell->value = effect.written;
+  } else {
+    state.cells.insert(cell, {event.word, effect.written});
+  }
+  return effect;
+}
+
+std::optional<Effect> MemorySystem::issue(State& state, unsigned group, EventId id) const {
+  const Event& event = paths_[id];
+  const Word& word = words_[event.word];
+  InFlight entry{.event = id, .group = static_cast<std::uint8_t>(group)};
+  std::optional<Effect> effect;
+  if (word.has_history()) {
+    entry.position = views_.floor(state, group, word.column, event.access);
+    for (const InFlight& earlier : state.in_flight) {
+      if (earlier.group == group && earlier.performed && binds(earlier, event)) {
+        entry.position = std::max(entry.position, earlier.position);
+      }
+    }
+  } else {
+    effect = perform_on_cell(state, event);
+    if (event.ticket == Ticket::none) return effect;
+    entry.value = effect->read;
+    entry.performed = entry.waited = true;
+  }
+  if (state.in_flight.size() == max_in_flight) {
+    throw Undecided(fmt::format("search cut off: {} accesses are in flight", max_in_flight));
+  }
+  const auto end =
+      std::partition_point(state.in_flight.begin(), state.in_flight.end(),
+                           [group](const InFlight& each) { return each.group <= group; });
+  state.in_flight.insert(end, entry);
+  return effect;
+}
+
+bool MemorySystem::is_ready(const State& state, std::size_t index) const {
+  const InFlight& entry = state.in_flight[index];
+  if (entry.performed) return false;
+  const WordId word = paths_[entry.event].word;
+  return std::none_of(state.in_flight.begin(), state.in_flight.begin() + index,
+                      [&](const InFlight& earlier) {
+                        return earlier.group == entry.group && !earlier.performed &&
+                               paths_[earlier.event].word == word;
+                      });
+}
+
+bool MemorySystem::holds_up_another(const State& state, std::size_t index) const {
+  const InFlight& entry = state.in_flight[index];
+  const WordId word = paths_[entry.event].word;
+  return std::any_of(state.in_flight.begin() + index + 1, state.in_flight.end(),
+                     [&](const InFlight& later) {
+                       return later.group == entry.group && paths_[later.event].word == word;
+                     });
+}
+
+bool MemorySystem::can_recur(const State& state, std::size_t index, Position chosen) const {
+  const Event& event = paths_[state.in_flight[index].event];
+  const auto newer = history(state, event.word).subspan(chosen + 1);
+  return !event.access.coherent || std::none_of(newer.begin(), newer.end(),
+                                                [](const Write& write) { return write.coherent; });
+}
+
+void MemorySystem::insert(State& state, const Event& event, Position position,
+                          std::uint32_t value) const {
+  const std::span<const Write> writes = history(state, event.word);
+  if (writes.size() > max_writes_to_a_word) {
+    throw Undecided(fmt::format("search cut off: the word at {:#x} is written more than {} times",
+                                event.access.address, max_writes_to_a_word));
+  }
+  const std::uint16_t column = writes.front().column;
+  if (position < writes.size()) {
+    views_.make_room(state, column, position);
+    for (InFlight& entry : state.in_flight) {
+      entry.position += entry.position >= position && paths_[entry.event].word == event.word;
+    }
+  }
+  state.writes.insert(state.writes.begin() + (writes.data() - state.writes.data()) + position,
+                      {value, column, event.access.coherent, event.access.reads()});
+}
+
+Effect MemorySystem::perform(State& state, std::size_t index, Position chosen) const {
+  InFlight& entry = state.in_flight[index];
+  const Event& event = paths_[entry.event];
+  const std::span<const Write> writes = history(state, event.word);
+  const Write before = writes[chosen];
+  Effect effect{.read = before.value, .written = event.access.result(before.value)};
+  if (chosen + 1U < writes.size()) effect.newer = writes.back().value;
+
+  const bool adds = adds_a_write(event.access, before);
+  if (adds) insert(state, event, chosen + 1, effect.written);
+  entry.position = chosen + adds;
+  entry.value = event.ticket == Ticket::none ? 0 : before.value;
+  entry.performed = true;
+  for (InFlight& later : std::span(state.in_flight).subspan(index + 1)) {
+    if (later.group == entry.group && binds(entry, paths_[later.event])) {
+      later.position = std::max(later.position, entry.position);
+    }
+  }
+  retire(state, entry.group);
+  return effect;
+}
+
+void MemorySystem::wait(State& state, unsigned group, unsigned slot) const {
+  for (InFlight& entry : state.in_flight) {
+    entry.waited |= entry.group == group && paths_[entry.event].slot == slot;
+  }
+  retire(state, group);
+}
+
+void MemorySystem::retire(State& state, unsigned group) const {
+  const bool stopped = state.groups[group].stopped();
+  std::erase_if(state.in_flight, [&](const InFlight& entry) {
+    if (entry.group != group || !entry.performed) return false;
+    if (stopped || !entry.waited) return stopped;
+    const Event& event = paths_[entry.event];
+    if (words_[event.word].has_history()) {
+      views_.learn(state, group, event.access, history(state, event.word)[entry.position],
+                   entry.position);
+    }
+    return event.ticket == Ticket::none;
+  });
+}
+
+void MemorySystem::take_values(State& state, unsigned group, Ticket ticket,
+                               std::vector<std::uint32_t>& values) const {
+  values.clear();
+  std::erase_if(state.in_flight, [&](const InFlight& entry) {
+    if (entry.group != group || paths_[entry.event].ticket != ticket) return false;
+    values.push_back(entry.value);
+    return true;
+  });
+}
+
+}  // namespace litmus::interpreter

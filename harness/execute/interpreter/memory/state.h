@@ -1,0 +1,70 @@
+// One state of the machine. The parts have no padding, so equal states are equal bytes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/execute/interpreter/memory/paths.h"
+
+namespace litmus::interpreter {
+
+// A place in the history of one word. 0 is its initial value.
+using Position = std::uint8_t;
+
+// The newest write to one word that someone knows of.
+struct View {
+  // Read or written within the threadgroup. It binds every access, and never leaves the
+  // threadgroup.
+  Position near = 0;
+  // Coherent, and so able to cross between threadgroups. It does not bind a non-coherent load.
+  Position far = 0;
+};
+
+struct GroupState {
+  EventId at = EventId::none;          // none once it has stopped
+  EventId owed_fence = EventId::none;  // passed, but not yet taken effect
+
+  bool stopped() const { return at == EventId::none; }
+};
+
+// An access stays here until it has been performed, waited for, and had its value taken.
+struct InFlight {
+  EventId event = EventId::none;
+  std::uint32_t value = 0;
+  std::uint8_t group = 0;
+  Position position = 0;  // the oldest write it may read or follow; then the one it read or made
+  bool performed = false;
+  bool waited = false;
+};
+
+struct Write {
+  std::uint32_t value = 0;
+  std::uint16_t column = 0;
+  bool coherent = true;
+  bool by_atomic = false;  // nothing may come between it and the write before
+};
+
+// A word that needs no history: threadgroup memory, or a word that only one group uses.
+struct Cell {
+  WordId word{};
+  std::uint32_t value = 0;
+};
+
+struct State {
+  std::vector<GroupState> groups;
+  std::vector<InFlight> in_flight;  // by group, then in the order of issue
+  std::vector<Write> writes;        // by column, then in coherence order
+  std::vector<Cell> cells;          // by word; only those that have been written
+  std::vector<View> views;          // laid out by Views
+
+  template <typename Self, typename Visit>
+  static void for_each_part(Self& state, Visit visit) {
+    visit(state.groups);
+    visit(state.in_flight);
+    visit(state.writes);
+    visit(state.cells);
+    visit(state.views);
+  }
+};
+
+}  // namespace litmus::interpreter

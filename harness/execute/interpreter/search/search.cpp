@@ -1,0 +1,129 @@
+#include "harness/execute/interpreter/search/search.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/execute/interpreter/limits.h"
+#include "harness/execute/interpreter/search/narrate.h"
+
+namespace litmus::interpreter {
+
+Search::Search(Environment& environment, std::span<const agx::Address> watched,
+               Reductions reductions, Order order)
+    : machine_(environment, reductions), scheduler_(machine_, reductions), order_(order) {
+  watched_.reserve(watched.size());
+  for (const agx::Address address : watched) watched_.push_back(machine_.watch(address));
+}
+
+Exploration Search::run() {
+  do attempt();
+  while (machine_.words().outdated());
+
+  Exploration result{.states = states_.size()};
+  result.outcomes.reserve(outcomes_.size());
+  for (const auto& [outcome, link] : outcomes_) result.outcomes.push_back(outcome);
+  if (fault_) {
+    result.fault = fault_;
+    result.fault->trace = replay(fault_link_);
+  } else if (const std::optional<Spin> spin = spins_.find()) {
+    result.fault = describe(*spin);
+  }
+  return result;
+}
+
+// Gives up as soon as it learns that the words were classified wrongly.
+void Search::attempt() {
+  states_.clear();
+  links_.clear();
+  stack_.clear();
+  outcomes_.clear();
+  spins_ = {};
+  fault_.reset();
+
+  visit(scheduler_.start(), {});
+  for (StateId expanded = 0; expanded < states_.size(); ++expanded) {
+    if (fault_ || machine_.words().outdated()) return;
+    const StateId id = order_ == Order::depth_first ? stack_.back() : expanded;
+    stack_.pop_back();
+    expand(id);
+  }
+}
+
+void Search::expand(StateId id) {
+  const bool may_spin = machine_.program().has_loop();
+  states_.read(id, current_);
+  const GroupSet able = scheduler_.choose(current_, steps_);
+  if (may_spin) spins_.add_state(id, able);
+  if (steps_.empty()) {
+    fault_ = {.kind = Finding::Kind::deadlock, .what = "deadlock: no SIMD-group can go on"};
+    fault_link_ = links_[id];
+  }
+  work_ += steps_.size() * (1 + current_.in_flight.size() / 8);
+  if (work_ > max_work) throw Undecided(fmt::format("search cut off after {} steps", max_work));
+  for (const Step step : steps_) {
+    next_ = current_;
+    const GroupSet moved = scheduler_.take(next_, step);
+    const std::optional<StateId> reached = visit(next_, {id, step});
+    if (fault_) return;
+    if (may_spin && reached &&
+        (step.move != Move::none ||
+         machine_.memory().can_recur(current_, step.access, step.chosen))) {
+      spins_.add_step(*reached, moved);
+    }
+  }
+}
+
+std::optional<StateId> Search::visit(const State& state, const Link& link) {
+  if (Machine::has_ended(state)) {
+    outcome_.clear();
+    for (const WordId word : watched_)
+      outcome_.push_back(machine_.memory().last_value(state, word));
+    outcomes_.try_emplace(outcome_, link);
+    if (outcomes_.size() > max_outcomes) {
+      throw Undecided(fmt::format("search cut off after {} outcomes", max_outcomes));
+    }
+    return std::nullopt;
+  }
+  const auto [id, is_new] = states_.insert(state);
+  if (is_new) {
+    links_.push_back(link);
+    stack_.push_back(id);
+    fault_ = machine_.fault(state);
+    fault_link_ = link;
+  }
+  return id;
+}
+
+Trace Search::replay(Link link) {
+  std::vector<Step> steps;
+  for (; link.parent; link = links_[*link.parent]) steps.push_back(link.step);
+  std::reverse(steps.begin(), steps.end());
+
+  std::vector<Happening> log;
+  machine_.record_into(&log);
+  State state = scheduler_.start();
+  for (const Step step : steps) scheduler_.take(state, step);
+  machine_.record_into(nullptr);
+  return narrate(machine_, log);
+}
+
+Finding Search::describe(const Spin& spin) {
+  const unsigned group = *Members(spin.spinning);
+  states_.read(spin.state, current_);
+  const std::uint32_t offset = machine_.paths()[current_.groups[group].at].offset;
+  Finding fault{
+      .kind = Finding::Kind::hang,
+      .what = fmt::format("a spin that can never end: {} keeps coming back to {}",
+                          machine_.grid().describe(group), machine_.program().describe(offset)),
+      .trace = replay(links_[spin.state])};
+  fault.trace.push_back(machine_.grid().describe(group) + " goes round its loop for ever");
+  return fault;
+}
+
+Trace Search::trace_to(const Outcome& outcome) {
+  const auto found = outcomes_.find(outcome);
+  return found == outcomes_.end() ? Trace{} : replay(found->second);
+}
+
+}  // namespace litmus::interpreter

@@ -1,0 +1,20 @@
+#include "harness/execute/interpreter_executor.h"
+
+#include "harness/execute/interpreter/explore.h"
+
+namespace litmus::harness {
+
+Result<Observation> InterpreterExecutor::execute(const Module& /*module*/,
+                                                 const std::optional<Executable>& code) {
+  auto [outcomes, fault, states] = interpreter::explore(code.value().launch, code->probes);
+  Observation observation{.fault = std::move(fault)};
+  for (const interpreter::Outcome& each : outcomes)
+    observation.histogram[{each.begin(), each.end()}] = 1;
+  return observation;
+}
+
+Trace InterpreterExecutor::trace_to(const Executable& code, const State& state) const {
+  return interpreter::trace_to(code.launch, code.probes, {state.begin(), state.end()});
+}
+
+}  // namespace litmus::harness

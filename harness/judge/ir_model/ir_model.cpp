@@ -1,0 +1,77 @@
+#include "harness/judge/ir_model/ir_model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/ir/text.h"
+#include "harness/judge/ir_model/address_space.h"
+#include "harness/judge/ir_model/translation.h"
+#include "litmus/model/outcomes.h"
+
+namespace litmus::ir_model {
+namespace {
+
+model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOptions& options) {
+  const bool is_compiled = form == Form::compiled;
+  // The passes widen scopes, which loses no order unless scopes must be equal.
+  const bool wants_equal_scopes =
+      shader.memory_model == compiler::MemoryModel::opencl && !is_compiled;
+  const bool is_opencl = shader.is_kernel();
+  return {.model = is_opencl ? MemoryModel::opencl : MemoryModel::vulkan,
+          .chains = options.chains || is_opencl,
+          .equal_scopes = wants_equal_scopes,
+          .reached_by_semantics =
+              shader.availability_lowered ? Sharing::coherent : Sharing::non_private,
+          .cumulative_fences = is_compiled,
+          .split_atomics = is_compiled};
+}
+
+std::optional<Finding> judge(const compiler::Shader& shader, const Translation& translation,
+                             const Promise& promise) {
+  if (translation.has_divergent_barrier) {
+    return Finding{Finding::Kind::divergent_barrier, Finding::Stage::compile,
+                   "a control barrier that only some of the invocations it gathers can reach"};
+  }
+  const model::Program& program = translation.program;
+  const model::Outcomes outcomes = model::find_outcomes(
+      program,
+      {.listed = program.probes.size(), .variables = promise.observed, .filter = promise.filter});
+  if (outcomes.race) {
+    const auto describe = [&](const model::Event& event) {
+      return compiler::print(shader, *translation.origins[event.origin]);
+    };
+    return Finding{Finding::Kind::race, Finding::Stage::compile,
+                   fmt::format("a new race between `{}` and `{}`", describe(outcomes.race->first),
+                               describe(outcomes.race->second))};
+  }
+  for (const State& state : outcomes.states) {
+    if (std::ranges::binary_search(promise.allowed, state)) continue;
+    return Finding{Finding::Kind::forbidden_outcome, Finding::Stage::compile, "a new outcome",
+                   state};
+  }
+  if (outcomes.is_cut) throw LimitExceeded("the shader allows too many final states to list");
+
+  if (!outcomes.hang.empty() && !promise.may_hang) {
+    return Finding{Finding::Kind::hang, Finding::Stage::compile, "an execution that never ends"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
+                                      const generators::Dispatch& dispatch) {
+  const Promise& promise = promise_;
+  try {
+    Translation translation = translate(shader, dispatch);
+    translation.program.rules = rules_for(shader, form, promise.options);
+    return judge(shader, translation, promise);
+  } catch (const StrayAccess& stray) {
+    return Finding{Finding::Kind::stray_access, Finding::Stage::compile,
+                   fmt::format("an access outside its memory: `{}`",
+                               compiler::print(shader, *stray.instruction))};
+  }
+}
+
+}  // namespace litmus::ir_model

@@ -1,0 +1,106 @@
+#include "harness/pipeline.h"
+
+#include "harness/attempt.h"
+#include "harness/judge/evidence.h"
+#include "harness/weigh_pass.h"
+#include "results/traits.h"
+
+namespace litmus::harness {
+namespace {
+
+using results::Status;
+using results::TestResult;
+
+TestResult result_for(const generators::Generated& generated) {
+  TestResult result{.name = generated.test.name,
+                    .observed = std::vector<results::Sighting>{},
+                    .traits = results::traits_of(generated.test),
+                    .instructions = results::instruction_count(generated.test)};
+  for (const auto& [axis, value] : generated.axes) {
+    if (axis != "scope")
+      result.traits.emplace_back(axis, value);  // every test has that one already
+  }
+  return result;
+}
+
+// A device's modules hold thousands of instances, so the model is given one of its own, in which to
+// see what the tool does.
+std::vector<Result<Module>> emit(const Target& target, const Test& runnable,
+                                 std::span<const Variable> observed) {
+  const std::optional<Frame> frame = target.executor->frame();
+  std::vector<Result<Module>> modules;
+  if (frame && target.tool) modules.push_back(emit_one(runnable, observed, target.route, 1));
+  Result<std::vector<Module>> emitted = emit_all(runnable, observed, target.route, frame);
+  if (!emitted) modules.emplace_back(tl::make_unexpected(emitted.error()));
+  if (emitted) std::ranges::move(*emitted, std::back_inserter(modules));
+  return modules;
+}
+
+Result<Compiled> compile(const Target& target, const Module& module) {
+  if (!target.compiler) return Compiled{};
+  return attempt<Compiled>(Finding::Stage::compile, [&] {
+    return target.compiler->compile(module.dispatch, Stages::checkpoints);
+  });
+}
+
+Result<Observation> execute(const Target& target, const Module& module, const Compiled& compiled) {
+  return attempt<Observation>(Finding::Stage::execute,
+                              [&] { return target.executor->execute(module, compiled.code); });
+}
+
+}  // namespace
+
+TestResult run_test(const Target& target, const generators::Generated& generated,
+                    Evidence evidence) {
+  const Test& test = generated.test;
+  TestResult result = result_for(generated);
+
+  Result<Prediction> prediction = predict(test, target.model_options());
+  if (!prediction) return concluded(std::move(result), prediction.error());
+  result = with_analysis(std::move(result), test, prediction->observed, prediction->analysis);
+
+  const Result<Plan> plan = make_plan(test, *std::move(prediction), target.model_options());
+  if (!plan) return concluded(std::move(result), plan.error());
+
+  const std::vector<Trial> trials = run_trials(target, plan->runnable, plan->observed);
+  const Verdict verdict = judge(*plan, trials);
+  result = with_verdict(std::move(result), *plan, trials, verdict);
+
+  if (result.status == Status::pass) {
+    return weigh_pass(std::move(result), target, *plan, verdict.seen->histogram, generated.twin);
+  }
+  if (result.status != Status::fail || evidence == Evidence::leave_out) return result;
+  return with_evidence(std::move(result), target, *plan, trials, verdict);
+}
+
+std::vector<Trial> run_trials(const Target& target, const Test& runnable,
+                              std::span<const Variable> observed) {
+  std::vector<Trial> trials;
+  for (Result<Module>& emitted : emit(target, runnable, observed)) {
+    auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
+    auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });
+    auto seen = compiled.and_then([&](const Compiled& c) { return execute(target, *module, c); });
+    trials.push_back({std::move(module), std::move(compiled), std::move(seen)});
+    if (!trials.back().observation) break;
+  }
+  return trials;
+}
+
+Result<Module> transform(const Target& target, Module module) {
+  if (!target.tool) return module;
+  return attempt<Module>(Finding::Stage::transform, [&] {
+    module.dispatch.spirv = (*target.tool)(module.dispatch.spirv);
+    module.is_transformed = true;
+    return std::move(module);
+  });
+}
+
+TestResult run_case(const Target& target, const Case& given, Evidence evidence) {
+  TestResult result = with_loaded(given, [&](const generators::Generated& loaded) {
+    return run_test(target, loaded, evidence);
+  });
+  if (!result.observed) result.observed.emplace();
+  return result;
+}
+
+}  // namespace litmus::harness

@@ -1,0 +1,26 @@
+// From a test to its verdict on one target. Any number of threads may call these at once.
+#pragma once
+
+#include "harness/judge/verdict.h"
+#include "harness/select/selection.h"
+#include "harness/target.h"
+
+namespace litmus::harness {
+
+// The trace, the cycle and the blamed pass cost more than the verdict does.
+enum class Evidence : std::uint8_t { gather, leave_out };
+
+// Whatever goes wrong is in the result.
+results::TestResult run_test(const Target& target, const generators::Generated& generated,
+                             Evidence evidence = Evidence::gather);
+results::TestResult run_case(const Target& target, const Case& given,
+                             Evidence evidence = Evidence::gather);
+
+// The middle of run_test. It stops at the first module that gives no observation.
+std::vector<Trial> run_trials(const Target& target, const Test& runnable,
+                              std::span<const Variable> observed);
+
+// The module after the target's tool, if it has one.
+Result<Module> transform(const Target& target, Module module);
+
+}  // namespace litmus::harness

@@ -1,0 +1,102 @@
+#include "harness/plan/guarded_paths.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "litmus/format/format.h"
+
+namespace litmus::harness {
+namespace {
+
+RegisterId first_free_register(const Thread& thread) {
+  std::size_t highest = 0;
+  const auto note = [&](const Operand& operand) {
+    if (const auto* id = std::get_if<RegisterId>(&operand)) highest = std::max(highest, index(*id));
+  };
+  for (const auto& [id, value] : thread.initial_registers) note(id);
+  for (const Instruction& instruction : thread.instructions) {
+    for (const Operand& operand :
+         {Operand(instruction.result), instruction.value, instruction.second})
+      note(operand);
+  }
+  return static_cast<RegisterId>(highest + 1);
+}
+
+// An access is guarded when some branch or jump before it leads past it.
+void mark_guarded_accesses(GuardedPaths& paths, ThreadId id) {
+  Test& test = paths.marked;
+  Thread& thread = test.threads[index(id)];
+  std::size_t next_register = index(first_free_register(thread));
+  std::set<LabelId> passed;
+  std::set<LabelId> ahead;
+  std::vector<Instruction> marked;
+  for (const Instruction& instruction : thread.instructions) {
+    marked.push_back(instruction);
+    if (instruction.opcode == Opcode::label) {
+      passed.insert(instruction.label);
+      ahead.erase(instruction.label);
+    } else if (instruction.jumps()) {
+      if (!passed.contains(instruction.label)) ahead.insert(instruction.label);
+    } else if (instruction.accesses_memory() && !ahead.empty()) {
+      const auto marker = static_cast<RegisterId>(next_register++);
+      marked.push_back(
+          {.opcode = Opcode::compute, .result = marker, .op = Operator::add, .value = Value{1}});
+      paths.variables.emplace_back(ThreadRegister{id, marker});
+      paths.accesses.push_back(
+          fmt::format("P{}: {}", thread.number, write_instruction(test, instruction)));
+    }
+  }
+  thread.instructions = std::move(marked);
+}
+
+enum class Reached : std::uint8_t { never, perhaps, surely };
+
+// `allowed` is sorted, and its states begin with those of `seen`.
+Reached how_reached(const std::vector<State>& allowed, std::size_t marker, const Histogram& seen) {
+  const auto is_marked = [&](const State& state) { return state[marker] != 0; };
+  Reached reached = Reached::never;
+  for (const auto& entry : seen) {
+    const auto prefix = [&](const State& state) {
+      return State(state.begin(), state.begin() + std::ssize(entry.first));
+    };
+    const auto executions = std::ranges::equal_range(allowed, entry.first, {}, prefix);
+    if (std::ranges::none_of(executions, is_marked)) continue;
+    if (std::ranges::all_of(executions, is_marked)) return Reached::surely;
+    reached = Reached::perhaps;
+  }
+  return reached;
+}
+
+}  // namespace
+
+std::pair<Analysis, GuardedPaths> analyse_paths(Test test, std::vector<Variable> observed,
+                                                const ModelOptions& options) {
+  const std::size_t width = observed.size();
+  GuardedPaths paths{std::move(test), std::move(observed)};
+  for (std::size_t thread = 0; thread < paths.marked.threads.size(); ++thread) {
+    mark_guarded_accesses(paths, static_cast<ThreadId>(thread));
+  }
+  Analysis analysis = analyse(paths.marked, paths.variables, options);
+  if (!paths.accesses.empty()) paths.allowed = analysis.allowed;
+  for (State& state : analysis.allowed) state.resize(width);
+  analysis.allowed.erase(std::unique(analysis.allowed.begin(), analysis.allowed.end()),
+                         analysis.allowed.end());
+  return {std::move(analysis), std::move(paths)};
+}
+
+std::optional<UnprovenAccess> unproven_access(const GuardedPaths& paths, const Histogram& seen) {
+  std::optional<UnprovenAccess> doubtful;
+  for (std::size_t i = 0; i < paths.accesses.size(); ++i) {
+    const std::size_t marker = paths.variables.size() - paths.accesses.size() + i;
+    const auto is_marked = [&](const State& state) { return state[marker] != 0; };
+    if (std::ranges::none_of(paths.allowed, is_marked)) continue;
+    const Reached reached = how_reached(paths.allowed, marker, seen);
+    if (reached == Reached::never) return UnprovenAccess{paths.accesses[i]};
+    if (reached == Reached::perhaps && !doubtful) doubtful = {paths.accesses[i], true};
+  }
+  return doubtful;
+}
+
+}  // namespace litmus::harness

@@ -1,0 +1,140 @@
+#include "harness/select/selection.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <set>
+
+#include "generators/suite/random.h"
+#include "harness/attempt.h"
+
+namespace litmus::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Nobody writes to a pipe that merely lies in a folder, so to open it would be to wait for ever.
+Case found_in_folder(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  if (!entry.is_other(ignored)) return {entry.path(), true};
+  const auto refuse = [path = entry.path().string()]() -> Test {
+    throw ParseError(path + ":1:1: expected an ordinary file, not a pipe, socket or device");
+  };
+  return {entry.path(), true, std::async(std::launch::deferred, refuse)};
+}
+
+// Hidden entries are editors' and archivers' leavings. A folder that cannot be listed stays in the
+// list, so that it is reported as unreadable and not passed over.
+void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector<Case>& found) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+  if (error) return found.push_back({folder, true});
+  if (!visited.insert(fs::canonical(folder)).second) return;
+  std::ranges::sort(entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
+  for (const fs::directory_entry& entry : entries) {
+    if (entry.path().filename().native().starts_with('.')) continue;
+    if (entry.is_directory(error)) {
+      find_tests(entry.path(), visited, found);
+    } else if (has_test_extension(entry.path())) {
+      found.push_back(found_in_folder(entry));
+    }
+  }
+}
+
+// A suite's test, or `random.N` as `litmus fuzz` names its programs.
+std::optional<generators::Generated> generate_named(std::string_view name) {
+  constexpr std::string_view random = "random.";
+  if (!name.starts_with(random)) return generators::generate(name);
+  std::uint64_t seed = 0;
+  std::from_chars(name.data() + random.size(), name.data() + name.size(), seed);
+  Test test = generators::random_test(seed);
+  if (test.name != name) return std::nullopt;
+  return generators::Generated{.test = std::move(test)};
+}
+
+}  // namespace
+
+bool has_test_extension(const std::string& path) {
+  return has_extension(path, ".litmus") || has_extension(path, ".test");
+}
+
+Case Case::named(const std::string& handle) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(handle, ignored);
+  if (fs::is_other(status)) {
+    return {handle, true, std::async(std::launch::deferred, read_test, handle)};
+  }
+  return {handle, fs::is_regular_file(status) || !generate_named(handle)};
+}
+
+generators::Generated Case::load() const {
+  if (!is_file) return generate_named(handle).value();
+  if (piped.valid()) return {.test = piped.get()};
+  std::error_code ignored;
+  if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
+    throw ParseError(fmt::format(
+        "{}: no such file, folder or generated test (`litmus gen --list` names those)", handle));
+  }
+  return {.test = read_test(handle)};
+}
+
+results::TestResult with_loaded(
+    const Case& given,
+    const std::function<results::TestResult(const generators::Generated&)>& work) {
+  using results::TestResult;
+  const auto start = std::chrono::steady_clock::now();
+  const auto loaded =
+      attempt<generators::Generated>(Finding::Stage::read, [&] { return given.load(); });
+  Result<TestResult> made = loaded.and_then([&](const generators::Generated& test) {
+    return attempt<TestResult>(Finding::Stage::plan, [&] { return work(test); });
+  });
+  TestResult result = made ? *std::move(made) : results::concluded({}, made.error());
+  result.name = loaded ? loaded->test.name : given.handle;
+  if (given.is_file) result.file = given.handle;
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+Selection::Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
+                     std::vector<std::string> globs)
+    : suite_(suite), globs_(std::move(globs)) {
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      has_folder_ = true;
+      std::set<fs::path> visited;
+      find_tests(path, visited, given_);
+    } else {
+      given_.push_back(Case::named(path));
+    }
+  }
+  if (!globs_.empty()) std::erase_if(given_, [&](const Case& given) { return !keeps(given); });
+}
+
+bool Selection::keeps(const std::string& name) const {
+  return globs_.empty() || std::ranges::any_of(globs_, [&](const std::string& glob) {
+           return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+         });
+}
+
+bool Selection::keeps(const Case& given) const {
+  try {
+    return keeps(given.load().test.name);
+  } catch (const ParseError&) {
+    return true;  // it may be the very test that was asked for
+  }
+}
+
+void Selection::for_each(const std::function<void(const Case&)>& visit) const {
+  for (const Case& given : given_) visit(given);
+  if (!suite_) return;
+  generators::for_each_name(*suite_, [&](std::string_view name) {
+    const Case generated{std::string(name), false};
+    if (keeps(generated.handle)) visit(generated);
+  });
+}
+
+}  // namespace litmus::harness

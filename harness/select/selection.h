@@ -1,0 +1,62 @@
+// Which tests a command works on.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "generators/suite/suite.h"
+#include "results/result.h"
+
+namespace litmus::harness {
+
+// The command line asks for something that makes no sense.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+bool has_test_extension(const std::string& path);
+
+// A test that has not been read or generated yet.
+struct Case {
+  std::string handle;  // a path, or a generated test's name
+  bool is_file = false;
+  std::shared_future<Test> piped;  // valid for what can be read only once
+
+  // A file that exists wins over a generated test of the same name.
+  static Case named(const std::string& handle);
+  // Throws ParseError.
+  generators::Generated load() const;
+};
+
+// What `work` makes of the loaded test, with its file and the time taken. If the test cannot be
+// read or `work` throws, the result says so.
+results::TestResult with_loaded(
+    const Case& given,
+    const std::function<results::TestResult(const generators::Generated&)>& work);
+
+class Selection {
+ public:
+  // `paths` are files, folders and generated tests' names. A test is kept if its name matches any
+  // of the `globs`, or if there are none.
+  Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
+            std::vector<std::string> globs);
+
+  void for_each(const std::function<void(const Case&)>& visit) const;
+  // Whether it holds all of a suite or a folder, and not just some chosen tests.
+  bool is_whole() const { return globs_.empty() && (suite_ || has_folder_); }
+
+ private:
+  bool keeps(const std::string& name) const;
+  bool keeps(const Case& given) const;
+
+  std::optional<generators::Suite> suite_;
+  std::vector<std::string> globs_;
+  std::vector<Case> given_;
+  bool has_folder_ = false;
+};
+
+}  // namespace litmus::harness

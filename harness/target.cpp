@@ -1,0 +1,124 @@
+#include "harness/target.h"
+
+#include <fmt/format.h>
+
+#include "compiler/mutants/mutants.h"
+#include "harness/compile/bundled/bundled_compiler.h"
+#include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/execute/device/device_executor.h"
+#include "harness/execute/interpreter_executor.h"
+#include "harness/mesa_variables.h"
+#include "harness/select/selection.h"
+
+namespace litmus::harness {
+namespace {
+
+constexpr std::string_view mesa_in_folder = "mesa:";
+
+std::unique_ptr<process::Through> open_through(const TargetOptions& options) {
+  try {
+    return options.through.empty() ? nullptr : std::make_unique<process::Through>(options.through);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+}
+
+std::unique_ptr<mesa::MesaCompiler> open_mesa(const TargetOptions& options) {
+  const std::string& name = options.compiler;
+  const bool has_folder = name.starts_with(mesa_in_folder) && name != mesa_in_folder;
+  if (name != "mesa" && !has_folder) {
+    throw UsageError("--compiler takes bundled, mesa or mesa:DIR, not " + name);
+  }
+  if (!options.mutant.empty()) throw UsageError("--mutant is for the bundled compiler");
+  return std::make_unique<mesa::MesaCompiler>(has_folder ? name.substr(mesa_in_folder.size()) : "");
+}
+
+}  // namespace
+
+std::string_view version() { return LITMUS_VERSION; }
+
+std::vector<std::string> TargetOptions::as_arguments() const {
+  std::vector<std::string> arguments;
+  const auto add = [&](bool given, const char* option, const auto& value) {
+    if (given) arguments.insert(arguments.end(), {option, fmt::to_string(value)});
+  };
+  add(!on_interpreter(), "--device", device);
+  add(on_interpreter() && !uses_bundled_compiler(), "--compiler", compiler);
+  add(via != "spirv", "--via", via);
+  add(!through.empty(), "--through", through);
+  add(!mutant.empty(), "--mutant", mutant);
+  add(seed != 0, "--seed", seed);
+  add(seconds.has_value(), "--time", seconds.value_or(0));
+  add(!profile.empty(), "--profile", profile);
+  return arguments;
+}
+
+compiler::Pipeline bundled_pipeline(const TargetOptions& options) {
+  if (options.mutant.empty()) return compiler::standard_pipeline();
+  if (const compiler::Mutant* mutant = compiler::find_mutant(options.mutant))
+    return mutant->pipeline;
+  throw UsageError("no mutant is named " + options.mutant + "; `litmus mutants --list` names them");
+}
+
+std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options) {
+  if (!options.compiler.empty() || !options.mutant.empty()) {
+    throw UsageError(
+        "a Vulkan device compiles with its own driver, so it takes no --compiler or --mutant");
+  }
+  device::DeviceOptions settings{.seed = options.seed};
+  if (options.seconds)
+    settings.time = std::chrono::milliseconds(std::llround(1000 * *options.seconds));
+  try {
+    if (!options.profile.empty()) settings.profile = device::read_profile(options.profile);
+  } catch (const device::BadProfile& error) {
+    throw UsageError(error.what());
+  }
+  return std::make_unique<device::DeviceExecutor>(vulkan::find_device(options.device), settings);
+}
+
+Target open_target(const TargetOptions& options) {
+  Target target{options.via == "glsl" ? generators::Route::glsl : generators::Route::spirv,
+                open_through(options)};
+  TargetInfo info{.device = "interp", .compiler = "bundled"};
+  const auto adopt = [&](auto part) {
+    info = part->info();
+    return part;
+  };
+  if (!options.on_interpreter()) {
+    target.executor = adopt(open_device(options));
+  } else if (!options.profile.empty()) {
+    throw UsageError("--profile is for a Vulkan device; give --device");
+  } else if (options.uses_bundled_compiler()) {
+    target.compiler = std::make_unique<BundledCompiler>(bundled_pipeline(options));
+  } else {
+    target.compiler = adopt(open_mesa(options));
+  }
+  if (target.compiler) target.executor = std::make_unique<InterpreterExecutor>();
+  target.environment = {.device = info.device,
+                        .compiler = info.compiler,
+                        .seed = options.seed,
+                        .version = std::string(version()),
+                        .driver_version = info.driver_version,
+                        .driver_path = info.driver_path,
+                        .via = options.via,
+                        .through = options.through,
+                        .mutant = options.mutant,
+                        .stress = info.stress,
+                        .arguments = options.as_arguments(),
+                        .chains = info.chains,
+                        .variables = mesa_variables(options)};
+  return target;
+}
+
+std::optional<std::uint64_t> TwinCounts::find(const std::string& twin) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = sightings_.find(twin);
+  return known == sightings_.end() ? std::nullopt : std::optional(known->second);
+}
+
+std::uint64_t TwinCounts::keep(const std::string& twin, std::uint64_t sightings) {
+  const std::scoped_lock lock(mutex_);
+  return sightings_.try_emplace(twin, sightings).first->second;
+}
+
+}  // namespace litmus::harness

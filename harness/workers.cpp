@@ -1,0 +1,14 @@
+#include "harness/workers.h"
+
+#include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/execute/device/sampling.h"
+#include "harness/vulkan/device_list.h"
+
+namespace litmus::harness {
+
+void serve_if_worker(int argc, const char* const* argv) {
+  process::serve_if_worker(argc, argv,
+                           {vulkan::list_role, mesa::capture_role, device::sampling_role});
+}
+
+}  // namespace litmus::harness

@@ -1,0 +1,1 @@
+litmus_tests(judge_tests FOLDERS . USES litmus_harness)

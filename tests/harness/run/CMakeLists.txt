@@ -1,1 +1,0 @@
-litmus_tests(run_tests FOLDERS . USES litmus_run)
