@@ -18,7 +18,7 @@ namespace litmus {
 using Value = std::int32_t;
 
 enum class ThreadId : std::uint16_t {};     // indexes Test::threads
-enum class LocationId : std::uint16_t {};   // indexes Test::locations
+enum class LocationId : std::uint32_t {};   // indexes Test::locations
 enum class ReferenceId : std::uint16_t {};  // indexes Test::references
 enum class RegisterId : std::uint32_t {};   // the N of rN, within one thread
 enum class LabelId : std::uint32_t {};      // the N of LCN, within one thread

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "litmus/explain/story.h"
-#include "litmus/model/final_states.h"
-#include "litmus/model/outcomes.h"
-#include "litmus/model/search.h"
+#include "litmus/search/final_states.h"
+#include "litmus/search/outcomes.h"
+#include "litmus/search/pruning.h"
+#include "litmus/search/search.h"
 
 namespace litmus {
 namespace explain {
@@ -16,11 +17,8 @@ using Kind = Explanation::Relation;
 
 // The search may have left synchronization out.
 Execution with_every_relation(Execution x) {
-  Relation scratch;
-  std::vector<ByScope> chain_scratch;
-  find_synchronizes_with(x, x.synchronizes_with);
-  find_happens_before(x, scratch);
-  find_location_order(x, chain_scratch);
+  x.synchronizes_with = synchronizes_with(x, release_sequences(x, Progress::finished));
+  derive_orders(x);
   return x;
 }
 
@@ -41,13 +39,7 @@ std::vector<Link> shortest_cycle(const Relation& relation, const EventSet& event
 
 std::vector<Link> acyclicity_cycle(const Execution& x) {
   const Structure& s = *x.structure;
-  Relation all = x.location_ordered;
-  for (const EventId write : s.writes) all[write] |= x.modified_after(write);
-  for (const EventId read : s.reads) {
-    all[read] |= x.from_reads(read);
-    if (x.source[read] != initial_value) all[x.source[read]].insert(read);
-  }
-  return shortest_cycle(all, s.accesses, [&](EventId from, EventId to) {
+  return shortest_cycle(must_be_acyclic(x), s.accesses, [&](EventId from, EventId to) {
     if (s.reads.contains(to) && x.source[to] == from) return Kind::reads_from;
     if (x.location_ordered(from, to)) return Kind::location_ordered;
     const bool is_modification = s.writes.contains(from) && x.modified_after(from).contains(to);
@@ -56,9 +48,7 @@ std::vector<Link> acyclicity_cycle(const Execution& x) {
 }
 
 std::vector<Link> sequential_cycle(const Execution& x) {
-  Relation order;
-  find_sequential_order(x, order);
-  return shortest_cycle(order, x.structure->sequential,
+  return shortest_cycle(sequential_order(x), x.structure->sequential,
                         [](EventId, EventId) { return Kind::sequential_order; });
 }
 
@@ -99,7 +89,7 @@ class StateGoal final : public Goal {
     }
     if (links.size() <= longest_) return;
     longest_ = links.size();
-    const Story story(test_, finished.terms, x);
+    const Story story(test_, finished, x);
     std::vector<std::string> reasons = {std::string(rule)};
     for (const Link& link : links) reasons.push_back(story.reason_for(link));
     best = story.draw(links, std::move(reasons));
@@ -121,11 +111,12 @@ class StateGoal final : public Goal {
       if (writes.empty() && finished.program->memory[index(*location)] == state_[i]) continue;
       EventSet fitting;
       for (const EventId write : writes) {
-        const bool has_value = finished.terms.value(s.events[write].written) == state_[i];
+        const bool has_value =
+            finished.terms.value(finished.threads.values(write).written) == state_[i];
         if (has_value && x.modified_after(write).empty()) fitting.insert(write);
       }
       if (fitting.empty()) return false;
-      if (fitting.intersects(x.final_writes(*location))) continue;
+      if (fitting.intersects(final_writes(x, *location))) continue;
       const EventId write = fitting.first();
       overwritten = {{write, x.overwritten_by(write).first(), Kind::location_ordered}};
     }
@@ -147,13 +138,13 @@ class RaceGoal final : public Goal {
     if (result) return false;
     finals_.look_at(partial);
     return finals_.may_hold(filter_) &&
-           (!partial.threads.have_stopped() || partial.execution.first_race());
+           (!partial.threads.have_stopped() || first_race(partial.execution));
   }
 
   void found(const Candidate& finished) override {
-    const auto race = finished.execution.first_race();
+    const auto race = first_race(finished.execution);
     if (!race || !finals_.can_pass(finished, filter_)) return;
-    const Story story(test_, finished.terms, finished.execution);
+    const Story story(test_, finished, finished.execution);
     result = story.draw({{race->first, race->second, Kind::data_race}},
                         story.reasons_for_race(race->first, race->second));
   }
@@ -213,8 +204,8 @@ std::optional<Explanation> explain_race(const Test& test, const ModelOptions& op
 std::optional<Explanation> explain_hang(const Test& test, const ModelOptions& options) {
   std::optional<Explanation> result;
   model::find_hang(model::to_program(test, {}, options.chains), [&](const model::Candidate& hung) {
-    const explain::Story story(test, hung.terms, hung.execution);
-    result = story.draw({}, story.reasons_for_hang(hung.threads));
+    const explain::Story story(test, hung, hung.execution);
+    result = story.draw({}, story.reasons_for_hang());
   });
   return result;
 }

@@ -28,9 +28,9 @@ std::vector<EventId> shortest_path(const model::Relation& relation, EventId from
   return path;
 }
 
-Story::Story(const Test& test, const model::Terms& terms, const model::Execution& execution)
+Story::Story(const Test& test, const model::Candidate& candidate, const model::Execution& execution)
     : test_(test),
-      terms_(terms),
+      candidate_(candidate),
       x_(execution),
       s_(*execution.structure),
       by_thread_(s_.size()),
@@ -48,11 +48,12 @@ Story::Story(const Test& test, const model::Terms& terms, const model::Execution
   }
 }
 
-std::string Story::effect_of(const model::Event& event) const {
+std::string Story::effect_of(EventId id) const {
+  const model::Event& event = s_.events[id];
   if (!event.accesses_memory()) return "";
   const std::string& name = test_.references[index(event.reference)].name;
-  const Value read = *terms_.value(event.read);
-  const Value written = *terms_.value(event.written);
+  const Value read = *candidate_.terms.value(candidate_.threads.values(id).read);
+  const Value written = *candidate_.terms.value(candidate_.threads.values(id).written);
   if (!event.writes()) return fmt::format("reads {} = {}", name, read);
   if (!event.reads()) return fmt::format("writes {} = {}", name, written);
   return fmt::format("reads {} = {}, writes {}", name, read, written);
@@ -70,7 +71,7 @@ std::vector<Link> Story::plain_links() const {
     return result;
   };
   for (const EventId event : by_thread_) {
-    if (const EventSet later = s_.after(event); !later.empty()) {
+    if (const EventSet later = s_.program_order[event]; !later.empty()) {
       links.push_back({event, later.first(), Relation::program_order});
     } else {
       const EventSet& waiting = s_.system_synchronizes_with[event];
@@ -96,7 +97,7 @@ Explanation Story::draw(const std::vector<Link>& marked, std::vector<std::string
     const Thread& thread = test_.threads[index(event.thread)];
     result.events.push_back({labels_[id], fmt::format("P{}", thread.number),
                              write_instruction(test_, thread.instructions[event.origin]),
-                             effect_of(event)});
+                             effect_of(id)});
   }
   for (const Link& link : marked) {
     result.edges.push_back({rank_[link.from], rank_[link.to], link.relation, true});

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "litmus/explain/explain.h"
-#include "litmus/model/candidate.h"
+#include "litmus/search/candidate.h"
 
 namespace litmus::explain {
 
@@ -22,17 +22,17 @@ std::vector<EventId> shortest_path(const model::Relation& relation, EventId from
 
 class Story {
  public:
-  Story(const Test& test, const model::Terms& terms, const model::Execution& execution);
+  Story(const Test& test, const model::Candidate& candidate, const model::Execution& execution);
 
   const std::string& label(EventId event) const { return labels_[event]; }
   std::string reason_for(const Link& link) const;
   std::vector<std::string> reasons_for_race(EventId first, EventId second) const;
 
-  std::vector<std::string> reasons_for_hang(const model::Threads& threads) const;
+  std::vector<std::string> reasons_for_hang() const;
   Explanation draw(const std::vector<Link>& marked, std::vector<std::string> reasons) const;
 
  private:
-  std::string effect_of(const model::Event& event) const;
+  std::string effect_of(EventId id) const;
   std::vector<Link> plain_links() const;
 
   std::string how_it_happens_before(EventId from, EventId to) const;
@@ -41,7 +41,7 @@ class Story {
   std::string why_not_location_ordered(EventId from, EventId to) const;
 
   const Test& test_;
-  const model::Terms& terms_;
+  const model::Candidate& candidate_;
   const model::Execution& x_;
   const model::Structure& s_;
   std::vector<EventId> by_thread_;

@@ -28,7 +28,7 @@ std::string_view domain_name(Scope scope) {
 
 Scope narrowest_common_domain(const model::Structure& s, EventId a, EventId b) {
   for (const Scope scope : model::all_scopes) {
-    if (s.same_instance(a, scope).contains(b)) return scope;
+    if (s.same_instance[index(scope)](a, b)) return scope;
   }
   return Scope::device;
 }
@@ -63,12 +63,14 @@ std::string Story::why_location_ordered(EventId from, EventId to) const {
     return fmt::format("{} is a read, and {}", label(from), how_it_happens_before(from, to));
   }
   const bool needs_visibility = !s_.writes.contains(to);
-  const model::ByScope available = availability_chains(x_, from);
-  const model::ByScope visible = visibility_chains(x_, to);
+  const auto [available, visible] = chains(x_);
   for (const Scope domain : model::all_scopes) {
-    const EventSet goals = needs_visibility ? visible[index(domain)] : EventSet::only(to);
-    for (const EventId last : available[index(domain)]) {
-      const EventSet reached = goals & x_.happens_before[last] & s_.same_instance(last, domain);
+    const EventSet goals =
+        needs_visibility ? (visible[index(domain)] >> model::only(EventSet::only(to))).domain()
+                         : EventSet::only(to);
+    for (const EventId last : available[index(domain)][from]) {
+      const EventSet reached =
+          goals & x_.happens_before[last] & s_.same_instance[index(domain)][last];
       if (reached.empty()) continue;
       const std::string visibility =
           fmt::format(", and {} makes it visible", label(reached.first()));
@@ -115,8 +117,8 @@ std::string Story::reason_for(const Link& link) const {
 std::string Story::why_not_happens_before(EventId first, EventId second) const {
   const std::string claim = "Neither happens-before the other";
   for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first)}) {
-    const EventSet sending = s_.same_thread(from) - s_.before(from);
-    const EventSet receiving = s_.same_thread(to) - s_.after(to);
+    const EventSet sending = s_.program_order[from] | EventSet::only(from);
+    const EventSet receiving = s_.same_thread(to) - s_.program_order[to];
     for (const EventId release : sending) {
       const EventSet acquires = x_.synchronizes_with[release] & receiving;
       if (acquires.empty()) continue;
@@ -145,7 +147,7 @@ std::string Story::why_not_location_ordered(EventId from, EventId to) const {
     if (!s_.non_private.contains(access)) return label(access) + " is private";
   }
   const Scope common = narrowest_common_domain(s_, from, to);
-  const EventSet available = availability_chains(x_, from)[index(common)];
+  const EventSet available = model::chains(x_).availability[index(common)][from];
   const std::string_view chains = s_.rules.chains ? "chain" : "operation (chains are off)";
   if (!x_.happens_before.image(available).contains(to)) {
     return fmt::format("no availability {} takes {} to the {} domain before {}", chains,
@@ -164,8 +166,10 @@ std::vector<std::string> Story::reasons_for_race(EventId first, EventId second) 
     reasons.push_back(fmt::format(
         "Both are atomic, but they are not mutually-ordered: {}.",
         !s_.same_reference(first, second) ? "they use different references"
-        : s_.in_scope(first, second)      ? "before OpenCL 3.1 their scopes must be equal"
-                                     : "they are not both in the instance of the other's scope"));
+        : s_.same_instance[index(std::min(s_.events[first].scope, s_.events[second].scope))](first,
+                                                                                             second)
+            ? "before OpenCL 3.1 their scopes must be equal"
+            : "they are not both in the instance of the other's scope"));
   }
   if (!x_.happens_before(first, second)) std::swap(first, second);
   reasons.push_back(x_.happens_before(first, second)
@@ -175,15 +179,16 @@ std::vector<std::string> Story::reasons_for_race(EventId first, EventId second) 
   return reasons;
 }
 
-std::vector<std::string> Story::reasons_for_hang(const model::Threads& threads) const {
+std::vector<std::string> Story::reasons_for_hang() const {
+  const model::Threads& threads = candidate_.threads;
   std::vector<std::string> reasons;
-  for (const auto& [id, at] : threads.waits()) {
+  for (const auto& [kind, id, at] : threads.waits()) {
     const Thread& thread = test_.threads[index(id)];
     std::vector<std::string> repeated;
     for (const EventId event : threads.spinning()) {
       if (s_.events[event].thread == id) repeated.push_back(label(event));
     }
-    if (at && repeated.empty()) {
+    if (kind == model::Wait::Kind::at_barrier) {
       reasons.push_back(fmt::format(
           "P{} then waits at `{}`, and another thread that the barrier gathers never arrives.",
           thread.number, write_instruction(test_, thread.instructions[at->origin])));

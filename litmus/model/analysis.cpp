@@ -5,9 +5,10 @@
 #include <fmt/format.h>
 
 #include "litmus/format/format.h"
-#include "litmus/model/final_states.h"
-#include "litmus/model/outcomes.h"
-#include "litmus/model/search.h"
+#include "litmus/search/final_states.h"
+#include "litmus/search/outcomes.h"
+#include "litmus/search/pruning.h"
+#include "litmus/search/search.h"
 
 namespace litmus {
 namespace {
@@ -20,12 +21,11 @@ Value count(const Execution& x, Expectation::Count::Of what) {
   std::size_t total = 0;
   switch (what) {
     case Expectation::Count::Of::races:
-      for (const EventId access : s.accesses) total += x.races_of(access).size();
+      for (const EventId access : s.accesses) total += races_of(x, access).size();
       break;
     case Expectation::Count::Of::release_sequence_pairs:
-      for (const EventId member : s.atomics & s.writes) {
-        total += (release_sequence_heads(x, member) & s.releases).size();
-      }
+      for (const EventId head : s.releases & s.writes)
+        total += release_sequences(x, Progress::finished)[head].size();
       break;
     case Expectation::Count::Of::initial_reads:
     case Expectation::Count::Of::reads_from:
@@ -91,10 +91,10 @@ Analysis analyse(const Test& test, std::span<const Variable> observed, const Mod
                      write_instruction(test, second.thread, second.origin)};
   }
   std::vector<std::string> waits;
-  for (const auto& [thread, at] : outcomes.hang) {
+  for (const auto& [kind, thread, at] : outcomes.hang) {
     const Thread& waiting = test.threads[index(thread)];
     waits.push_back(at ? fmt::format("P{} {} `{}`", waiting.number,
-                                     at->opcode == Opcode::control_barrier ? "waits at" : "repeats",
+                                     kind == Wait::Kind::at_barrier ? "waits at" : "repeats",
                                      write_instruction(test, waiting.instructions[at->origin]))
                        : fmt::format("P{} loops", waiting.number));
   }

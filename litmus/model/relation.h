@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "litmus/limits.h"
@@ -16,13 +17,13 @@ using EventId = std::uint32_t;
 
 class EventSet {
   static constexpr std::size_t word_count = limits::events / 64;
-  using Words = std::array<std::uint64_t, word_count>;
+  using Bits = std::array<std::uint64_t, word_count>;
 
  public:
   struct End {};
   class Iterator {
    public:
-    explicit Iterator(const Words& words) : words_(words), bits_(words[0]) { skip_empty_words(); }
+    explicit Iterator(const Bits& words) : words_(words), bits_(words[0]) { skip_empty_words(); }
     EventId operator*() const { return word_ * 64 + std::countr_zero(bits_); }
     void operator++() {
       bits_ &= bits_ - 1;
@@ -35,7 +36,7 @@ class EventSet {
       while (bits_ == 0 && ++word_ < word_count) bits_ = words_[word_];
     }
 
-    Words words_;
+    Bits words_;
     std::uint64_t bits_;
     EventId word_ = 0;
   };
@@ -96,18 +97,33 @@ class EventSet {
  private:
   static constexpr std::uint64_t bit(EventId event) { return std::uint64_t{1} << event % 64; }
 
-  Words words_{};
+  Bits words_{};
 };
 
-// Row `a` holds every `b` that `a` is related to. Assigning to a relation reuses its storage.
+// The identity relation on a set.
+struct Only {
+  const EventSet& events;
+};
+inline Only only(const EventSet& events) { return {events}; }
+
+// Row `a` holds every `b` that `a` is related to. `>>` composes, and binds tighter than `&`, which
+// binds tighter than `|`.
 class Relation {
  public:
-  void clear(std::size_t event_count) { rows_.assign(event_count, {}); }
+  explicit Relation(std::size_t event_count = 0) : rows_(event_count) {}
+
+  // Relates each of `from` to the set that `row` gives for it.
+  template <typename Row>
+  Relation(std::size_t event_count, const EventSet& from, const Row& row) : rows_(event_count) {
+    for (const EventId event : from) rows_[event] = row(event);
+  }
+
   void grow(std::size_t event_count) { rows_.resize(event_count); }
 
   EventSet& operator[](EventId from) { return rows_[from]; }
   const EventSet& operator[](EventId from) const { return rows_[from]; }
   bool operator()(EventId from, EventId to) const { return rows_[from].contains(to); }
+  bool operator==(const Relation&) const = default;
 
   // All that some member of `from` is related to.
   EventSet image(const EventSet& from) const {
@@ -116,22 +132,51 @@ class Relation {
     return result;
   }
 
-  // The transitive closure, over paths whose inner events are all in `through`.
-  void close(const EventSet& through) {
-    for (const EventId middle : through) {
-      const EventSet onward = rows_[middle];
-      if (onward.empty()) continue;
-      for (EventSet& row : rows_) {
-        if (row.contains(middle)) row |= onward;
-      }
+  // Those that are related to anything.
+  EventSet domain() const {
+    EventSet result;
+    for (EventId event = 0; event < rows_.size(); ++event) {
+      if (!rows_[event].empty()) result.insert(event);
     }
+    return result;
   }
 
   Relation& operator|=(const Relation& other) {
     for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i] |= other.rows_[i];
     return *this;
   }
-  bool operator==(const Relation&) const = default;
+  friend Relation operator|(Relation a, const Relation& b) { return std::move(a |= b); }
+  friend Relation operator|(Relation a, Only b) {
+    for (const EventId event : b.events) a[event].insert(event);
+    return a;
+  }
+  friend Relation operator&(Relation a, const Relation& b) {
+    for (std::size_t i = 0; i < a.rows_.size(); ++i) a.rows_[i] = a.rows_[i] & b.rows_[i];
+    return a;
+  }
+  friend Relation operator>>(Relation a, const Relation& b) {
+    const EventSet leads_on = b.domain();
+    for (EventSet& row : a.rows_) row = b.image(row & leads_on);
+    return a;
+  }
+  friend Relation operator>>(Relation a, Only b) {
+    for (EventSet& row : a.rows_) row = row & b.events;
+    return a;
+  }
+  friend Relation operator>>(Only a, Relation b) {
+    for (const EventId event : EventSet::below(b.rows_.size()) - a.events) b[event] = {};
+    return b;
+  }
+
+  friend Relation transitive_closure(Relation a) {
+    const EventSet sources = a.domain();
+    for (const EventId middle : sources& a.image(sources)) {
+      for (EventSet& row : a.rows_) {
+        if (row.contains(middle)) row |= a[middle];
+      }
+    }
+    return a;
+  }
 
  private:
   std::vector<EventSet> rows_;

@@ -7,24 +7,17 @@ namespace litmus::model {
 namespace {
 
 // The atomics that stand for a sequentially consistent operation on one side of it: itself, or
-// those that a fence orders.
-template <typename Beside>
-EventSet atomics_beside(const Structure& s, EventId operation, Beside is_beside) {
+// those of `side` that a fence orders.
+EventSet atomics_beside(const Structure& s, EventId operation, const EventSet& side) {
   if (s.accesses.contains(operation)) return EventSet::only(operation);
-  EventSet result;
-  for (const EventId atomic : s.atomics & s.accesses_in(s.events[operation].semantics.classes)) {
-    if (is_beside(atomic)) result.insert(atomic);
-  }
-  return result;
+  return side & s.atomics & s.accesses_in(s.events[operation].semantics.classes);
 }
 
 // Whether coherence puts `a` before `b`.
 bool is_coherence_ordered(const Execution& x, EventId a, EventId b) {
   const Structure& s = *x.structure;
-  const Relation& fenced = s.rules.cumulative_fences ? x.happens_before : s.program_order;
-  const EventSet after_a = atomics_beside(s, a, [&](EventId e) { return fenced(a, e); });
-  const EventSet before_b = atomics_beside(s, b, [&](EventId e) { return fenced(e, b); });
-  if (s.rules.cumulative_fences) return x.order.image(after_a).intersects(before_b);
+  const EventSet after_a = atomics_beside(s, a, s.program_order[a]);
+  const EventSet before_b = atomics_beside(s, b, s.same_thread(b) - s.program_order[b]);
   EventSet later;
   // No rule ties modification order to a fence on one side and an atomic on the other.
   if (s.accesses.contains(a) == s.accesses.contains(b)) {
@@ -45,8 +38,7 @@ bool is_coherence_ordered(const Execution& x, EventId a, EventId b) {
 bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
   const Structure& s = *x.structure;
   const Relation given = order;
-  Relation closed = order;
-  closed.close(s.sequential);
+  const Relation closed = transitive_closure(order);
   for (const EventId load : s.sequential & s.reads) {
     const EventId store = x.source[load];
     if (store == initial_value || s.sequential.contains(store)) continue;
@@ -63,20 +55,18 @@ bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
 
 }  // namespace
 
-void find_sequential_order(const Execution& x, Relation& result) {
+Relation sequential_order(const Execution& x) {
   const Structure& s = *x.structure;
-  result.clear(s.size());
+  Relation result(s.size());
   for (const EventId a : s.sequential) {
     const Event& first = s.events[a];
     for (const EventId b : s.sequential - a) {
       const Event& second = s.events[b];
       const StorageClasses common = first.semantics.classes & second.semantics.classes;
-      const bool is_local = common.contains(StorageClass::workgroup);
+      const bool is_local = s.rules.equal_scopes && common.contains(StorageClass::workgroup);
       const bool is_one_barrier = s.control_barriers.contains(a) &&
                                   s.control_barriers.contains(b) && first.barrier == second.barrier;
-      const EventSet inclusive =
-          s.inclusive_with(a, is_local ? StorageClass::workgroup : StorageClass::buffer);
-      if (is_one_barrier || !inclusive.contains(b)) continue;
+      if (is_one_barrier || !(is_local ? s.locally_in_scope : s.in_scope)(a, b)) continue;
       // OpenCL has one happens-before for global memory and another for local memory.
       if ((!common.empty() && x.happens_before(a, b)) || is_coherence_ordered(x, a, b)) {
         result[a].insert(b);
@@ -85,6 +75,7 @@ void find_sequential_order(const Execution& x, Relation& result) {
   }
   while (place_loads_of_weaker_stores(x, result)) {
   }
+  return result;
 }
 
 }  // namespace litmus::model

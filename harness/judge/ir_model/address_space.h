@@ -1,36 +1,22 @@
 // From a shader's (base, offset) pairs to the model's locations and references.
 #pragma once
 
-#include <compare>
-#include <cstdint>
-#include <exception>
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "compiler/ir/ir.h"
 #include "generators/shader/dispatch.h"
+#include "litmus/program/program.h"
 
 namespace litmus::ir_model {
 
 using compiler::Word;
 
-struct StrayAccess : std::exception {
-  explicit StrayAccess(const compiler::Instruction& access) : instruction(&access) {}
-
-  const compiler::Instruction* instruction;
-};
-
-// One word of memory that invocations share.
-struct Cell {
-  Word region = 0;  // a dispatch's memory, or past those a workgroup's copy of a variable
-  Word word = 0;
-
-  auto operator<=>(const Cell&) const = default;
-};
-
-struct Place {
-  Cell cell;
+// The words that one base reaches.
+struct Region {
+  LocationId first{};
+  Word words = 0;
+  Word image_width = 0;
   StorageClass storage = StorageClass::buffer;
   ReferenceId reference{};
 };
@@ -39,37 +25,27 @@ class AddressSpace {
  public:
   AddressSpace(const compiler::Shader& shader, const generators::Dispatch& dispatch);
 
-  // A base is a variable's index or what this returns.
-  static Word pointer(Word low, Word high);
-  std::optional<compiler::Storage> storage_of(Word base) const;
+  // A base is a variable's index, or what `pointer` makes of a device address's two words. Its
+  // `buffer` is then 1 for the first physical buffer and so on, and for a variable it is 0.
+  static const model::Function pointer, buffer, within_buffer;
+  // Of a byte offset, or of a texel's offset and the image's width. Off the grid it is out of
+  // range.
+  static const model::Function word_index;
 
-  // Each gives nothing outside the memory.
-  std::optional<Word> push_constant(Word offset) const;
-  std::optional<Place> find(Word base, Word offset, Word workgroup) const;
+  // Workgroup memory is that of workgroup 0. Each later copy lies `workgroup_words` further on.
+  const Region& of_variable(Word variable) const { return variables_[variable]; }
+  const std::vector<Region>& physical_buffers() const { return physical_buffers_; }
+  Word workgroup_words() const { return workgroup_words_; }
 
-  Word bytes_of(Word base) const;
-
-  // Memory that nothing writes is read while translating, since addresses may be computed from it.
-  // If a write to it turns up later, all must be translated again.
-  std::optional<Word> read_if_constant(const Cell& cell);
-  void note_write(const Cell& cell);
-  bool take_misjudgement();
-
-  LocationId location_of(const Cell& cell);
+  LocationId location_of(const generators::Probe& probe) const;
   const std::vector<Value>& initial_values() const { return initial_values_; }
 
  private:
-  enum class Use : std::uint8_t { unseen, taken_as_constant, written };
+  Region allocate(const std::vector<Word>& words);
 
-  const generators::Memory* memory_of(const compiler::Variable& variable) const;
-  std::optional<Place> find_physical(Word base, Word offset) const;
-
-  const compiler::Shader& shader_;
-  const generators::Dispatch& dispatch_;
-  std::vector<Use> uses_;  // of the dispatch's memories
-  bool was_misjudged_ = false;
-  std::map<Cell, LocationId> locations_;
+  std::vector<Region> memories_, variables_, physical_buffers_;
   std::vector<Value> initial_values_;
+  Word workgroup_words_ = 0;
 };
 
 }  // namespace litmus::ir_model

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "compiler/ir/text.h"
-#include "harness/judge/ir_model/address_space.h"
+#include "harness/judge/ir_model/operations.h"
 #include "harness/judge/ir_model/translation.h"
-#include "litmus/model/outcomes.h"
+#include "litmus/search/outcomes.h"
 
 namespace litmus::ir_model {
 namespace {
@@ -20,11 +20,7 @@ model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOpt
   const bool is_opencl = shader.is_kernel();
   return {.model = is_opencl ? MemoryModel::opencl : MemoryModel::vulkan,
           .chains = options.chains || is_opencl,
-          .equal_scopes = wants_equal_scopes,
-          .reached_by_semantics =
-              shader.availability_lowered ? Sharing::coherent : Sharing::non_private,
-          .cumulative_fences = is_compiled,
-          .split_atomics = is_compiled};
+          .equal_scopes = wants_equal_scopes};
 }
 
 std::optional<Finding> judge(const compiler::Shader& shader, const Translation& translation,
@@ -37,10 +33,15 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
   const model::Outcomes outcomes = model::find_outcomes(
       program,
       {.listed = program.probes.size(), .variables = promise.observed, .filter = promise.filter});
+  const auto describe = [&](const model::Operation& operation) {
+    return compiler::print(shader, *translation.origins[operation.origin]);
+  };
+  if (outcomes.stray_access) {
+    return Finding{
+        Finding::Kind::stray_access, Finding::Stage::compile,
+        fmt::format("an access outside its memory: `{}`", describe(*outcomes.stray_access))};
+  }
   if (outcomes.race) {
-    const auto describe = [&](const model::Event& event) {
-      return compiler::print(shader, *translation.origins[event.origin]);
-    };
     return Finding{Finding::Kind::race, Finding::Stage::compile,
                    fmt::format("a new race between `{}` and `{}`", describe(outcomes.race->first),
                                describe(outcomes.race->second))};
@@ -62,16 +63,11 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
 
 std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
                                       const generators::Dispatch& dispatch) {
-  const Promise& promise = promise_;
-  try {
-    Translation translation = translate(shader, dispatch);
-    translation.program.rules = rules_for(shader, form, promise.options);
-    return judge(shader, translation, promise);
-  } catch (const StrayAccess& stray) {
-    return Finding{Finding::Kind::stray_access, Finding::Stage::compile,
-                   fmt::format("an access outside its memory: `{}`",
-                               compiler::print(shader, *stray.instruction))};
-  }
+  Translation translation = translate(shader, dispatch);
+  translation.program.rules = rules_for(shader, form, promise_.options);
+  if (form == Form::compiled)
+    std::ranges::for_each(translation.program.agents, rejoin_split_atomics);
+  return judge(shader, translation, promise_);
 }
 
 }  // namespace litmus::ir_model

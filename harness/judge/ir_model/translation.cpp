@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "harness/judge/ir_model/specialiser.h"
+#include "harness/judge/ir_model/lower_shader.h"
 #include "litmus/limits.h"
+#include "litmus/program/specialise.h"
 
 namespace litmus::ir_model {
 namespace {
@@ -13,40 +14,50 @@ namespace {
 constexpr Word quad_size = 4;
 constexpr std::size_t most_invocations = std::size_t{1} << 18;
 
-Invocation compute_invocation(const compiler::Shader& shader, Word workgroups, Word workgroup,
-                              Word local) {
-  using compiler::Input;
-  const auto [width, height, depth] = shader.workgroup_size;
-  Invocation invocation{.placement = {local / compiler::subgroup_size, workgroup}};
-  invocation[Input::local_id_x] = local % width;
-  invocation[Input::local_id_y] = local / width % height;
-  invocation[Input::local_id_z] = local / width / height;
-  invocation[Input::workgroup_id_x] = workgroup;
-  invocation[Input::workgroups_x] = workgroups;
-  invocation[Input::workgroups_y] = invocation[Input::workgroups_z] = 1;
-  invocation[Input::local_index] = local;
-  invocation[Input::subgroup_id] = local / compiler::subgroup_size;
-  invocation[Input::subgroup_lane] = local % compiler::subgroup_size;
-  return invocation;
+Word invocations_in_group(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
+  switch (shader.stage) {
+    case compiler::ShaderStage::compute: break;
+    case compiler::ShaderStage::fragment: return quad_size;
+  }
+  return dispatch.workgroup_size;
 }
 
-Invocation fragment_invocation(const generators::Dispatch& dispatch, Word quad, Word lane) {
+// Sets the inputs of one member of a workgroup or of a quad.
+Placement begin_invocation(const compiler::Shader& shader, const generators::Dispatch& dispatch,
+                           Word group, Word member, std::vector<Value>& registers) {
   using compiler::Input;
-  // The stage has no workgroups, so that scope must not be taken to cover two quads.
-  Invocation invocation{.placement = {.workgroup = quad}};
-  invocation[Input::pixel_x] = 2 * quad + lane % 2;
-  invocation[Input::pixel_y] = lane / 2;
-  invocation[Input::subgroup_lane] = lane;
-  const bool is_covered =
-      quad >= dispatch.quad_coverage.size() || (dispatch.quad_coverage[quad] >> lane & 1) != 0;
-  invocation[Input::began_as_helper] = is_covered ? 0 : 1;
-  return invocation;
+  const auto set = [&](Input input, Word word) {
+    registers[compiler::slot(input)] = static_cast<Value>(word);
+  };
+  set(Input::subgroup_lane, member % compiler::subgroup_size);
+  switch (shader.stage) {
+    case compiler::ShaderStage::compute: {
+      const auto [width, height, depth] = shader.workgroup_size;
+      set(Input::local_id_x, member % width);
+      set(Input::local_id_y, member / width % height);
+      set(Input::local_id_z, member / width / height);
+      set(Input::workgroup_id_x, group);
+      set(Input::workgroups_x, dispatch.workgroups);
+      set(Input::workgroups_y, 1);
+      set(Input::workgroups_z, 1);
+      set(Input::local_index, member);
+      set(Input::subgroup_id, member / compiler::subgroup_size);
+      break;
+    }
+    case compiler::ShaderStage::fragment: {
+      const std::vector<std::uint8_t>& coverage = dispatch.quad_coverage;
+      set(Input::pixel_x, 2 * group + member % 2);
+      set(Input::pixel_y, member / 2);
+      set(Input::began_as_helper, group < coverage.size() ? ~coverage[group] >> member & 1 : 0);
+      break;
+    }
+  }
+  // A quad counts as a workgroup, so that this scope is never taken to cover two.
+  return {member / compiler::subgroup_size, group};
 }
 
 bool touches_memory(const model::Agent& agent) {
-  return std::ranges::any_of(agent.steps, [](const model::Step& step) {
-    return step.has_operation() && step.operation.accesses_memory();
-  });
+  return std::ranges::any_of(agent.steps, &model::Step::accesses_memory);
 }
 
 // No other invocation can tell what such a one did, so a second just like it shows nothing new.
@@ -100,43 +111,40 @@ class BarrierCensus {
 }  // namespace
 
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
-  const bool is_fragment = shader.stage == compiler::ShaderStage::fragment;
-  const Word group_size = is_fragment ? quad_size : dispatch.workgroup_size;
+  const Word group_size = invocations_in_group(shader, dispatch);
   if (std::size_t{group_size} * dispatch.workgroups > most_invocations) {
     throw LimitExceeded(fmt::format("the dispatch has more than {} invocations", most_invocations));
   }
 
-  Translation translation;
-  std::vector<model::Agent>& agents = translation.program.agents;
-  AddressSpace space(shader, dispatch);
-  Specialiser specialiser(shader, space, translation.origins);
-  do {
-    agents.clear();
-    BarrierCensus census;
-    for (Word group = 0; group < dispatch.workgroups; ++group) {
-      for (Word member = 0; member < group_size; ++member) {
-        const model::Agent& agent = specialiser.run(
-            is_fragment ? fragment_invocation(dispatch, group, member)
-                        : compute_invocation(shader, dispatch.workgroups, group, member));
-        census.add(agent);
-        if (!touches_memory(agent) && !agent.may_loop()) continue;
-        if (only_watches(agent) && std::ranges::find(agents, agent) != agents.end()) continue;
-        if (agents.size() == limits::threads) {
-          throw LimitExceeded(
-              fmt::format("more than {} invocations touch memory", limits::threads));
-        }
-        agents.push_back(agent);
+  const AddressSpace space(shader, dispatch);
+  Code code = lower_shader(shader, space);
+  model::Specialiser specialiser(code.agent.steps, space.initial_values());
+  model::Program program{.memory = space.initial_values()};
+  BarrierCensus census;
+  for (Word group = 0; group < dispatch.workgroups; ++group) {
+    for (Word member = 0; member < group_size; ++member) {
+      std::vector<Value>& registers = code.agent.registers;
+      model::Agent& agent =
+          specialiser.run(begin_invocation(shader, dispatch, group, member, registers), registers);
+      census.add(agent);
+      if (!touches_memory(agent) && !agent.may_loop()) continue;
+      for (model::Step& step : agent.steps) {
+        if (!step.accesses_memory() || step.operation.storage != StorageClass::workgroup) continue;
+        step.operation.location = static_cast<LocationId>(
+            index(step.operation.location) + std::size_t{group} * space.workgroup_words());
       }
+      if (only_watches(agent) && std::ranges::count(program.agents, agent) != 0) continue;
+      if (program.agents.size() == limits::threads) {
+        throw LimitExceeded(fmt::format("more than {} invocations touch memory", limits::threads));
+      }
+      program.agents.push_back(agent);
     }
-    translation.has_divergent_barrier = !census.is_uniform();
-  } while (space.take_misjudgement());
-
-  for (const generators::Probe& probe : dispatch.probes) {
-    translation.program.probes.emplace_back(
-        space.location_of({static_cast<Word>(probe.memory), probe.word}));
   }
-  translation.program.memory = space.initial_values();
-  return translation;
+  for (const generators::Probe& probe : dispatch.probes) {
+    program.probes.emplace_back(space.location_of(probe));
+  }
+  drop_unused_locations(program);
+  return {std::move(program), std::move(code.origins), !census.is_uniform()};
 }
 
 }  // namespace litmus::ir_model

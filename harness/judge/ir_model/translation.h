@@ -4,7 +4,7 @@
 
 #include "compiler/ir/ir.h"
 #include "generators/shader/dispatch.h"
-#include "litmus/model/program.h"
+#include "litmus/program/program.h"
 
 namespace litmus::ir_model {
 
@@ -15,7 +15,7 @@ struct Translation {
 };
 
 // One agent for each invocation that touches memory or may spin. The others can be left out: they
-// reach only barriers that those beside them reach too. Throws StrayAccess and LimitExceeded.
+// reach only barriers that those beside them reach too. Throws LimitExceeded.
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch);
 
 }  // namespace litmus::ir_model

@@ -176,6 +176,30 @@ TEST(IrModel, SeesAStrayAddress) {
   EXPECT_EQ(blamed->finding.kind, Kind::stray_access);
 }
 
+// The reader's second address is `stride` times the flag that it read, past the payload's.
+std::optional<Finding> check_with_dependent_address(compiler::Word stride) {
+  Subject subject(atomic_payload);
+  compiler::run_ir_passes(subject.shader, compiler::standard_pipeline(), {});
+  for (compiler::Block& block : subject.shader.entry().blocks) {
+    const auto is_load = [](const auto& each) { return each.op == Op::load && each.is_atomic(); };
+    const auto flag = std::ranges::find_if(block.instructions, is_load);
+    if (flag == block.instructions.end()) continue;
+    const auto payload = std::find_if(flag + 1, block.instructions.end(), is_load);
+    const compiler::ValueId step = subject.shader.new_value();
+    const compiler::ValueId offset = subject.shader.new_value();
+    const compiler::Operand before = std::exchange(payload->operands[1], offset);
+    block.instructions.insert(payload, {{Op::mul, {flag->results[0], stride}, {step}},
+                                        {Op::add, {before, step}, {offset}}});
+  }
+  return check(subject.shader, Form::compiled, subject.dispatch, subject.promise());
+}
+
+TEST(IrModel, AnAddressMayDependOnAValueRead) {
+  EXPECT_FALSE(check_with_dependent_address(0));
+  EXPECT_EQ(check_with_dependent_address(1U << 20).value().kind, Kind::stray_access);
+  EXPECT_EQ(check_with_dependent_address(2).value().kind, Kind::stray_access);
+}
+
 TEST(IrModel, SeesABarrierThatOnlySomeInvocationsReach) {
   const Subject subject(R"(Vulkan fence
 { x=0; }

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "litmus/model/candidate.h"
+#include "litmus/search/candidate.h"
 
 namespace litmus::model {
 

@@ -1,5 +1,6 @@
-// What the model judges: threads of a small register machine. It is neutral, so that a litmus test
-// and a compiler's IR are judged by the same code.
+// The one form in which the model sees a program: threads of a small register machine, whose
+// addresses and branches may depend on the values that they read. A litmus test and a compiler's IR
+// each lower to it, and what their operations mean is the business of that lowering.
 #pragma once
 
 #include <array>
@@ -25,6 +26,7 @@ struct Function {
   static Value comparison(std::uint8_t kind, Value a, Value b, Value) {
     return compare(Comparison{kind}, a, b) ? 1 : 0;
   }
+  static Value select(std::uint8_t, Value a, Value b, Value c) { return a != 0 ? b : c; }
   static Function of(Operator op) { return {arithmetic, static_cast<std::uint8_t>(op)}; }
   static Function of(Comparison kind) { return {comparison, static_cast<std::uint8_t>(kind)}; }
 
@@ -41,6 +43,7 @@ struct Operation {
   StorageClass storage = StorageClass::buffer;
   Sharing sharing = Sharing::private_access;
   Scope scope = Scope::device;
+  Scope domain = Scope::device;  // of its availability and visibility; in SPIR-V, its scope
   Scope execution_scope = Scope::workgroup;
   Semantics semantics;
   LocationId location{};
@@ -62,7 +65,8 @@ using StepId = std::uint32_t;
 struct Step {
   enum class Kind : std::uint8_t {
     // A read sets `result`. A store writes operand 0, and a read-modify-write writes
-    // function(what it read, operand 0).
+    // function(what it read, operand 0). An access is to the location that lies operand 2 past the
+    // operation's, and strays unless that is less than `extent`.
     perform,
     compare_exchange,  // writes operand 0 if it reads operand 1, and is otherwise a load
     compute,           // result = function(operands)
@@ -79,8 +83,11 @@ struct Step {
   std::array<Operand, 3> operands{};
   RegisterId result{};
   StepId target = 0;
+  std::uint32_t extent = 1;
 
   bool has_operation() const { return kind <= Kind::compare_exchange; }
+  bool accesses_memory() const { return has_operation() && operation.accesses_memory(); }
+  bool has_fixed_address() const { return extent == 1 && operands[2] == Operand{0}; }
   bool has_result() const { return has_operation() ? operation.reads() : kind == Kind::compute; }
   bool falls_through() const { return kind != Kind::jump && kind != Kind::end; }
   bool has_target() const { return kind == Kind::jump || kind == Kind::branch; }
@@ -92,8 +99,12 @@ struct Agent {
   std::vector<Value> registers;  // as they start; a RegisterId indexes this
   std::vector<Step> steps;       // no path runs off the end
 
-  bool may_loop() const;
-  bool has_control_barrier() const;
+  bool may_loop() const {
+    for (StepId at = 0; at < steps.size(); ++at) {
+      if (steps[at].has_target() && steps[at].target <= at) return true;
+    }
+    return false;
+  }
   StepId next_step() const { return steps.size(); }
   bool operator==(const Agent&) const = default;
 
@@ -101,20 +112,13 @@ struct Agent {
   void add_unless_helper(RegisterId is_helper, const Step& write);
 };
 
-// Where the readings of the model differ.
+// Which specification, and which of its options.
 struct Rules {
   MemoryModel model = MemoryModel::vulkan;
   bool chains = true;         // availability and visibility chains of more than one element
   bool equal_scopes = false;  // only those are inclusive, as in OpenCL before 3.1
-  // The weakest access that MakeAvailable and MakeVisible in semantics reach.
-  Sharing reached_by_semantics = Sharing::non_private;
 
-  // A sequentially consistent fence also orders what its thread has learned from others.
-  bool cumulative_fences = false;
-
-  // An atomic also has the release of the barriers straight before it and the acquire of those
-  // straight after it, if they cover it. That is what it means once its own are split off.
-  bool split_atomics = false;
+  bool operator==(const Rules&) const = default;
 };
 
 using Probe = std::variant<ThreadRegister, LocationId>;
@@ -128,6 +132,8 @@ struct Program {
 
   // Tried wherever a value justifies itself. With none, such executions are left out.
   std::vector<Value> thin_air_values;
+
+  bool operator==(const Program&) const = default;
 };
 
 // One probe for each variable. An operation's origin is its instruction's index in its thread.

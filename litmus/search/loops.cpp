@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "litmus/model/threads.h"
+#include "litmus/search/threads.h"
 
 namespace litmus::model {
 
@@ -59,7 +59,7 @@ Term Threads::futility(const Runner& runner, std::size_t loop, Terms& terms) {
     require_equal(registers_[visit.first_saved + i], register_of(runner, carried[i]));
   }
   for (const EventId id : iteration) {
-    if (events_[id].writes()) require_equal(events_[id].read, events_[id].written);
+    if (events_[id].writes()) require_equal(values_[id].read, values_[id].written);
   }
   return all_equal;
 }
@@ -77,7 +77,7 @@ bool Threads::is_back_at(const Visit& visit, const Runner& runner, std::size_t l
   for (const EventId id : runner.events - EventSet::below(visit.first_event)) {
     const Event& event = events_[id];
     if (event.opcode == Opcode::store || event.opcode == Opcode::control_barrier) return false;
-    if (event.writes() && !same(event.read, event.written)) return false;
+    if (event.writes() && !same(values_[id].read, values_[id].written)) return false;
   }
   return true;
 }
@@ -111,7 +111,7 @@ Threads::Status Threads::after_futile_iteration(Runner& runner, Visit start) {
   const EventSet iteration = runner.events - EventSet::below(start.first_event);
   if (ending_ == Ending::some_thread_is_stuck) {
     spinning_ |= iteration;
-    runner.is_spinning = true;
+    runner.stuck_as = Wait::Kind::spins;
     return Status::stuck;
   }
 

@@ -1,4 +1,4 @@
-#include "litmus/model/final_states.h"
+#include "litmus/search/final_states.h"
 
 #include <fmt/core.h>
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "litmus/model/candidate.h"
+#include "litmus/search/candidate.h"
 #include "litmus/variables.h"
 
 namespace litmus::model {

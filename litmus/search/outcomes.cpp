@@ -1,10 +1,10 @@
-#include "litmus/model/outcomes.h"
+#include "litmus/search/outcomes.h"
 
 #include <algorithm>
 #include <set>
 
-#include "litmus/model/final_states.h"
-#include "litmus/model/search.h"
+#include "litmus/search/final_states.h"
+#include "litmus/search/search.h"
 
 namespace litmus::model {
 namespace {
@@ -20,17 +20,17 @@ class OutcomeGoal final : public Goal {
   bool wants(const Candidate& partial) override {
     if (outcomes_.race && partial.threads.has_futile_iteration()) return false;
     if (question_.wants_unfiltered_race && !outcomes_.races_unfiltered &&
-        (!partial.threads.have_stopped() || partial.execution.first_race())) {
+        (!partial.threads.have_stopped() || first_race(partial.execution))) {
       return true;
     }
     finals_.look_at(partial);
     if (!finals_.may_hold(question_.filter)) return false;
     if (!partial.threads.have_stopped()) return !outcomes_.race || may_show_something();
-    return may_show_something() || (!outcomes_.race && partial.execution.first_race());
+    return may_show_something() || (!outcomes_.race && first_race(partial.execution));
   }
 
   void found(const Candidate& finished) override {
-    const auto race = outcomes_.race ? std::nullopt : finished.execution.first_race();
+    const auto race = outcomes_.race ? std::nullopt : first_race(finished.execution);
     outcomes_.races_unfiltered = outcomes_.races_unfiltered || race.has_value();
     const auto is_wanted = [&] {
       return finals_.may_hold(question_.filter) &&
@@ -117,7 +117,7 @@ class HangGoal final : public Goal {
     const Structure& s = *finished.execution.structure;
     for (const EventId read : finished.threads.spinning() & s.reads) {
       finished.final_values(s.events[read].location, values_);
-      const Value seen = *finished.terms.value(s.events[read].read);
+      const Value seen = *finished.terms.value(finished.threads.values(read).read);
       if (std::find(values_.begin(), values_.end(), seen) == values_.end()) return;
     }
     is_met_ = true;
@@ -130,6 +130,26 @@ class HangGoal final : public Goal {
   std::vector<Value> values_;
 };
 
+class StrayGoal final : public Goal {
+ public:
+  bool wants(const Candidate& partial) override {
+    return !access && (!partial.threads.have_stopped() || partial.threads.some_are_stuck());
+  }
+
+  void found(const Candidate& finished) override {
+    for (const Wait& wait : finished.threads.waits()) {
+      if (wait.kind == Wait::Kind::strays) access = wait.at;
+    }
+  }
+
+  std::optional<Operation> access;
+};
+
+bool any_step(const Program& program, bool (*is_one)(const Step&)) {
+  return std::ranges::any_of(
+      program.agents, [&](const Agent& agent) { return std::ranges::any_of(agent.steps, is_one); });
+}
+
 }  // namespace
 
 Outcomes find_outcomes(const Program& program, const Question& question) {
@@ -138,9 +158,16 @@ Outcomes find_outcomes(const Program& program, const Question& question) {
   Outcomes outcomes = goal.take();
   // That search meets every deadlock, unless a filter or a race let it leave executions out.
   if (goal.has_seen_deadlock || std::ranges::any_of(program.agents, &Agent::may_loop) ||
-      ((question.filter != nullptr || outcomes.race) &&
-       std::ranges::any_of(program.agents, &Agent::has_control_barrier))) {
+      ((question.filter != nullptr || outcomes.race) && any_step(program, [](const Step& s) {
+         return s.operation.opcode == Opcode::control_barrier;
+       }))) {
     find_hang(program, [&](const Candidate& hung) { outcomes.hang = hung.threads.waits(); });
+  }
+  if (any_step(program,
+               [](const Step& s) { return s.accesses_memory() && !s.has_fixed_address(); })) {
+    StrayGoal strays;
+    search(program, strays, Ending::some_thread_is_stuck);
+    outcomes.stray_access = strays.access;
   }
   return outcomes;
 }

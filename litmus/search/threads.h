@@ -12,20 +12,30 @@
 #include <span>
 #include <vector>
 
-#include "litmus/model/event.h"
-#include "litmus/model/flow.h"
+#include "litmus/model/structure.h"
+#include "litmus/search/flow.h"
+#include "litmus/search/terms.h"
 
 namespace litmus::model {
 
 enum class Ending : std::uint8_t {
   all_threads_end,
-  some_thread_is_stuck,  // in a futile iteration, or at a control barrier
+  some_thread_is_stuck,  // in a futile iteration, at a control barrier or at a stray access
 };
 
 // A thread that never ends.
 struct Wait {
+  enum class Kind : std::uint8_t { at_barrier, spins, strays };
+
+  Kind kind = Kind::at_barrier;
   ThreadId thread{};
-  std::optional<Operation> at;  // its control barrier, or the first access that it repeats
+  std::optional<Operation> at;  // none for a loop without any
+};
+
+// What an event reads and writes.
+struct Values {
+  Term read;
+  Term written;
 };
 
 class Threads {
@@ -54,7 +64,8 @@ class Threads {
   bool may_yet_write(ThreadId thread, const Flow::Path& path) const;
   std::optional<Term> final_value(const ThreadRegister& held) const;
 
-  std::span<const Event> events() const { return events_; }
+  const std::vector<Event>& events() const { return events_; }
+  const Values& values(EventId event) const { return values_[event]; }
 
   const EventSet& spinning() const { return spinning_; }  // the last iterations of stuck threads
   bool has_futile_iteration() const { return futile_iterations_ > 0; }
@@ -81,7 +92,10 @@ class Threads {
     std::uint32_t first_register = 0;
     std::uint32_t laps = 0;               // of loops, which need not add events
     std::uint32_t last_futile_start = 0;  // a Visit::time
-    bool is_spinning = false;
+    Wait::Kind stuck_as = Wait::Kind::at_barrier;
+    std::uint32_t element =
+        0;  // of the access that it is at: the one that it is, or the next to try
+    bool is_located = false;
     std::optional<Term> condition;
     Term exchanged;  // what an undecided compare-exchange reads
     EventSet events;
@@ -99,8 +113,9 @@ class Threads {
   Terms::Operands operands_of(const Runner& runner, const Step& step);
 
   void run_step(Runner& runner, Terms& terms);
-  Event& add_event(Runner& runner, const Operation& operation);
-  void add_read(Runner& runner, const Operation& operation, Term read, Terms& terms);
+  bool locate(Runner& runner, Terms& terms);
+  void add_event(Runner& runner, Term written = {});
+  void add_read(Runner& runner, Term read, Term written, Terms& terms);
   void perform(Runner& runner, Terms& terms);
   void compare_exchange(Runner& runner, Terms& terms);
   void reach_barrier(Runner& runner);
@@ -124,6 +139,7 @@ class Threads {
   std::vector<Visit> visits_;  // the last, for each of the flow's loops
   std::vector<std::pair<std::size_t, Visit>> earlier_visits_;  // each with its loop
   std::vector<Event> events_;
+  std::vector<Values> values_;
   EventSet spinning_;
   std::uint32_t time_ = 0;
   std::uint32_t futile_iterations_ = 0;

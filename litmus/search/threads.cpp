@@ -1,4 +1,4 @@
-#include "litmus/model/threads.h"
+#include "litmus/search/threads.h"
 
 #include <fmt/core.h>
 
@@ -70,6 +70,7 @@ std::optional<bool> Threads::take_condition(Runner& runner, const Terms& terms, 
 
 void Threads::run_step(Runner& runner, Terms& terms) {
   const Step& step = step_of(runner);
+  if (step.accesses_memory() && !step.has_fixed_address() && !locate(runner, terms)) return;
   switch (step.kind) {
     case Step::Kind::perform: perform(runner, terms); break;
     case Step::Kind::compare_exchange: compare_exchange(runner, terms); break;
@@ -91,21 +92,47 @@ void Threads::run_step(Runner& runner, Terms& terms) {
   }
 }
 
-Event& Threads::add_event(Runner& runner, const Operation& operation) {
+// An address that is not known yet is like a branch: it is compared with one element after another,
+// and the search either learns it or assumes each answer in turn. False if the thread cannot go on.
+bool Threads::locate(Runner& runner, Terms& terms) {
+  if (runner.is_located) return true;
+  const Step& step = step_of(runner);
+  const Term address = operands_of(runner, step)[2];
+  for (; !terms.value(address) && runner.element < step.extent; ++runner.element) {
+    const Term element{static_cast<Value>(runner.element)};
+    if (!runner.condition)
+      runner.condition = terms.apply(Function::of(Comparison::equal), {address, element});
+    if (!take_condition(runner, terms, Status::undecided)) return false;
+  }
+  runner.condition.reset();
+  runner.element = terms.value(address).value_or(step.extent);
+  runner.is_located = runner.element < step.extent;
+  if (runner.is_located) return true;
+  runner.stuck_as = Wait::Kind::strays;
+  runner.status = ending_ == Ending::all_threads_end ? Status::abandoned : Status::stuck;
+  return false;
+}
+
+void Threads::add_event(Runner& runner, Term written) {
   if (events_.size() == limits::events) {
     throw LimitExceeded(fmt::format(
         "an execution has more than {} events{}", limits::events,
         visits_.empty() ? "" : "; a loop that counts or writes as it waits has no bound"));
   }
   runner.events.insert(events_.size());
+  Event& event = events_.emplace_back(Event{step_of(runner).operation, runner.thread});
+  event.location =
+      static_cast<LocationId>(index(event.location) + std::exchange(runner.element, 0));
+  values_.push_back({.written = written});
+  runner.is_located = false;
   ++runner.step;
-  return events_.emplace_back(Event{operation, runner.thread});
 }
 
-void Threads::add_read(Runner& runner, const Operation& operation, Term read, Terms& terms) {
+void Threads::add_read(Runner& runner, Term read, Term written, Terms& terms) {
   register_of(runner, step_of(runner).result) = read;
   terms.name_reader(read, events_.size());
-  add_event(runner, operation).read = read;
+  add_event(runner, written);
+  values_.back().read = read;
 }
 
 void Threads::perform(Runner& runner, Terms& terms) {
@@ -115,10 +142,10 @@ void Threads::perform(Runner& runner, Terms& terms) {
     reach_barrier(runner);
   } else if (step.operation.reads()) {
     const Term read = terms.unknown();
-    add_read(runner, step.operation, read, terms);
-    if (step.operation.writes()) events_.back().written = terms.apply(step.function, {read, value});
+    add_read(runner, read,
+             step.operation.writes() ? terms.apply(step.function, {read, value}) : Term{}, terms);
   } else {
-    add_event(runner, step.operation).written = value;
+    add_event(runner, value);
   }
 }
 
@@ -132,14 +159,10 @@ void Threads::compare_exchange(Runner& runner, Terms& terms) {
   }
   const std::optional<bool> succeeds = take_condition(runner, terms, Status::exchanging);
   if (!succeeds) return;
-  add_read(runner, step.operation, runner.exchanged, terms);
-  if (*succeeds) {
-    events_.back().written = operands[0];
-    return;
-  }
-  Event& load = events_.back();
-  load.opcode = Opcode::load;
-  load.semantics = step.unequal;
+  add_read(runner, runner.exchanged, *succeeds ? operands[0] : Term{}, terms);
+  if (*succeeds) return;
+  events_.back().opcode = Opcode::load;
+  events_.back().semantics = step.unequal;
 }
 
 void Threads::reach_barrier(Runner& runner) {
@@ -156,7 +179,8 @@ void Threads::reach_barrier(Runner& runner) {
   const auto instance = static_cast<BarrierId>(events_.size());
   for (Runner& other : runners_) {
     if (!is_gathered(other)) continue;
-    add_event(other, step_of(other).operation).barrier = instance;
+    add_event(other);
+    events_.back().barrier = instance;
     other.status = Status::running;
   }
 }
@@ -215,12 +239,9 @@ std::vector<Wait> Threads::waits() const {
   std::vector<Wait> waits;
   for (const Runner& runner : runners_) {
     if (runner.status != Status::stuck) continue;
-    Wait& wait = waits.emplace_back(Wait{runner.thread});
-    if (const EventSet repeated = runner.events & spinning_; !repeated.empty()) {
-      wait.at = events_[repeated.first()];
-    } else if (step_of(runner).operation.opcode == Opcode::control_barrier && !runner.is_spinning) {
-      wait.at = step_of(runner).operation;
-    }
+    Wait& wait = waits.emplace_back(Wait{runner.stuck_as, runner.thread});
+    if (wait.kind != Wait::Kind::spins) wait.at = step_of(runner).operation;
+    if (runner.events.intersects(spinning_)) wait.at = events_[(runner.events & spinning_).first()];
   }
   return waits;
 }

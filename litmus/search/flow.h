@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "litmus/model/program.h"
+#include "litmus/program/program.h"
 
 namespace litmus::model {
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "litmus/model/candidate.h"
+#include "litmus/search/candidate.h"
 
 namespace litmus::model {
 
@@ -27,8 +27,9 @@ struct Outcomes {
   bool condition_holds = true;
   std::optional<std::pair<Event, Event>> race;
   bool races_unfiltered = false;
-  // The threads that wait for ever in some execution. The filter plays no part.
-  std::vector<Wait> hang;
+  // The filter plays no part in these two.
+  std::vector<Wait> hang;  // the threads that wait for ever in some execution
+  std::optional<Operation> stray_access;
 };
 
 Outcomes find_outcomes(const Program& program, const Question& question);

@@ -2,7 +2,8 @@
 // write that exists, or is put off for one that another thread may yet make. When every thread
 // waits for a read that was put off, one branch is assumed and checked later; so load buffering is
 // found without guessing values. Consistency is checked after every choice.
-#include "litmus/model/search.h"
+#include "litmus/search/search.h"
+#include "litmus/search/pruning.h"
 
 #include <fmt/core.h>
 
@@ -72,31 +73,35 @@ class Search {
     const std::size_t size = c.threads.events().size();
     const bool has_grown = x.structure == nullptr || x.structure->size() != size;
     if (has_grown) {
-      here.structure.rebuild(program_, c.threads.events());
+      here.structure = Structure(program_, c.threads.events());
       x.structure = &here.structure;
       x.source.resize(size);
       x.order.grow(size);
       c.first_unoffered.resize(size);
     }
-    steps_ += x.structure->same_location_pairs / 2;
-    return derive_relations(x, has_grown) && postponed_reads_have_writers(c);
+    if (has_grown) {
+      c.pair_count = 0;
+      for (const EventId access : x.structure->accesses)
+        c.pair_count += x.structure->same_location(access).size();
+    }
+    steps_ += c.pair_count / 2;
+    if (has_grown || std::exchange(c.may_synchronize_anew, false))
+      derive_relations(c, Progress::partial, has_grown);
+    return is_acyclic(x) && postponed_reads_have_writers(c);
   }
 
-  bool derive_relations(Execution& x, bool has_grown) {
-    if (enforce_ == Enforce::all_but_synchronization) {
-      scratch_.clear(x.structure->size());
-    } else {
-      find_synchronizes_with(x, scratch_);
-    }
-    if (has_grown || scratch_ != x.synchronizes_with) {
-      x.synchronizes_with = scratch_;
-      find_happens_before(x, scratch_);
-      find_location_order(x, chain_scratch_);
-      steps_ += x.structure->same_location_pairs / 2;
-      steps_ +=
-          x.structure->size() * (1 + (x.structure->releases | x.structure->acquires).size() / 4);
-    }
-    return enforce_ == Enforce::nothing || x.complete_order();
+  bool is_acyclic(Execution& x) const { return enforce_ == Enforce::nothing || complete_order(x); }
+
+  void derive_relations(Candidate& c, Progress progress, bool has_grown) {
+    Execution& x = c.execution;
+    const Structure& s = *x.structure;
+    Relation found = enforce_ == Enforce::all_but_synchronization
+                         ? Relation(s.size())
+                         : synchronizes_with(x, release_sequences(x, progress));
+    if (!has_grown && found == x.synchronizes_with) return;
+    x.synchronizes_with = std::move(found);
+    derive_orders(x);
+    steps_ += c.pair_count / 2 + s.size() * (1 + (s.releases | s.acquires).size() / 4);
   }
 
   static EventSet offered_to(const Candidate& c, EventId read) {
@@ -172,11 +177,11 @@ class Search {
       guess_circular_value(depth, *read);
       return false;
     }
-    if (const auto pair = c.execution.unordered_pair(writes_to_order(s))) {
+    if (const auto pair = unordered_pair(c.execution, writes_to_order(s))) {
       explore_copy(depth, [&](Candidate& copy) {
-        copy.execution.add_order(pair->first, EventSet::only(pair->second));
+        add_order(copy.execution, pair->first, EventSet::only(pair->second));
       });
-      return c.execution.add_order(pair->second, EventSet::only(pair->first));
+      return add_order(c.execution, pair->second, EventSet::only(pair->first));
     }
     finish(c);
     return false;
@@ -189,9 +194,13 @@ class Search {
   }
 
   void read_from(Candidate& c, EventId read, EventId write) const {
-    const std::vector<Event>& events = c.execution.structure->events;
-    const Term initial{program_.memory[index(events[read].location)]};
-    c.terms.bind(events[read].read, write == initial_value ? initial : events[write].written);
+    const Structure& s = *c.execution.structure;
+    const Term initial{program_.memory[index(s.events[read].location)]};
+    c.terms.bind(c.threads.values(read).read,
+                 write == initial_value ? initial : c.threads.values(write).written);
+    // A release sequence grows with the order too, which each later choice may add to.
+    c.may_synchronize_anew =
+        s.writes.intersects(s.reads) || (write != initial_value && !s.acquired_by[read].empty());
     c.execution.sourced.insert(read);
     c.execution.source[read] = write;
   }
@@ -256,8 +265,8 @@ class Search {
     EventSet mixed;
     for (const EventId write : s.atomics & s.writes) {
       const EventSet writes = s.same_location(write) & s.writes;
-      const bool may_continue_by_a_store =
-          s.rules.model != MemoryModel::vulkan && s.after(write).intersects(writes - s.reads);
+      const bool may_continue_by_a_store = s.rules.model != MemoryModel::vulkan &&
+                                           s.program_order[write].intersects(writes - s.reads);
       if (s.conflicts[write].intersects(s.writes) || may_continue_by_a_store) mixed |= writes;
     }
     return mixed;
@@ -266,15 +275,15 @@ class Search {
   void finish(Candidate& c) {
     Execution& x = c.execution;
     const Structure& s = *x.structure;
-    x.is_finished = true;
     // Release sequences follow modification order, to which the last choice may have added.
-    const bool has_sequences = s.writes.intersects(s.reads) || s.rules.model != MemoryModel::vulkan;
-    if (has_sequences && !derive_relations(x, false)) return;
+    if (s.writes.intersects(s.reads) || s.rules.model != MemoryModel::vulkan) {
+      derive_relations(c, Progress::finished, false);
+      if (!is_acyclic(x)) return;
+    }
     if (enforce_ == Enforce::everything && !s.sequential.empty()) {
-      find_sequential_order(x, scratch_);
-      scratch_.close(s.sequential);
+      const Relation order = transitive_closure(sequential_order(x));
       for (const EventId operation : s.sequential) {
-        if (scratch_(operation, operation)) return;
+        if (order(operation, operation)) return;
       }
     }
     goal_.found(c);
@@ -285,8 +294,6 @@ class Search {
   Goal& goal_;
   const Enforce enforce_;
   std::vector<std::unique_ptr<Frame>> frames_;
-  Relation scratch_;
-  std::vector<ByScope> chain_scratch_;
   std::vector<Term> wanted_;
   std::size_t steps_ = 0;
 };

@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "litmus/model/program.h"
 #include "litmus/model/relation.h"
+#include "litmus/program/program.h"
 
 namespace litmus::model {
 

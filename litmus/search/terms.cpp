@@ -1,4 +1,4 @@
-#include "litmus/model/terms.h"
+#include "litmus/search/terms.h"
 
 #include <fmt/core.h>
 

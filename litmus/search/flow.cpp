@@ -1,4 +1,4 @@
-#include "litmus/model/flow.h"
+#include "litmus/search/flow.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,17 @@
 
 namespace litmus::model {
 namespace {
+
+// The step's access at each location that it may reach.
+template <typename Visit>
+void for_each_target(const Step& step, const Visit& visit) {
+  if (!step.accesses_memory()) return;
+  Operation access = step.operation;
+  for (std::uint32_t element = 0; element < step.extent; ++element) {
+    access.location = static_cast<LocationId>(index(step.operation.location) + element);
+    visit(access);
+  }
+}
 
 // Which registers can, from each step on, reach a branch, a write or a probe. A counter that feeds
 // only itself is not live, so it does not keep a spin loop from repeating its state.
@@ -86,7 +97,8 @@ Flow::Flow(const Program& program) : program_(program), uses_(program.memory.siz
   for (std::size_t thread = 0; thread < program.agents.size(); ++thread) {
     for (const Step& step : program.agents[thread].steps) {
       if (!step.has_operation()) continue;
-      if (step.operation.accesses_memory()) note_access(program.agents[thread], step.operation);
+      for_each_target(
+          step, [&](const Operation& access) { note_access(program.agents[thread], access); });
       if (step.operation.opcode != Opcode::control_barrier) continue;
       Gathering& gathering = gatherings_[step.operation.barrier];
       gathering.resize(program.agents.size());
@@ -149,7 +161,9 @@ void Flow::find_writes_ahead(const Agent& agent) {
       const Step& step = agent.steps[at];
       std::uint64_t bits = step.falls_through() ? ahead[at + 1] : 0;
       if (step.has_target()) bits |= ahead[step.target];
-      if (step.has_operation() && step.operation.writes()) bits |= path_of(step.operation).bit;
+      if (step.operation.writes()) {
+        for_each_target(step, [&](const Operation& write) { bits |= path_of(write).bit; });
+      }
       changed = changed || bits != ahead[at];
       ahead[at] = bits;
     }

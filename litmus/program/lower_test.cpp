@@ -1,4 +1,4 @@
-#include "litmus/model/program.h"
+#include "litmus/program/program.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -29,7 +29,8 @@ class AgentBuilder {
       const RegisterId own = slot(id);
       agent_.registers[index(own)] = value;
     }
-    if (test.stage == ShaderStage::fragment) {
+    if (thread.starts_as_helper ||
+        std::ranges::count(thread.instructions, Opcode::demote, &Instruction::opcode) != 0) {
       is_helper_ = add_register(std::nullopt);
       agent_.registers.back() = thread.starts_as_helper ? 1 : 0;
     }
@@ -72,6 +73,7 @@ class AgentBuilder {
                         .storage = instruction.storage,
                         .sharing = instruction.sharing,
                         .scope = instruction.scope,
+                        .domain = instruction.scope,
                         .execution_scope = instruction.execution_scope,
                         .semantics = instruction.semantics,
                         .reference = instruction.reference,
@@ -90,7 +92,6 @@ class AgentBuilder {
       case Opcode::call_end: return;
       case Opcode::compute: step.kind = Step::Kind::compute; break;
       case Opcode::demote:
-        if (!is_helper_) throw std::invalid_argument("only a fragment test can demote");
         agent_.steps.push_back(
             {.kind = Step::Kind::compute, .operands = {Value{1}}, .result = *is_helper_});
         return;
@@ -160,18 +161,6 @@ std::vector<Value> constants_of(const Test& test) {
 }
 
 }  // namespace
-
-bool Agent::may_loop() const {
-  for (StepId at = 0; at < steps.size(); ++at) {
-    if (steps[at].has_target() && steps[at].target <= at) return true;
-  }
-  return false;
-}
-
-bool Agent::has_control_barrier() const {
-  return std::ranges::any_of(
-      steps, [](const Step& step) { return step.operation.opcode == Opcode::control_barrier; });
-}
 
 void Agent::add_unless_helper(RegisterId is_helper, const Step& write) {
   const StepId skipped = next_step() + 3;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "litmus/model/execution.h"
-#include "litmus/model/threads.h"
+#include "litmus/search/threads.h"
 
 namespace litmus::model {
 
@@ -16,6 +16,8 @@ struct Candidate {
   Execution execution;
   // For each read that has no source, the first event that it has not yet turned down.
   std::vector<EventId> first_unoffered;
+  bool may_synchronize_anew = false;  // by the last choice
+  std::size_t pair_count = 0;  // of accesses to one location, which the cost of a check grows with
 
   // Every term that a probe may end as.
   void observed_terms(std::vector<Term>& observed) const;

@@ -1,0 +1,181 @@
+#include "litmus/program/specialise.h"
+
+#include <algorithm>
+
+namespace litmus::model {
+
+Specialiser::Specialiser(const std::vector<Step>& code, const std::vector<Value>& memory)
+    : code_(code), memory_(memory), is_written_(memory.size()) {
+  for (StepId at = 0; at < code.size(); ++at) {
+    const Step& step = code[at];
+    if (step.has_target() && step.target <= at) loop_ends_[step.target] = at;
+    if (!step.accesses_memory() || !step.operation.writes()) continue;
+    std::fill_n(is_written_.begin() + index(step.operation.location), step.extent, true);
+  }
+}
+
+// One pass in the code's order, over the steps that can be reached.
+Agent& Specialiser::run(const Placement& placement, const std::vector<Value>& registers) {
+  agent_.placement = placement;
+  agent_.registers.clear();
+  agent_.steps.clear();
+  labels_.clear();
+  registers_.clear();
+  for (const Value initial : registers) registers_.push_back({initial, initial});
+
+  for (std::optional<StepId> next = 0; next || !pending_.empty();) {
+    const StepId at = next ? *next : pending_.begin()->first;
+    // Where paths join, what was assigned since the earliest of them left is no longer known.
+    while (!pending_.empty() && pending_.begin()->first == at) {
+      const StepId source = pending_.extract(pending_.begin()).mapped();
+      agent_.steps[source].target = agent_.next_step();
+      for (Register& each : registers_) {
+        if (each.assigned_at > source) each.known.reset();
+      }
+    }
+    next = follow(at);
+  }
+  drop_unread_results();
+  return agent_;
+}
+
+std::optional<StepId> Specialiser::follow(StepId at) {
+  const Step& given = code_[at];
+  if (given.kind == Step::Kind::jump) return go_to(at, given.target);
+  if (given.kind == Step::Kind::label) {
+    if (loop_ends_.contains(at)) enter_loop(at);
+    return at + 1;
+  }
+  std::array<std::optional<Value>, 3> known;
+  std::ranges::transform(given.operands, known.begin(), [&](const Operand& operand) {
+    const auto* id = std::get_if<RegisterId>(&operand);
+    return id != nullptr ? registers_[index(*id)].known : std::get<Value>(operand);
+  });
+  const bool is_pure = given.kind == Step::Kind::compute || given.kind == Step::Kind::branch;
+  if (is_pure && known[0] && known[1] && known[2]) {
+    const Value value = given.function(*known[0], *known[1], *known[2]);
+    if (given.kind == Step::Kind::branch) return value != 0 ? go_to(at, given.target) : at + 1;
+    assign(given.result, value);
+    return at + 1;
+  }
+
+  Step step = given;
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    if (known[i]) step.operands[i] = *known[i];
+  }
+  if (step.accesses_memory() && known[2] && static_cast<std::uint32_t>(*known[2]) < step.extent) {
+    const std::size_t location = index(step.operation.location) + *known[2];
+    if (!is_written_[location] && step.operation.sharing != Sharing::atomic) {
+      assign(step.result, memory_[location]);
+      return at + 1;
+    }
+    step.operation.location = static_cast<LocationId>(location);
+    step.operands[2] = 0;
+    step.extent = 1;
+  }
+  if (step.kind == Step::Kind::branch) {
+    if (step.target > at) pending_.emplace(step.target, agent_.next_step());
+    if (step.target <= at) step.target = labels_.at(step.target);
+  }
+  emit(step);
+  return step.falls_through() ? std::optional(at + 1) : std::nullopt;
+}
+
+std::optional<StepId> Specialiser::go_to(StepId at, StepId target) {
+  const bool is_backward = target <= at;
+  if (!is_backward && (pending_.empty() || pending_.begin()->first >= target)) return target;
+  if (!is_backward) pending_.emplace(target, agent_.next_step());
+  emit({.kind = Step::Kind::jump, .target = is_backward ? labels_.at(target) : 0});
+  return std::nullopt;
+}
+
+void Specialiser::enter_loop(StepId head) {
+  labels_[head] = agent_.next_step();
+  emit({.kind = Step::Kind::label});
+  for (StepId at = head, end = loop_ends_[head]; at < end; ++at) {
+    // An inner loop's last step may come after the last jump to this one's head.
+    if (loop_ends_.contains(at)) end = std::max(end, loop_ends_[at]);
+    if (code_[at].has_result()) registers_[index(code_[at].result)].known.reset();
+  }
+}
+
+void Specialiser::emit(Step step) {
+  for (Operand& operand : step.operands) {
+    if (const auto* id = std::get_if<RegisterId>(&operand)) operand = emitted(*id);
+  }
+  if (step.has_result()) {
+    Register& result = registers_[index(step.result)];
+    result.known.reset();
+    result.assigned_at = agent_.next_step() + 1;
+    step.result = emitted(step.result);
+  }
+  agent_.steps.push_back(step);
+}
+
+void Specialiser::assign(RegisterId id, Value value) {
+  Register& target = registers_[index(id)];
+  // Every path comes this way once, and nothing has used the register yet.
+  if (pending_.empty() && labels_.empty() && !target.emitted_as) {
+    target.initial = value;
+  } else {
+    emit({.kind = Step::Kind::compute, .operands = {value}, .result = id});
+  }
+  target.known = value;
+}
+
+RegisterId Specialiser::emitted(RegisterId id) {
+  Register& source = registers_[index(id)];
+  if (!source.emitted_as) {
+    source.emitted_as = static_cast<RegisterId>(agent_.registers.size());
+    agent_.registers.push_back(source.initial);
+  }
+  return *source.emitted_as;
+}
+
+void Specialiser::drop_unread_results() {
+  if (agent_.registers.empty()) return;
+  std::vector<bool> is_read(agent_.registers.size());
+  for (const Step& step : agent_.steps) {
+    for (const Operand& operand : step.operands) {
+      if (const auto* id = std::get_if<RegisterId>(&operand)) is_read[index(*id)] = true;
+    }
+  }
+  std::vector<StepId> moved_to;
+  StepId kept = 0;
+  for (const Step& step : agent_.steps) {
+    moved_to.push_back(kept);
+    if (step.kind != Step::Kind::compute || is_read[index(step.result)])
+      agent_.steps[kept++] = step;
+  }
+  agent_.steps.resize(kept);
+  for (Step& step : agent_.steps) {
+    if (step.has_target()) step.target = moved_to[step.target];
+  }
+}
+
+void drop_unused_locations(Program& program) {
+  std::vector<LocationId*> uses;
+  std::vector<bool> is_used(program.memory.size());
+  const auto use = [&](LocationId& first, std::uint32_t extent) {
+    uses.push_back(&first);
+    std::fill_n(is_used.begin() + index(first), extent, true);
+  };
+  for (Agent& agent : program.agents) {
+    for (Step& step : agent.steps) {
+      if (step.accesses_memory()) use(step.operation.location, step.extent);
+    }
+  }
+  for (Probe& probe : program.probes) {
+    if (auto* location = std::get_if<LocationId>(&probe)) use(*location, 1);
+  }
+  std::vector<LocationId> moved_to;
+  std::size_t kept = 0;
+  for (std::size_t location = 0; location < is_used.size(); ++location) {
+    moved_to.push_back(static_cast<LocationId>(kept));
+    if (is_used[location]) program.memory[kept++] = program.memory[location];
+  }
+  program.memory.resize(kept);
+  for (LocationId* location : uses) *location = moved_to[index(*location)];
+}
+
+}  // namespace litmus::model
