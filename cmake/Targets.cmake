@@ -7,6 +7,9 @@ function(litmus_warnings target)
   endif()
   if(LITMUS_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
+  else()
+    # A new enumerator, such as a shader stage, must be handled wherever there is a switch on it.
+    target_compile_options(${target} PRIVATE -Werror=switch)
   endif()
 endfunction()
 

@@ -2,7 +2,6 @@
 
 #include <exception>
 
-#include "generators/shader/emit.h"
 #include "litmus/finding.h"
 #include "litmus/format/format.h"
 #include "litmus/limits.h"
@@ -18,8 +17,6 @@ Result<T> attempt(Finding::Stage stage, const Step& step) {
   };
   try {
     return step();
-  } catch (const generators::Unsupported& error) {
-    return stopped(Finding::Kind::unsupported, error);
   } catch (const ParseError& error) {
     return stopped(Finding::Kind::unreadable, error);
   } catch (const LimitExceeded& error) {

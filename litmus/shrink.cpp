@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
-#include "litmus/format/format.h"
 #include "litmus/format/words.h"
+#include "litmus/validate.h"
 #include "litmus/variables.h"
 
 namespace litmus {
@@ -28,6 +29,7 @@ std::optional<Predicate> renamed(Predicate predicate, const Renaming& rename) {
     if (auto survivor = renamed(std::move(operand), rename)) kept.push_back(std::move(*survivor));
   }
   if (kept.empty()) return std::nullopt;
+  if (kept.size() == 1 && predicate.kind != Predicate::Kind::negation) return kept.front();
   predicate.operands = std::move(kept);
   return predicate;
 }
@@ -95,15 +97,15 @@ void erase_reference(Test& test, ReferenceId reference) {
   });
 }
 
-// Clears up after a cut. The parser is the judge of what is well formed, and renumbers locations.
+// Clears up after a cut. Nothing if the cut has left the test ill formed.
 std::optional<Test> tidied(Test test) {
   for (Thread& thread : test.threads) {
-    const std::vector<Instruction> code = thread.instructions;
-    std::erase_if(thread.instructions, [&](const Instruction& label) {
-      return label.opcode == Opcode::label &&
-             std::none_of(code.begin(), code.end(), [&](const Instruction& each) {
-               return each.jumps() && each.label == label.label;
-             });
+    std::set<LabelId> targets;
+    for (const Instruction& each : thread.instructions) {
+      if (each.jumps()) targets.insert(each.label);
+    }
+    std::erase_if(thread.instructions, [&](const Instruction& each) {
+      return each.opcode == Opcode::label && !targets.contains(each.label);
     });
   }
   rename_variables(test, [&](const Variable& variable) -> std::optional<Variable> {
@@ -112,11 +114,9 @@ std::optional<Test> tidied(Test test) {
       return variable;
     return std::nullopt;
   });
-  try {
-    return parse_litmus(write_litmus(test), test.name);
-  } catch (const ParseError&) {
-    return std::nullopt;
-  }
+  renumber_locations(test);
+  if (!validate(test).empty()) return std::nullopt;
+  return test;
 }
 
 class Shrinker {

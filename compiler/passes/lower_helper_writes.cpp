@@ -9,7 +9,11 @@
 namespace litmus::compiler {
 
 bool lower_helper_writes(Shader& shader) {
-  if (shader.stage != ShaderStage::fragment || shader.helpers_lowered) return false;
+  switch (shader.stage) {
+    case ShaderStage::compute: return false;
+    case ShaderStage::fragment: break;
+  }
+  if (shader.helpers_lowered) return false;
   rewrite(shader, [&](Builder& builder, const Instruction& in) -> Replacement {
     if (!writes_memory(in) || !(in.is_atomic() || shader.sample_shading)) return std::nullopt;
     return builder.choose(

@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "generators/shader/ast/print.h"
-#include "generators/shader/lowering/glsl450.h"
 #include "generators/shader/lowering/roles.h"
 
 namespace litmus::generators {
@@ -14,55 +10,59 @@ namespace {
 constexpr std::uint32_t assumed_subgroup_size = 32;
 constexpr std::uint32_t largest_workgroup = 1024;
 
-Occupant seat_in_workgroups(const Seating& seating, Program& program) {
-  const std::uint32_t size = (seating.subgroups - 1) * assumed_subgroup_size + seating.lanes;
-  if (size > largest_workgroup) {
-    throw Unsupported(fmt::format("{} subgroups do not fit in a workgroup of {} invocations",
-                                  seating.subgroups, largest_workgroup));
+Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
+                                  DispatchBuilder& builder) {
+  switch (test.stage) {
+    case ShaderStage::compute: {
+      const std::uint32_t size = (threads.subgroups - 1) * assumed_subgroup_size + threads.lanes;
+      if (size > largest_workgroup) {
+        return unsupported(Finding::Stage::emit,
+                           fmt::format("{} subgroups do not fit in a workgroup of {} invocations",
+                                       threads.subgroups, largest_workgroup));
+      }
+      builder.set_grid(threads.workgroups, size);
+      return InvocationId{ast::Builtin::workgroup, ast::Builtin::invocation, assumed_subgroup_size,
+                          size};
+    }
+    case ShaderStage::fragment: break;
   }
-  program.set_grid(seating.workgroups, size);
-  return {.workgroup = ast::Builtin::workgroup,
-          .position = ast::Builtin::invocation,
-          .positions_per_subgroup = assumed_subgroup_size,
-          .positions = size};
+  builder.set_grid(threads.subgroups, quad_lanes);
+  builder.dispatch.quad_coverage = quad_coverage(test, threads);
+  const ast::LocalId position = builder.shader.add_local("position");
+  builder.shader.main.push_back(ast::Assign{position, pixel_quad() * quad_lanes + pixel_lane()});
+  return InvocationId{.position = position, .positions_per_subgroup = quad_lanes};
 }
 
-Occupant seat_in_quads(const Test& test, const Seating& seating, Program& program) {
-  program.set_grid(seating.subgroups, quad_lanes);
-  program.dispatch.quad_coverage = quad_coverage(test, seating);
-  const ast::LocalId position = program.shader.add_local("position");
-  program.shader.main.push_back(ast::Assign{position, pixel_quad() * quad_lanes + pixel_lane()});
-  return {.position = position, .positions_per_subgroup = quad_lanes};
-}
-
-Program lower_one_instance(const Test& test, std::span<const Variable> observed,
-                           const RoleOrder& order) {
-  const bool is_fragment = test.stage == ShaderStage::fragment;
-  const Seating seating(test, is_fragment ? quad_lanes : assumed_subgroup_size);
-  Program program(test);
-  const Occupant occupant =
-      is_fragment ? seat_in_quads(test, seating, program) : seat_in_workgroups(seating, program);
-
-  Layout layout(test, observed, {}, program);
-  ast::append(program.shader.main, layout.locate(0U, 0U));
-  ast::append(program.shader.main,
-              lower_roles(test, order, seating, occupant, layout, program.shader));
-  for (const Column& column : layout.columns()) program.dispatch.probes.push_back(column.first);
-  return program;
+Result<DispatchBuilder> lower_one_instance(const Test& test, std::span<const Variable> observed,
+                                           const RoleOrder& order) {
+  const ThreadMap threads(test);
+  if (const SkipReason reason =
+          check_roles(test, observed, order, threads, assumed_subgroup_size)) {
+    return unsupported(Finding::Stage::emit, *reason);
+  }
+  DispatchBuilder builder(test);
+  return lay_out_grid(test, threads, builder).map([&](const InvocationId& self) {
+    Layout layout(test, observed, {}, builder);
+    ast::append(builder.shader.main, layout.locate(0U, 0U));
+    ast::append(builder.shader.main,
+                lower_roles({test, layout, builder.shader}, order, threads, self));
+    for (const Column& column : layout.columns()) builder.dispatch.probes.push_back(column.first);
+    return std::move(builder);
+  });
 }
 
 }  // namespace
 
-Dispatch emit_dispatch(const Test& runnable, std::span<const Variable> observed,
-                       const RoleOrder& order, Route route) {
-  return lower_one_instance(runnable, observed, order).assemble(route);
+Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> observed,
+                               const RoleOrder& order, Route route) {
+  return lower_one_instance(runnable, observed, order).and_then([&](DispatchBuilder builder) {
+    return std::move(builder).assemble(route);
+  });
 }
 
-std::string emit_glsl(const Test& runnable, std::span<const Variable> observed,
-                      const RoleOrder& order) {
-  ast::Shader shader = lower_one_instance(runnable, observed, order).shader;
-  if (shader.glsl450) restate_in_glsl450(shader);
-  return ast::print_glsl(shader);
+Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,
+                              const RoleOrder& order) {
+  return lower_one_instance(runnable, observed, order).and_then(&DispatchBuilder::glsl);
 }
 
 }  // namespace litmus::generators

@@ -3,30 +3,27 @@
 
 #include <cstdint>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "generators/shader/dispatch.h"
-#include "litmus/test.h"
+#include "litmus/finding.h"
 
 namespace litmus::generators {
 
-// The test cannot be expressed on this route or target. what() names what is missing.
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+// What a check returns: the missing feature, if the test cannot be expressed without it.
+using SkipReason = std::optional<std::string>;
 
 struct Runnable {
   Test test;
   std::vector<std::string> changes;  // those that a user should hear of, as "sc1 runs as images"
 };
 
-// The program that really executes: the filter's assumptions become guards wherever one can be
-// written, and abstract storage classes become ones that can be shared as the test shares them.
-// Threads, registers and references keep their ids, and the filter stays. Throws Unsupported
-// when one dispatch cannot hold the test.
-Runnable make_runnable(const Test& test);
+// The program that really executes for a well-formed test: the filter's assumptions become guards
+// wherever one can be written, and abstract storage classes become ones that can be shared as the
+// test shares them. Threads, registers and references keep their ids, and the filter stays. There
+// is none if one dispatch cannot hold the test.
+Result<Runnable> make_runnable(const Test& test);
 
 // One branch of the shader: a thread, or several of one subgroup that have the same code.
 using Role = std::vector<ThreadId>;
@@ -39,10 +36,10 @@ std::vector<RoleOrder> role_orders(const Test& runnable);
 enum class Route : std::uint8_t { spirv, glsl };
 
 // For subgroups of 32 invocations. The module has passed SPIRV-Tools' validator.
-Dispatch emit_dispatch(const Test& runnable, std::span<const Variable> observed,
-                       const RoleOrder& order, Route route);
+Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> observed,
+                               const RoleOrder& order, Route route);
 
-std::string emit_glsl(const Test& runnable, std::span<const Variable> observed,
-                      const RoleOrder& order);
+Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,
+                              const RoleOrder& order);
 
 }  // namespace litmus::generators

@@ -11,6 +11,7 @@
 #include "generators/suite/dice.h"
 #include "generators/suite/protocol.h"
 #include "generators/suite/rules.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators {
 namespace suite {
@@ -31,7 +32,7 @@ Choice random_setting(Dice& dice) {
   setting.place = dice.pick({Place::same_subgroup, Place::same_workgroup, Place::same_workgroup,
                              Place::cross_workgroup, Place::cross_workgroup, Place::first_apart,
                              Place::last_apart});
-  if (setting.stage == ShaderStage::fragment && setting.place != Place::same_subgroup) {
+  if (!properties_of(setting.stage).has_workgroups && setting.place != Place::same_subgroup) {
     setting.place = Place::cross_workgroup;
   }
   return setting;
@@ -50,7 +51,7 @@ class RandomProgram {
       atomics_.push_back(add_location(fmt::format("x{}", atomics_.size())));
     }
 
-    const bool has_barriers = setting_.stage != ShaderStage::fragment && dice_.one_in(3);
+    const bool has_barriers = properties_of(setting_.stage).has_workgroups && dice_.one_in(3);
     const std::size_t barriers = has_barriers ? 1 + dice_.below(2) : 0;
     if (barriers > 0 && setting_.place <= Place::same_workgroup) baton_ = add_location("baton");
     const std::size_t most =
@@ -61,7 +62,7 @@ class RandomProgram {
       for_each_thread([&](ThreadId thread) { add_statements(thread, 1 + dice_.below(most), 0); });
     }
     if (dice_.one_in(2)) add_message();
-    if (setting_.stage == ShaderStage::fragment && dice_.one_in(2)) add_demote();
+    if (properties_of(setting_.stage).has_quads && dice_.one_in(2)) add_demote();
     program_.expect(atomics_.front().reference, 0);
     return std::move(program_).finish(std::move(name));
   }
@@ -80,12 +81,12 @@ class RandomProgram {
   bool is_kernel() const { return setting_.memory_model == MemoryModel::opencl; }
 
   bool stage_has(MemoryKind memory) const {
-    if (memory == MemoryKind::workgroup) return setting_.stage != ShaderStage::fragment;
+    if (memory == MemoryKind::workgroup) return properties_of(setting_.stage).has_workgroups;
     return memory == MemoryKind::buffer || !is_kernel();
   }
 
   bool stage_has(Scope scope) const {
-    if (scope == Scope::workgroup) return setting_.stage != ShaderStage::fragment;
+    if (scope == Scope::workgroup) return properties_of(setting_.stage).has_workgroups;
     return scope == Scope::device || !is_kernel();
   }
 
@@ -243,7 +244,7 @@ class RandomProgram {
           is_kernel() ? plain : dice_.pick({access, semantics, access_semantics, semantics_access});
       choice.form = dice_.pick({Form::plain, Form::branch, Form::spin, Form::call_payload,
                                 Form::call_sync, Form::unused_acquire, Form::overwrite});
-      const bool may_spin = choice.stage != ShaderStage::fragment || choice.form != Form::spin;
+      const bool may_spin = !properties_of(choice.stage).has_quads || choice.form != Form::spin;
       if (may_spin && mask_fits_flag(choice) && form_fits(choice)) return choice;
     }
   }

@@ -5,7 +5,6 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "compiler/agx/encoding.h"
-#include "harness/attempt.h"
 #include "harness/pipeline.h"
 
 namespace litmus::cli {
@@ -21,10 +20,8 @@ Listings::Listings(const Test& test, const harness::Target& target, std::uint32_
 }
 
 Result<std::string> Listings::glsl() const {
-  return harness::attempt<std::string>(Finding::Stage::emit, [&] {
-    return generators::emit_glsl(runnable_, observed_,
-                                 generators::role_orders(runnable_)[role_order_ - 1]);
-  });
+  return generators::emit_glsl(runnable_, observed_,
+                               generators::role_orders(runnable_)[role_order_ - 1]);
 }
 
 generators::Dispatch Listings::dispatch() const {

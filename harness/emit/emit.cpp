@@ -52,17 +52,20 @@ std::vector<generators::RoleOrder> every_order(const Test& test) {
 
 Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Variable> observed,
                                      generators::Route route, const std::optional<Frame>& frame) {
-  return attempt<std::vector<Module>>(Finding::Stage::emit, [&] {
+  return attempt<std::vector<Module>>(Finding::Stage::emit, [&]() -> Result<std::vector<Module>> {
     const auto orders = frame ? chosen_orders(runnable, frame->seed) : every_order(runnable);
-    std::vector<Module> modules(orders.size());
+    std::vector<Module> modules;
     for (std::uint32_t i = 0; i < orders.size(); ++i) {
       if (frame) {
-        auto [dispatch, plan] =
+        auto shader =
             emit_stress(runnable, observed, orders[i], frame->stress, frame->capacity, route);
-        modules[i] = {std::move(dispatch), std::move(plan), 1,
-                      static_cast<std::uint32_t>(orders.size())};
+        if (!shader) return tl::make_unexpected(shader.error());
+        modules.push_back({std::move(shader->dispatch), std::move(shader->plan), 1,
+                           static_cast<std::uint32_t>(orders.size())});
       } else {
-        modules[i] = {emit_dispatch(runnable, observed, orders[i], route), std::nullopt, i + 1};
+        auto dispatch = emit_dispatch(runnable, observed, orders[i], route);
+        if (!dispatch) return tl::make_unexpected(dispatch.error());
+        modules.push_back({*std::move(dispatch), std::nullopt, i + 1});
       }
     }
     return modules;
@@ -73,7 +76,9 @@ Result<Module> emit_one(const Test& runnable, std::span<const Variable> observed
                         generators::Route route, std::uint32_t role_order) {
   return attempt<Module>(Finding::Stage::emit, [&] {
     const generators::RoleOrder order = generators::role_orders(runnable).at(role_order - 1);
-    return Module{emit_dispatch(runnable, observed, order, route), std::nullopt, role_order};
+    return emit_dispatch(runnable, observed, order, route).map([&](generators::Dispatch dispatch) {
+      return Module{std::move(dispatch), std::nullopt, role_order};
+    });
   });
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
+#include "litmus/control_flow.h"
 #include "litmus/format/format.h"
 
 namespace litmus::harness {
@@ -29,17 +29,11 @@ void mark_guarded_accesses(GuardedPaths& paths, ThreadId id) {
   Test& test = paths.marked;
   Thread& thread = test.threads[index(id)];
   std::size_t next_register = index(first_free_register(thread));
-  std::set<LabelId> passed;
-  std::set<LabelId> ahead;
+  const std::vector<bool> is_guarded = ControlFlow(thread.instructions).skippable();
   std::vector<Instruction> marked;
-  for (const Instruction& instruction : thread.instructions) {
+  for (std::size_t at = 0; const Instruction& instruction : thread.instructions) {
     marked.push_back(instruction);
-    if (instruction.opcode == Opcode::label) {
-      passed.insert(instruction.label);
-      ahead.erase(instruction.label);
-    } else if (instruction.jumps()) {
-      if (!passed.contains(instruction.label)) ahead.insert(instruction.label);
-    } else if (instruction.accesses_memory() && !ahead.empty()) {
+    if (is_guarded[at++] && instruction.accesses_memory()) {
       const auto marker = static_cast<RegisterId>(next_register++);
       marked.push_back(
           {.opcode = Opcode::compute, .result = marker, .op = Operator::add, .value = Value{1}});

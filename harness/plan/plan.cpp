@@ -22,15 +22,16 @@ Test without_filter(Test test) {
 
 // A guard's control dependency can put an outcome such as load buffering out of a machine's reach,
 // so there are guards only where the test races without them.
-generators::Runnable runnable_form(const Test& test, const Analysis& analysis) {
+Result<generators::Runnable> runnable_form(const Test& test, const Analysis& analysis) {
   return generators::make_runnable(analysis.races_unfiltered ? test : without_filter(test));
 }
 
 Result<Plan> plan_race_free(const Test& test, Prediction prediction, const ModelOptions& options) {
   auto& [observed, analysis, paths] = prediction;
-  auto [runnable, changes] = runnable_form(test, analysis);
-  Plan plan{std::move(runnable), std::move(changes),       observed, options,
-            test.filter,         !analysis.allowed.empty()};
+  Result<generators::Runnable> runnable = runnable_form(test, analysis);
+  if (!runnable) return tl::make_unexpected(runnable.error());
+  Plan plan{std::move(runnable->test), std::move(runnable->changes), observed, options, test.filter,
+            !analysis.allowed.empty()};
   if (test.filter) {
     Analysis whole;
     std::tie(whole, paths) = analyse_paths(without_filter(plan.runnable), observed, options);
@@ -108,9 +109,11 @@ Result<Plan> make_plan(const Test& test, Prediction prediction, const ModelOptio
 
 Result<Test> program_to_run(const Test& test, const ModelOptions& options) {
   return attempt<Test>(planning, [&] {
-    return runnable_form(
-               test, test.filter ? analyse(test, {}, options, Races::also_unfiltered) : Analysis{})
-        .test;
+    const Analysis analysis =
+        test.filter ? analyse(test, {}, options, Races::also_unfiltered) : Analysis{};
+    return runnable_form(test, analysis).map([](const generators::Runnable& it) {
+      return it.test;
+    });
   });
 }
 

@@ -32,53 +32,48 @@ class Message {
 
   template <typename T>
   void put(const T& value) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
-      append(&value, sizeof value);
-    } else if constexpr (requires { value.data(); }) {
-      put<std::uint64_t>(value.size());
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
-        append(value.data(), value.size() * sizeof(typename T::value_type));
-      } else {
-        for (const auto& element : value) put(element);
-      }
-    } else {
-      std::apply([this](const auto&... members) { (put(members), ...); }, Members<T>::of(value));
-    }
+    transfer(value);
   }
 
   template <typename T>
   T take() {
     T value{};
-    take_into(value);
+    transfer(value);
     return value;
   }
 
   const std::string& bytes() const { return bytes_; }
 
  private:
+  // Puts a const value, and takes any other.
   template <typename T>
-  void take_into(T& value) {
+  void transfer(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      extract(&value, sizeof value);
+      transfer_bytes(&value, sizeof value);
     } else if constexpr (requires { value.data(); }) {
-      const auto size = take<std::uint64_t>();
-      require(size);
-      value.resize(size);
-      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
-        extract(value.data(), size * sizeof(typename T::value_type));
+      if constexpr (std::is_const_v<T>) {
+        put<std::uint64_t>(value.size());
       } else {
-        for (auto& element : value) take_into(element);
+        const auto size = take<std::uint64_t>();
+        require(size);
+        value.resize(size);
+      }
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        transfer_bytes(value.data(), value.size() * sizeof(typename T::value_type));
+      } else {
+        for (auto& element : value) transfer(element);
       }
     } else {
-      std::apply([this](auto&... members) { (take_into(members), ...); }, Members<T>::of(value));
+      std::apply([this](auto&... members) { (transfer(members), ...); },
+                 Members<std::remove_const_t<T>>::of(value));
     }
   }
 
-  void append(const void* data, std::size_t size) {
+  void transfer_bytes(const void* data, std::size_t size) {
     if (size != 0) bytes_.append(static_cast<const char*>(data), size);
   }
 
-  void extract(void* data, std::size_t size) {
+  void transfer_bytes(void* data, std::size_t size) {
     require(size);
     if (size != 0) std::memcpy(data, bytes_.data() + taken_, size);
     taken_ += size;

@@ -9,8 +9,8 @@ namespace litmus::process {
 // A worker's command line is: litmus __worker ROLE ARGUMENT...
 inline constexpr std::string_view worker_command = "__worker";
 
-// All but a message carry an exception's text.
-enum class FrameKind : std::uint32_t { message, unsupported, failure };
+// A failure carries an exception's text.
+enum class FrameKind : std::uint32_t { message, failure };
 
 struct FrameHeader {
   FrameKind kind = FrameKind::message;

@@ -11,7 +11,6 @@
 #include <cstdio>
 #include <thread>
 
-#include "generators/shader/emit.h"
 #include "harness/process/protocol.h"
 #include "harness/process/worker.h"
 
@@ -66,8 +65,6 @@ void reply(FrameKind kind, const std::string& bytes) {
     try {
       if (!handler) handler = role.start(arguments);
       reply(FrameKind::message, handler(request).bytes());
-    } catch (const generators::Unsupported& unsupported) {
-      reply(FrameKind::unsupported, unsupported.what());
     } catch (const std::exception& failure) {
       reply(FrameKind::failure, failure.what());
     }

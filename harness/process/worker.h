@@ -40,8 +40,8 @@ class WorkerPool {
  public:
   WorkerPool(const Role& role, const std::vector<std::string>& arguments, const Runtime& runtime);
 
-  // The handler's generators::Unsupported is thrown again here. Any other exception, a crash or a
-  // time-out is a std::runtime_error that quotes the worker's output, and ends that worker.
+  // An exception in the handler, a crash or a time-out is a std::runtime_error that quotes the
+  // worker's output, and ends that worker.
   // `output` receives what a successful request printed.
   Message ask(const Message& request, std::chrono::milliseconds time_limit,
               std::string* output = nullptr);

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "generators/shader/emit.h"
 #include "harness/process/protocol.h"
 #include "harness/process/worker.h"
 
@@ -67,7 +66,7 @@ class Exchange {
     check(worker_.send(frame.data(), frame.size(), deadline_));
   }
 
-  std::pair<FrameKind, std::string> receive() {
+  Message receive() {
     FrameHeader header;
     check(worker_.receive(&header, sizeof header, deadline_));
     if (header.kind > FrameKind::failure || header.size > largest_frame) {
@@ -76,7 +75,7 @@ class Exchange {
     std::string bytes(header.size, '\0');
     check(worker_.receive(bytes.data(), bytes.size(), deadline_));
     if (header.kind == FrameKind::failure) fail(bytes);
-    return {header.kind, std::move(bytes)};
+    return Message(std::move(bytes));
   }
 
  private:
@@ -115,13 +114,12 @@ Message WorkerPool::ask(const Message& request, std::chrono::milliseconds time_l
 
   Exchange exchange(*worker, time_limit);
   exchange.send(request.bytes());
-  auto [kind, bytes] = exchange.receive();
+  Message reply = exchange.receive();
 
   std::string printed = worker->take_output();
   if (output != nullptr) *output = std::move(printed);
   workers_.give_back(std::move(worker));
-  if (kind == FrameKind::unsupported) throw generators::Unsupported(bytes);
-  return Message(std::move(bytes));
+  return reply;
 }
 
 }  // namespace litmus::process

@@ -27,6 +27,24 @@ std::vector<T> enumerate(const auto& call, auto... arguments) {
   return items;
 }
 
+// One stage, in each of Vulkan's three ways to name it.
+struct StageNames {
+  VkShaderStageFlagBits shader;
+  VkPipelineStageFlags pipeline;
+  VkPipelineBindPoint bind_point;
+};
+
+constexpr StageNames vulkan_names(ShaderStage stage) {
+  switch (stage) {
+    case ShaderStage::compute:
+      return {VK_SHADER_STAGE_COMPUTE_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+              VK_PIPELINE_BIND_POINT_COMPUTE};
+    case ShaderStage::fragment: break;
+  }
+  return {VK_SHADER_STAGE_FRAGMENT_BIT, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+          VK_PIPELINE_BIND_POINT_GRAPHICS};
+}
+
 class Instance {
  public:
   // Through the system's loader if no library is named.
@@ -74,7 +92,9 @@ class Objects {
   explicit Objects(const Context& context) : context_(context) {}
   Objects(const Objects&) = delete;
   Objects& operator=(const Objects&) = delete;
-  ~Objects() { clear(); }
+  ~Objects() {
+    for (; !disposals_.empty() && !context_.busy; disposals_.pop_back()) disposals_.back()();
+  }
 
   template <typename Handle>
   using Destroy = void (*)(VkDevice, Handle, const VkAllocationCallbacks*);
@@ -94,12 +114,6 @@ class Objects {
   }
 
   void defer(std::function<void()> disposal) { disposals_.push_back(std::move(disposal)); }
-
-  void clear() {
-    for (; !disposals_.empty(); disposals_.pop_back()) {
-      if (!context_.busy) disposals_.back()();
-    }
-  }
 
  private:
   const Context& context_;

@@ -12,14 +12,14 @@ Context::Context(const std::string& driver_library, std::uint32_t index)
   const std::vector<VkPhysicalDevice> found = instance.devices();
   if (index >= found.size()) throw std::runtime_error("the Vulkan driver finds no such device");
   const PhysicalDevice physical(found[index]);
-  info = physical.info();
-  limits = physical.limits();
+  info = physical.info;
+  limits = physical.limits;
   vkGetPhysicalDeviceMemoryProperties(found[index], &memory_properties);
 
   device = physical.open();
-  vkGetDeviceQueue(device, physical.queue_family(), 0, &queue);
+  vkGetDeviceQueue(device, physical.queue_family, 0, &queue);
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                     .queueFamilyIndex = physical.queue_family()};
+                                     .queueFamilyIndex = physical.queue_family};
   check(vkCreateCommandPool(device, &pool, nullptr, &command_pool), "make a command pool");
   const VkFenceCreateInfo unsignalled{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   check(vkCreateFence(device, &unsignalled, nullptr, &fence), "make a fence");
@@ -37,7 +37,7 @@ std::vector<DeviceInfo> describe_devices() {
   const Instance instance;
   std::vector<DeviceInfo> described;
   for (VkPhysicalDevice device : instance.devices()) {
-    described.push_back(PhysicalDevice(device).info());
+    described.push_back(PhysicalDevice(device).info);
   }
   return described;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "generators/shader/dispatch.h"
@@ -20,9 +21,8 @@ struct Features {
   bool demote = false;
   bool sample_shading = false;
   bool full_subgroups = false;
-  bool graphics = false;  // the queue can draw
-  bool compute_subgroups = false;
-  bool fragment_subgroups = false;
+  bool graphics = false;                  // the queue can draw
+  std::uint32_t subgroup_stages = 0;      // VkShaderStageFlags
   std::uint32_t subgroup_operations = 0;  // VkSubgroupFeatureFlags
 };
 
@@ -49,7 +49,8 @@ struct DeviceInfo {
   Limits limits;
 };
 
-// Throws generators::Unsupported, naming the feature or limit that the dispatch needs.
-void require_support(const DeviceInfo& device, const generators::Dispatch& dispatch);
+// The first feature or limit that the dispatch needs and the device lacks.
+std::optional<std::string> missing_support(const DeviceInfo& device,
+                                           const generators::Dispatch& dispatch);
 
 }  // namespace litmus::vulkan

@@ -85,68 +85,59 @@ bool PhysicalDevice::is_usable(VkPhysicalDevice device) {
   return properties.apiVersion >= VK_API_VERSION_1_2 && family_with(device, VK_QUEUE_COMPUTE_BIT);
 }
 
-PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : device_(device) {
+PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : handle(device) {
   const auto universal = family_with(device, VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
-  info_.features.graphics = universal.has_value();
-  queue_family_ = universal ? *universal : family_with(device, VK_QUEUE_COMPUTE_BIT).value();
-  read_properties();
-  read_features();
-}
+  info.features.graphics = universal.has_value();
+  queue_family = universal ? *universal : family_with(device, VK_QUEUE_COMPUTE_BIT).value();
 
-void PhysicalDevice::read_properties() {
   VkPhysicalDeviceVulkan12Properties v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                                          &v12};
   VkPhysicalDeviceProperties2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11};
-  vkGetPhysicalDeviceProperties2(device_, &head);
+  vkGetPhysicalDeviceProperties2(handle, &head);
   const VkPhysicalDeviceProperties& core = head.properties;
 
-  info_.name = core.deviceName;
+  info.name = core.deviceName;
   // It calls itself llvmpipe, after the OpenGL driver beneath it.
-  info_.driver = v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? "lavapipe" : v12.driverName;
-  info_.driver_version = v12.driverInfo;
-  if (info_.driver_version.empty()) {
-    info_.driver_version = fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(core.driverVersion),
-                                       VK_API_VERSION_MINOR(core.driverVersion),
-                                       VK_API_VERSION_PATCH(core.driverVersion));
+  info.driver = v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? "lavapipe" : v12.driverName;
+  info.driver_version = v12.driverInfo;
+  if (info.driver_version.empty()) {
+    info.driver_version = fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(core.driverVersion),
+                                      VK_API_VERSION_MINOR(core.driverVersion),
+                                      VK_API_VERSION_PATCH(core.driverVersion));
   }
-  info_.api_minor = VK_API_VERSION_MINOR(core.apiVersion);
-  info_.software = core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  info_.subgroup_size = v11.subgroupSize;
-  info_.features.subgroup_operations = v11.subgroupSupportedOperations;
-  info_.features.compute_subgroups =
-      (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
-  info_.features.fragment_subgroups =
-      (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0;
-  limits_ = core.limits;
-  info_.limits = limits_of(limits_);
-}
+  info.api_minor = VK_API_VERSION_MINOR(core.apiVersion);
+  info.software = core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  info.subgroup_size = v11.subgroupSize;
+  info.features.subgroup_operations = v11.subgroupSupportedOperations;
+  info.features.subgroup_stages = v11.subgroupSupportedStages;
+  limits = core.limits;
+  info.limits = limits_of(limits);
 
-void PhysicalDevice::read_features() {
-  FeatureChain chain(info_.api_minor >= 3 || has_extension(device_, demote_extension),
-                     info_.api_minor);
-  vkGetPhysicalDeviceFeatures2(device_, &chain.head);
-  chain.pair_with(info_.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
+  FeatureChain chain(info.api_minor >= 3 || has_extension(handle, demote_extension),
+                     info.api_minor);
+  vkGetPhysicalDeviceFeatures2(handle, &chain.head);
+  chain.pair_with(info.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
 }
 
 VkDevice PhysicalDevice::open() const {
-  FeatureChain chain(info_.api_minor >= 3 || info_.features.demote, info_.api_minor);
-  chain.pair_with(info_.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
-  const bool by_extension = info_.features.demote && has_extension(device_, demote_extension);
+  FeatureChain chain(info.api_minor >= 3 || info.features.demote, info.api_minor);
+  chain.pair_with(info.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
+  const bool by_extension = info.features.demote && has_extension(handle, demote_extension);
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = queue_family_,
+                                      .queueFamilyIndex = queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &chain.head,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = by_extension ? 1U : 0U,
-                                .ppEnabledExtensionNames = &demote_extension};
+  const VkDeviceCreateInfo creation{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                    .pNext = &chain.head,
+                                    .queueCreateInfoCount = 1,
+                                    .pQueueCreateInfos = &queue,
+                                    .enabledExtensionCount = by_extension ? 1U : 0U,
+                                    .ppEnabledExtensionNames = &demote_extension};
   VkDevice device = VK_NULL_HANDLE;
-  check(vkCreateDevice(device_, &info, nullptr, &device), "open the device");
+  check(vkCreateDevice(handle, &creation, nullptr, &device), "open the device");
   return device;
 }
 

@@ -15,20 +15,6 @@ namespace {
 using generators::Dispatch;
 using generators::MemoryId;
 
-// One stage, in each of Vulkan's three ways to name it.
-struct StageNames {
-  VkShaderStageFlagBits shader;
-  VkPipelineStageFlags pipeline;
-  VkPipelineBindPoint bind_point;
-};
-
-constexpr StageNames compute_names{VK_SHADER_STAGE_COMPUTE_BIT,
-                                   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                                   VK_PIPELINE_BIND_POINT_COMPUTE};
-constexpr StageNames fragment_names{VK_SHADER_STAGE_FRAGMENT_BIT,
-                                    VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
-                                    VK_PIPELINE_BIND_POINT_GRAPHICS};
-
 VkDescriptorType descriptor_type(const Memories::Slot& slot) {
   return slot.image != VK_NULL_HANDLE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
                                       : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
@@ -54,7 +40,7 @@ class Pipeline::Recording {
  public:
   Recording(Context& context, const Dispatch& dispatch, Copies copies)
       : context_(context),
-        stage_(dispatch.stage == ShaderStage::fragment ? fragment_names : compute_names),
+        stage_(vulkan_names(dispatch.stage)),
         memories_(context, dispatch.memories, copies),
         objects_(context) {
     VkDescriptorSetLayout set_layout = make_set_layout(dispatch.bindings);
@@ -175,10 +161,13 @@ class Pipeline::Recording {
   void record_shader(const Recorder& recorder, const Dispatch& dispatch) const {
     const ModuleHead head = read_head(dispatch.spirv);
     auto shader = recorder.stage(stage_.shader, dispatch.spirv, head.entry_point.c_str());
-    if (dispatch.stage == ShaderStage::fragment) return record_quads(recorder, shader, dispatch);
+    switch (dispatch.stage) {
+      case ShaderStage::fragment: return record_quads(recorder, shader, dispatch);
+      case ShaderStage::compute: break;
+    }
 
-    // A driver may otherwise run subgroups with fewer lanes than it reports, which leaves seats
-    // empty. From SPIR-V 1.6 on the size may vary, and the flag asks for a larger multiple.
+    // A driver may otherwise run subgroups with fewer lanes than it reports, which leaves threads
+    // unrun. From SPIR-V 1.6 on the size may vary, and the flag asks for a larger multiple.
     const DeviceInfo& device = context_.info;
     if (device.features.full_subgroups && head.minor_version < 6 &&
         dispatch.workgroup_size % device.subgroup_size == 0) {
@@ -194,10 +183,8 @@ class Pipeline::Recording {
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
 };
 
-Pipeline::Pipeline(Device& device, const Dispatch& dispatch, Copies copies) {
-  require_support(device.info(), dispatch);
-  recording_ = std::make_unique<Recording>(*device.context_, dispatch, copies);
-}
+Pipeline::Pipeline(Device& device, const Dispatch& dispatch, Copies copies)
+    : recording_(std::make_unique<Recording>(*device.context_, dispatch, copies)) {}
 
 Pipeline::~Pipeline() = default;
 

@@ -16,7 +16,7 @@ enum class Copies : std::uint8_t { in_and_out, none };
 
 class Pipeline {
  public:
-  // Throws generators::Unsupported when the device lacks something.
+  // The dispatch must have no missing_support() on the device.
   Pipeline(Device& device, const generators::Dispatch& dispatch,
            Copies copies = Copies::in_and_out);
   ~Pipeline();

@@ -1,31 +1,40 @@
 // What a dispatch needs, against what a device has. Features go by their names in Vulkan.
 #include <fmt/core.h>
-#include <volk.h>
 
-#include "generators/shader/emit.h"
-#include "harness/vulkan/device_info.h"
+#include "harness/vulkan/context.h"
 #include "harness/vulkan/module.h"
 
 namespace litmus::vulkan {
 namespace {
 
 using generators::Dispatch;
-using generators::Unsupported;
 
-void require(bool present, const char* feature) {
-  if (!present) throw Unsupported(fmt::format("the device lacks {}", feature));
-}
-
-void require_within(std::size_t needed, std::uint32_t limit, const char* what) {
-  if (needed > limit) {
-    throw Unsupported(fmt::format("needs {} {}, and the device allows {}", needed, what, limit));
+// Keeps the first thing that is missing.
+struct Check {
+  void lack(std::string what) {
+    if (!missing) missing = std::move(what);
   }
-}
+  void require(bool present, const char* feature) {
+    if (!present) lack(fmt::format("the device lacks {}", feature));
+  }
+  void require_within(std::size_t needed, std::uint32_t limit, const char* what) {
+    if (needed > limit)
+      lack(fmt::format("needs {} {}, and the device allows {}", needed, what, limit));
+  }
+  void require_capability(spv::Capability capability);
+  void require_stage();
+  void require_memories();
 
-void require_capability(const Features& has, spv::Capability capability, ShaderStage stage) {
+  const Dispatch& dispatch;
+  const Features& has;
+  const Limits& limits;
+  std::optional<std::string> missing;
+};
+
+void Check::require_capability(spv::Capability capability) {
   const auto subgroup = [&](VkSubgroupFeatureFlags operation, const char* name) {
     require((has.subgroup_operations & operation) != 0, name);
-    require(stage == ShaderStage::fragment ? has.fragment_subgroups : has.compute_subgroups,
+    require((has.subgroup_stages & vulkan_names(dispatch.stage).shader) != 0,
             "subgroup operations in this stage (subgroupSupportedStages)");
   };
   using enum spv::Capability;
@@ -55,26 +64,26 @@ void require_capability(const Features& has, spv::Capability capability, ShaderS
       return subgroup(VK_SUBGROUP_FEATURE_SHUFFLE_BIT, "subgroup shuffles");
     case GroupNonUniformQuad: return subgroup(VK_SUBGROUP_FEATURE_QUAD_BIT, "quad operations");
     default:
-      throw Unsupported(fmt::format("needs SPIR-V capability {}, which litmus does not enable",
-                                    static_cast<std::uint32_t>(capability)));
+      lack(fmt::format("needs SPIR-V capability {}, which litmus does not enable",
+                       static_cast<std::uint32_t>(capability)));
   }
 }
 
-void require_stage(const DeviceInfo& device, const Dispatch& dispatch) {
-  if (dispatch.stage == ShaderStage::compute) {
-    require_within(dispatch.workgroups, device.limits.workgroups, "workgroups");
-    require_within(dispatch.workgroup_size, device.limits.workgroup_size,
-                   "invocations in a workgroup");
-    return;
+void Check::require_stage() {
+  switch (dispatch.stage) {
+    case ShaderStage::compute:
+      require_within(dispatch.workgroups, limits.workgroups, "workgroups");
+      return require_within(dispatch.workgroup_size, limits.workgroup_size,
+                            "invocations in a workgroup");
+    case ShaderStage::fragment:
+      require(has.graphics, "a graphics queue");
+      require(has.fragment_stores, "fragmentStoresAndAtomics");
+      if (dispatch.sample_shading) require(has.sample_shading, "sampleRateShading");
+      return require_within(dispatch.workgroups, limits.quads, "quads");
   }
-  require(device.features.graphics, "a graphics queue");
-  require(device.features.fragment_stores, "fragmentStoresAndAtomics");
-  if (dispatch.sample_shading) require(device.features.sample_shading, "sampleRateShading");
-  require_within(dispatch.workgroups, device.limits.quads, "quads");
 }
 
-void require_memories(const DeviceInfo& device, const Dispatch& dispatch) {
-  const Limits& limits = device.limits;
+void Check::require_memories() {
   for (const generators::Memory& memory : dispatch.memories) {
     if (memory.is_image()) {
       require_within(memory.image_width, limits.image_side, "texels in a row");
@@ -86,28 +95,25 @@ void require_memories(const DeviceInfo& device, const Dispatch& dispatch) {
   }
   std::size_t images = 0;
   for (const generators::MemoryId id : dispatch.bindings) {
-    if (dispatch.memories.at(static_cast<std::size_t>(id)).is_image()) ++images;
+    if (dispatch.memories.at(index(id)).is_image()) ++images;
   }
   require_within(images, limits.image_bindings, "storage images");
   require_within(dispatch.bindings.size() - images, limits.buffer_bindings, "storage buffers");
-  if (!dispatch.addresses.empty()) {
-    require(device.features.buffer_device_address, "bufferDeviceAddress");
-    require_within(dispatch.addresses.size(), limits.addresses, "addresses in push constants");
-  }
+  if (!dispatch.addresses.empty()) require(has.buffer_device_address, "bufferDeviceAddress");
+  require_within(dispatch.addresses.size(), limits.addresses, "addresses in push constants");
 }
 
 }  // namespace
 
-void require_support(const DeviceInfo& device, const Dispatch& dispatch) {
-  if (dispatch.memory_model == MemoryModel::opencl)
-    throw Unsupported("a Vulkan driver runs no OpenCL kernels");
+std::optional<std::string> missing_support(const DeviceInfo& device, const Dispatch& dispatch) {
+  if (dispatch.memory_model == MemoryModel::opencl) return "a Vulkan driver runs no OpenCL kernels";
   const ModuleHead head = read_head(dispatch.spirv);
-  require(head.minor_version <= 5 || device.api_minor >= 3, "Vulkan 1.3, for SPIR-V 1.6");
-  for (const spv::Capability capability : head.capabilities) {
-    require_capability(device.features, capability, dispatch.stage);
-  }
-  require_stage(device, dispatch);
-  require_memories(device, dispatch);
+  Check needs{dispatch, device.features, device.limits};
+  needs.require(head.minor_version <= 5 || device.api_minor >= 3, "Vulkan 1.3, for SPIR-V 1.6");
+  for (const spv::Capability capability : head.capabilities) needs.require_capability(capability);
+  needs.require_stage();
+  needs.require_memories();
+  return needs.missing;
 }
 
 }  // namespace litmus::vulkan

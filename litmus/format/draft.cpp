@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "litmus/limits.h"
 
 namespace litmus::format {
@@ -65,11 +67,32 @@ void Draft::add_thread(const ThreadMention& mention, const Placement& placement)
 
 RegisterId Draft::read_register() { return RegisterId{in.numbered("r", "a register, such as r0")}; }
 
-void Draft::add_instruction(Thread& thread, const Instruction& instruction) {
+void Draft::add_instruction(ThreadId thread, const Instruction& instruction, const Token& token) {
   if (++instruction_count_ > limits::instructions) {
     in.fail(in.position(), fmt::format("expected at most {} instructions", limits::instructions));
   }
-  thread.instructions.push_back(instruction);
+  std::vector<Instruction>& code = test.threads[index(thread)].instructions;
+  tokens[std::pair(thread, code.size())] = token;
+  code.push_back(instruction);
+}
+
+void Draft::finish_threads() {
+  const auto token_of = [&](const Defect& defect) {
+    Token last;
+    for (const Defect::Part& part : defect.parts) {
+      last = std::ranges::max(tokens.at(part), last, {}, &Token::where);
+    }
+    return last;
+  };
+  if (const std::vector<Defect> defects = validate(test); !defects.empty()) {
+    const Defect first =
+        std::ranges::min(defects, {}, [&](const Defect& each) { return token_of(each).where; });
+    const auto [where, text] = token_of(first);
+    in.fail(where, "expected " + fmt::format(fmt::runtime(first.expected), text));
+  }
+  for (const auto& [first, second] : synchronized) {
+    test.system_synchronizes_with.emplace_back(resolve(first), resolve(second));
+  }
 }
 
 }  // namespace litmus::format

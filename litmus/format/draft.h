@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 
 #include "litmus/format/scanner.h"
-#include "litmus/test.h"
+#include "litmus/validate.h"
 
 namespace litmus::format {
 
@@ -14,6 +15,11 @@ namespace litmus::format {
 struct ThreadMention {
   std::uint32_t number = 0;
   Scanner::Position where = 0;
+};
+
+struct Token {
+  Scanner::Position where = 0;
+  std::string_view text;
 };
 
 class Draft {
@@ -30,10 +36,15 @@ class Draft {
   ThreadId resolve(const ThreadMention& mention) const;
   void add_thread(const ThreadMention& mention, const Placement& placement);
   RegisterId read_register();
-  void add_instruction(Thread& thread, const Instruction& instruction);
+  void add_instruction(ThreadId thread, const Instruction& instruction, const Token& token);
+
+  // Once the threads are all read. Fails at the test's first defect in the text.
+  void finish_threads();
 
   Scanner in;
   Test test;
+  std::vector<std::pair<ThreadMention, ThreadMention>> synchronized;
+  std::map<Defect::Part, Token> tokens;  // at which each part's defects are reported
 
  private:
   std::size_t instruction_count_ = 0;

@@ -12,8 +12,8 @@ namespace {
 
 class MnemonicReader {
  public:
-  MnemonicReader(Scanner& in, MemoryModel memory_model, Dialect dialect)
-      : in_(in), start_(in.position()), memory_model_(memory_model), dialect_(dialect) {}
+  MnemonicReader(Scanner& in, Dialect dialect)
+      : in_(in), start_(in.position()), dialect_(dialect) {}
 
   Instruction read() {
     read_part("an instruction");
@@ -26,7 +26,6 @@ class MnemonicReader {
     } else {
       finish_barrier(result);
     }
-    check_semantics(result);
     require(!op_ || result.opcode == Opcode::read_modify_write, "an operation only on rmw");
     require(!execution_scope_ || result.opcode == Opcode::control_barrier,
             "an execution scope only on cbar");
@@ -116,11 +115,6 @@ class MnemonicReader {
     require(!is_scoped || scope_, "a scope");
     require(is_scoped || !scope_ || dialect_ == Dialect::khronos,
             "a scope only with 'atom', 'av' or 'vis'");
-    require(access.sharing == Sharing::atomic || semantics_ == Semantics{},
-            "memory semantics only on an atomic or a barrier");
-    if (semantics_.order == Order::sequential) return;
-    require(access.reads() || !semantics_.acquires(), "no acquire on a store");
-    require(access.writes() || !semantics_.releases(), "no release on a load");
   }
 
   void finish_barrier(Instruction& barrier) const {
@@ -137,20 +131,8 @@ class MnemonicReader {
     }
   }
 
-  void check_semantics(const Instruction& instruction) const {
-    require(!semantics_.make_available || semantics_.releases(), "'semav' only with a release");
-    require(!semantics_.make_visible || semantics_.acquires(), "'semvis' only with an acquire");
-    if (memory_model_ == MemoryModel::opencl) return;
-    const bool is_ordered = semantics_.order != Order::relaxed;
-    require(semantics_.order != Order::sequential, "'seq_cst' only under 'stage kernel'");
-    require(is_ordered || instruction.opcode != Opcode::memory_barrier, "an acquire or a release");
-    require(is_ordered || semantics_.classes.empty(), "semsc only with an acquire or a release");
-    require(!is_ordered || !semantics_.classes.empty(), "at least one of semsc0 to semsc3");
-  }
-
   Scanner& in_;
   Scanner::Position start_;
-  MemoryModel memory_model_;
   Dialect dialect_;
 
   std::optional<Opcode> opcode_;
@@ -167,8 +149,8 @@ class MnemonicReader {
 
 }  // namespace
 
-Instruction read_mnemonic(Scanner& in, MemoryModel memory_model, Dialect dialect) {
-  return MnemonicReader(in, memory_model, dialect).read();
+Instruction read_mnemonic(Scanner& in, Dialect dialect) {
+  return MnemonicReader(in, dialect).read();
 }
 
 std::string write_mnemonic(const Instruction& instruction) {

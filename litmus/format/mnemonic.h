@@ -14,7 +14,7 @@ namespace litmus::format {
 // in Dartagnan's no more than a workgroup. Khronos' also lets a plain access state an idle scope.
 enum class Dialect : std::uint8_t { dartagnan, khronos };
 
-Instruction read_mnemonic(Scanner& in, MemoryModel memory_model, Dialect dialect);
+Instruction read_mnemonic(Scanner& in, Dialect dialect);
 
 std::string write_mnemonic(const Instruction& instruction);
 

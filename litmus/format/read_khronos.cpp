@@ -46,12 +46,10 @@ class KhronosReader {
       if (!in_.at_line_start()) in_.expected("the end of the line");
     }
     if (test_.threads.empty()) in_.expected("a thread");
+    draft_.finish_threads();
     if (test_.expectations.empty()) in_.expected("a SATISFIABLE or NOSOLUTION line");
-    for (const auto& [first, second] : synchronized_) {
-      test_.system_synchronizes_with.emplace_back(draft_.resolve(first), draft_.resolve(second));
-    }
     give_unstated_values();
-    renumber_locations();
+    renumber_locations(test_);  // SLOC leaves some with no name
     if (!assumptions_.empty()) test_.filter = all_of(std::move(assumptions_));
     return std::move(test_);
   }
@@ -73,7 +71,7 @@ class KhronosReader {
       open_thread(in_.at_line_start() ? unnumbered : draft_.read_thread());
     } else if (in_.accept_word("SSW")) {
       const ThreadMention first = read_thread();
-      synchronized_.emplace_back(first, read_thread());
+      draft_.synchronized.emplace_back(first, read_thread());
     } else if (in_.accept_word("SLOC")) {
       read_same_location();
     } else {
@@ -145,13 +143,14 @@ class KhronosReader {
   void read_instruction() {
     if (test_.threads.empty() || closed_) open_thread(next_thread());
     const Scanner::Position where = in_.position();
-    Instruction instruction = read_mnemonic(in_, MemoryModel::vulkan, Dialect::khronos);
+    Instruction instruction = read_mnemonic(in_, Dialect::khronos);
+    const Token token{where, in_.text_since(where)};
     if (instruction.op != Operator::exchange) in_.fail(where, "expected an rmw with no operation");
     if (instruction.accesses_memory()) read_access(instruction);
     if (instruction.opcode == Opcode::control_barrier) {
       instruction.barrier = static_cast<BarrierId>(read_value());
     }
-    draft_.add_instruction(test_.threads.back(), instruction);
+    draft_.add_instruction(static_cast<ThreadId>(test_.threads.size() - 1), instruction, token);
   }
 
   // A write with no stated value gets one of its own, so that no assumption can mean it.
@@ -162,18 +161,6 @@ class KhronosReader {
     }
   }
 
-  // SLOC leaves locations that have no name.
-  void renumber_locations() {
-    std::vector<std::optional<LocationId>> renumbered(test_.locations.size());
-    std::size_t count = 0;
-    for (Reference& reference : test_.references) {
-      std::optional<LocationId>& id = renumbered[index(reference.location)];
-      if (!id) id = static_cast<LocationId>(count++);
-      reference.location = *id;
-    }
-    test_.locations.resize(count);
-  }
-
   Draft draft_;
   Scanner& in_;
   Test& test_;
@@ -182,7 +169,6 @@ class KhronosReader {
   Value largest_value_ = 0;
   std::vector<Predicate> assumptions_;
   std::vector<std::pair<ThreadId, std::size_t>> unstated_;
-  std::vector<std::pair<ThreadMention, ThreadMention>> synchronized_;
 };
 
 }  // namespace

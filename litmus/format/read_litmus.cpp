@@ -44,8 +44,8 @@ class LitmusReader {
     while (in_.peek() == '{') read_block(&LitmusReader::read_directive);
     read_program(draft_);
     resolve_threads();
+    draft_.finish_threads();
     refuse_unused_mentions();
-    refuse_shared_words();
     read_assertions(draft_);
     return std::move(test_);
   }
@@ -157,27 +157,10 @@ class LitmusReader {
     const ReferenceId reference = read_mentioned_reference();
     Location& location = location_of(reference);
     const Scanner::Position where = in_.position();
-    word_positions_[test_.references[index(reference)].location] = where;
+    draft_.tokens[test_.references[index(reference)].location] = {where};
     location.word = in_.numbered("", "a word offset");
     if (*location.word > limits::word_offset) {
       in_.fail(where, fmt::format("expected an offset of at most {}", limits::word_offset));
-    }
-  }
-
-  // The model would see two locations where a shader has one.
-  void refuse_shared_words() {
-    std::map<std::pair<StorageClass, std::uint32_t>, LocationId> owners;
-    for (const Thread& thread : test_.threads) {
-      for (const Instruction& each : thread.instructions) {
-        if (!each.accesses_memory() || !location_of(each.reference).word) continue;
-        const LocationId location = test_.location_of(each);
-        const std::pair place{each.storage, *location_of(each.reference).word};
-        const LocationId owner = owners.try_emplace(place, location).first->second;
-        if (owner == location) continue;
-        in_.fail(std::max(word_positions_[owner], word_positions_[location]),
-                 "expected a word that no other location of its storage class has; 'aliases' gives "
-                 "one location two names");
-      }
     }
   }
 
@@ -202,7 +185,7 @@ class LitmusReader {
   void read_directive() {
     if (in_.accept_word("ssw")) {
       const ThreadMention first = draft_.read_thread();
-      synchronized_.emplace_back(first, draft_.read_thread());
+      draft_.synchronized.emplace_back(first, draft_.read_thread());
     } else if (in_.accept_word("stage")) {
       const bool is_kernel = in_.peek_word() == "kernel";
       const auto stage = is_kernel ? ShaderStage::compute : stage_words.find(in_.peek_word());
@@ -230,13 +213,8 @@ class LitmusReader {
       std::erase_if(registers, [&](const auto& earlier) { return earlier.first == initial.id; });
       registers.emplace_back(initial.id, initial.value);
     }
-    for (const auto& [first, second] : synchronized_) {
-      test_.system_synchronizes_with.emplace_back(draft_.resolve(first), draft_.resolve(second));
-    }
     for (const ThreadMention& helper : helpers_) {
-      if (test_.stage != ShaderStage::fragment) {
-        in_.fail(helper.where, "expected a helper only under 'stage fragment'");
-      }
+      draft_.tokens.try_emplace(draft_.resolve(helper), Token{helper.where});
       test_.threads[index(draft_.resolve(helper))].starts_as_helper = true;
     }
   }
@@ -246,9 +224,7 @@ class LitmusReader {
   Test& test_;
   std::string_view file_;
   std::vector<InitialRegister> initial_registers_;
-  std::vector<std::pair<ThreadMention, ThreadMention>> synchronized_;
   std::vector<ThreadMention> helpers_;
-  std::map<LocationId, Scanner::Position> word_positions_;
   std::map<ReferenceId, Scanner::Position> only_mentioned_;
 };
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <vector>
 
 #include "litmus/format/draft.h"
@@ -11,65 +10,33 @@
 namespace litmus::format {
 namespace {
 
-// Reads the cells of one thread, and checks its labels and calls.
+// Reads the cells of one thread.
 class ColumnReader {
  public:
-  ColumnReader(Draft& draft, Thread& thread) : draft_(draft), in_(draft.in), thread_(thread) {}
+  ColumnReader(Draft& draft, ThreadId thread) : draft_(draft), in_(draft.in), thread_(thread) {}
 
   void read_cell() {
     if (in_.peek() == '|' || in_.peek() == ';') return;
-    draft_.add_instruction(thread_, read_instruction());
-  }
-
-  void finish() const {
-    if (!open_calls_.empty()) in_.fail(open_calls_.back(), "expected an 'endcall' for this call");
-    for (const Label& label : labels_) {
-      if (label.is_defined) continue;
-      in_.fail(label.first_mention,
-               fmt::format("expected a label of P{}, found {}", thread_.number, label.spelling));
-    }
+    token_ = {in_.position(), in_.peek_word()};
+    const Instruction instruction = read_instruction();
+    draft_.add_instruction(thread_, instruction, token_);
   }
 
  private:
-  struct Label {
-    std::string_view spelling;
-    LabelId id{};
-    Scanner::Position first_mention = 0;
-    Scanner::Position function = 0;
-    bool is_defined = false;
-  };
-
-  Scanner::Position current_function() const {
-    return open_calls_.empty() ? 0 : open_calls_.back();
-  }
-
-  Label& read_label() {
-    const Scanner::Position where = in_.position();
-    const std::string_view spelling = in_.peek_word();
+  LabelId read_label() {
+    token_ = {in_.position(), in_.peek_word()};
     std::uint32_t number = in_.numbered("LC", "a label, such as LC0");
-    for (Label& known : labels_) {
-      if (known.spelling != spelling) continue;
-      if (known.function != current_function()) {
-        in_.fail(where, "expected no branch into or out of a call");
-      }
-      return known;
-    }
     // LC1 and LC01 are two labels.
-    const auto has_number = [&](const Label& other) { return other.id == LabelId{number}; };
-    while (std::any_of(labels_.begin(), labels_.end(), has_number))
+    while (spellings_.try_emplace(number, token_.text).first->second != token_.text) {
       number += limits::instructions + 1;
-    return labels_.emplace_back(Label{spelling, LabelId{number}, where, current_function()});
+    }
+    return LabelId{number};
   }
 
   Instruction read_label_definition() {
-    const Scanner::Position where = in_.position();
-    Label& label = read_label();
-    if (label.is_defined) {
-      in_.fail(where, fmt::format("expected a new label, found {} again", label.spelling));
-    }
-    label.is_defined = true;
+    const LabelId label = read_label();
     in_.expect(":");
-    return {.opcode = Opcode::label, .label = label.id};
+    return {.opcode = Opcode::label, .label = label};
   }
 
   Operand read_operand() {
@@ -88,7 +55,7 @@ class ColumnReader {
     branch.value = read_operand();
     branch.second = read_next_operand();
     in_.expect(",");
-    branch.label = read_label().id;
+    branch.label = read_label();
     return branch;
   }
 
@@ -101,25 +68,13 @@ class ColumnReader {
   }
 
   Instruction read_control(Opcode opcode) {
-    if (opcode == Opcode::demote && draft_.test.stage != ShaderStage::fragment) {
-      in_.fail(in_.position(), "expected 'demote' only under 'stage fragment'");
-    }
-    if (opcode == Opcode::call_begin) {
-      if (open_calls_.size() == limits::nesting) {
-        in_.fail(in_.position(), fmt::format("expected calls at most {} deep", limits::nesting));
-      }
-      open_calls_.push_back(in_.position());
-    }
-    if (opcode == Opcode::call_end) {
-      if (open_calls_.empty()) in_.expected("a 'call' first");
-      open_calls_.pop_back();
-    }
     in_.word("an instruction");
-    return {.opcode = opcode, .label = opcode == Opcode::jump ? read_label().id : LabelId{}};
+    return {.opcode = opcode, .label = opcode == Opcode::jump ? read_label() : LabelId{}};
   }
 
   Instruction read_memory_operation() {
-    Instruction operation = read_mnemonic(in_, draft_.test.memory_model, Dialect::dartagnan);
+    Instruction operation = read_mnemonic(in_, Dialect::dartagnan);
+    token_.text = in_.text_since(token_.where);
     if (operation.reads()) {
       operation.result = draft_.read_register();
       in_.expect(",");
@@ -151,9 +106,9 @@ class ColumnReader {
 
   Draft& draft_;
   Scanner& in_;
-  Thread& thread_;
-  std::vector<Label> labels_;
-  std::vector<Scanner::Position> open_calls_;
+  ThreadId thread_;
+  Token token_;  // the instruction's label if it has one, and else its mnemonic
+  std::map<std::uint32_t, std::string_view> spellings_;  // of the labels
 };
 
 void read_thread_heading(Draft& draft) {
@@ -182,17 +137,15 @@ void read_row(Scanner& in, std::vector<ColumnReader>& columns) {
 }  // namespace
 
 void read_program(Draft& draft) {
+  std::vector<ColumnReader> columns;
   do {
     read_thread_heading(draft);
+    columns.emplace_back(draft, static_cast<ThreadId>(columns.size()));
   } while (draft.in.accept("|"));
   draft.in.expect(";");
 
-  std::vector<ColumnReader> columns;
-  columns.reserve(draft.test.threads.size());
-  for (Thread& thread : draft.test.threads) columns.emplace_back(draft, thread);
   if (at_assertions(draft.in)) draft.in.expected("a row of instructions");
   while (!at_assertions(draft.in)) read_row(draft.in, columns);
-  for (const ColumnReader& column : columns) column.finish();
 }
 
 }  // namespace litmus::format

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <utility>
 
-#include "litmus/test.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::format {
 
 template <typename Enum, std::size_t Count>
-struct Words {
+struct Keywords {
   std::array<std::string_view, Count> words;
 
   constexpr std::string_view operator[](Enum value) const { return words[index(value)]; }
@@ -24,25 +24,27 @@ struct Words {
   }
 };
 
-inline constexpr Words<Scope, 4> scope_words{{"sg", "wg", "qf", "dv"}};
-inline constexpr Words<Scope, 4> khronos_scope_words{{"scopesg", "scopewg", "scopeqf", "scopedev"}};
-inline constexpr Words<Scope, 4> execution_scope_words{{"execsg", "execwg", "execqf", "execdv"}};
-inline constexpr Words<StorageClass, 4> class_words{{"sc0", "sc1", "sc2", "sc3"}};
-inline constexpr Words<StorageClass, 4> semantics_class_words{
+inline constexpr Keywords<Scope, 4> scope_words{{"sg", "wg", "qf", "dv"}};
+inline constexpr Keywords<Scope, 4> khronos_scope_words{
+    {"scopesg", "scopewg", "scopeqf", "scopedev"}};
+inline constexpr Keywords<Scope, 4> execution_scope_words{{"execsg", "execwg", "execqf", "execdv"}};
+inline constexpr Keywords<StorageClass, 4> class_words{{"sc0", "sc1", "sc2", "sc3"}};
+inline constexpr Keywords<StorageClass, 4> semantics_class_words{
     {"semsc0", "semsc1", "semsc2", "semsc3"}};
-inline constexpr Words<Order, 5> order_words{{"rlx", "acq", "rel", "acq_rel", "seq_cst"}};
-inline constexpr Words<Operator, 13> operator_words{
+inline constexpr Keywords<Order, 5> order_words{{"rlx", "acq", "rel", "acq_rel", "seq_cst"}};
+inline constexpr Keywords<Operator, 13> operator_words{
     {"add", "sub", "mul", "div", "and", "or", "xor", "min", "max", "umin", "umax", "xchg", "cas"}};
-inline constexpr Words<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble", "bgt", "bge"}};
-inline constexpr Words<Comparison, 6> comparison_words{{"==", "!=", "<", "<=", ">", ">="}};
-inline constexpr Words<Quantifier, 3> quantifier_words{{"exists", "~exists", "forall"}};
-inline constexpr Words<Expectation::Count::Of, 4> count_words{{"dr", "rs", "RFINIT", "rf"}};
-inline constexpr Words<ShaderStage, 2> stage_words{{"compute", "fragment"}};
+inline constexpr Keywords<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble", "bgt", "bge"}};
+inline constexpr Keywords<Comparison, 6> comparison_words{{"==", "!=", "<", "<=", ">", ">="}};
+inline constexpr Keywords<Quantifier, 3> quantifier_words{{"exists", "~exists", "forall"}};
+inline constexpr Keywords<Expectation::Count::Of, 4> count_words{{"dr", "rs", "RFINIT", "rf"}};
+inline constexpr Keywords<ShaderStage, 2> stage_words{
+    {properties_of(ShaderStage::compute).name, properties_of(ShaderStage::fragment).name}};
 
 // Arithmetic, labels and branches have no one word.
-inline constexpr Words<Opcode, 14> opcode_words{{"ld", "st", "rmw", "membar", "cbar", "avdevice",
-                                                 "visdevice", "", "", "goto", "", "demote", "call",
-                                                 "endcall"}};
+inline constexpr Keywords<Opcode, 14> opcode_words{{"ld", "st", "rmw", "membar", "cbar", "avdevice",
+                                                    "visdevice", "", "", "goto", "", "demote",
+                                                    "call", "endcall"}};
 
 inline constexpr std::array<std::pair<std::string_view, bool Spelling::*>, 6> spelling_words{{
     {"opaque_addresses", &Spelling::opaque_addresses},

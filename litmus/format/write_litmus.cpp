@@ -95,8 +95,8 @@ std::vector<std::string> initial_values(const Test& test) {
 std::vector<std::string> directives(const Test& test) {
   std::vector<std::string> entries;
   if (test.memory_model == MemoryModel::opencl) entries.emplace_back("stage kernel");
-  if (test.stage != ShaderStage::compute) {
-    entries.push_back(fmt::format("stage {}", stage_words[test.stage]));
+  if (test.stage != Test{}.stage) {
+    entries.push_back(fmt::format("stage {}", properties_of(test.stage).name));
   }
   for (const Thread& thread : test.threads) {
     if (thread.starts_as_helper) entries.push_back(fmt::format("helper P{}", thread.number));

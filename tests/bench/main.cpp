@@ -142,7 +142,7 @@ void weak_outcomes_on_lavapipe() {
     frame.stress = stress;
     const auto modules = harness::emit_all(test, observed, generators::Route::spirv, frame).value();
     return count_witnesses(test, observed,
-                           target->sample(modules, std::chrono::seconds(2)).histogram);
+                           target->sample(modules, std::chrono::seconds(2)).value().histogram);
   };
   const std::uint64_t ours = sightings(target->frame()->stress);
   row("Relaxed store buffering on lavapipe, weak outcomes in 2 s", "12",

@@ -97,20 +97,6 @@ If when(Expression condition, Block then) { return {std::move(condition), std::m
 
 void append(Block& block, Block more) { std::ranges::move(more, std::back_inserter(block)); }
 
-void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
-  for (const Statement& statement : block) {
-    visit(statement);
-    if (const auto* branch = std::get_if<If>(&statement)) {
-      for_each_statement(branch->then, visit);
-      for_each_statement(branch->otherwise, visit);
-    } else if (const auto* loop = std::get_if<Loop>(&statement)) {
-      for_each_statement(loop->body, visit);
-    } else if (const auto* call = std::get_if<Call>(&statement)) {
-      for_each_statement(call->body, visit);
-    }
-  }
-}
-
 std::vector<LocalId> locals_in(const Block& block) {
   std::vector<LocalId> locals;
   for_each_statement(block, [&](const Statement& statement) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -165,8 +164,20 @@ If when(Expression condition, Block then);
 
 void append(Block& block, Block more);
 
-// Visits nested statements too.
-void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
+// Visits nested statements too. The block may be const.
+void for_each_statement(auto& block, const auto& visit) {
+  for (auto& statement : block) {
+    visit(statement);
+    if (auto* branch = std::get_if<If>(&statement)) {
+      for_each_statement(branch->then, visit);
+      for_each_statement(branch->otherwise, visit);
+    } else if (auto* loop = std::get_if<Loop>(&statement)) {
+      for_each_statement(loop->body, visit);
+    } else if (auto* call = std::get_if<Call>(&statement)) {
+      for_each_statement(call->body, visit);
+    }
+  }
+}
 
 // Sorted, each once.
 std::vector<LocalId> locals_in(const Block& block);

@@ -4,59 +4,14 @@
 
 #include <algorithm>
 #include <set>
-#include <spirv/unified1/spirv.hpp>
 #include <utility>
 
+#include "generators/shader/ast/operators.h"
 #include "generators/shader/ast/print.h"
-#include "generators/shader/emit.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators::ast {
 namespace {
-
-struct GlslOperator {
-  std::string_view token;
-  bool is_signed = false;
-};
-
-GlslOperator glsl_operator(Operation operation) {
-  switch (operation) {
-    case Operation::add: return {"+"};
-    case Operation::subtract: return {"-"};
-    case Operation::multiply: return {"*"};
-    case Operation::signed_divide: return {"/", true};
-    case Operation::divide: return {"/"};
-    case Operation::remainder: return {"%"};
-    case Operation::bit_and: return {"&"};
-    case Operation::bit_or: return {"|"};
-    case Operation::bit_xor: return {"^"};
-    case Operation::shift_right: return {">>"};
-    case Operation::equal: return {"=="};
-    case Operation::not_equal: return {"!="};
-    case Operation::signed_less: return {"<", true};
-    case Operation::signed_less_equal: return {"<=", true};
-    case Operation::less: return {"<"};
-    case Operation::less_equal: return {"<="};
-    case Operation::either: return {"||"};
-    default: throw std::logic_error("not a binary operation");
-  }
-}
-
-std::string_view glsl_atomic(const Access& access) {
-  if (access.opcode == Opcode::load) return "Load";
-  if (access.opcode == Opcode::store) return "Store";
-  switch (access.op) {
-    case Operator::add:
-    case Operator::sub: return "Add";
-    case Operator::bit_and: return "And";
-    case Operator::bit_or: return "Or";
-    case Operator::bit_xor: return "Xor";
-    case Operator::unsigned_min: return "Min";
-    case Operator::unsigned_max: return "Max";
-    case Operator::exchange: return "Exchange";
-    case Operator::compare_exchange: return "CompSwap";
-    default: throw std::logic_error("GLSL has no such atomic");
-  }
-}
 
 std::string_view glsl_scope(Scope scope) {
   constexpr std::string_view names[] = {"gl_ScopeSubgroup", "gl_ScopeWorkgroup",
@@ -108,7 +63,7 @@ class GlslPrinter {
       text += fmt::format("#extension {} : require\n", extension);
     }
     text += '\n';
-    if (shader_.stage == ShaderStage::compute) {
+    if (properties_of(shader_.stage).has_workgroups) {
       text += fmt::format("layout(local_size_x = {}) in;\n", shader_.workgroup_size);
     }
     for (const std::string& declaration : declarations_) text += declaration + '\n';
@@ -155,7 +110,7 @@ class GlslPrinter {
         return fmt::format("{} ? {} : {}", operand(0), operand(1), operand(2));
       default: break;
     }
-    const auto [token, is_signed] = glsl_operator(expression.operation);
+    const auto [opcode, token, is_signed] = binary_operator(expression.operation);
     if (!is_signed) return fmt::format("{} {} {}", operand(0), token, operand(1));
     std::string result = fmt::format("int({}) {} int({})", text(expression.operands[0]), token,
                                      text(expression.operands[1]));
@@ -243,7 +198,7 @@ class GlslPrinter {
     const auto is = [&](Operator op) {
       return access.opcode == Opcode::read_modify_write && access.op == op;
     };
-    if (is(Operator::min) || is(Operator::max)) return signed_atomic(access, where, in_image);
+    if (atomic_operator(access).is_signed) return signed_atomic(access, where);
     std::string arguments = where;
     if (is(Operator::compare_exchange)) arguments += ", " + text(access.expected);
     if (access.opcode != Opcode::load) {
@@ -252,25 +207,23 @@ class GlslPrinter {
     arguments +=
         fmt::format(", {}, {}", glsl_scope(access.scope), glsl_semantics(access.semantics));
     if (is(Operator::compare_exchange)) arguments += ", " + glsl_semantics(access.on_failure);
-    return fmt::format("{}{}({})", in_image ? "imageAtomic" : "atomic", glsl_atomic(access),
-                       arguments);
+    return fmt::format("{}{}({})", in_image ? "imageAtomic" : "atomic",
+                       atomic_operator(access).glsl, arguments);
   }
 
   // atomicMin and atomicMax take their sign from the memory's type, which is unsigned.
-  std::string signed_atomic(const Access& access, const std::string& where, bool in_image) {
-    if (in_image) throw Unsupported("GLSL has no signed minimum or maximum on an r32ui image");
-    if (shader_.glsl450) throw Unsupported("GLSL has no signed minimum or maximum on a uint");
-    const bool is_min = access.op == Operator::min;
+  std::string signed_atomic(const Access& access, const std::string& where) {
+    const OperatorSpelling op = atomic_operator(access);
     const bool is_wide = access.scope == Scope::device;
     const std::string name =
-        fmt::format("atomicSigned{}{}", is_min ? "Min" : "Max", is_wide ? "AtDeviceScope" : "");
+        fmt::format("atomicSigned{}{}", op.glsl, is_wide ? "AtDeviceScope" : "");
     extensions_.insert("GL_EXT_spirv_intrinsics");
     declare(
         fmt::format("spirv_instruction(capabilities = [{}], id = {})\n"
                     "uint {}(spirv_by_reference uint word, int scope, int semantics, uint value);",
                     static_cast<int>(is_wide ? spv::CapabilityVulkanMemoryModelDeviceScope
                                              : spv::CapabilityVulkanMemoryModel),
-                    static_cast<int>(is_min ? spv::OpAtomicSMin : spv::OpAtomicSMax), name));
+                    static_cast<int>(op.spirv), name));
     return fmt::format("{}({}, {}, {} | {}, {})", name, where, glsl_scope(access.scope),
                        glsl_classes(access.semantics.classes), glsl_order(access.semantics),
                        text(access.value));
@@ -336,9 +289,19 @@ class GlslPrinter {
 
 }  // namespace
 
-std::string print_glsl(const Shader& shader) {
-  if (shader.memory_model == MemoryModel::opencl)
-    throw Unsupported("an OpenCL kernel has no GLSL form");
+Result<std::string> print_glsl(const Shader& shader) {
+  const char* missing = nullptr;
+  if (shader.memory_model == MemoryModel::opencl) missing = "an OpenCL kernel has no GLSL form";
+  for_each_statement(shader.main, [&](const Statement& statement) {
+    const auto* access = std::get_if<Access>(&statement);
+    if (missing || !access || !atomic_operator(*access).is_signed) return;
+    if (shader.views[index(access->place.view)].space == Space::image) {
+      missing = "GLSL has no signed minimum or maximum on an r32ui image";
+    } else if (shader.glsl450) {
+      missing = "GLSL has no signed minimum or maximum on a uint";
+    }
+  });
+  if (missing) return unsupported(Finding::Stage::emit, missing);
   return GlslPrinter(shader).source();
 }
 

@@ -1,50 +1,11 @@
-#include <stdexcept>
 #include <utility>
 
+#include "generators/shader/ast/operators.h"
 #include "generators/shader/ast/print.h"
 #include "generators/shader/ast/spirv_environment.h"
 
 namespace litmus::generators::ast {
 namespace {
-
-spv::Op binary_opcode(Operation operation) {
-  switch (operation) {
-    case Operation::add: return spv::OpIAdd;
-    case Operation::subtract: return spv::OpISub;
-    case Operation::multiply: return spv::OpIMul;
-    case Operation::signed_divide: return spv::OpSDiv;
-    case Operation::divide: return spv::OpUDiv;
-    case Operation::remainder: return spv::OpUMod;
-    case Operation::bit_and: return spv::OpBitwiseAnd;
-    case Operation::bit_or: return spv::OpBitwiseOr;
-    case Operation::bit_xor: return spv::OpBitwiseXor;
-    case Operation::shift_right: return spv::OpShiftRightLogical;
-    case Operation::equal: return spv::OpIEqual;
-    case Operation::not_equal: return spv::OpINotEqual;
-    case Operation::signed_less: return spv::OpSLessThan;
-    case Operation::signed_less_equal: return spv::OpSLessThanEqual;
-    case Operation::less: return spv::OpULessThan;
-    case Operation::less_equal: return spv::OpULessThanEqual;
-    case Operation::either: return spv::OpLogicalOr;
-    default: throw std::logic_error("not a binary operation");
-  }
-}
-
-spv::Op atomic_opcode(Operator op) {
-  switch (op) {
-    case Operator::add: return spv::OpAtomicIAdd;
-    case Operator::sub: return spv::OpAtomicISub;
-    case Operator::bit_and: return spv::OpAtomicAnd;
-    case Operator::bit_or: return spv::OpAtomicOr;
-    case Operator::bit_xor: return spv::OpAtomicXor;
-    case Operator::min: return spv::OpAtomicSMin;
-    case Operator::max: return spv::OpAtomicSMax;
-    case Operator::unsigned_min: return spv::OpAtomicUMin;
-    case Operator::unsigned_max: return spv::OpAtomicUMax;
-    case Operator::exchange: return spv::OpAtomicExchange;
-    default: throw std::logic_error("SPIR-V has no such atomic");
-  }
-}
 
 class SpirvFunction {
  public:
@@ -57,16 +18,21 @@ class SpirvFunction {
         locals_(shader.locals.size()) {}
 
   SpirvId define(const Block& body, std::span<const LocalId> parameters) {
-    const SpirvId function = begin(parameters);
+    module_.type(spv::OpTypeVoid);  // declared before the parameters' types
+    SpirvWords types = environment_.argument_types();
+    const std::size_t arguments = types.size();
+    if (!parameters.empty()) types.insert(types.end(), parameters.size(), local_pointer());
+    const auto [function, ids] = code_.begin_function(types);
+    arguments_.assign(ids.begin(), ids.begin() + arguments);
+    for (std::size_t i = arguments; const LocalId local : parameters)
+      locals_[index(local)] = ids[i++];
     for (const LocalId local : locals_in(body)) {
       if (locals_[index(local)]) continue;
       locals_[index(local)] =
           code_.value(spv::OpVariable, local_pointer(), {spv::StorageClassFunction});
     }
     print(body);
-    code_.emit(spv::OpReturn, {});
-    code_.emit(spv::OpFunctionEnd, {});
-    module_.functions.insert(module_.functions.end(), code_.words.begin(), code_.words.end());
+    code_.end_function();
     return function;
   }
 
@@ -77,25 +43,6 @@ class SpirvFunction {
   };
 
   SpirvId local_pointer() { return module_.pointer_type(spv::StorageClassFunction, word_); }
-
-  SpirvId begin(std::span<const LocalId> parameters) {
-    const SpirvId nothing = module_.type(spv::OpTypeVoid);
-    const Words argument_types = environment_.argument_types();
-    Words signature = argument_types;
-    signature.insert(signature.begin(), nothing);
-    if (!parameters.empty()) signature.insert(signature.end(), parameters.size(), local_pointer());
-    const SpirvId function =
-        code_.value(spv::OpFunction, nothing,
-                    {spv::FunctionControlMaskNone, module_.type(spv::OpTypeFunction, signature)});
-    for (const SpirvId type : argument_types) {
-      arguments_.push_back(code_.value(spv::OpFunctionParameter, type, {}));
-    }
-    for (const LocalId local : parameters) {
-      locals_[index(local)] = code_.value(spv::OpFunctionParameter, local_pointer(), {});
-    }
-    label(module_.new_id());
-    return function;
-  }
 
   void label(SpirvId id) {
     code_.emit(spv::OpLabel, {id});
@@ -118,7 +65,7 @@ class SpirvFunction {
         return code_.value(spv::OpSelect, word_, {operand(0), operand(1), operand(2)});
       default:
         return code_.value(
-            binary_opcode(expression.operation),
+            binary_operator(expression.operation).spirv,
             expression.operation >= Operation::equal ? module_.type(spv::OpTypeBool) : word_,
             {operand(0), operand(1)});
     }
@@ -154,24 +101,16 @@ class SpirvFunction {
   }
 
   void print_atomic(const Access& access, SpirvId pointer) {
-    const SpirvId scope = environment_.scope(access.scope);
-    const SpirvId semantics = environment_.semantics(access.semantics);
-    if (access.opcode == Opcode::load) {
-      set(access.result, code_.value(spv::OpAtomicLoad, word_, {pointer, scope, semantics}));
-      return;
+    SpirvWords operands{pointer, environment_.scope(access.scope),
+                        environment_.semantics(access.semantics)};
+    const spv::Op op = atomic_operator(access).spirv;
+    if (op != spv::OpAtomicLoad) operands.push_back(evaluate(access.value));
+    if (op == spv::OpAtomicStore) return code_.emit(op, {}, operands);
+    if (op == spv::OpAtomicCompareExchange) {
+      operands.insert(operands.end() - 1, environment_.semantics(access.on_failure));
+      operands.push_back(evaluate(access.expected));
     }
-    const SpirvId value = evaluate(access.value);
-    if (access.opcode == Opcode::store) {
-      code_.emit(spv::OpAtomicStore, {pointer, scope, semantics, value});
-    } else if (access.op == Operator::compare_exchange) {
-      set(access.result,
-          code_.value(spv::OpAtomicCompareExchange, word_,
-                      {pointer, scope, semantics, environment_.semantics(access.on_failure), value,
-                       evaluate(access.expected)}));
-    } else {
-      set(access.result,
-          code_.value(atomic_opcode(access.op), word_, {pointer, scope, semantics, value}));
-    }
+    set(access.result, code_.value(op, word_, {}, operands));
   }
 
   void print(const Barrier& barrier) {
@@ -228,7 +167,7 @@ class SpirvFunction {
     const std::vector<LocalId> parameters = locals_in(call.body);
     const SpirvId callee =
         SpirvFunction(shader_, module_, environment_).define(call.body, parameters);
-    Words arguments = arguments_;
+    SpirvWords arguments = arguments_;
     for (const LocalId local : parameters) arguments.push_back(locals_[index(local)]);
     code_.value(spv::OpFunctionCall, module_.type(spv::OpTypeVoid), {callee}, arguments);
   }
@@ -242,10 +181,10 @@ class SpirvFunction {
   SpirvEnvironment& environment_;
   SpirvCode code_;
   SpirvId word_;
-  Words locals_;
-  Words arguments_;
+  SpirvWords locals_;
+  SpirvWords arguments_;
   LoopLabels loop_;
-  bool in_block_ = false;
+  bool in_block_ = true;
 };
 
 }  // namespace
@@ -256,12 +195,17 @@ spv::Scope spirv_scope(Scope scope) {
   return scopes[index(scope)];
 }
 
-std::uint32_t spirv_order(Order order) {
-  constexpr spv::MemorySemanticsMask masks[] = {
+std::uint32_t spirv_semantics(const Semantics& semantics, spv::MemorySemanticsMask for_buffers) {
+  constexpr spv::MemorySemanticsMask orders[] = {
       spv::MemorySemanticsMaskNone, spv::MemorySemanticsAcquireMask,
       spv::MemorySemanticsReleaseMask, spv::MemorySemanticsAcquireReleaseMask,
       spv::MemorySemanticsSequentiallyConsistentMask};
-  return masks[index(order)];
+  std::uint32_t mask = orders[index(semantics.order)];
+  if (semantics.classes.contains(StorageClass::buffer)) mask |= for_buffers;
+  if (semantics.classes.contains(StorageClass::workgroup))
+    mask |= spv::MemorySemanticsWorkgroupMemoryMask;
+  if (semantics.classes.contains(StorageClass::image)) mask |= spv::MemorySemanticsImageMemoryMask;
+  return mask;
 }
 
 std::vector<std::uint32_t> print_spirv(const Shader& shader) {

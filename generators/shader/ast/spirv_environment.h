@@ -22,7 +22,7 @@ class SpirvEnvironment {
   virtual ~SpirvEnvironment() = default;
 
   // What every function takes before its own parameters.
-  virtual Words argument_types() = 0;
+  virtual SpirvWords argument_types() = 0;
   virtual bool wants_merge_instructions() const = 0;
 
   virtual SpirvId read_builtin(SpirvCode& code, Builtin builtin) = 0;
@@ -34,13 +34,14 @@ class SpirvEnvironment {
                      SpirvId value) = 0;
   virtual SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) = 0;
 
-  virtual Words finish(SpirvId main) = 0;
+  virtual SpirvWords finish(SpirvId main) = 0;
 };
 
 std::unique_ptr<SpirvEnvironment> vulkan_environment(const Shader& shader, SpirvModule& module);
 std::unique_ptr<SpirvEnvironment> kernel_environment(const Shader& shader, SpirvModule& module);
 
 spv::Scope spirv_scope(Scope scope);
-std::uint32_t spirv_order(Order order);
+// The bits that both environments have.
+std::uint32_t spirv_semantics(const Semantics& semantics, spv::MemorySemanticsMask for_buffers);
 
 }  // namespace litmus::generators::ast

@@ -24,8 +24,8 @@ class KernelEnvironment final : public SpirvEnvironment {
     }
   }
 
-  Words argument_types() override {
-    return Words(shader_.bindings, pointer_to_word(spv::StorageClassCrossWorkgroup));
+  SpirvWords argument_types() override {
+    return SpirvWords(shader_.bindings, pointer_to_word(spv::StorageClassCrossWorkgroup));
   }
   bool wants_merge_instructions() const override { return false; }
 
@@ -43,14 +43,8 @@ class KernelEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId semantics(const Semantics& semantics) override {
-    std::uint32_t mask = spirv_order(semantics.order);
-    const auto add = [&](StorageClass storage, std::uint32_t bit) {
-      mask |= semantics.classes.contains(storage) ? bit : 0;
-    };
-    add(StorageClass::buffer, spv::MemorySemanticsCrossWorkgroupMemoryMask);
-    add(StorageClass::workgroup, spv::MemorySemanticsWorkgroupMemoryMask);
-    add(StorageClass::image, spv::MemorySemanticsImageMemoryMask);
-    return module_.constant(mask);
+    return module_.constant(
+        spirv_semantics(semantics, spv::MemorySemanticsCrossWorkgroupMemoryMask));
   }
 
   SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& /*access*/) override {
@@ -69,10 +63,10 @@ class KernelEnvironment final : public SpirvEnvironment {
                       {pointer(code, place)});
   }
 
-  Words finish(SpirvId main) override {
+  SpirvWords finish(SpirvId main) override {
     encode(module_.preamble, spv::OpMemoryModel,
            {spv::AddressingModelPhysical64, spv::MemoryModelOpenCL});
-    Words interface = encode_string("test");
+    SpirvWords interface = encode_string("test");
     for (const auto& [builtin, variable] : inputs_) interface.push_back(variable);
     encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelKernel, wrap(main)}, interface);
     link(main, "test", spv::LinkageTypeExport);
@@ -87,7 +81,7 @@ class KernelEnvironment final : public SpirvEnvironment {
   }
 
   void link(SpirvId target, std::string_view name, spv::LinkageType linkage) {
-    Words operands = encode_string(name);
+    SpirvWords operands = encode_string(name);
     operands.push_back(linkage);
     encode(module_.annotations, spv::OpDecorate, {target, spv::DecorationLinkageAttributes},
            operands);
@@ -117,22 +111,10 @@ class KernelEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId wrap(SpirvId main) {
-    const SpirvId nothing = module_.type(spv::OpTypeVoid);
-    Words signature = argument_types();
-    signature.insert(signature.begin(), nothing);
     SpirvCode code(module_);
-    const SpirvId entry =
-        code.value(spv::OpFunction, nothing,
-                   {spv::FunctionControlMaskNone, module_.type(spv::OpTypeFunction, signature)});
-    Words arguments;
-    for (const SpirvId type : argument_types()) {
-      arguments.push_back(code.value(spv::OpFunctionParameter, type, {}));
-    }
-    code.emit(spv::OpLabel, {module_.new_id()});
-    code.value(spv::OpFunctionCall, nothing, {main}, arguments);
-    code.emit(spv::OpReturn, {});
-    code.emit(spv::OpFunctionEnd, {});
-    module_.functions.insert(module_.functions.end(), code.words.begin(), code.words.end());
+    const auto [entry, arguments] = code.begin_function(argument_types());
+    code.value(spv::OpFunctionCall, module_.type(spv::OpTypeVoid), {main}, arguments);
+    code.end_function();
     return entry;
   }
 

@@ -17,7 +17,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
     for (const View& view : shader.views) views_.push_back(declare(view));
   }
 
-  Words argument_types() override { return {}; }
+  SpirvWords argument_types() override { return {}; }
   bool wants_merge_instructions() const override { return true; }
 
   SpirvId read_builtin(SpirvCode& code, Builtin builtin) override {
@@ -53,15 +53,11 @@ class VulkanEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId semantics(const Semantics& semantics) override {
-    std::uint32_t mask = spirv_order(semantics.order);
-    const auto add = [&](bool wanted, std::uint32_t bit) { mask |= wanted ? bit : 0; };
-    const StorageClasses classes = semantics.classes;
-    add(classes.contains(StorageClass::buffer), spv::MemorySemanticsUniformMemoryMask);
-    add(classes.contains(StorageClass::workgroup), spv::MemorySemanticsWorkgroupMemoryMask);
-    add(classes.contains(StorageClass::image), spv::MemorySemanticsImageMemoryMask);
-    add(classes.contains(StorageClass::output), spv::MemorySemanticsOutputMemoryMask);
-    add(semantics.make_available, spv::MemorySemanticsMakeAvailableMask);
-    add(semantics.make_visible, spv::MemorySemanticsMakeVisibleMask);
+    std::uint32_t mask = spirv_semantics(semantics, spv::MemorySemanticsUniformMemoryMask);
+    if (semantics.classes.contains(StorageClass::output))
+      mask |= spv::MemorySemanticsOutputMemoryMask;
+    if (semantics.make_available) mask |= spv::MemorySemanticsMakeAvailableMask;
+    if (semantics.make_visible) mask |= spv::MemorySemanticsMakeVisibleMask;
     return module_.constant(mask);
   }
 
@@ -94,7 +90,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
                       {views_[index(place.view)], coordinate(code, place), module_.constant(0)});
   }
 
-  Words finish(SpirvId main) override {
+  SpirvWords finish(SpirvId main) override {
     bool demotes = false;
     for_each_statement(shader_.main, [&](const Statement& statement) {
       demotes |= std::holds_alternative<Demote>(statement);
@@ -108,15 +104,20 @@ class VulkanEnvironment final : public SpirvEnvironment {
            {addresses_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
             shader_.glsl450 ? spv::MemoryModelGLSL450 : spv::MemoryModelVulkan});
 
-    Words interface = encode_string("main");
+    SpirvWords interface = encode_string("main");
     interface.insert(interface.end(), module_.variables().begin(), module_.variables().end());
-    if (shader_.stage == ShaderStage::fragment) {
-      encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelFragment, main}, interface);
-      encode(module_.preamble, spv::OpExecutionMode, {main, spv::ExecutionModeOriginUpperLeft});
-    } else {
-      encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelGLCompute, main}, interface);
-      encode(module_.preamble, spv::OpExecutionMode,
-             {main, spv::ExecutionModeLocalSize, shader_.workgroup_size, 1, 1});
+    const auto declare_entry = [&](spv::ExecutionModel model, SpirvOperands mode) {
+      encode(module_.preamble, spv::OpEntryPoint, {model, main}, interface);
+      encode(module_.preamble, spv::OpExecutionMode, {main}, mode);
+    };
+    switch (shader_.stage) {
+      case ShaderStage::compute:
+        declare_entry(spv::ExecutionModelGLCompute,
+                      {spv::ExecutionModeLocalSize, shader_.workgroup_size, 1, 1});
+        break;
+      case ShaderStage::fragment:
+        declare_entry(spv::ExecutionModelFragment, {spv::ExecutionModeOriginUpperLeft});
+        break;
     }
     return module_.finish(spirv_1_5);
   }
@@ -148,7 +149,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
   void declare_addresses() {
     module_.require(spv::CapabilityPhysicalStorageBufferAddresses);
     addresses_ = module_.variable(spv::StorageClassPushConstant,
-                                  block_of(Words(shader_.addresses, module_.vector_type(2))));
+                                  block_of(SpirvWords(shader_.addresses, module_.vector_type(2))));
   }
 
   static spv::Decoration restriction(Use use) {
@@ -156,7 +157,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
   }
 
   // Of one array, or of addresses.
-  SpirvId block_of(const Words& members) {
+  SpirvId block_of(const SpirvWords& members) {
     const SpirvId block = module_.distinct_type(spv::OpTypeStruct, members);
     module_.decorate(block, spv::DecorationBlock);
     for (std::uint32_t i = 0; i < members.size(); ++i) {
@@ -208,7 +209,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
   SpirvId pointer(SpirvCode& code, const SpirvPlace& place) {
     SpirvId base = views_[index(place.view)];
     const Space space = space_of(place);
-    Words indices{place.element};
+    SpirvWords indices{place.element};
     if (place.part) indices.push_back(place.part);
     if (space == Space::workgroup) {
       return code.value(spv::OpAccessChain, word_pointer(spv::StorageClassWorkgroup), {base},
@@ -236,8 +237,8 @@ class VulkanEnvironment final : public SpirvEnvironment {
                       {place.element, place.part});
   }
 
-  Words memory_operands(const SpirvPlace& place, const Access& access) {
-    Words operands{0};
+  SpirvWords memory_operands(const SpirvPlace& place, const Access& access) {
+    SpirvWords operands{0};
     if (space_of(place) == Space::physical) operands = {spv::MemoryAccessAlignedMask, 4};
     if (access.sharing >= Sharing::non_private) {
       operands[0] |= spv::MemoryAccessNonPrivatePointerMask;
@@ -247,10 +248,10 @@ class VulkanEnvironment final : public SpirvEnvironment {
                                                    : spv::MemoryAccessMakePointerAvailableMask;
       operands.push_back(scope(access.scope));
     }
-    return operands[0] ? operands : Words{};
+    return operands[0] ? operands : SpirvWords{};
   }
 
-  Words image_operands(const Access& access) {
+  SpirvWords image_operands(const Access& access) {
     constexpr std::uint32_t non_private = spv::ImageOperandsNonPrivateTexelMask;
     if (access.sharing == Sharing::private_access) return {};
     if (access.sharing == Sharing::non_private) return {non_private};
@@ -262,7 +263,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
 
   const Shader& shader_;
   SpirvModule& module_;
-  Words views_;
+  SpirvWords views_;
   SpirvId addresses_ = 0;
   std::map<std::tuple<bool, Use, bool>, SpirvId> blocks_;
   std::map<spv::BuiltIn, SpirvId> inputs_;

@@ -12,14 +12,20 @@ namespace {
 
 constexpr std::size_t spirv_header_words = 5;
 
-ast::Words run_shaderc(const std::string& source, ShaderStage stage) {
+shaderc_shader_kind shaderc_kind(ShaderStage stage) {
+  switch (stage) {
+    case ShaderStage::compute: return shaderc_compute_shader;
+    case ShaderStage::fragment: return shaderc_fragment_shader;
+  }
+  throw std::logic_error("not a shader stage");
+}
+
+ast::SpirvWords run_shaderc(const std::string& source, ShaderStage stage) {
   // glslang builds its symbol tables for the first compiler object, and frees them with the last.
   thread_local const shaderc::Compiler compiler;
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  const auto result = compiler.CompileGlslToSpv(
-      source, stage == ShaderStage::fragment ? shaderc_fragment_shader : shaderc_compute_shader,
-      "test.glsl", options);
+  const auto result = compiler.CompileGlslToSpv(source, shaderc_kind(stage), "test.glsl", options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     throw std::runtime_error("shaderc refused the GLSL made from this test: " +
                              result.GetErrorMessage());
@@ -29,7 +35,7 @@ ast::Words run_shaderc(const std::string& source, ShaderStage stage) {
 
 // In GLSL two declarations may alias unless they are `restrict`; in SPIR-V they may only if they
 // are Aliased, and glslang does not add that. A driver would be free to reorder their accesses.
-void declare_aliases(ast::Words& module, const Dispatch& dispatch) {
+void declare_aliases(ast::SpirvWords& module, const Dispatch& dispatch) {
   std::vector<std::pair<ast::SpirvId, MemoryId>> variables;
   std::size_t insert_at = 0;
   for (std::size_t i = spirv_header_words; i < module.size();
@@ -39,7 +45,7 @@ void declare_aliases(ast::Words& module, const Dispatch& dispatch) {
     variables.emplace_back(module[i + 1], dispatch.bindings[module[i + 3]]);
     insert_at = i;
   }
-  ast::Words decorations;
+  ast::SpirvWords decorations;
   for (const auto& [variable, memory] : variables) {
     const auto ways =
         std::ranges::count(variables, memory, [](const auto& each) { return each.second; }) +
@@ -49,7 +55,8 @@ void declare_aliases(ast::Words& module, const Dispatch& dispatch) {
   module.insert(module.begin() + insert_at, decorations.begin(), decorations.end());
 }
 
-bool uses_subgroup_scope(const ast::Shader& shader) {
+// Vulkan allows subgroup scope only with a subgroup capability, which glslang does not declare.
+void declare_subgroups(ast::SpirvWords& module, const ast::Shader& shader) {
   bool found = false;
   ast::for_each_statement(shader.main, [&](const ast::Statement& statement) {
     if (const auto* access = std::get_if<ast::Access>(&statement)) {
@@ -58,23 +65,21 @@ bool uses_subgroup_scope(const ast::Shader& shader) {
       found |= barrier->scope == Scope::subgroup;
     }
   });
-  return found;
-}
-
-// Vulkan allows subgroup scope only with a subgroup capability, which glslang does not declare.
-void declare_subgroups(ast::Words& module) {
-  ast::Words capability;
+  if (!found) return;
+  ast::SpirvWords capability;
   ast::encode(capability, spv::OpCapability, {spv::CapabilityGroupNonUniform});
   module.insert(module.begin() + spirv_header_words, capability.begin(), capability.end());
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> compile_glsl(const ast::Shader& shader, const Dispatch& dispatch) {
-  ast::Words module = run_shaderc(ast::print_glsl(shader), shader.stage);
-  declare_aliases(module, dispatch);
-  if (uses_subgroup_scope(shader)) declare_subgroups(module);
-  return module;
+Result<ast::SpirvWords> compile_glsl(const ast::Shader& shader, const Dispatch& dispatch) {
+  return ast::print_glsl(shader).map([&](const std::string& source) {
+    ast::SpirvWords module = run_shaderc(source, shader.stage);
+    declare_aliases(module, dispatch);
+    declare_subgroups(module, shader);
+    return module;
+  });
 }
 
 }  // namespace litmus::generators

@@ -41,16 +41,6 @@ Expression arithmetic(Operator op, const Expression& left, const Expression& rig
 
 }  // namespace
 
-ThreadLowering::ThreadLowering(const Test& test, const Thread& thread, Layout& layout,
-                               ast::Shader& shader, const std::optional<SpinBound>& bound,
-                               std::function<ast::Block(ThreadLowering&)> before_demote)
-    : test_(test),
-      thread_(thread),
-      layout_(layout),
-      shader_(shader),
-      bound_(bound),
-      before_demote_(std::move(before_demote)) {}
-
 void ThreadLowering::lower(const Instruction& instruction, ast::Block& block) {
   if (needs_retry_loop(instruction)) {
     lower_as_retry_loop(instruction, block);
@@ -71,12 +61,12 @@ void ThreadLowering::lower(const Instruction& instruction, ast::Block& block) {
 ast::Access ThreadLowering::access(const Instruction& instruction) {
   // Another thread initialises shared workgroup memory, and a private access would race with that.
   // In a race-free test these can only be loads of a location that nothing writes.
-  const Usage& usage = layout_.usage(test_.location_of(instruction));
+  const Usage& usage = context_.layout.usage(context_.test.location_of(instruction));
   const bool is_initialised_by_another =
       usage.storage == StorageClass::workgroup && usage.threads.size() > 1;
   return {
       .opcode = instruction.opcode,
-      .place = layout_.place(instruction.reference),
+      .place = context_.layout.place(instruction.reference),
       .sharing = is_initialised_by_another ? std::max(instruction.sharing, Sharing::non_private)
                                            : instruction.sharing,
       .scope = instruction.scope,
@@ -120,24 +110,26 @@ Expression ThreadLowering::condition(Comparison comparison, const Instruction& b
 }
 
 ast::Loop ThreadLowering::loop(ast::Block body) {
-  if (!bound_) return {std::move(body)};
+  if (!context_.bound) return {std::move(body)};
   if (!spins_) spins_ = temporary("spins");
-  ast::Loop bounded{
-      {ast::when(ast::at_least(*spins_, bound_->iterations),
-                 {ast::relaxed_atomic(ast::store(bound_->gave_up, 1U)), ast::Jump::leave_loop}),
-       ast::Assign{*spins_, Expression(*spins_) + 1U}}};
+  ast::Loop bounded{{ast::when(ast::at_least(*spins_, context_.bound->iterations),
+                               {ast::relaxed_atomic(ast::store(context_.bound->gave_up, 1U)),
+                                ast::Jump::leave_loop}),
+                     ast::Assign{*spins_, Expression(*spins_) + 1U}}};
   ast::append(bounded.body, std::move(body));
   return bounded;
 }
 
 ast::LocalId ThreadLowering::local(RegisterId id) {
   const auto [known, is_new] = registers_.try_emplace(id);
-  if (is_new) known->second = shader_.add_local(fmt::format("p{}_r{}", thread_.number, index(id)));
+  if (is_new)
+    known->second = context_.shader.add_local(fmt::format("p{}_r{}", thread_.number, index(id)));
   return known->second;
 }
 
 ast::LocalId ThreadLowering::temporary(std::string_view purpose) {
-  return shader_.add_local(fmt::format("p{}_{}{}", thread_.number, purpose, shader_.locals.size()));
+  return context_.shader.add_local(
+      fmt::format("p{}_{}{}", thread_.number, purpose, context_.shader.locals.size()));
 }
 
 Expression ThreadLowering::operand(const Operand& operand) {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "generators/shader/lowering/layout.h"
-#include "generators/shader/runnable/control_flow.h"
+#include "litmus/control_flow.h"
 
 namespace litmus::generators {
 
@@ -17,12 +17,20 @@ struct SpinBound {
   ast::Place gave_up;  // set to 1 when the bound is reached
 };
 
+// What all the threads of one shader are lowered with.
+struct LoweringContext {
+  const Test& test;
+  Layout& layout;
+  ast::Shader& shader;
+  std::optional<SpinBound> bound;
+};
+
 class ThreadLowering {
  public:
   // `before_demote` is the invocation's last chance to store anything.
-  ThreadLowering(const Test& test, const Thread& thread, Layout& layout, ast::Shader& shader,
-                 const std::optional<SpinBound>& bound,
-                 std::function<ast::Block(ThreadLowering&)> before_demote);
+  ThreadLowering(const LoweringContext& context, const Thread& thread,
+                 std::function<ast::Block(ThreadLowering&)> before_demote)
+      : context_(context), thread_(thread), before_demote_(std::move(before_demote)) {}
 
   // Any instruction but a label, a jump, a branch or the bracket of a call.
   void lower(const Instruction& instruction, ast::Block& block);
@@ -40,11 +48,8 @@ class ThreadLowering {
   ast::Access access(const Instruction& instruction);
   void lower_as_retry_loop(const Instruction& instruction, ast::Block& block);
 
-  const Test& test_;
+  const LoweringContext& context_;
   const Thread& thread_;
-  Layout& layout_;
-  ast::Shader& shader_;
-  const std::optional<SpinBound>& bound_;
   std::function<ast::Block(ThreadLowering&)> before_demote_;
   std::map<RegisterId, ast::LocalId> registers_;
   std::optional<ast::LocalId> spins_;

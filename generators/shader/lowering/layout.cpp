@@ -33,18 +33,18 @@ ast::Space space_for(StorageClass storage, bool physical) {
 }  // namespace
 
 Layout::Layout(const Test& test, std::span<const Variable> observed, const Spread& spread,
-               Program& program)
+               DispatchBuilder& builder)
     : test_(test),
       observed_(observed),
       spread_(spread),
-      program_(program),
+      builder_(builder),
       usages_(location_usage(test)),
-      cells_(test.locations.size()) {
+      addresses_(test.locations.size()) {
   for (const Variable& variable : observed) {
     if (needs_result(variable)) results_.push_back(variable);
   }
   std::tie(result_memory_, result_view_) =
-      program.add_buffer("results", std::vector(results_.size() * spread.instances, unwritten));
+      builder.add_buffer("results", std::vector(results_.size() * spread.instances, unwritten));
   for (std::size_t i = 0; i < usages_.size(); ++i) region_for(usages_[i]).locations.push_back(i);
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     arrange(i);
@@ -53,7 +53,7 @@ Layout::Layout(const Test& test, std::span<const Variable> observed, const Sprea
 }
 
 Footprint Layout::footprint(const Test& test, std::uint32_t stride) {
-  Program unused(test);
+  DispatchBuilder unused(test);
   const Layout layout(test, {}, {.stride = stride, .workgroup_stride = 1}, unused);
   Footprint footprint;
   for (const Cluster& cluster : layout.clusters_) {
@@ -102,13 +102,13 @@ void Layout::arrange(std::size_t region_number) {
   std::uint32_t span = 0;
   for (const std::size_t location : region.locations) {
     if (!is_placed(location)) continue;
-    cells_[location] = {clusters_.size(), *test_.locations[location].word};
-    span = std::max(span, cells_[location].word + 1);
+    addresses_[location] = {clusters_.size(), *test_.locations[location].word};
+    span = std::max(span, addresses_[location].word + 1);
   }
   if (span) add_cluster(span);
   for (const std::size_t location : region.locations) {
     if (is_placed(location)) continue;
-    cells_[location] = {clusters_.size(), region.words};
+    addresses_[location] = {clusters_.size(), region.words};
     add_cluster(1);
   }
 }
@@ -121,13 +121,13 @@ void Layout::allocate(Region& region) {
   }
   Memory memory{std::vector<std::uint32_t>(region.words), region.image_width};
   for (const std::size_t location : region.locations) {
-    const Cell& cell = cells_[location];
+    const Address& address = addresses_[location];
     for (std::uint32_t instance = 0; instance < spread_.instances; ++instance) {
-      memory.words[cell.word + instance * clusters_[cell.cluster].pitch] =
+      memory.words[address.word + instance * clusters_[address.cluster].pitch] =
           test_.locations[location].initial;
     }
   }
-  region.memory = program_.add_memory(std::move(memory));
+  region.memory = builder_.add_memory(std::move(memory));
 }
 
 ast::Block Layout::locate(const ast::Expression& instance,
@@ -135,7 +135,7 @@ ast::Block Layout::locate(const ast::Expression& instance,
   std::optional<ast::ViewId> zeros;
   if (test_.spelling.opaque_addresses) {
     zeros =
-        program_
+        builder_
             .add_buffer("zeros", std::vector<std::uint32_t>(clusters_.size()), ast::Use::read_only)
             .second;
   }
@@ -146,7 +146,7 @@ ast::Block Layout::locate(const ast::Expression& instance,
     cluster.base = (region.storage == StorageClass::workgroup ? within_workgroup : instance) *
                    (cluster.pitch / (has_vectors(region) ? vector_words : 1));
     if (cluster.base.is_constant() && !zeros) continue;
-    const ast::LocalId base = program_.shader.add_local(fmt::format("base{}", i));
+    const ast::LocalId base = builder_.shader.add_local(fmt::format("base{}", i));
     if (zeros) block.push_back(ast::load(base, {*zeros, i}));
     if (!cluster.base.is_constant()) {
       block.push_back(ast::Assign{base, zeros ? cluster.base + base : cluster.base});
@@ -175,20 +175,20 @@ ast::ViewId Layout::view(ReferenceId id, Region& region) {
                  .vectors = has_vectors(region),
                  .use = region.use};
   if (alias) view.name += fmt::format("_alias{}", alias);
-  if (is_bound) view.binding = program_.add_binding(region.memory);
-  if (space == ast::Space::physical) view.binding = program_.add_address(region.memory);
-  return known->second = program_.shader.add_view(std::move(view));
+  if (is_bound) view.binding = builder_.add_binding(region.memory);
+  if (space == ast::Space::physical) view.binding = builder_.add_address(region.memory);
+  return known->second = builder_.shader.add_view(std::move(view));
 }
 
 ast::Place Layout::place(ReferenceId reference) {
-  const Cell& cell = cells_[index(test_.references[index(reference)].location)];
-  const Cluster& cluster = clusters_[cell.cluster];
+  const Address& address = addresses_[index(test_.references[index(reference)].location)];
+  const Cluster& cluster = clusters_[address.cluster];
   Region& region = regions_[cluster.region];
   const ast::ViewId through = view(reference, region);
   if (has_vectors(region)) {
-    return {through, cluster.base + cell.word / vector_words, cell.word % vector_words};
+    return {through, cluster.base + address.word / vector_words, address.word % vector_words};
   }
-  const ast::Expression word = cluster.base + cell.word;
+  const ast::Expression word = cluster.base + address.word;
   const std::uint32_t width = region.image_width;
   return width ? ast::Place{through, word % width, word / width} : ast::Place{through, word};
 }
@@ -208,9 +208,9 @@ std::vector<Column> Layout::columns() const {
       continue;
     }
     const Reference& reference = test_.references[index(std::get<ReferenceId>(variable))];
-    const Cell& cell = cells_[index(reference.location)];
-    const Cluster& cluster = clusters_[cell.cluster];
-    columns.push_back({{regions_[cluster.region].memory, cell.word}, cluster.pitch});
+    const Address& address = addresses_[index(reference.location)];
+    const Cluster& cluster = clusters_[address.cluster];
+    columns.push_back({{regions_[cluster.region].memory, address.word}, cluster.pitch});
   }
   return columns;
 }

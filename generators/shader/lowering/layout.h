@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "generators/shader/lowering/program.h"
+#include "generators/shader/lowering/dispatch_builder.h"
 #include "generators/shader/runnable/usage.h"
 
 namespace litmus::generators {
@@ -29,7 +29,7 @@ struct Footprint {
 class Layout {
  public:
   Layout(const Test& test, std::span<const Variable> observed, const Spread& spread,
-         Program& program);
+         DispatchBuilder& builder);
 
   // Workgroup memory is scarce, so it is counted at a stride of one.
   static Footprint footprint(const Test& test, std::uint32_t stride);
@@ -65,7 +65,7 @@ class Layout {
     std::uint32_t pitch = 0;
     ast::Expression base;  // the first element of the instance, from that of instance 0
   };
-  struct Cell {
+  struct Address {
     std::size_t cluster = 0;
     std::uint32_t word = 0;  // of instance 0, within its region
   };
@@ -80,10 +80,10 @@ class Layout {
   const Test& test_;
   std::span<const Variable> observed_;
   Spread spread_;
-  Program& program_;
+  DispatchBuilder& builder_;
   std::vector<Usage> usages_;
   std::vector<Cluster> clusters_;
-  std::vector<Cell> cells_;  // by LocationId
+  std::vector<Address> addresses_;  // by LocationId
   std::vector<Region> regions_;
 
   std::vector<Variable> results_;

@@ -8,15 +8,15 @@
 namespace litmus::generators {
 
 // What a thread runs by itself, and then the barrier that stands in uniform control flow.
-struct Stretch {
+struct Phase {
   std::vector<Instruction> code;
   // Executed by the whole workgroup, whatever its scope, and even if it is only a memory barrier.
   std::optional<ast::Barrier> then;
 };
 
-// For each thread, its code cut at the control barriers. A memory barrier that all of a
-// workgroup's threads have right beside one is written once, beside it, as in a real shader: that
-// is the shape on which compilers merge barriers.
-std::vector<std::vector<Stretch>> split_at_barriers(const Test& test);
+// The thread's code, cut at the control barriers. A memory barrier that all of a workgroup's
+// threads have right beside one is written once, beside it, as in a real shader: that is the shape
+// on which compilers merge barriers.
+std::vector<Phase> split_at_barriers(const Test& test, const Thread& thread);
 
 }  // namespace litmus::generators

@@ -6,22 +6,24 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 #include <utility>
 
 #include "generators/shader/lowering/phases.h"
+#include "litmus/shader_stage.h"
 #include "litmus/variables.h"
 
 namespace litmus::generators {
 namespace {
 
-struct Phase {
+struct LoweredPhase {
   ast::Block code;
   std::optional<ast::Barrier> then;  // none after the last phase
 };
 
-struct Script {
+struct LoweredRole {
   const Role* role = nullptr;
-  std::deque<Phase> phases;
+  std::deque<LoweredPhase> phases;
 };
 
 struct Arm {
@@ -46,43 +48,30 @@ ast::Block if_else_chain(std::vector<Arm> arms) {
 bool is_assigned_as_a_helper(const Thread& thread, RegisterId id) {
   if (thread.starts_as_helper) return true;
   const Code code = thread.instructions;
-  std::vector<std::size_t> pending;
-  for (std::size_t i = 0; i < code.size(); ++i) {
-    if (code[i].opcode == Opcode::demote) pending.push_back(i);
-  }
-  for (std::vector<bool> seen(code.size()); !pending.empty();) {
-    const std::size_t at = pending.back();
-    pending.pop_back();
-    if (at == code.size() || seen[at]) continue;
-    seen[at] = true;
-    if (code[at].assigns(id)) return true;
-    if (code[at].jumps()) pending.push_back(position_of(code, code[at].label));
-    if (code[at].opcode != Opcode::jump) pending.push_back(at + 1);
+  for (std::size_t demote = 0; demote < code.size(); ++demote) {
+    if (code[demote].opcode != Opcode::demote) continue;
+    const std::vector<bool> follows = ControlFlow(code).reachable_from(demote);
+    for (std::size_t at = 0; at < code.size(); ++at) {
+      if (follows[at] && code[at].assigns(id)) return true;
+    }
   }
   return false;
 }
 
 class RoleLowering {
  public:
-  RoleLowering(const Test& test, const Seating& seating, const Occupant& occupant, Layout& layout,
-               ast::Shader& shader, const std::optional<SpinBound>& bound)
-      : test_(test),
-        seating_(seating),
-        occupant_(occupant),
-        layout_(layout),
-        shader_(shader),
-        bound_(bound),
-        stretches_(split_at_barriers(test)) {}
+  RoleLowering(const LoweringContext& context, const ThreadMap& threads, const InvocationId& self)
+      : context_(context), threads_(threads), self_(self) {}
 
   ast::Block lower(const RoleOrder& order) {
     std::vector<Arm> workgroups;
-    for (std::uint32_t workgroup = 0; workgroup < seating_.workgroups; ++workgroup) {
-      std::vector<Script> scripts;
+    for (std::uint32_t workgroup = 0; workgroup < threads_.workgroups; ++workgroup) {
+      std::vector<LoweredRole> roles;
       for (const Role& role : order) {
-        if (seat_of(role.front()).workgroup == workgroup) scripts.push_back(script_for(role));
+        if (invocation_of(role.front()).workgroup == workgroup) roles.push_back(lower_role(role));
       }
-      add_workgroup_memory(scripts);
-      workgroups.push_back({equal(occupant_.workgroup, workgroup), run_workgroup(scripts)});
+      add_workgroup_memory(roles);
+      workgroups.push_back({equal(self_.workgroup, workgroup), run_workgroup(roles)});
     }
     workgroups.back().condition.reset();
     // An empty arm is left out of a chain, which must not hand its workgroup to the last arm.
@@ -94,11 +83,13 @@ class RoleLowering {
   }
 
  private:
-  const Seat& seat_of(ThreadId thread) const { return seating_.seats[index(thread)]; }
+  const Invocation& invocation_of(ThreadId thread) const {
+    return threads_.invocations[index(thread)];
+  }
 
   ast::Expression is_thread(ThreadId thread) const {
-    const Seat& seat = seat_of(thread);
-    return equal(occupant_.position, seat.subgroup * occupant_.positions_per_subgroup + seat.lane);
+    const Invocation& its = invocation_of(thread);
+    return equal(self_.position, its.subgroup * self_.positions_per_subgroup + its.lane);
   }
 
   // `code` for one of the threads that share a role.
@@ -107,31 +98,27 @@ class RoleLowering {
     return {ast::when(is_thread(thread), std::move(code))};
   }
 
-  Script script_for(const Role& role) {
-    const Thread& thread = test_.threads[index(role.front())];
+  LoweredRole lower_role(const Role& role) {
+    const Thread& thread = context_.test.threads[index(role.front())];
     const auto report = [&](ThreadLowering& lowering) { return store_registers(role, lowering); };
-    ThreadLowering lowering(test_, thread, layout_, shader_, bound_, report);
-    Script script{&role};
-    for (const Stretch& stretch : stretches_[index(role.front())]) {
-      script.phases.push_back({structure(stretch.code, lowering), stretch.then});
+    ThreadLowering lowering(context_, thread, report);
+    LoweredRole lowered{&role};
+    for (const Phase& phase : split_at_barriers(context_.test, thread)) {
+      lowered.phases.push_back({structure(phase.code, lowering), phase.then});
     }
-    ast::append(script.phases.back().code, report(lowering));
+    ast::append(lowered.phases.back().code, report(lowering));
     ast::append(prologue_, lowering.initialise());
-    return script;
+    return lowered;
   }
 
   ast::Block store_registers(const Role& role, ThreadLowering& lowering) const {
     ast::Block block;
     for (const ThreadId thread : role) {
       ast::Block stores;
-      for (const Variable& variable : layout_.observed()) {
+      for (const Variable& variable : context_.layout.observed()) {
         const auto* named = std::get_if<ThreadRegister>(&variable);
         if (!named || named->thread != thread) continue;
-        if (is_assigned_as_a_helper(test_.threads[index(thread)], named->id)) {
-          throw Unsupported(fmt::format("{} belongs to a helper invocation, which cannot store it",
-                                        name_of(test_, variable)));
-        }
-        stores.push_back(ast::store(layout_.result(variable), lowering.local(named->id)));
+        stores.push_back(ast::store(context_.layout.result(variable), lowering.local(named->id)));
       }
       ast::append(block, only_in(thread, role, std::move(stores)));
     }
@@ -140,23 +127,22 @@ class RoleLowering {
 
   // A location's first thread initialises and collects it. Where other threads use it too, a
   // barrier separates that from the test, before its first access or after its last.
-  void add_workgroup_memory(std::vector<Script>& scripts) {
-    std::vector<ast::Block> before(scripts.size());
-    std::vector<ast::Block> after(scripts.size());
+  void add_workgroup_memory(std::vector<LoweredRole>& roles) {
+    std::vector<ast::Block> before(roles.size());
+    std::vector<ast::Block> after(roles.size());
     bool shares_initial = false;
     bool shares_final = false;
-    for (std::size_t i = 0; i < scripts.size(); ++i) {
-      for (const ThreadId thread : *scripts[i].role) {
-        ast::append(before[i],
-                    only_in(thread, *scripts[i].role, initialise(thread, shares_initial)));
-        ast::append(after[i], only_in(thread, *scripts[i].role, collect(thread, shares_final)));
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      for (const ThreadId thread : *roles[i].role) {
+        ast::append(before[i], only_in(thread, *roles[i].role, initialise(thread, shares_initial)));
+        ast::append(after[i], only_in(thread, *roles[i].role, collect(thread, shares_final)));
       }
     }
     const ast::Barrier barrier{
         .is_control = true,
         .semantics = {Order::acquire_release, {StorageClass::workgroup}, true, true}};
-    for (std::size_t i = 0; i < scripts.size(); ++i) {
-      std::deque<Phase>& phases = scripts[i].phases;
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      std::deque<LoweredPhase>& phases = roles[i].phases;
       if (shares_initial) phases.push_front({{}, barrier});
       phases.front().code.insert(phases.front().code.begin(), before[i].begin(), before[i].end());
       if (shares_final) {
@@ -169,7 +155,7 @@ class RoleLowering {
 
   // Whether `thread` looks after the location. Sets `is_shared` if it does so for others too.
   bool looks_after(ThreadId thread, LocationId location, bool& is_shared) const {
-    const Usage& usage = layout_.usage(location);
+    const Usage& usage = context_.layout.usage(location);
     if (usage.storage != StorageClass::workgroup || usage.threads.front() != thread) return false;
     is_shared |= usage.threads.size() > 1;
     return true;
@@ -182,70 +168,68 @@ class RoleLowering {
 
   ast::Block initialise(ThreadId thread, bool& is_shared) {
     ast::Block block;
-    for (std::size_t i = 0; i < test_.locations.size(); ++i) {
+    for (std::size_t i = 0; i < context_.test.locations.size(); ++i) {
       const auto location = static_cast<LocationId>(i);
       if (!looks_after(thread, location, is_shared)) continue;
       const auto reference = static_cast<ReferenceId>(
-          std::ranges::find(test_.references, location, &Reference::location) -
-          test_.references.begin());
-      block.push_back(
-          non_private(ast::store(layout_.place(reference), test_.locations[i].initial)));
+          std::ranges::find(context_.test.references, location, &Reference::location) -
+          context_.test.references.begin());
+      block.push_back(non_private(
+          ast::store(context_.layout.place(reference), context_.test.locations[i].initial)));
     }
     return block;
   }
 
   ast::Block collect(ThreadId thread, bool& is_shared) {
     ast::Block block;
-    for (const Variable& variable : layout_.observed()) {
+    for (const Variable& variable : context_.layout.observed()) {
       const auto* reference = std::get_if<ReferenceId>(&variable);
       if (!reference ||
-          !looks_after(thread, test_.references[index(*reference)].location, is_shared)) {
+          !looks_after(thread, context_.test.references[index(*reference)].location, is_shared)) {
         continue;
       }
-      const ast::LocalId value = shader_.add_local(fmt::format("final{}", index(*reference)));
-      block.push_back(non_private(ast::load(value, layout_.place(*reference))));
-      block.push_back(ast::store(layout_.result(variable), value));
+      const ast::LocalId value =
+          context_.shader.add_local(fmt::format("final{}", index(*reference)));
+      block.push_back(non_private(ast::load(value, context_.layout.place(*reference))));
+      block.push_back(ast::store(context_.layout.result(variable), value));
     }
     return block;
   }
 
-  // Takes the script's next phase.
-  Arm arm_for(Script& script) const {
-    const Role& role = *script.role;
-    Arm arm{is_thread(role.front()), std::move(script.phases.front().code)};
-    script.phases.pop_front();
+  // Takes the role's next phase.
+  Arm arm_for(LoweredRole& lowered) const {
+    const Role& role = *lowered.role;
+    Arm arm{is_thread(role.front()), std::move(lowered.phases.front().code)};
+    lowered.phases.pop_front();
     std::string names;
     for (const ThreadId thread : role) {
       if (thread != role.front()) {
         arm.condition = {ast::Operation::either, *arm.condition, is_thread(thread)};
       }
-      names += fmt::format("{}P{}", names.empty() ? "" : ", ", test_.threads[index(thread)].number);
+      names += fmt::format("{}P{}", names.empty() ? "" : ", ",
+                           context_.test.threads[index(thread)].number);
     }
-    if (occupant_.positions == role.size()) arm.condition.reset();
+    if (self_.positions == role.size()) arm.condition.reset();
     if (!arm.code.empty()) arm.code.insert(arm.code.begin(), ast::Comment{names});
     return arm;
   }
 
-  ast::Block run_workgroup(std::vector<Script>& scripts) const {
+  ast::Block run_workgroup(std::vector<LoweredRole>& roles) const {
     ast::Block block;
-    while (!scripts.front().phases.empty()) {
-      const std::optional<ast::Barrier> barrier = scripts.front().phases.front().then;
+    while (!roles.front().phases.empty()) {
+      const std::optional<ast::Barrier> barrier = roles.front().phases.front().then;
       std::vector<Arm> arms;
-      arms.reserve(scripts.size());
-      for (Script& script : scripts) arms.push_back(arm_for(script));
+      arms.reserve(roles.size());
+      for (LoweredRole& lowered : roles) arms.push_back(arm_for(lowered));
       ast::append(block, if_else_chain(std::move(arms)));
       if (barrier) block.push_back(*barrier);
     }
     return block;
   }
 
-  const Test& test_;
-  const Seating& seating_;
-  const Occupant& occupant_;
-  Layout& layout_;
-  ast::Shader& shader_;
-  const std::optional<SpinBound>& bound_;
-  std::vector<std::vector<Stretch>> stretches_;
+  const LoweringContext& context_;
+  const ThreadMap& threads_;
+  const InvocationId& self_;
   ast::Block prologue_;
 };
 
@@ -257,10 +241,27 @@ ast::Expression pixel_lane() {
 
 ast::Expression pixel_quad() { return ast::Expression(ast::Builtin::pixel_x) / 2; }
 
-ast::Block lower_roles(const Test& test, const RoleOrder& order, const Seating& seating,
-                       const Occupant& occupant, Layout& layout, ast::Shader& shader,
-                       const std::optional<SpinBound>& bound) {
-  return RoleLowering(test, seating, occupant, layout, shader, bound).lower(order);
+SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
+                       const ThreadMap& threads, std::uint32_t subgroup_size) {
+  const bool in_quads = properties_of(test.stage).has_quads;
+  if (const std::uint32_t lanes = in_quads ? quad_lanes : subgroup_size; threads.lanes > lanes) {
+    return fmt::format("{} threads share a {}, which has {} invocations", threads.lanes,
+                       in_quads ? "quad" : "subgroup", lanes);
+  }
+  for (const ThreadId thread : std::views::join(order)) {
+    for (const Variable& variable : observed) {
+      const auto* named = std::get_if<ThreadRegister>(&variable);
+      if (!named || named->thread != thread) continue;
+      if (!is_assigned_as_a_helper(test.threads[index(thread)], named->id)) continue;
+      return name_of(test, variable) + " belongs to a helper invocation, which cannot store it";
+    }
+  }
+  return std::nullopt;
+}
+
+ast::Block lower_roles(const LoweringContext& context, const RoleOrder& order,
+                       const ThreadMap& threads, const InvocationId& self) {
+  return RoleLowering(context, threads, self).lower(order);
 }
 
 }  // namespace litmus::generators

@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "generators/shader/lowering/instructions.h"
-#include "generators/shader/lowering/seating.h"
+#include "generators/shader/lowering/thread_map.h"
 
 namespace litmus::generators {
 
-// Which seat the running invocation has.
-struct Occupant {
+// Which of the test's invocations the running one is.
+struct InvocationId {
   ast::Expression workgroup;  // the same throughout a workgroup
   ast::Expression position;   // subgroup * positions_per_subgroup + lane, or larger if idle
   std::uint32_t positions_per_subgroup = 1;
@@ -20,8 +20,11 @@ struct Occupant {
 ast::Expression pixel_lane();
 ast::Expression pixel_quad();
 
-ast::Block lower_roles(const Test& test, const RoleOrder& order, const Seating& seating,
-                       const Occupant& occupant, Layout& layout, ast::Shader& shader,
-                       const std::optional<SpinBound>& bound = {});
+// What must hold before the roles are lowered, for subgroups of that size.
+SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
+                       const ThreadMap& threads, std::uint32_t subgroup_size);
+
+ast::Block lower_roles(const LoweringContext& context, const RoleOrder& order,
+                       const ThreadMap& threads, const InvocationId& self);
 
 }  // namespace litmus::generators

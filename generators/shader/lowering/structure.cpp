@@ -10,16 +10,14 @@ namespace {
 class Structurer {
  public:
   Structurer(Code code, ThreadLowering& thread) : thread_(thread) {
-    std::map<LabelId, std::size_t> labels;
+    std::vector<std::size_t> without_labels;  // each position, once the labels are gone
     for (const Instruction& each : code) {
-      if (each.opcode == Opcode::label) {
-        labels[each.label] = code_.size();
-      } else {
-        code_.push_back(&each);
-      }
+      without_labels.push_back(code_.size());
+      if (each.opcode != Opcode::label) code_.push_back(&each);
     }
+    const ControlFlow flow(code);
     for (const Instruction* each : code_) {
-      targets_.push_back(each->jumps() ? labels.at(each->label) : nowhere);
+      targets_.push_back(each->jumps() ? without_labels[flow.position_of(each->label)] : nowhere);
     }
   }
 

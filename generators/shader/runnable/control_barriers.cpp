@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "generators/shader/emit.h"
 #include "generators/shader/runnable/steps.h"
 
 namespace litmus::generators {
@@ -22,24 +21,30 @@ std::vector<Instruction> barriers_of(const Thread& thread, Scope scope) {
   return barriers;
 }
 
-void refuse_barriers_across_workgroups(const Thread& a, const Thread& b) {
+SkipReason check_within_workgroups(const Thread& a, const Thread& b) {
+  if (share_instance(a.placement, b.placement, Scope::workgroup)) return std::nullopt;
   for (const Instruction& wide : barriers_of(a, Scope::queue_family)) {
     if (std::ranges::count(barriers_of(b, Scope::subgroup), wide.barrier, &Instruction::barrier)) {
-      throw Unsupported(fmt::format("control barrier {} spans workgroups, and a shader's cannot",
-                                    index(wide.barrier)));
+      return fmt::format("control barrier {} spans workgroups, and a shader's cannot",
+                         index(wide.barrier));
     }
   }
+  return std::nullopt;
 }
 
-void refuse_partial_barriers(const Thread& a, const Thread& b, Scope shared) {
+SkipReason check_same_barriers(const Thread& a, const Thread& b) {
   const auto is_same = [](const Instruction& x, const Instruction& y) {
     return x.barrier == y.barrier &&
            (x.execution_scope == Scope::subgroup) == (y.execution_scope == Scope::subgroup);
   };
-  if (std::ranges::equal(barriers_of(a, shared), barriers_of(b, shared), is_same)) return;
-  throw Unsupported(fmt::format(
-      "a control barrier is in only part of a {}: P{} and P{} do not meet the same ones in order",
-      shared == Scope::subgroup ? "subgroup" : "workgroup", a.number, b.number));
+  for (const Scope shared : {Scope::workgroup, Scope::subgroup}) {
+    if (!share_instance(a.placement, b.placement, shared)) continue;
+    if (std::ranges::equal(barriers_of(a, shared), barriers_of(b, shared), is_same)) continue;
+    return fmt::format(
+        "a control barrier is in only part of a {}: P{} and P{} do not meet the same ones in order",
+        shared == Scope::subgroup ? "subgroup" : "workgroup", a.number, b.number);
+  }
+  return std::nullopt;
 }
 
 // How many subgroup barriers the thread has before each wider barrier, and after the last.
@@ -92,31 +97,33 @@ std::vector<Instruction> with_padding_barriers(const Test& test, const Thread& t
   return code;
 }
 
-bool is_spelt_alike_by_all(const Test& test, const Thread& thread, std::size_t nth) {
-  const Instruction barrier = barriers_of(thread, Scope::subgroup)[nth];
-  return std::ranges::all_of(test.threads, [&](const Thread& other) {
-    if (!share_instance(thread.placement, other.placement, Scope::workgroup)) return true;
-    const Instruction theirs = barriers_of(other, Scope::subgroup)[nth];
-    return theirs.scope == barrier.scope && theirs.semantics == barrier.semantics;
-  });
+// Whether the thread's whole workgroup spells each of its barriers alike.
+std::vector<bool> spelt_alike(const Test& test, const Thread& thread) {
+  const std::vector<Instruction> own = barriers_of(thread, Scope::subgroup);
+  std::vector<bool> is_alike(own.size(), true);
+  for (const Thread& other : test.threads) {
+    if (!share_instance(thread.placement, other.placement, Scope::workgroup)) continue;
+    for (std::size_t nth = 0; const Instruction& theirs : barriers_of(other, Scope::subgroup)) {
+      if (theirs.scope != own[nth].scope || theirs.semantics != own[nth].semantics)
+        is_alike[nth] = false;
+      ++nth;
+    }
+  }
+  return is_alike;
 }
 
 // One instruction has one set of semantics. Where the threads disagree, each gets its own as
 // memory barriers around a bare control barrier, which synchronise through it just the same.
 std::vector<Instruction> with_common_barriers(const Test& test, const Thread& thread) {
+  const std::vector<bool> is_alike = spelt_alike(test, thread);
   std::vector<Instruction> code;
   for (std::size_t nth = 0; Instruction each : thread.instructions) {
     if (is_control_barrier(each)) {
       each.execution_scope = std::min(each.execution_scope, Scope::workgroup);
     }
-    if (!is_control_barrier(each) || is_spelt_alike_by_all(test, thread, nth++)) {
+    if (!is_control_barrier(each) || is_alike[nth++]) {
       code.push_back(each);
       continue;
-    }
-    if (test.memory_model == MemoryModel::opencl) {
-      throw Unsupported(
-          "the work-items of a kernel differ over a barrier, and in OpenCL their own "
-          "fences would not synchronise through it");
     }
     const Instruction fence{
         .opcode = Opcode::memory_barrier, .scope = each.scope, .semantics = each.semantics};
@@ -137,28 +144,28 @@ void rewrite_threads(Test& test, std::vector<Instruction> (&rewrite)(const Test&
 
 }  // namespace
 
-void align_control_barriers(Test& test) {
+SkipReason align_control_barriers(Test& test) {
   const auto has_barrier = [](const Thread& thread) {
     return std::ranges::any_of(thread.instructions, is_control_barrier);
   };
-  if (std::ranges::none_of(test.threads, has_barrier)) return;
+  if (std::ranges::none_of(test.threads, has_barrier)) return std::nullopt;
 
-  for (const Thread& a : test.threads) {
-    for (const Thread& b : test.threads) {
-      if (!share_instance(a.placement, b.placement, Scope::workgroup)) {
-        refuse_barriers_across_workgroups(a, b);
-      }
-    }
-  }
-  for (const Thread& a : test.threads) {
-    for (const Thread& b : test.threads) {
-      for (const Scope shared : {Scope::workgroup, Scope::subgroup}) {
-        if (share_instance(a.placement, b.placement, shared)) refuse_partial_barriers(a, b, shared);
+  for (const auto check : {check_within_workgroups, check_same_barriers}) {
+    for (const Thread& a : test.threads) {
+      for (const Thread& b : test.threads) {
+        if (SkipReason reason = check(a, b)) return reason;
       }
     }
   }
   rewrite_threads(test, with_padding_barriers);
+  for (const Thread& thread : test.threads) {
+    if (test.memory_model != MemoryModel::opencl) break;
+    if (std::ranges::count(spelt_alike(test, thread), false) == 0) continue;
+    return "the work-items of a kernel differ over a barrier, and in OpenCL their own "
+           "fences would not synchronise through it";
+  }
   rewrite_threads(test, with_common_barriers);
+  return std::nullopt;
 }
 
 }  // namespace litmus::generators

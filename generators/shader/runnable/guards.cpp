@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "generators/shader/runnable/control_flow.h"
 #include "generators/shader/runnable/steps.h"
+#include "litmus/control_flow.h"
 #include "litmus/variables.h"
 
 namespace litmus::generators {
@@ -48,7 +48,7 @@ class GuardWriter {
  public:
   GuardWriter(const Test& test, const Thread& thread) : test_(test) {
     for (const Thread& other : test.threads) {
-      if (&other == &thread || !has_loop(other.instructions)) continue;
+      if (&other == &thread || !has_loop(other)) continue;
       for (const Instruction& each : other.instructions) {
         if (each.reads()) awaited_.insert(test.location_of(each));
       }
@@ -60,7 +60,7 @@ class GuardWriter {
 
   std::vector<Instruction> guard(Code code, const Assumption& assumption) {
     std::optional<LabelId> open;
-    for (const Code piece : split_into_pieces(code)) {
+    for (const Code piece : ControlFlow(code).pieces()) {
       const bool is_decided = piece.data() >= code.data() + assumption.decided_at;
       if (!is_decided || must_run(piece)) {
         if (open) place(*std::exchange(open, {}));

@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "generators/shader/emit.h"
-#include "generators/shader/runnable/control_flow.h"
 #include "generators/shader/runnable/steps.h"
+#include "litmus/control_flow.h"
 #include "litmus/model/analysis.h"
 
 namespace litmus::generators {
@@ -83,23 +82,24 @@ bool may_hang(const Test& test, const std::vector<Lanes>& subgroups) {
 
 }  // namespace
 
-void refuse_spins_within_a_subgroup(const Test& test) {
-  const auto loops = [](const Thread& thread) { return has_loop(thread.instructions); };
-  if (std::ranges::none_of(test.threads, loops)) return;
+SkipReason check_spins_within_a_subgroup(const Test& test) {
+  if (std::ranges::none_of(test.threads, has_loop)) return std::nullopt;
 
   for (const RoleOrder& order : role_orders(test)) {
     const std::vector<Lanes> subgroups = subgroups_in(test, order);
     for (const Lanes& lanes : subgroups) {
       const auto spinner = std::ranges::adjacent_find(
-          lanes, [&](const Thread* earlier, const Thread*) { return loops(*earlier); });
+          lanes, [](const Thread* earlier, const Thread*) { return has_loop(*earlier); });
       if (spinner == lanes.end()) continue;
       if (!may_hang(test, subgroups)) break;
-      if (may_spin_forever(test)) return;  // it does so on any machine, which is then no failure
-      throw Unsupported(fmt::format(
+      // A test that hangs on any machine does not fail by hanging.
+      if (may_spin_forever(test)) return std::nullopt;
+      return fmt::format(
           "P{} spins on P{}, which is in the same subgroup and cannot run until the spin ends",
-          spinner[0]->number, spinner[1]->number));
+          spinner[0]->number, spinner[1]->number);
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace litmus::generators

@@ -5,9 +5,9 @@
 #include <array>
 #include <optional>
 
-#include "generators/shader/emit.h"
 #include "generators/shader/runnable/steps.h"
 #include "generators/shader/runnable/usage.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators {
 namespace {
@@ -25,7 +25,7 @@ bool can_hold(const Test& test, const Usage& usage, StorageClass storage) {
   switch (storage) {
     case StorageClass::buffer: return true;
     case StorageClass::workgroup:
-      return test.stage != ShaderStage::fragment &&
+      return properties_of(test.stage).has_workgroups &&
              std::ranges::all_of(usage.threads, is_beside_first);
     case StorageClass::image: return test.memory_model != MemoryModel::opencl;
     case StorageClass::output: break;
@@ -82,18 +82,26 @@ void rename(Instruction& instruction, const Renaming& renaming) {
 
 }  // namespace
 
-std::vector<std::string> choose_storage_classes(Test& test) {
+SkipReason choose_storage_classes(Test& test, std::vector<std::string>& changes) {
   const std::vector<Usage> usages = location_usage(test);
   StorageClasses accessed;
-  for (const Usage& usage : usages) {
-    if (!usage.threads.empty()) accessed = accessed | StorageClasses{usage.storage};
+  for (const Thread& thread : test.threads) {
+    for (const Instruction& access : thread.instructions) {
+      if (!access.accesses_memory()) continue;
+      const StorageClass first = usages[index(test.location_of(access))].storage;
+      if (first != access.storage) {
+        return fmt::format("{} is one location in two storage classes, sc{} and sc{}",
+                           test.references[index(access.reference)].name, index(first),
+                           index(access.storage));
+      }
+      accessed = accessed | StorageClasses{first};
+    }
   }
   const std::optional<Renaming> renaming = best_renaming(test, usages, accessed);
   if (!renaming) {
-    throw Unsupported(
-        accessed.contains(StorageClass::output)
-            ? "sc3 is memory that a shader cannot share, and no other storage class is free"
-            : "a storage class cannot be shared as the test shares it, and no other is free");
+    return accessed.contains(StorageClass::output)
+               ? "sc3 is memory that a shader cannot share, and no other storage class is free"
+               : "a storage class cannot be shared as the test shares it, and no other is free";
   }
   for (Thread& thread : test.threads) {
     for (Instruction& instruction : thread.instructions) rename(instruction, *renaming);
@@ -103,7 +111,6 @@ std::vector<std::string> choose_storage_classes(Test& test) {
     if ((*renaming)[index(storage)] != StorageClass::buffer) reference.physical = false;
   }
 
-  std::vector<std::string> changes;
   constexpr const char* names[] = {"buffers", "workgroup memory", "images"};
   for (const StorageClass each : no_renaming) {
     const StorageClass now = (*renaming)[index(each)];
@@ -111,7 +118,7 @@ std::vector<std::string> choose_storage_classes(Test& test) {
     changes.push_back(
         fmt::format("sc{} runs as {} (sc{})", index(each), names[index(now)], index(now)));
   }
-  return changes;
+  return std::nullopt;
 }
 
 }  // namespace litmus::generators

@@ -6,61 +6,60 @@
 #include <map>
 #include <optional>
 
-#include "generators/shader/emit.h"
-#include "generators/shader/runnable/control_flow.h"
 #include "generators/shader/runnable/steps.h"
 #include "litmus/arithmetic.h"
+#include "litmus/control_flow.h"
 #include "litmus/limits.h"
 
 namespace litmus::generators {
 namespace {
 
-// The control barrier that the instruction jumps over, if any.
-const Instruction* crossed_barrier(Code code, std::size_t at) {
-  if (!code[at].jumps()) return nullptr;
-  const std::size_t target = position_of(code, code[at].label);
-  const Code crossed = code.first(std::max(at, target)).subspan(std::min(at, target));
-  const auto barrier = std::ranges::find(crossed, Opcode::control_barrier, &Instruction::opcode);
-  return barrier == crossed.end() ? nullptr : &*barrier;
-}
-
 class Unroller {
  public:
-  explicit Unroller(const Thread& thread) : thread_(thread), code_(thread.instructions) {
-    for (const auto& [id, value] : thread.initial_registers) registers_[id] = value;
-    std::vector<Instruction> without_crossings = thread.instructions;
-    for (std::size_t at = 0; at < code_.size(); ++at) {
-      if (crossed_barrier(code_, at)) without_crossings[at].opcode = Opcode::compute;
-    }
-    std::size_t at = 0;
-    for (const Code piece : split_into_pieces(without_crossings)) {
-      pieces_[at] = piece.size();
-      at += piece.size();
-    }
-  }
+  explicit Unroller(Thread& thread) : thread_(thread), code_(thread.instructions), flow_(code_) {}
 
-  std::vector<Instruction> unroll() && {
-    for (std::size_t at = 0; at < code_.size();) {
-      const std::size_t size = pieces_.at(at);
-      if (size == 1 && crossed_barrier(code_, at)) {
-        at = follow(at);
-        continue;
-      }
-      for (std::size_t i = at; i < at + size; ++i) {
-        if (crossed_barrier(code_, i)) refuse(i);
-      }
-      copy(code_.subspan(at, size));
-      at += size;
+  SkipReason unroll() && {
+    std::vector<Instruction> without_crossings = thread_.instructions;
+    for (std::size_t at = 0; at < code_.size(); ++at) {
+      const Code crossed = flow_.crossed_by(at);
+      const auto barrier =
+          std::ranges::find(crossed, Opcode::control_barrier, &Instruction::opcode);
+      if (barrier == crossed.end()) continue;
+      crossings_[at] = barrier->barrier;
+      without_crossings[at].opcode = Opcode::compute;
     }
-    return std::move(out_);
+    if (crossings_.empty()) return std::nullopt;
+    for (const Code piece : ControlFlow(without_crossings).pieces()) {
+      pieces_[piece.data() - without_crossings.data()] = piece.size();
+    }
+    for (const auto& [id, value] : thread_.initial_registers) registers_[id] = value;
+    return run();
   }
 
  private:
-  [[noreturn]] void refuse(std::size_t jump) const {
-    throw Unsupported(fmt::format(
-        "a jump in P{} crosses control barrier {} and depends on memory, so only part of the "
-        "workgroup may reach the barrier",
-        thread_.number, index(crossed_barrier(code_, jump)->barrier)));
+  SkipReason run() {
+    for (std::size_t jumps = 0, at = 0; at < code_.size();) {
+      const std::size_t size = pieces_.at(at);
+      const auto crossing = crossings_.lower_bound(at);
+      if (crossing == crossings_.end() || crossing->first >= at + size) {
+        copy(code_.subspan(at, size));
+        at += size;
+      } else if (size == 1 && ++jumps + out_.size() > limits::instructions) {
+        return fmt::format(
+            "a loop in P{} holds a control barrier, and is longer than {} instructions when "
+            "unrolled",
+            thread_.number, limits::instructions);
+      } else if (const auto next = size == 1 ? follow(at) : std::nullopt) {
+        at = *next;
+      } else {
+        return fmt::format(
+            "a jump in P{} crosses control barrier {} and depends on memory, so only part of the "
+            "workgroup may reach the barrier",
+            thread_.number, index(crossing->second));
+      }
+    }
+    thread_.instructions = std::move(out_);
+    return std::nullopt;
   }
 
   std::optional<Value> known(const Operand& operand) const {
@@ -69,24 +68,19 @@ class Unroller {
     return entry == registers_.end() ? 0 : entry->second;
   }
 
-  std::size_t follow(std::size_t at) {
-    if (++jumps_followed_ + out_.size() > limits::instructions) {
-      throw Unsupported(
-          fmt::format("a loop in P{} holds a control barrier, and is longer than {} "
-                      "instructions when unrolled",
-                      thread_.number, limits::instructions));
-    }
+  // The piece that comes after the jump, if that is known.
+  std::optional<std::size_t> follow(std::size_t at) const {
     const Instruction& jump = code_[at];
     if (jump.opcode == Opcode::branch) {
       const std::optional<Value> left = known(jump.value);
       const std::optional<Value> right = known(jump.second);
-      if (!left || !right) refuse(at);
+      if (!left || !right) return std::nullopt;
       if (!compare(jump.comparison, *left, *right)) return at + 1;
     }
     // The label may also begin or end a piece whose own jumps use it.
-    std::size_t target = position_of(code_, jump.label);
+    std::size_t target = flow_.target(at);
     while (target < code_.size() && !pieces_.contains(target)) {
-      if (code_[target++].opcode != Opcode::label) refuse(at);
+      if (code_[target++].opcode != Opcode::label) return std::nullopt;
     }
     return target;
   }
@@ -109,25 +103,23 @@ class Unroller {
     }
   }
 
-  const Thread& thread_;
+  Thread& thread_;
   Code code_;
-  std::map<std::size_t, std::size_t> pieces_;  // the size of each, by its position
+  ControlFlow flow_;
+  std::map<std::size_t, BarrierId> crossings_;  // the first barrier that each jump crosses
+  std::map<std::size_t, std::size_t> pieces_;   // the size of each, by its position
   std::map<RegisterId, std::optional<Value>> registers_;
   std::vector<Instruction> out_;
   std::uint32_t next_label_ = 0;
-  std::size_t jumps_followed_ = 0;
 };
 
 }  // namespace
 
-void unroll_around_control_barriers(Test& test) {
+SkipReason unroll_around_control_barriers(Test& test) {
   for (Thread& thread : test.threads) {
-    for (std::size_t at = 0; at < thread.instructions.size(); ++at) {
-      if (!crossed_barrier(thread.instructions, at)) continue;
-      thread.instructions = Unroller(thread).unroll();
-      break;
-    }
+    if (SkipReason reason = Unroller(thread).unroll()) return reason;
   }
+  return std::nullopt;
 }
 
 }  // namespace litmus::generators

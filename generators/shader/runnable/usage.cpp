@@ -1,9 +1,5 @@
 #include "generators/shader/runnable/usage.h"
 
-#include <fmt/format.h>
-
-#include "generators/shader/emit.h"
-
 namespace litmus::generators {
 
 std::vector<Usage> location_usage(const Test& test) {
@@ -13,12 +9,7 @@ std::vector<Usage> location_usage(const Test& test) {
     for (const Instruction& access : test.threads[i].instructions) {
       if (!access.accesses_memory()) continue;
       Usage& usage = usages[index(test.location_of(access))];
-      if (!usage.threads.empty() && usage.storage != access.storage) {
-        throw Unsupported(fmt::format("{} is one location in two storage classes, sc{} and sc{}",
-                                      test.references[index(access.reference)].name,
-                                      index(usage.storage), index(access.storage)));
-      }
-      usage.storage = access.storage;
+      if (usage.threads.empty()) usage.storage = access.storage;
       usage.is_read |= access.reads();
       usage.is_written |= access.writes();
       usage.is_atomic |= access.sharing == Sharing::atomic;

@@ -8,14 +8,14 @@ namespace litmus::generators {
 
 // How the threads use one location.
 struct Usage {
-  StorageClass storage = StorageClass::buffer;
-  std::vector<ThreadId> threads;  // in order, each once
+  StorageClass storage = StorageClass::buffer;  // of its first access
+  std::vector<ThreadId> threads;                // in order, each once
   bool is_read = false;
   bool is_written = false;
   bool is_atomic = false;  // in any access
 };
 
-// By LocationId. Throws Unsupported if a location is accessed in two storage classes.
+// By LocationId.
 std::vector<Usage> location_usage(const Test& test);
 
 }  // namespace litmus::generators

@@ -8,7 +8,8 @@
 #include <random>
 
 #include "generators/shader/lowering/instructions.h"
-#include "generators/shader/runnable/control_flow.h"
+#include "litmus/control_flow.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators {
 namespace {
@@ -29,8 +30,8 @@ std::uint32_t spins_per_round(const Test& test, const Stress& stress) {
   std::uint32_t spins = 0;
   for (const Thread& thread : test.threads) {
     const Code code = thread.instructions;
-    std::uint32_t loops = std::ranges::count_if(code, needs_retry_loop);
-    for (std::size_t i = 0; i < code.size(); ++i) loops += jumps_back(code, i) ? 1 : 0;
+    std::uint32_t loops =
+        std::ranges::count_if(code, needs_retry_loop) + ControlFlow(code).back_edges();
     // Jumps that do not nest become a loop even if they all go forwards.
     if (loops == 0 && std::ranges::count_if(code, &Instruction::jumps) > 1) loops = 1;
     spins += loops > 1 ? loops * std::max(stress.lane_copies, quad_lanes) : loops;
@@ -48,17 +49,17 @@ void fit_loops(const Test& test, const Capacity& capacity, Stress& stress) {
   fit(stress.rounds, room, frame + spins * (stress.spin_limit + 1));
 }
 
-void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t workgroup_words,
-                       Arrangement& arrangement) {
+SkipReason fit_to_workgroups(const Test& test, const Capacity& capacity,
+                             std::uint32_t workgroup_words, Arrangement& arrangement) {
   Stress& stress = arrangement.stress;
   const std::uint32_t invocations = arrangement.subgroups * capacity.subgroup_size;
   if (invocations > capacity.workgroup_size) {
-    throw Unsupported(fmt::format("maxComputeWorkGroupInvocations is {}, and the test needs {}",
-                                  capacity.workgroup_size, invocations));
+    return fmt::format("maxComputeWorkGroupInvocations is {}, and the test needs {}",
+                       capacity.workgroup_size, invocations);
   }
   if (workgroup_words > capacity.workgroup_words) {
-    throw Unsupported(fmt::format("maxComputeSharedMemorySize is {}, and the test needs {}",
-                                  4 * capacity.workgroup_words, 4 * workgroup_words));
+    return fmt::format("maxComputeSharedMemorySize is {}, and the test needs {}",
+                       4 * capacity.workgroup_words, 4 * workgroup_words);
   }
   fit(stress.lane_copies, capacity.subgroup_size, arrangement.lanes);
   fit(stress.subgroup_copies, capacity.workgroup_size, invocations);
@@ -76,8 +77,9 @@ void fit_to_workgroups(const Test& test, const Capacity& capacity, std::uint32_t
   // With nobody to meet, more teams make up for the rounds that workgroup memory has cost.
   if (arrangement.workgroups == 1) stress.teams *= wished_rounds / stress.rounds;
   fit(stress.teams, most_workgroups, arrangement.workgroups);
-  // Each rendezvous has a line of its own.
+  // Each spin barrier has a line of its own.
   if (stress.patience != 0) fit(stress.teams, most_words / line_words, stress.rounds);
+  return std::nullopt;
 }
 
 void permute(std::span<std::uint32_t> words, bool shuffle, std::mt19937_64& random) {
@@ -86,8 +88,8 @@ void permute(std::span<std::uint32_t> words, bool shuffle, std::mt19937_64& rand
 }
 
 // Partners that are close in the frame run together, and distant ones on different cores.
-void deal_quads(const Arrangement& arrangement, std::mt19937_64& random,
-                std::span<std::uint32_t> schedule) {
+void shuffle_quads(const Arrangement& arrangement, std::mt19937_64& random,
+                   std::span<std::uint32_t> schedule) {
   const std::size_t count = arrangement.instances();
   const std::size_t window = std::size_t{2} << (random() % std::bit_width(count));
   std::vector<std::uint32_t> instances(count);
@@ -102,23 +104,23 @@ void deal_quads(const Arrangement& arrangement, std::mt19937_64& random,
   }
 }
 
-void deal_posts(const Arrangement& arrangement, std::mt19937_64& random,
-                std::span<std::uint32_t> posts) {
+void shuffle_members(const Arrangement& arrangement, std::mt19937_64& random,
+                     std::span<std::uint32_t> members) {
   const Stress& stress = arrangement.stress;
-  permute(posts, stress.shuffle_workgroups, random);
+  permute(members, stress.shuffle_workgroups, random);
   if (!stress.spread_workgroups) return;
-  for (std::uint32_t& post : posts) {
-    if (post >= stress.teams * arrangement.workgroups) continue;
-    post = post % stress.teams * arrangement.workgroups + post / stress.teams;
+  for (std::uint32_t& membership : members) {
+    if (membership >= stress.teams * arrangement.workgroups) continue;
+    membership = membership % stress.teams * arrangement.workgroups + membership / stress.teams;
   }
 }
 
 }  // namespace
 
-Arrangement arrange(const Test& test, const Seating& seating, std::uint32_t results,
-                    const Stress& wish, const Capacity& capacity) {
-  Arrangement arrangement{wish, test.stage == ShaderStage::fragment, seating.workgroups,
-                          seating.subgroups, seating.lanes};
+Result<Arrangement> arrange(const Test& test, const ThreadMap& threads, std::uint32_t results,
+                            const Stress& wish, const Capacity& capacity) {
+  Arrangement arrangement{wish, properties_of(test.stage).has_quads, threads.workgroups,
+                          threads.subgroups, threads.lanes};
   Stress& stress = arrangement.stress;
   const Footprint footprint = Layout::footprint(test, stress.stride);
   if (arrangement.of_quads) {
@@ -127,15 +129,16 @@ Arrangement arrange(const Test& test, const Seating& seating, std::uint32_t resu
     stress.teams = most_quads;
     stress.patience = stress.scratch_before = 0;
     fit_loops(test, capacity, stress);
-    fit(stress.teams, std::min(capacity.quads, most_quads), seating.subgroups);
-  } else {
-    fit_to_workgroups(test, capacity, footprint.workgroup_words, arrangement);
+    fit(stress.teams, std::min(capacity.quads, most_quads), threads.subgroups);
+  } else if (const SkipReason reason =
+                 fit_to_workgroups(test, capacity, footprint.workgroup_words, arrangement)) {
+    return unsupported(Finding::Stage::emit, *reason);
   }
-  const std::uint32_t seats = seating.workgroups * seating.subgroups * seating.lanes;
+  const std::uint32_t marks = threads.workgroups * threads.subgroups * threads.lanes;
   std::uint32_t room = most_words;
   for (std::uint32_t* count :
        {&stress.lane_copies, &stress.subgroup_copies, &stress.rounds, &stress.teams}) {
-    room = fit(*count, room, footprint.other_words + seats + results);
+    room = fit(*count, room, footprint.other_words + marks + results);
   }
   return arrangement;
 }
@@ -145,9 +148,10 @@ ScheduleTables::ScheduleTables(const Arrangement& arrangement) {
     words = arrangement.instances() * arrangement.subgroups;
     return;
   }
-  deal_words = arrangement.workgroups + arrangement.subgroups + 1;
-  deals = arrangement.stress.teams * arrangement.workgroups + arrangement.stress.scratch_workgroups;
-  partners = deals + deal_count * deal_words;
+  permutation_words = arrangement.workgroups + arrangement.subgroups + 1;
+  permutations =
+      arrangement.stress.teams * arrangement.workgroups + arrangement.stress.scratch_workgroups;
+  partners = permutations + permutation_count * permutation_words;
   words = partners + arrangement.workgroups * arrangement.subgroups * arrangement.side_by_side();
 }
 
@@ -155,16 +159,17 @@ void write_schedule(const Arrangement& arrangement, std::uint64_t seed,
                     std::span<std::uint32_t> schedule) {
   std::mt19937_64 random(seed);
   if (arrangement.of_quads) {
-    deal_quads(arrangement, random, schedule);
+    shuffle_quads(arrangement, random, schedule);
     return;
   }
   const ScheduleTables tables(arrangement);
-  deal_posts(arrangement, random, schedule.first(tables.deals));
-  for (std::uint32_t at = tables.deals; at < tables.partners; at += tables.deal_words) {
-    const std::span<std::uint32_t> deal = schedule.subspan(at, tables.deal_words);
-    permute(deal.first(arrangement.workgroups), true, random);
-    permute(deal.subspan(arrangement.workgroups, arrangement.subgroups), true, random);
-    deal.back() = random() % arrangement.lanes;
+  shuffle_members(arrangement, random, schedule.first(tables.permutations));
+  for (std::uint32_t at = tables.permutations; at < tables.partners;
+       at += tables.permutation_words) {
+    const std::span<std::uint32_t> permutation = schedule.subspan(at, tables.permutation_words);
+    permute(permutation.first(arrangement.workgroups), true, random);
+    permute(permutation.subspan(arrangement.workgroups, arrangement.subgroups), true, random);
+    permutation.back() = random() % arrangement.lanes;
   }
   for (std::uint32_t at = tables.partners; at < tables.words; at += arrangement.side_by_side()) {
     permute(schedule.subspan(at, arrangement.side_by_side()), arrangement.stress.shuffle_partners,

@@ -15,7 +15,7 @@ using ast::Builtin;
 using ast::Expression;
 using ast::LocalId;
 
-constexpr std::uint32_t no_seat = ~0U;
+constexpr std::uint32_t idle = ~0U;
 
 bool demotes(const Thread& thread) {
   return std::ranges::count(thread.instructions, Opcode::demote, &Instruction::opcode) != 0;
@@ -24,54 +24,54 @@ bool demotes(const Thread& thread) {
 class StressFrame {
  public:
   StressFrame(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
-              const Stress& wish, const Capacity& capacity)
+              const ThreadMap& threads, const Arrangement& arrangement, std::uint32_t subgroup_size)
       : test_(test),
         order_(order),
-        seating_(test, test.stage == ShaderStage::fragment ? quad_lanes : capacity.subgroup_size),
-        arrangement_(arrange(test, seating_, observed.size(), wish, capacity)),
+        threads_(threads),
+        arrangement_(arrangement),
         stress_(arrangement_.stress),
         tables_(arrangement_),
-        program_(test),
+        builder_(test),
         layout_(test, observed,
                 {arrangement_.instances(), stress_.rounds * arrangement_.side_by_side(),
                  stress_.stride, 1},
-                program_),
-        status_words_(1 + seating_.workgroups * positions()) {
+                builder_),
+        status_words_(1 + threads_.workgroups * positions()) {
     std::tie(schedule_memory_, schedule_) =
         add_zeros("schedule", tables_.words + 1, ast::Use::read_only);
     std::tie(status_memory_, status_) =
         add_zeros("status", status_words_ * arrangement_.instances());
-    token_ = look_up(program_.shader.main, "token", tables_.words);
-    if (arrangement_.of_quads) {
-      frame_quads();
-    } else {
-      frame_workgroups(capacity.subgroup_size);
+    token_ = look_up(builder_.shader.main, "token", tables_.words);
+    switch (test.stage) {
+      case ShaderStage::compute: frame_workgroups(subgroup_size); break;
+      case ShaderStage::fragment: frame_quads(); break;
     }
   }
 
-  StressDispatch assemble(Route route) && {
+  Result<StressDispatch> assemble(Route route) && {
     StressPlan plan{.arrangement = arrangement_,
                     .schedule = schedule_memory_,
                     .token = {schedule_memory_, tables_.words},
                     .observed = layout_.columns(),
                     .gave_up = {{status_memory_, 0}, status_words_}};
-    for (const Seat& seat : marked_seats()) {
+    for (const Invocation& each : marked_invocations()) {
       const std::uint32_t word =
-          1 + seat.workgroup * positions() + seat.subgroup * lanes() + seat.lane;
+          1 + each.workgroup * positions() + each.subgroup * lanes() + each.lane;
       plan.marks.push_back({{status_memory_, word}, status_words_});
     }
-    return {std::move(program_).assemble(route), std::move(plan)};
+    return std::move(builder_).assemble(route).map(
+        [&](Dispatch dispatch) { return StressDispatch{std::move(dispatch), std::move(plan)}; });
   }
 
  private:
-  std::uint32_t lanes() const { return arrangement_.of_quads ? quad_lanes : seating_.lanes; }
-  std::uint32_t positions() const { return seating_.subgroups * lanes(); }
+  std::uint32_t lanes() const { return arrangement_.of_quads ? quad_lanes : threads_.lanes; }
+  std::uint32_t positions() const { return threads_.subgroups * lanes(); }
 
   // A helper cannot store, so the covered lanes of its quad vouch for it, idle ones included.
-  std::vector<Seat> marked_seats() const {
-    if (!arrangement_.of_quads) return seating_.seats;
-    const std::vector<std::uint8_t> coverage = quad_coverage(test_, seating_);
-    std::vector<Seat> covered;
+  std::vector<Invocation> marked_invocations() const {
+    if (!arrangement_.of_quads) return threads_.invocations;
+    const std::vector<std::uint8_t> coverage = quad_coverage(test_, threads_);
+    std::vector<Invocation> covered;
     for (std::uint32_t quad = 0; quad < coverage.size(); ++quad) {
       for (std::uint32_t lane = 0; lane < quad_lanes; ++lane) {
         if (coverage[quad] >> lane & 1) covered.push_back({.subgroup = quad, .lane = lane});
@@ -82,17 +82,17 @@ class StressFrame {
 
   std::pair<MemoryId, ast::ViewId> add_zeros(const char* name, std::uint32_t words,
                                              ast::Use use = ast::Use::read_write) {
-    return program_.add_buffer(name, std::vector<std::uint32_t>(words), use);
+    return builder_.add_buffer(name, std::vector<std::uint32_t>(words), use);
   }
 
   LocalId let(Block& block, std::string name, Expression value) {
-    const LocalId local = program_.shader.add_local(std::move(name));
+    const LocalId local = builder_.shader.add_local(std::move(name));
     block.push_back(ast::Assign{local, std::move(value)});
     return local;
   }
 
   LocalId look_up(Block& block, const char* name, Expression entry) {
-    const LocalId local = program_.shader.add_local(name);
+    const LocalId local = builder_.shader.add_local(name);
     block.push_back(ast::load(local, {schedule_, std::move(entry)}));
     return local;
   }
@@ -103,87 +103,93 @@ class StressFrame {
 
   static ast::Assign increment(LocalId local) { return {local, Expression(local) + 1U}; }
 
-  Block run_instance(const Occupant& occupant, const Expression& instance) {
+  Block run_instance(const InvocationId& self, const Expression& instance) {
     const SpinBound bound{stress_.spin_limit, {status_, instance * status_words_}};
-    return lower_roles(test_, order_, seating_, occupant, layout_, program_.shader, bound);
+    return lower_roles({test_, layout_, builder_.shader, bound}, order_, threads_, self);
   }
 
   void frame_quads() {
-    program_.set_grid(tables_.words, quad_lanes);
-    const std::vector<std::uint8_t> coverage = quad_coverage(test_, seating_);
+    builder_.set_grid(tables_.words, quad_lanes);
+    const std::vector<std::uint8_t> coverage = quad_coverage(test_, threads_);
     for (std::uint32_t quad = 0; quad < tables_.words; ++quad) {
-      program_.dispatch.quad_coverage.push_back(coverage[quad % coverage.size()]);
+      builder_.dispatch.quad_coverage.push_back(coverage[quad % coverage.size()]);
     }
-    Block& main = program_.shader.main;
+    Block& main = builder_.shader.main;
     const LocalId instance = look_up(main, "instance", pixel_quad());
     const LocalId position =
-        let(main, "position", pixel_quad() % seating_.subgroups * quad_lanes + pixel_lane());
+        let(main, "position", pixel_quad() % threads_.subgroups * quad_lanes + pixel_lane());
     ast::append(main, layout_.locate(instance, 0U));
-    const Occupant occupant{.position = position, .positions_per_subgroup = quad_lanes};
-    Block roles = run_instance(occupant, instance);
+    const InvocationId self{.position = position, .positions_per_subgroup = quad_lanes};
+    Block roles = run_instance(self, instance);
     // No store has any effect after a demote.
     const bool marks_first = std::ranges::any_of(test_.threads, demotes);
-    roles.insert(marks_first ? roles.begin() : roles.end(), mark(occupant, instance));
+    roles.insert(marks_first ? roles.begin() : roles.end(), mark(self, instance));
     ast::append(main, std::move(roles));
   }
 
   void frame_workgroups(std::uint32_t subgroup_size) {
-    program_.set_grid(tables_.deals, stress_.subgroup_copies * seating_.subgroups * subgroup_size);
+    builder_.set_grid(tables_.permutations,
+                      stress_.subgroup_copies * threads_.subgroups * subgroup_size);
     if (stress_.scratch_before || stress_.scratch_workgroups) {
       scratch_ = add_zeros("scratch", stress_.scratch_lines * line_words).second;
     }
-    Block& main = program_.shader.main;
-    const LocalId post = look_up(main, "post", Builtin::workgroup);
+    Block& main = builder_.shader.main;
+    const LocalId membership = look_up(main, "membership", Builtin::workgroup);
     if (stress_.scratch_workgroups == 0) {
-      ast::append(main, run_rounds(post));
+      ast::append(main, run_rounds(membership));
       return;
     }
-    main.push_back(ast::If{ast::less(post, stress_.teams * seating_.workgroups), run_rounds(post),
-                           scratch_traffic(stress_.scratch_during)});
+    main.push_back(ast::If{ast::less(membership, stress_.teams * threads_.workgroups),
+                           run_rounds(membership), scratch_traffic(stress_.scratch_during)});
   }
 
-  Block run_rounds(const Expression& post) {
+  Block run_rounds(const Expression& membership) {
     Block block;
-    const LocalId team = let(block, "team", post / seating_.workgroups);
+    const LocalId team = let(block, "team", membership / threads_.workgroups);
     const LocalId round = let(block, "round_number", 0U);
     const LocalId polls = let(block, "polls", 0U);
 
     Block body{leave_if(ast::at_least(round, stress_.rounds))};
-    const Occupant occupant = take_seat(body, post % seating_.workgroups, Expression(round) + team);
+    const InvocationId self =
+        identify(body, membership % threads_.workgroups, Expression(round) + team);
     const LocalId partner = look_up(body, "partner", partner_entry_);
-    const LocalId meeting = let(body, "meeting", Expression(team) * stress_.rounds + round);
+    const LocalId team_round = let(body, "team_round", Expression(team) * stress_.rounds + round);
     const LocalId instance =
-        let(body, "instance", Expression(meeting) * arrangement_.side_by_side() + partner);
+        let(body, "instance", Expression(team_round) * arrangement_.side_by_side() + partner);
     ast::append(
         body, layout_.locate(instance, Expression(round) * arrangement_.side_by_side() + partner));
-    if (stress_.patience) ast::append(body, rendezvous(meeting, polls));
+    if (stress_.patience) ast::append(body, spin_barrier(team_round, polls));
     if (stress_.scratch_before) ast::append(body, scratch_traffic(stress_.scratch_before));
-    ast::append(body, run_instance(occupant, instance));
-    body.push_back(ast::when(less(occupant.position, no_seat), {mark(occupant, instance)}));
+    ast::append(body, run_instance(self, instance));
+    body.push_back(ast::when(less(self.position, idle), {mark(self, instance)}));
     body.push_back(increment(round));
     block.push_back(ast::Loop{std::move(body)});
     return block;
   }
 
-  ast::Access mark(const Occupant& occupant, const Expression& instance) const {
-    const Expression seat = occupant.workgroup * positions() + occupant.position;
-    return ast::store({status_, instance * status_words_ + seat + 1U}, token_);
+  ast::Access mark(const InvocationId& self, const Expression& instance) const {
+    const Expression slot = self.workgroup * positions() + self.position;
+    return ast::store({status_, instance * status_words_ + slot + 1U}, token_);
   }
 
-  // Seats follow from the subgroup's and the lane's own numbers, so they are right whatever size
-  // the driver gives a subgroup. If that leaves a seat empty, its instance is never finished.
-  Occupant take_seat(Block& block, const Expression& member, const Expression& turn) {
-    const Expression deal =
-        let(block, "deal", turn % ScheduleTables::deal_count * tables_.deal_words + tables_.deals);
+  // The ids follow from the subgroup's and the lane's own numbers, so they are right whatever size
+  // the driver gives a subgroup. If that leaves a thread with no invocation, its instance is never
+  // finished.
+  InvocationId identify(Block& block, const Expression& member, const Expression& turn) {
+    const Expression permutation =
+        let(block, "permutation",
+            turn % ScheduleTables::permutation_count * tables_.permutation_words +
+                tables_.permutations);
     const Expression real_subgroup = Builtin::subgroup;
     const Expression real_lane = Builtin::lane;
-    const LocalId workgroup = look_up(block, "workgroup", deal + member);
-    const LocalId subgroup =
-        look_up(block, "subgroup", deal + seating_.workgroups + real_subgroup % seating_.subgroups);
-    const LocalId rotation = look_up(block, "rotation", deal + (tables_.deal_words - 1));
+    const LocalId workgroup = look_up(block, "workgroup", permutation + member);
+    const LocalId subgroup = look_up(
+        block, "subgroup", permutation + threads_.workgroups + real_subgroup % threads_.subgroups);
+    const LocalId rotation =
+        look_up(block, "rotation", permutation + (tables_.permutation_words - 1));
 
-    const Expression subgroup_copy = real_subgroup / seating_.subgroups;
-    const Expression lane_copy = real_lane / seating_.lanes;
+    const Expression subgroup_copy = real_subgroup / threads_.subgroups;
+    const Expression lane_copy = real_lane / threads_.lanes;
     const Expression is_idle{ast::Operation::either,
                              at_least(subgroup_copy, stress_.subgroup_copies),
                              at_least(lane_copy, stress_.lane_copies)};
@@ -191,20 +197,20 @@ class StressFrame {
         let(block, "copy", select(is_idle, 0U, subgroup_copy * stress_.lane_copies + lane_copy));
     const LocalId position = let(
         block, "position",
-        select(is_idle, no_seat,
-               Expression(subgroup) * seating_.lanes + (real_lane + rotation) % seating_.lanes));
+        select(is_idle, idle,
+               Expression(subgroup) * threads_.lanes + (real_lane + rotation) % threads_.lanes));
     partner_entry_ =
-        (Expression(workgroup) * seating_.subgroups + subgroup) * arrangement_.side_by_side() +
+        (Expression(workgroup) * threads_.subgroups + subgroup) * arrangement_.side_by_side() +
         copy + tables_.partners;
-    return {workgroup, position, seating_.lanes};
+    return {workgroup, position, threads_.lanes};
   }
 
   // A team's workgroups leave in groups of `quorum`, since no more of them may be running.
-  Block rendezvous(const Expression& meeting, LocalId polls) {
+  Block spin_barrier(const Expression& team_round, LocalId polls) {
     const ast::Place counter{
         add_zeros("arrivals", stress_.teams * stress_.rounds * line_words).second,
-        meeting * line_words};
-    const LocalId arrived = program_.shader.add_local("arrived");
+        team_round * line_words};
+    const LocalId arrived = builder_.shader.add_local("arrived");
     Block wait{ast::Access{.opcode = Opcode::read_modify_write,
                            .place = counter,
                            .sharing = Sharing::atomic,
@@ -214,13 +220,13 @@ class StressFrame {
     const Expression group_end = (Expression(arrived) / stress_.quorum + 1U) * stress_.quorum;
     const LocalId awaited =
         let(wait, "awaited",
-            select(less(group_end, seating_.workgroups), group_end, seating_.workgroups));
+            select(less(group_end, threads_.workgroups), group_end, threads_.workgroups));
     wait.push_back(ast::Loop{{ast::relaxed_atomic(ast::load(arrived, counter)),
                               leave_if({ast::Operation::either, ast::at_least(arrived, awaited),
                                         ast::at_least(polls, stress_.patience)}),
                               increment(polls)}});
     Block block{ast::when(ast::equal(Builtin::invocation, 0U), std::move(wait))};
-    if (stress_.subgroup_copies * seating_.subgroups > 1) {
+    if (stress_.subgroup_copies * threads_.subgroups > 1) {
       block.push_back(ast::Barrier{.is_control = true});
     }
     return block;
@@ -229,7 +235,7 @@ class StressFrame {
   Block scratch_traffic(std::uint32_t pairs) {
     Block block;
     const auto fresh = [&](const char* name) {
-      return let(block, name + std::to_string(program_.shader.locals.size()), 0U);
+      return let(block, name + std::to_string(builder_.shader.locals.size()), 0U);
     };
     const LocalId step = fresh("step");
     const LocalId seen = fresh("seen");
@@ -255,13 +261,13 @@ class StressFrame {
 
   const Test& test_;
   const RoleOrder& order_;
-  Seating seating_;
-  Arrangement arrangement_;
+  const ThreadMap& threads_;
+  const Arrangement& arrangement_;
   const Stress& stress_;
   ScheduleTables tables_;
-  Program program_;
+  DispatchBuilder builder_;
   Layout layout_;
-  std::uint32_t status_words_;  // for each instance: whether it gave up, then a mark for each seat
+  std::uint32_t status_words_;  // for each instance: whether it gave up, then its marks
   MemoryId schedule_memory_{};
   MemoryId status_memory_{};
   ast::ViewId schedule_{};
@@ -273,12 +279,20 @@ class StressFrame {
 
 }  // namespace
 
-StressDispatch emit_stress(const Test& runnable, std::span<const Variable> observed,
-                           const RoleOrder& order, const Stress& stress, const Capacity& capacity,
-                           Route route) {
-  if (runnable.memory_model == MemoryModel::opencl)
-    throw Unsupported("a Vulkan device cannot run OpenCL");
-  return StressFrame(runnable, observed, order, stress, capacity).assemble(route);
+Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variable> observed,
+                                   const RoleOrder& order, const Stress& stress,
+                                   const Capacity& capacity, Route route) {
+  const ThreadMap threads(runnable);
+  const SkipReason reason =
+      runnable.memory_model == MemoryModel::opencl
+          ? "a Vulkan device cannot run OpenCL"
+          : check_roles(runnable, observed, order, threads, capacity.subgroup_size);
+  if (reason) return unsupported(Finding::Stage::emit, *reason);
+  return arrange(runnable, threads, observed.size(), stress, capacity)
+      .and_then([&](const Arrangement& fitted) {
+        return StressFrame(runnable, observed, order, threads, fitted, capacity.subgroup_size)
+            .assemble(route);
+      });
 }
 
 }  // namespace litmus::generators

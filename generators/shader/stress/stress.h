@@ -74,11 +74,11 @@ struct StressDispatch {
   StressPlan plan;
 };
 
-StressDispatch emit_stress(const Test& runnable, std::span<const Variable> observed,
-                           const RoleOrder& order, const Stress& stress, const Capacity& capacity,
-                           Route route);
+Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variable> observed,
+                                   const RoleOrder& order, const Stress& stress,
+                                   const Capacity& capacity, Route route);
 
-// Deals the roles and partners for one run. The same seed deals the same.
+// Draws the roles and partners for one run. The same seed draws the same.
 void write_schedule(const Arrangement& arrangement, std::uint64_t seed,
                     std::span<std::uint32_t> schedule);
 

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <stdexcept>
 
-#include "compiler/agx/image.h"
 #include "harness/compile/bundled/bundled_compiler.h"
+#include "harness/compile/placed_memory.h"
 
 namespace litmus::harness {
 namespace {
@@ -23,15 +22,15 @@ class Binder {
  public:
   Binder(const Dispatch& dispatch, agx::Launch& launch) : dispatch_(dispatch), launch_(launch) {
     for (std::size_t index = 0; index < dispatch.memories.size(); ++index) {
-      map_memory(static_cast<MemoryId>(index));
+      add_region(placed(static_cast<MemoryId>(index)).region().bytes);
     }
     for (const MemoryId memory : dispatch.addresses) push_constants_.push_back(base_of(memory));
   }
 
-  agx::Address address_of(MemoryId memory, std::uint32_t word) const {
-    const std::uint32_t width = contents_of(memory).image_width;
-    return width == 0 ? base_of(memory) + 4 * agx::Address{word}
-                      : image_of(memory).texel_address(word % width, word / width);
+  PlacedMemory placed(MemoryId memory) const {
+    const generators::Memory& contents = contents_of(memory);
+    return {contents, base_of(memory),
+            contents.is_image() ? std::optional(image_of(memory)) : std::nullopt};
   }
 
   void fill(const Uniform& uniform) {
@@ -65,40 +64,30 @@ class Binder {
     return {base_of(memory), contents.image_width, static_cast<std::uint32_t>(rows)};
   }
 
-  agx::Region& new_region(std::size_t bytes) {
-    if (bytes >= region_spacing) throw std::runtime_error("a buffer or image of 16 MiB or more");
+  agx::Address add_region(std::vector<std::uint8_t> bytes) {
+    if (bytes.size() >= region_spacing)
+      throw std::runtime_error("a buffer or image of 16 MiB or more");
     const agx::Address base = base_of(static_cast<MemoryId>(launch_.memory.size()));
-    return launch_.memory.emplace_back(agx::Region{base, std::vector<std::uint8_t>(bytes)});
-  }
-
-  void map_memory(MemoryId memory) {
-    const generators::Memory& contents = contents_of(memory);
-    agx::Region& region =
-        new_region(contents.is_image() ? image_of(memory).size_bytes() : 4 * contents.words.size());
-    for (std::uint32_t word = 0; word < contents.words.size(); ++word) {
-      if (contents.words[word] == 0) continue;
-      std::memcpy(&region.bytes[address_of(memory, word) - region.base], &contents.words[word], 4);
-    }
+    launch_.memory.push_back({base, std::move(bytes)});
+    return base;
   }
 
   agx::Address map_descriptors() {
-    agx::Region& region = new_region(dispatch_.bindings.size() * compiler::descriptor_pair_bytes);
+    std::vector<std::uint8_t> bytes(dispatch_.bindings.size() * compiler::descriptor_pair_bytes);
     for (std::size_t binding = 0; binding < dispatch_.bindings.size(); ++binding) {
       if (!contents_of(bound_at(binding)).is_image()) continue;
       const agx::Image image = image_of(bound_at(binding));
-      auto next = region.bytes.begin() + binding * compiler::descriptor_pair_bytes;
+      auto next = bytes.begin() + binding * compiler::descriptor_pair_bytes;
       for (const agx::Descriptor& each : {texture_descriptor(image), pbe_descriptor(image)}) {
         next = std::copy(each.begin(), each.end(), next);
       }
     }
-    return region.base;
+    return add_region(std::move(bytes));
   }
 
   agx::Address map_push_constants() {
-    agx::Region& region = new_region(8 * push_constants_.size());
-    std::copy_n(reinterpret_cast<const std::uint8_t*>(push_constants_.data()), region.bytes.size(),
-                region.bytes.begin());
-    return region.base;
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(push_constants_.data());
+    return add_region({bytes, bytes + 8 * push_constants_.size()});
   }
 
   std::uint32_t push_constant(std::uint32_t word) const {
@@ -142,17 +131,19 @@ Executable bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch)
                          .threadgroup_memory_bytes = interface.shared_bytes,
                          .sample_shading = interface.sample_shading}};
   agx::Launch& launch = executable.launch;
-  if (interface.stage == compiler::ShaderStage::fragment) {
-    constexpr std::uint8_t whole_quad = 0b1111;
-    launch.threadgroup_size = {4, 1, 1};
-    launch.quad_coverage = dispatch.quad_coverage;
-    launch.quad_coverage.resize(dispatch.workgroups, whole_quad);
+  constexpr std::uint8_t whole_quad = 0b1111;
+  switch (interface.stage) {
+    case compiler::ShaderStage::compute: break;
+    case compiler::ShaderStage::fragment:
+      launch.threadgroup_size = {4, 1, 1};
+      launch.quad_coverage = dispatch.quad_coverage;
+      launch.quad_coverage.resize(dispatch.workgroups, whole_quad);
   }
 
   Binder binder(dispatch, launch);
   for (const Uniform& uniform : interface.uniforms) binder.fill(uniform);
   for (const auto& [memory, word] : dispatch.probes) {
-    executable.probes.push_back(binder.address_of(memory, word));
+    executable.probes.push_back(binder.placed(memory).address_of(word));
   }
   return executable;
 }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <map>
 
-#include "compiler/agx/image.h"
+#include "harness/compile/placed_memory.h"
 
 namespace litmus::mesa {
 namespace {
@@ -60,36 +60,6 @@ agx::Image find_image(std::span<const Region> tables, const agx::Image& wanted) 
   return wanted;
 }
 
-// Where each word of a memory lies.
-class Layout {
- public:
-  Layout(const generators::Memory& memory, Address base, std::span<const Region> tables)
-      : base_(base), size_(memory.words.size() * sizeof(std::uint32_t)) {
-    if (!memory.is_image()) return;
-    const auto height = static_cast<std::uint32_t>(memory.words.size() / memory.image_width);
-    image_ = find_image(tables, {base, memory.image_width, height});
-    size_ = image_->size_bytes();
-  }
-
-  Address address_of(std::uint32_t word) const {
-    if (image_) return image_->texel_address(word % image_->width, word / image_->width);
-    return base_ + Address{word} * sizeof word;
-  }
-
-  Region filled_with(const std::vector<std::uint32_t>& words) const {
-    Region region{base_, std::vector<std::uint8_t>(size_)};
-    for (std::uint32_t i = 0; i < words.size(); ++i) {
-      std::memcpy(&region.bytes.at(address_of(i) - base_), &words[i], sizeof words[i]);
-    }
-    return region;
-  }
-
- private:
-  Address base_;
-  std::size_t size_;
-  std::optional<agx::Image> image_;
-};
-
 }  // namespace
 
 harness::Executable with_memory(agx::Launch launch, GpuMemory& memory,
@@ -99,19 +69,19 @@ harness::Executable with_memory(agx::Launch launch, GpuMemory& memory,
       std::max(least_table_bytes, descriptor_bytes * dispatch.bindings.size());
   launch.memory = driver_tables(launch, memory, table_bytes);
 
-  std::vector<Layout> layouts;
-  layouts.reserve(addresses.size());
-  for (std::size_t i = 0; i < addresses.size(); ++i) {
-    layouts.emplace_back(dispatch.memories.at(i), addresses[i], launch.memory);
+  std::vector<harness::PlacedMemory> placed;
+  for (const generators::Memory& each : dispatch.memories) {
+    const Address base = addresses[placed.size()];
+    placed.push_back({each, base});
+    if (!each.is_image()) continue;
+    const auto height = static_cast<std::uint32_t>(each.words.size() / each.image_width);
+    placed.back().image = find_image(launch.memory, {base, each.image_width, height});
   }
-  for (std::size_t i = 0; i < layouts.size(); ++i) {
-    launch.memory.push_back(layouts[i].filled_with(dispatch.memories[i].words));
-  }
+  for (const harness::PlacedMemory& each : placed) launch.memory.push_back(each.region());
 
   harness::Executable compiled{.launch = std::move(launch)};
   for (const generators::Probe& probe : dispatch.probes) {
-    compiled.probes.push_back(
-        layouts.at(static_cast<std::size_t>(probe.memory)).address_of(probe.word));
+    compiled.probes.push_back(placed.at(index(probe.memory)).address_of(probe.word));
   }
   return compiled;
 }

@@ -39,10 +39,14 @@ MesaCompiler::MesaCompiler(const std::string& folder) {
 
 Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,
                                                 std::string* driver_output) {
-  if (dispatch.stage == ShaderStage::fragment) {
-    return unsupported(Finding::Stage::compile, "fragment shaders are not captured from Mesa");
+  switch (dispatch.stage) {
+    case ShaderStage::fragment:
+      return unsupported(Finding::Stage::compile, "fragment shaders are not captured from Mesa");
+    case ShaderStage::compute: break;
   }
-  vulkan::require_support(device_, dispatch);
+  if (const auto missing = vulkan::missing_support(device_, dispatch)) {
+    return unsupported(Finding::Stage::compile, *missing);
+  }
   Message reply =
       workers_->ask(Message::of(Request::compile, dispatch), driver_limit, driver_output);
   harness::Compiled compiled{reply.take<harness::Executable>()};

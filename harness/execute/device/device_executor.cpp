@@ -69,16 +69,19 @@ DeviceExecutor::DeviceExecutor(const vulkan::ListedDevice& device, const DeviceO
 
 Result<harness::Observation> DeviceExecutor::execute(
     const harness::Module& module, const std::optional<harness::Executable>& /*code*/) {
-  Sample seen = sample({&module, 1}, options_.time);
-  return harness::Observation{std::move(seen.histogram), seen.gave_up + seen.unfinished};
+  return sample({&module, 1}, options_.time).map([](Sample seen) {
+    return harness::Observation{std::move(seen.histogram), seen.gave_up + seen.unfinished};
+  });
 }
 
-Sample DeviceExecutor::sample(std::span<const harness::Module> modules,
-                              std::chrono::milliseconds time) {
+Result<Sample> DeviceExecutor::sample(std::span<const harness::Module> modules,
+                                      std::chrono::milliseconds time) {
   Sample total;
   for (const harness::Module& module : modules) {
     if (!module.stress) continue;  // it is there for the model
-    vulkan::require_support(device_, module.dispatch);
+    if (const auto missing = vulkan::missing_support(device_, module.dispatch)) {
+      return unsupported(Finding::Stage::execute, *missing);
+    }
     const std::lock_guard lock(device_in_use_);
     total += sample_in(workers_, {module.dispatch, *module.stress}, time / module.role_orders,
                        options_.seed);

@@ -33,7 +33,7 @@ class DeviceExecutor final : public harness::Executor {
                                        const std::optional<harness::Executable>& code) override;
 
   // The modules of one test, which share the time.
-  Sample sample(std::span<const harness::Module> modules, std::chrono::milliseconds time);
+  Result<Sample> sample(std::span<const harness::Module> modules, std::chrono::milliseconds time);
 
  private:
   vulkan::DeviceInfo device_;

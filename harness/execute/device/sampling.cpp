@@ -30,48 +30,27 @@ constexpr std::chrono::seconds compile_limit{20};
 // Far more than any test allows, so a histogram that is this large has already failed.
 constexpr std::size_t most_outcomes = 100'000;
 
-class ColumnReader {
- public:
-  ColumnReader(const vulkan::Pipeline& pipeline, const generators::Column& column)
-      : words_(pipeline.output(column.first.memory).subspan(column.first.word)),
-        pitch_(column.pitch) {}
-
-  std::uint32_t operator[](std::size_t instance) const { return words_[instance * pitch_]; }
-
- private:
-  std::span<const std::uint32_t> words_;
-  std::size_t pitch_;
-};
-
 // Memory is reused between tests and between processes, so a token never comes from the seed. Its
 // top bit keeps it apart from the small numbers that tests and schedules leave behind.
 std::uint32_t fresh_token(std::random_device& entropy) { return entropy() | 1U << 31; }
 
 // Nothing of an instance is believed until all its marks hold this dispatch's token.
-void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPlan& plan,
-                    std::uint32_t token, Sample& sample) {
-  const auto readers = [&](const std::vector<generators::Column>& columns) {
-    std::vector<ColumnReader> result;
-    result.reserve(columns.size());
-    for (const generators::Column& column : columns) result.emplace_back(pipeline, column);
-    return result;
-  };
-  const std::vector<ColumnReader> observed = readers(plan.observed);
-  const std::vector<ColumnReader> marks = readers(plan.marks);
-  const ColumnReader gave_up(pipeline, plan.gave_up);
-
-  State state(observed.size());
+void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
+                    const generators::StressPlan& plan, std::uint32_t token, Sample& sample) {
+  State state(plan.observed.size());
   bool ran = false;
   for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
-    const auto marked =
-        std::ranges::count(marks, token, [i](const ColumnReader& mark) { return mark[i]; });
+    const auto read = [&](const generators::Column& column) {
+      return outputs[index(column.first.memory)][column.first.word + std::size_t{i} * column.pitch];
+    };
+    const auto marked = std::ranges::count(plan.marks, token, read);
     ran |= marked != 0;
-    if (marked != std::ssize(marks)) {
+    if (marked != std::ssize(plan.marks)) {
       ++sample.unfinished;
-    } else if (gave_up[i]) {
+    } else if (read(plan.gave_up)) {
       ++sample.gave_up;
     } else {
-      for (std::size_t v = 0; v < state.size(); ++v) state[v] = static_cast<Value>(observed[v][i]);
+      std::ranges::transform(plan.observed, state.begin(), read);
       ++sample.histogram[state];
     }
   }
@@ -83,7 +62,11 @@ void count_outcomes(const vulkan::Pipeline& pipeline, const generators::StressPl
 }
 
 Message take_sample(vulkan::Device& device, Message& request) {
-  vulkan::Pipeline pipeline(device, request.take<generators::Dispatch>());
+  const auto dispatch = request.take<generators::Dispatch>();
+  vulkan::Pipeline pipeline(device, dispatch);
+  std::vector<std::span<const std::uint32_t>> outputs(dispatch.memories.size());
+  for (std::uint32_t i = 0; auto& output : outputs)
+    output = pipeline.output(generators::MemoryId{i++});
   const auto plan = request.take<generators::StressPlan>();
   const auto time = request.take<std::chrono::milliseconds>();
   std::mt19937_64 seeds(request.take<std::uint64_t>());
@@ -95,7 +78,7 @@ Message take_sample(vulkan::Device& device, Message& request) {
     const std::uint32_t token = fresh_token(entropy);
     pipeline.input(plan.token.memory)[plan.token.word] = token;
     pipeline.run(dispatch_limit);
-    count_outcomes(pipeline, plan, token, sample);
+    count_outcomes(outputs, plan, token, sample);
   };
   run_once();
   const Clock::time_point start = Clock::now();

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <random>
 
-#include "harness/attempt.h"
 #include "harness/execute/device/device_executor.h"
 #include "litmus/variables.h"
 
@@ -43,13 +42,12 @@ double weak_rate(DeviceExecutor& device, const Test& twin, const Stress& stress)
   harness::Frame frame = device.frame().value();
   frame.stress = stress;
   const std::vector<Variable> observed = named_variables(twin);
-  const auto sample = harness::emit_all(generators::make_runnable(twin).test, observed,
-                                        generators::Route::spirv, frame)
-                          .and_then([&](const auto& modules) {
-                            return harness::attempt<Sample>(Finding::Stage::execute, [&] {
-                              return device.sample(modules, time_per_twin);
-                            });
-                          });
+  const Result<Sample> sample =
+      generators::make_runnable(twin)
+          .and_then([&](const generators::Runnable& runnable) {
+            return harness::emit_all(runnable.test, observed, generators::Route::spirv, frame);
+          })
+          .and_then([&](const auto& modules) { return device.sample(modules, time_per_twin); });
   if (sample)
     return static_cast<double>(count_witnesses(twin, observed, sample->histogram)) /
            sample->seconds;
@@ -81,16 +79,13 @@ Tuning tune(DeviceExecutor& target, std::span<const Test> twins, std::chrono::mi
             std::uint64_t seed) {
   const auto deadline = process::Clock::now() + budget;
   bool is_first = true;
-  const auto measure = [&](const Stress& stress) {
-    Rates rates;
-    for (const Test& twin : twins) rates.push_back(weak_rate(target, twin, stress));
-    is_first = false;
-    return rates;
-  };
   // Settings on which the driver hangs or crashes lose; only those of the user are an error.
   const auto measure_or_lose = [&](const Stress& stress) {
     try {
-      return measure(stress);
+      Rates rates;
+      for (const Test& twin : twins) rates.push_back(weak_rate(target, twin, stress));
+      is_first = false;
+      return rates;
     } catch (const std::runtime_error&) {
       if (is_first) throw;
       return Rates(twins.size());

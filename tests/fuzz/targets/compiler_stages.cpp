@@ -63,11 +63,12 @@ std::vector<std::string> spirv_seeds() {
   using namespace generators;
   std::vector<std::string> seeds;
   for (const Test& test : seed_tests()) {
-    const Test runnable = make_runnable(test).test;
+    const Test runnable = make_runnable(test).value().test;
     const bool by_glsl = seeds.size() % 2 == 1 && test.memory_model != MemoryModel::opencl;
     seeds.push_back(
         as_input(emit_dispatch(runnable, observed_variables(test), role_orders(runnable).front(),
                                by_glsl ? Route::glsl : Route::spirv)
+                     .value()
                      .spirv));
   }
   return seeds;

@@ -29,14 +29,12 @@ Input read_and_write(std::string_view input) {
 Input emit_shader(std::string_view input) {
   const std::optional<Test> test = parsed<parse_litmus>(input);
   if (!test) return Input::refused;
-  try {
-    const Test runnable = generators::make_runnable(*test).test;
-    generators::emit_dispatch(runnable, observed_variables(*test),
-                              generators::role_orders(runnable).front(), generators::Route::spirv);
-  } catch (const generators::Unsupported&) {
-    return Input::refused;
-  }
-  return Input::accepted;
+  using namespace generators;
+  const Result<Dispatch> dispatch = make_runnable(*test).and_then([&](const Runnable& it) {
+    return emit_dispatch(it.test, observed_variables(*test), role_orders(it.test).front(),
+                         Route::spirv);
+  });
+  return dispatch ? Input::accepted : Input::refused;
 }
 
 std::vector<std::string> litmus_seeds() {

@@ -23,9 +23,21 @@ using testing::MemoryOperation;
 using ::testing::Not;
 using testing::test_of;
 
+Result<Dispatch> emitted(const litmus::Test& test, Route route = Route::spirv) {
+  return make_runnable(test).and_then([&](const Runnable& it) {
+    return emit_dispatch(it.test, observed_variables(it.test), role_orders(it.test).back(), route);
+  });
+}
+
 Dispatch dispatch_of(const litmus::Test& test, Route route = Route::spirv) {
-  const litmus::Test runnable = make_runnable(test).test;
-  return emit_dispatch(runnable, observed_variables(runnable), role_orders(runnable).back(), route);
+  return emitted(test, route).value();
+}
+
+std::string skip_reason(const litmus::Test& test, Route route = Route::spirv) {
+  const Result<Dispatch> dispatch = emitted(test, route);
+  if (dispatch) return "";
+  EXPECT_EQ(dispatch.error().kind, Finding::Kind::unsupported);
+  return dispatch.error().what;
 }
 
 std::string disassembly_of(const litmus::Test& test, Route route = Route::spirv) {
@@ -36,8 +48,9 @@ std::string disassembly_of(const litmus::Test& test, Route route = Route::spirv)
 
 // On one line, with single spaces.
 std::string glsl_of(const litmus::Test& test) {
-  const litmus::Test runnable = make_runnable(test).test;
-  std::string text = emit_glsl(runnable, named_variables(runnable), role_orders(runnable).back());
+  const litmus::Test runnable = make_runnable(test).value().test;
+  std::string text =
+      emit_glsl(runnable, named_variables(runnable), role_orders(runnable).back()).value();
   std::ranges::replace(text, '\n', ' ');
   text.erase(
       std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
@@ -106,23 +119,23 @@ TEST(Routes, DeclareDeviceScopeForASignedAtomicAlone) {
 
 TEST(Routes, AgreeOnEveryPublicTestThatCanRun) {
   SKIP_WITHOUT_CORPUS();
-  int emitted = 0;
+  int agreed = 0;
   for (const char* folder : {"khronos", "dartagnan", "readings", "large", "mesa-suspects"}) {
     for (const auto& entry :
          std::filesystem::recursive_directory_iterator(testing::corpus() / folder)) {
       if (entry.path().extension() != ".litmus" && entry.path().extension() != ".test") continue;
       SCOPED_TRACE(entry.path());
-      try {
-        expect_routes_to_agree(read_test(entry.path()));
-        ++emitted;
-      } catch (const Unsupported& unsupported) {
-        EXPECT_THAT(unsupported.what(),
-                    ::testing::ContainsRegex("ssw|queue families|two storage classes|sc3|"
-                                             "spans workgroups|only part of a workgroup"));
+      const litmus::Test test = read_test(entry.path());
+      if (const std::string reason = skip_reason(test); reason.empty()) {
+        expect_routes_to_agree(test);
+        ++agreed;
+      } else {
+        EXPECT_THAT(reason, ::testing::ContainsRegex("ssw|queue families|two storage classes|sc3|"
+                                                     "spans workgroups|only part of a workgroup"));
       }
     }
   }
-  EXPECT_GT(emitted, 200);
+  EXPECT_GT(agreed, 200);
 }
 
 TEST(Routes, BothDeclareVariablesOfOneMemoryAliased) {
@@ -137,7 +150,7 @@ TEST(Routes, BothDeclareVariablesOfOneMemoryAliased) {
   EXPECT_EQ(dispatch.bindings[1], dispatch.bindings[2]);
 }
 
-TEST(Emit, SeatsEachThreadInItsSubgroupAndWorkgroup) {
+TEST(Emit, PlacesEachThreadInItsSubgroupAndWorkgroup) {
   const litmus::Test test = test_of({{"sg 3, wg 7", "st.sc0 x, 1"},
                                      {"sg 3, wg 2", "st.sc0 x, 2"},
                                      {"sg 5, wg 7", "st.sc0 x, 3"},
@@ -225,7 +238,8 @@ TEST(Emit, StoresARegisterBeforeItsThreadBecomesAHelper) {
   const litmus::Test test = test_of(threads, "exists (P0:r0 == 0)", extensions);
   EXPECT_THAT(glsl_of(test), HasSubstr("results[0u] = p0_r0; demote;"));
   EXPECT_THAT(dispatch_of(test).quad_coverage, ::testing::ElementsAre(0b1101));
-  EXPECT_THROW(dispatch_of(test_of(threads, "exists (P0:r1 == 0)", extensions)), Unsupported);
+  EXPECT_THAT(skip_reason(test_of(threads, "exists (P0:r1 == 0)", extensions)),
+              HasSubstr("P0:r1 belongs to a helper"));
 }
 
 TEST(Emit, ShapesAKernelAsClangDoes) {
@@ -239,7 +253,16 @@ TEST(Emit, ShapesAKernelAsClangDoes) {
       AllOf(HasSubstr("OpEntryPoint Kernel"), HasSubstr("OpPtrCastToGeneric"),
             HasSubstr("%uint_1 %uint_16 %uint_1"),
             HasSubstr("OpControlBarrier %uint_2 %uint_2 %uint_520"), Not(HasSubstr("Merge"))));
-  EXPECT_THROW(dispatch_of(kernel, Route::glsl), Unsupported);
+  EXPECT_THAT(skip_reason(kernel, Route::glsl), HasSubstr("no GLSL form"));
+}
+
+TEST(Emit, SkipsASignedAtomicThatGlslCannotSay) {
+  const litmus::Test on_image = test_of({{"sg 0, wg 0", "rmw.atom.dv.sc2.min r0, x, 1"}});
+  EXPECT_EQ(skip_reason(on_image), "");
+  EXPECT_THAT(skip_reason(on_image, Route::glsl), HasSubstr("on an r32ui image"));
+  EXPECT_THAT(skip_reason(test_of({{"sg 0, wg 0", "rmw.atom.dv.sc0.max r0, x, 1"}}, "", "glsl450;"),
+                          Route::glsl),
+              HasSubstr("on a uint"));
 }
 
 }  // namespace

@@ -15,16 +15,13 @@ const testing::ThreadText publisher{"sg 0, wg 0",
                                     "st.av.dv.sc0 x, 1; st.atom.rel.dv.sc0.semsc0 y, 1"};
 
 std::string guarded(const std::string& reader, std::string_view filter) {
-  return code_of(make_runnable(test_of({publisher, {"sg 0, wg 1", reader}}, filter)).test, 1);
+  return code_of(make_runnable(test_of({publisher, {"sg 0, wg 1", reader}}, filter)).value().test,
+                 1);
 }
 
 std::string refusal(const litmus::Test& test) {
-  try {
-    make_runnable(test).test;
-  } catch (const Unsupported& unsupported) {
-    return unsupported.what();
-  }
-  return "";
+  const Result<Runnable> runnable = make_runnable(test);
+  return runnable ? "" : runnable.error().what;
 }
 
 TEST(Guards, SkipWhatFollowsAFailedAssumption) {
@@ -68,23 +65,24 @@ TEST(Guards, NeverCoverAWriteThatAnotherThreadSpinsOn) {
                {"sg 0, wg 1", "ld.atom.dv.sc0 r0, y; ld.sc0 r1, x; st.atom.dv.sc0 z, 1"},
                {"sg 0, wg 2", "LC0:; ld.atom.dv.sc0 r0, z; beq r0, 0, LC0"}},
               "filter (P1:r0 == 1)");
-  EXPECT_THAT(code_of(make_runnable(test).test, 1),
+  EXPECT_THAT(code_of(make_runnable(test).value().test, 1),
               ::testing::EndsWith("LC0:; st.atom.dv.sc0 z, 1"));
 }
 
 TEST(MakeRunnable, RunsWorkgroupMemoryAsImagesAcrossWorkgroups) {
-  const litmus::Test runnable =
+  const auto [runnable, changes] =
       make_runnable(test_of({{"sg 0, wg 0", "st.atom.rel.dv.sc1.semsc0.semsc1 x, 1"},
                              {"sg 0, wg 1", "ld.atom.acq.dv.sc1.semsc2 r0, x"}}))
-          .test;
+          .value();
   EXPECT_EQ(code_of(runnable, 0), "st.atom.rel.dv.sc2.semsc0.semsc2 x, 1");
   EXPECT_EQ(code_of(runnable, 1), "ld.atom.acq.dv.sc2.semsc1 r0, x");
-  EXPECT_THAT(runnable.comments, ElementsAre("sc1 runs as images (sc2)"));
+  EXPECT_THAT(changes, ElementsAre("sc1 runs as images (sc2)"));
 }
 
 TEST(MakeRunnable, MovesSemanticsThatDifferOutOfAControlBarrier) {
   const litmus::Test runnable = make_runnable(test_of({{"sg 0, wg 0", "cbar.rel.wg.semsc0 0"},
                                                        {"sg 1, wg 0", "cbar.acq.wg.semsc0 0"}}))
+                                    .value()
                                     .test;
   EXPECT_EQ(code_of(runnable, 0), "membar.rel.wg.semsc0; cbar.wg 0");
   EXPECT_EQ(code_of(runnable, 1), "cbar.wg 0; membar.acq.wg.semsc0");
@@ -109,6 +107,7 @@ TEST(MakeRunnable, KeepsTheSemanticsOfASubgroupBarrierThatAllSubgroupsSpellAlike
   const std::string barrier = "cbar.acq_rel.sg.semsc0 ";
   EXPECT_EQ(
       code_of(make_runnable(test_of({{"sg 0, wg 0", barrier + "0"}, {"sg 1, wg 0", barrier + "1"}}))
+                  .value()
                   .test,
               1),
       barrier + "1");
@@ -117,7 +116,7 @@ TEST(MakeRunnable, KeepsTheSemanticsOfASubgroupBarrierThatAllSubgroupsSpellAlike
 TEST(MakeRunnable, UnrollsACountedLoopThatHoldsAControlBarrier) {
   const std::string loop =
       "LC5:; ld.sc0 r0, x; beq r0, 0, LC5; cbar.wg 0; add r1, r1, 1; blt r1, 2, LC5";
-  EXPECT_EQ(code_of(make_runnable(test_of({{"sg 0, wg 0", loop}})).test, 0),
+  EXPECT_EQ(code_of(make_runnable(test_of({{"sg 0, wg 0", loop}})).value().test, 0),
             "LC0:; ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 0; add r1, r1, 1; "
             "LC2:; ld.sc0 r0, x; beq r0, 0, LC2; cbar.wg 0; add r1, r1, 1");
   EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "LC0:; cbar.wg 0; goto LC0"}})),

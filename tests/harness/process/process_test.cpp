@@ -7,7 +7,6 @@
 #include <future>
 #include <thread>
 
-#include "generators/shader/emit.h"
 #include "harness/process/worker.h"
 #include "harness/transform/through.h"
 #include "tests/harness/process/tools.h"
@@ -25,7 +24,7 @@ auto FailsSaying(const auto&... parts) {
   return ThrowsMessage<std::runtime_error>(AllOf(HasSubstr(""), HasSubstr(parts)...));
 }
 
-enum class Act : std::uint8_t { identify, echo, chatter, crash, hang, refuse, fail };
+enum class Act : std::uint8_t { identify, echo, chatter, crash, hang, fail };
 
 Message act(Message& request) {
   switch (request.take<Act>()) {
@@ -40,7 +39,6 @@ Message act(Message& request) {
       std::ofstream(request.take<std::string>()) << "hanging";
       std::this_thread::sleep_for(1h);
       break;
-    case Act::refuse: throw generators::Unsupported("no such feature");
     case Act::fail: throw std::runtime_error("device lost");
   }
   return Message::of(getpid());
@@ -124,9 +122,8 @@ TEST_F(Workers, OneThatHangsIsKilled) {
   EXPECT_NE(ask(Act::identify), first);
 }
 
-TEST_F(Workers, SurviveUnsupportedButNoOtherException) {
+TEST_F(Workers, ServeManyRequestsButSurviveNoException) {
   const pid_t first = ask(Act::identify);
-  EXPECT_THAT([&] { ask(Act::refuse); }, ThrowsMessage<generators::Unsupported>("no such feature"));
   EXPECT_EQ(ask(Act::identify), first);
   EXPECT_THAT([&] { ask(Act::fail); }, FailsSaying("device lost"));
   EXPECT_NE(ask(Act::identify), first);

@@ -60,12 +60,9 @@ class SoftwareDevices : public ::testing::Test {
   void expect_outputs(const Dispatch& dispatch, const std::vector<Words>& expected) const {
     int ran = 0;
     for (const ListedDevice& device : devices) {
-      try {
-        EXPECT_EQ(run_on(device, dispatch), expected) << device.info.driver_version;
-        ++ran;
-      } catch (const generators::Unsupported&) {
-        continue;
-      }
+      if (missing_support(device.info, dispatch)) continue;
+      EXPECT_EQ(run_on(device, dispatch), expected) << device.info.driver_version;
+      ++ran;
     }
     EXPECT_GT(ran, 0);
   }
@@ -163,8 +160,7 @@ TEST(Support, NamesWhatIsMissing) {
                     .workgroup_size = 65};
   DeviceInfo device{.limits = {.workgroups = 1, .workgroup_size = 64}};
   const auto expect_lacking = [&](const char* what) {
-    EXPECT_THAT([&] { require_support(device, dispatch); },
-                ThrowsMessage<generators::Unsupported>(::testing::EndsWith(what)));
+    EXPECT_THAT(missing_support(device, dispatch), ::testing::Optional(::testing::EndsWith(what)));
   };
   expect_lacking("vulkanMemoryModel");
   device.features.memory_model = true;
@@ -172,7 +168,7 @@ TEST(Support, NamesWhatIsMissing) {
   device.features.device_scope = true;
   expect_lacking("65 invocations in a workgroup, and the device allows 64");
   dispatch.workgroup_size = 64;
-  EXPECT_NO_THROW(require_support(device, dispatch));
+  EXPECT_EQ(missing_support(device, dispatch), std::nullopt);
 }
 
 }  // namespace

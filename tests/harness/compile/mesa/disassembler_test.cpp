@@ -145,11 +145,12 @@ TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
         HasFailure())
       return;
     SCOPED_TRACE(name);
-    const litmus::Test runnable = generators::make_runnable(test).test;
+    const litmus::Test runnable = generators::make_runnable(test).value().test;
     for (const generators::RoleOrder& order : generators::role_orders(runnable)) {
       instructions +=
           compare_programs(verbose, generators::emit_dispatch(runnable, observed_variables(test),
-                                                              order, generators::Route::spirv));
+                                                              order, generators::Route::spirv)
+                                        .value());
       ++launches;
     }
   });

@@ -39,13 +39,13 @@ Sample sample_on(DeviceExecutor& device, const litmus::Test& test, const generat
                  const Rewrite& rewrite = {}) {
   harness::Frame frame = device.frame().value();
   frame.stress = stress;
-  auto modules = harness::emit_all(generators::make_runnable(test).test, observed_variables(test),
-                                   route, frame);
+  auto modules = harness::emit_all(generators::make_runnable(test).value().test,
+                                   observed_variables(test), route, frame);
   if (!modules) throw std::runtime_error(modules.error().what);
   for (harness::Module& module : *modules) {
     if (rewrite) rewrite(module.dispatch);
   }
-  return device.sample(*modules, time);
+  return device.sample(*modules, time).value();
 }
 
 class OnLavapipe : public ::testing::Test {
@@ -327,14 +327,17 @@ TEST_F(OnLavapipe, SubgroupsWithDifferentBarriersKeepTheirOrder) {
 }
 
 TEST_F(OnLavapipe, SkipsNameWhatIsMissing) {
-  const auto skips = [](const char* reason) {
-    return ThrowsMessage<generators::Unsupported>(HasSubstr(reason));
+  const auto skip_reason = [&](const litmus::Test& test) {
+    const auto modules = harness::emit_all(generators::make_runnable(test).value().test,
+                                           observed_variables(test), Route::spirv, target.frame());
+    return !modules && modules.error().kind == Finding::Kind::unsupported ? modules.error().what
+                                                                          : "";
   };
   const ThreadText writer{"sg 0, wg 0", "st.sc1 x, 1"};
-  EXPECT_THAT([&] { sample(test_of({writer}, "", "stage kernel;")); }, skips("OpenCL"));
-  EXPECT_THAT([&] { sample(test_of({writer}, "", "word x 60000;")); },
-              skips("maxComputeSharedMemorySize"));
-  EXPECT_THAT([&] { sample(test_of(std::vector(40, writer))); }, skips("share a subgroup"));
+  EXPECT_THAT(skip_reason(test_of({writer}, "", "stage kernel;")), HasSubstr("OpenCL"));
+  EXPECT_THAT(skip_reason(test_of({writer}, "", "word x 60000;")),
+              HasSubstr("maxComputeSharedMemorySize"));
+  EXPECT_THAT(skip_reason(test_of(std::vector(40, writer))), HasSubstr("share a subgroup"));
 }
 
 TEST_F(OnLavapipe, AKilledWorkerCostsOneTest) {

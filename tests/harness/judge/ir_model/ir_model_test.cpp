@@ -24,11 +24,12 @@ using Kind = Finding::Kind;
 // A test with all that it takes to judge its shader.
 struct Subject {
   explicit Subject(const litmus::Test& test, generators::Route route = generators::Route::spirv)
-      : runnable(generators::make_runnable(test).test), observed(observed_variables(test)) {
+      : runnable(generators::make_runnable(test).value().test), observed(observed_variables(test)) {
     runnable.filter.reset();
     analysis = analyse(runnable, observed);
     dispatch =
-        generators::emit_dispatch(runnable, observed, generators::role_orders(runnable)[0], route);
+        generators::emit_dispatch(runnable, observed, generators::role_orders(runnable)[0], route)
+            .value();
     shader = harness::translate(dispatch).value();
   }
   explicit Subject(std::string_view text) : Subject(parse_litmus(text, "subject")) {}

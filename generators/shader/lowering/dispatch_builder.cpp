@@ -1,4 +1,4 @@
-#include "generators/shader/lowering/program.h"
+#include "generators/shader/lowering/dispatch_builder.h"
 
 #include <algorithm>
 #include <optional>
@@ -6,7 +6,7 @@
 
 #include "generators/shader/ast/print.h"
 #include "generators/shader/lowering/compile_glsl.h"
-#include "generators/shader/lowering/glsl450.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators {
 namespace {
@@ -25,6 +25,27 @@ void mark_aliases(ast::Shader& shader, const Dispatch& dispatch) {
   }
 }
 
+// Keeps no less order than the shader had. Memory with any non-private access is declared coherent,
+// which leaves nothing for semantics to make available or visible, and queue-family scope, which
+// that memory model lacks, becomes device scope.
+void restate_in_glsl450(ast::Shader& shader) {
+  const auto restate = [](Scope& scope, Semantics& semantics) {
+    if (scope == Scope::queue_family) scope = Scope::device;
+    semantics.make_available = semantics.make_visible = false;
+  };
+  ast::for_each_statement(shader.main, [&](ast::Statement& statement) {
+    if (auto* barrier = std::get_if<ast::Barrier>(&statement)) {
+      restate(barrier->scope, barrier->semantics);
+    } else if (auto* access = std::get_if<ast::Access>(&statement)) {
+      restate(access->scope, access->semantics);
+      restate(access->scope, access->on_failure);
+      if (access->sharing != Sharing::non_private && access->sharing != Sharing::coherent) return;
+      shader.views[index(access->place.view)].coherent = true;
+      access->sharing = Sharing::private_access;
+    }
+  });
+}
+
 void validate_module(const Dispatch& dispatch) {
   spvtools::SpirvTools tools(dispatch.memory_model == MemoryModel::opencl ? SPV_ENV_OPENCL_2_1
                                                                           : SPV_ENV_VULKAN_1_2);
@@ -40,46 +61,53 @@ void validate_module(const Dispatch& dispatch) {
 
 }  // namespace
 
-Program::Program(const Test& test) {
+DispatchBuilder::DispatchBuilder(const Test& test) {
   shader.stage = dispatch.stage = test.stage;
   shader.memory_model = dispatch.memory_model = test.memory_model;
   shader.glsl450 = test.spelling.glsl450 && test.memory_model != MemoryModel::opencl;
-  dispatch.sample_shading = test.stage == ShaderStage::fragment && test.spelling.sample_shading;
+  dispatch.sample_shading = properties_of(test.stage).has_quads && test.spelling.sample_shading;
 }
 
-MemoryId Program::add_memory(Memory memory) {
+MemoryId DispatchBuilder::add_memory(Memory memory) {
   dispatch.memories.push_back(std::move(memory));
   return static_cast<MemoryId>(dispatch.memories.size() - 1);
 }
 
-std::uint32_t Program::add_binding(MemoryId memory) {
+std::uint32_t DispatchBuilder::add_binding(MemoryId memory) {
   dispatch.bindings.push_back(memory);
   return shader.bindings++;
 }
 
-std::uint32_t Program::add_address(MemoryId memory) {
+std::uint32_t DispatchBuilder::add_address(MemoryId memory) {
   dispatch.addresses.push_back(memory);
   return shader.addresses++;
 }
 
-std::pair<MemoryId, ast::ViewId> Program::add_buffer(std::string name,
-                                                     std::vector<std::uint32_t> words,
-                                                     ast::Use use) {
+std::pair<MemoryId, ast::ViewId> DispatchBuilder::add_buffer(std::string name,
+                                                             std::vector<std::uint32_t> words,
+                                                             ast::Use use) {
   if (words.empty()) words.push_back(0);  // Vulkan has no empty buffer
   const MemoryId memory = add_memory({.words = std::move(words)});
   return {memory,
           shader.add_view({.name = std::move(name), .binding = add_binding(memory), .use = use})};
 }
 
-void Program::set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size) {
+void DispatchBuilder::set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size) {
   dispatch.workgroups = workgroups;
   shader.workgroup_size = dispatch.workgroup_size = workgroup_size;
 }
 
-Dispatch Program::assemble(Route route) && {
+Result<std::string> DispatchBuilder::glsl() && {
+  if (shader.glsl450) restate_in_glsl450(shader);
+  return ast::print_glsl(shader);
+}
+
+Result<Dispatch> DispatchBuilder::assemble(Route route) && {
   mark_aliases(shader, dispatch);
   if (shader.glsl450) restate_in_glsl450(shader);
-  dispatch.spirv = route == Route::glsl ? compile_glsl(shader, dispatch) : ast::print_spirv(shader);
+  auto spirv = route == Route::glsl ? compile_glsl(shader, dispatch) : ast::print_spirv(shader);
+  if (!spirv) return tl::make_unexpected(spirv.error());
+  dispatch.spirv = *std::move(spirv);
   validate_module(dispatch);
   return std::move(dispatch);
 }

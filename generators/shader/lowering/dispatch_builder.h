@@ -11,8 +11,8 @@
 namespace litmus::generators {
 
 // A shader under construction, beside the memory that it will run on.
-struct Program {
-  explicit Program(const Test& test);
+struct DispatchBuilder {
+  explicit DispatchBuilder(const Test& test);
 
   MemoryId add_memory(Memory memory);
   std::uint32_t add_binding(MemoryId memory);
@@ -24,7 +24,8 @@ struct Program {
   void set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size);
 
   // Prints the shader by that route, and validates the module.
-  Dispatch assemble(Route route) &&;
+  Result<Dispatch> assemble(Route route) &&;
+  Result<std::string> glsl() &&;
 
   ast::Shader shader;
   Dispatch dispatch;
