@@ -26,11 +26,7 @@ Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
     }
     case ShaderStage::fragment: break;
   }
-  builder.set_grid(threads.subgroups, quad_lanes);
-  builder.dispatch.quad_coverage = quad_coverage(test, threads);
-  const ast::LocalId position = builder.shader.add_local("position");
-  builder.shader.main.push_back(ast::Assign{position, pixel_quad() * quad_lanes + pixel_lane()});
-  return InvocationId{.position = position, .positions_per_subgroup = quad_lanes};
+  return draw_quads(test, threads, threads.subgroups, pixel_quad(), builder);
 }
 
 Result<DispatchBuilder> lower_one_instance(const Test& test, std::span<const Variable> observed,

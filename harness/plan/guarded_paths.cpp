@@ -10,37 +10,24 @@
 namespace litmus::harness {
 namespace {
 
-RegisterId first_free_register(const Thread& thread) {
-  std::size_t highest = 0;
-  const auto note = [&](const Operand& operand) {
-    if (const auto* id = std::get_if<RegisterId>(&operand)) highest = std::max(highest, index(*id));
-  };
-  for (const auto& [id, value] : thread.initial_registers) note(id);
-  for (const Instruction& instruction : thread.instructions) {
-    for (const Operand& operand :
-         {Operand(instruction.result), instruction.value, instruction.second})
-      note(operand);
-  }
-  return static_cast<RegisterId>(highest + 1);
-}
-
 // An access is guarded when some branch or jump before it leads past it.
 void mark_guarded_accesses(GuardedPaths& paths, ThreadId id) {
   Test& test = paths.marked;
   Thread& thread = test.threads[index(id)];
-  std::size_t next_register = index(first_free_register(thread));
+  ThreadRegister marker{id};
+  const auto is_taken = [&] {
+    return has_register(thread, marker.id) || std::ranges::count(paths.variables, Variable(marker));
+  };
   const std::vector<bool> is_guarded = ControlFlow(thread.instructions).skippable();
   std::vector<Instruction> marked;
   for (std::size_t at = 0; const Instruction& instruction : thread.instructions) {
     marked.push_back(instruction);
-    if (is_guarded[at++] && instruction.accesses_memory()) {
-      const auto marker = static_cast<RegisterId>(next_register++);
-      marked.push_back(
-          {.opcode = Opcode::compute, .result = marker, .op = Operator::add, .value = Value{1}});
-      paths.variables.emplace_back(ThreadRegister{id, marker});
-      paths.accesses.push_back(
-          fmt::format("P{}: {}", thread.number, write_instruction(test, instruction)));
-    }
+    if (!is_guarded[at++] || !instruction.accesses_memory()) continue;
+    while (is_taken()) marker.id = static_cast<RegisterId>(index(marker.id) + 1);
+    marked.push_back(
+        {.opcode = Opcode::compute, .result = marker.id, .op = Operator::add, .value = Value{1}});
+    paths.variables.emplace_back(marker);
+    paths.accesses.push_back(write_instruction(test, id, at - 1));
   }
   thread.instructions = std::move(marked);
 }

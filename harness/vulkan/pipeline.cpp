@@ -25,12 +25,7 @@ void record_workgroups(const Recorder& recorder, const VkPipelineShaderStageCrea
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = shader,
                                          .layout = recorder.layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateComputePipelines(recorder.context.device, VK_NULL_HANDLE, 1, &info, nullptr,
-                                 &pipeline),
-        "compile the shader");
-  recorder.objects.adopt(pipeline, vkDestroyPipeline);
-  vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  recorder.bind_pipeline(vkCreateComputePipelines, VK_PIPELINE_BIND_POINT_COMPUTE, info);
   vkCmdDispatch(recorder.commands, workgroups, 1, 1);
 }
 

@@ -92,9 +92,9 @@ VkBuffer make_vertex_buffer(const Recorder& recorder, const std::vector<Point>& 
   return arena->buffer;
 }
 
-VkPipeline make_graphics_pipeline(const Recorder& recorder,
-                                  const VkPipelineShaderStageCreateInfo& fragment,
-                                  VkRenderPass pass, const VkRect2D& frame, bool sample_shading) {
+void bind_graphics_pipeline(const Recorder& recorder,
+                            const VkPipelineShaderStageCreateInfo& fragment, VkRenderPass pass,
+                            const VkRect2D& frame, bool sample_shading) {
   std::vector<std::uint32_t> vertex_spirv;
   if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(vertex_shader_text, &vertex_spirv)) {
     throw std::logic_error("the vertex shader does not assemble");
@@ -137,11 +137,7 @@ VkPipeline make_graphics_pipeline(const Recorder& recorder,
                                           .pMultisampleState = &multisample,
                                           .layout = recorder.layout,
                                           .renderPass = pass};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateGraphicsPipelines(recorder.context.device, VK_NULL_HANDLE, 1, &info, nullptr,
-                                  &pipeline),
-        "compile the shader");
-  return recorder.objects.adopt(pipeline, vkDestroyPipeline);
+  recorder.bind_pipeline(vkCreateGraphicsPipelines, VK_PIPELINE_BIND_POINT_GRAPHICS, info);
 }
 
 }  // namespace
@@ -162,8 +158,7 @@ void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInf
                              .width = frame.extent.width,
                              .height = frame.extent.height,
                              .layers = 1});
-  VkPipeline pipeline =
-      make_graphics_pipeline(recorder, fragment, pass, frame, dispatch.sample_shading);
+  bind_graphics_pipeline(recorder, fragment, pass, frame, dispatch.sample_shading);
   const std::vector<Point> corners = clip_space_corners(dispatch);
   VkBuffer vertices = make_vertex_buffer(recorder, corners);
 
@@ -173,7 +168,6 @@ void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInf
                                     .renderArea = frame};
   const VkDeviceSize offset = 0;
   vkCmdBeginRenderPass(recorder.commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-  vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
   vkCmdBindVertexBuffers(recorder.commands, 0, 1, &vertices, &offset);
   vkCmdDraw(recorder.commands, corners.size(), 1, 0, 0);
   vkCmdEndRenderPass(recorder.commands);

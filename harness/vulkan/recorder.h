@@ -24,6 +24,13 @@ struct Recorder {
             .module = module,
             .pName = entry_point};
   }
+
+  void bind_pipeline(const auto& create, VkPipelineBindPoint point, const auto& info) const {
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(create(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "compile the shader");
+    vkCmdBindPipeline(commands, point, objects.adopt(pipeline, vkDestroyPipeline));
+  }
 };
 
 }  // namespace litmus::vulkan

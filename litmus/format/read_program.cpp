@@ -33,12 +33,6 @@ class ColumnReader {
     return LabelId{number};
   }
 
-  Instruction read_label_definition() {
-    const LabelId label = read_label();
-    in_.expect(":");
-    return {.opcode = Opcode::label, .label = label};
-  }
-
   Operand read_operand() {
     if (in_.at_value()) return in_.value();
     return RegisterId{in_.numbered("r", "a number or a register")};
@@ -67,11 +61,6 @@ class ColumnReader {
     return compute;
   }
 
-  Instruction read_control(Opcode opcode) {
-    in_.word("an instruction");
-    return {.opcode = opcode, .label = opcode == Opcode::jump ? read_label() : LabelId{}};
-  }
-
   Instruction read_memory_operation() {
     Instruction operation = read_mnemonic(in_, Dialect::dartagnan);
     token_.text = in_.text_since(token_.where);
@@ -95,9 +84,15 @@ class ColumnReader {
     const std::string_view word = in_.peek_word();
     if (word.empty()) in_.expected("an instruction");
     if (const auto opcode = opcode_words.find(word)) {
-      return *opcode >= Opcode::jump ? read_control(*opcode) : read_memory_operation();
+      if (*opcode < Opcode::jump) return read_memory_operation();
+      in_.advance(word.size());
+      return {.opcode = *opcode, .label = opcode == Opcode::jump ? read_label() : LabelId{}};
     }
-    if (word.starts_with("LC")) return read_label_definition();
+    if (word.starts_with("LC")) {
+      const LabelId label = read_label();
+      in_.expect(":");
+      return {.opcode = Opcode::label, .label = label};
+    }
     if (const auto comparison = branch_words.find(word)) return read_branch(*comparison);
     const auto op = operator_words.find(word);
     if (!op || *op >= Operator::exchange) in_.expected("an instruction");

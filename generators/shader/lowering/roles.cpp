@@ -235,11 +235,25 @@ class RoleLowering {
 
 }  // namespace
 
-ast::Expression pixel_lane() {
-  return ast::Expression(ast::Builtin::pixel_x) % 2 + ast::Expression(ast::Builtin::pixel_y) * 2U;
-}
-
 ast::Expression pixel_quad() { return ast::Expression(ast::Builtin::pixel_x) / 2; }
+
+InvocationId draw_quads(const Test& test, const ThreadMap& threads, std::uint32_t quads,
+                        const ast::Expression& subgroup, DispatchBuilder& builder) {
+  builder.set_grid(quads, quad_lanes);
+  std::vector<std::uint8_t>& coverage = builder.dispatch.quad_coverage;
+  coverage.assign(quads, (1U << quad_lanes) - 1);
+  for (std::size_t i = 0; i < test.threads.size(); ++i) {
+    if (!test.threads[i].starts_as_helper) continue;
+    const auto [workgroup, first, lane] = threads.invocations[i];
+    for (std::uint32_t quad = first; quad < quads; quad += threads.subgroups)
+      coverage[quad] &= ~(1U << lane);
+  }
+  const ast::Expression lane =
+      ast::Expression(ast::Builtin::pixel_x) % 2 + ast::Expression(ast::Builtin::pixel_y) * 2U;
+  const ast::LocalId position = builder.shader.add_local("position");
+  builder.shader.main.push_back(ast::Assign{position, subgroup * quad_lanes + lane});
+  return {.position = position, .positions_per_subgroup = quad_lanes};
+}
 
 SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
                        const ThreadMap& threads, std::uint32_t subgroup_size) {

@@ -16,9 +16,12 @@ struct InvocationId {
   std::optional<std::uint32_t> positions;  // how many values `position` can take, if known
 };
 
-// An invocation's lane in its quad, and its quad in the frame.
-ast::Expression pixel_lane();
+// The running invocation's quad in the frame.
 ast::Expression pixel_quad();
+
+// Makes the frame a row of `quads`, in which the running invocation's quad is that `subgroup`.
+InvocationId draw_quads(const Test& test, const ThreadMap& threads, std::uint32_t quads,
+                        const ast::Expression& subgroup, DispatchBuilder& builder);
 
 // What must hold before the roles are lowered, for subgroups of that size.
 SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,

@@ -25,13 +25,4 @@ ThreadMap::ThreadMap(const Test& test) {
   workgroups = in_workgroup.size();
 }
 
-std::vector<std::uint8_t> quad_coverage(const Test& test, const ThreadMap& threads) {
-  std::vector<std::uint8_t> coverage(threads.subgroups, (1U << quad_lanes) - 1);
-  for (std::size_t i = 0; i < test.threads.size(); ++i) {
-    const Invocation& its = threads.invocations[i];
-    if (test.threads[i].starts_as_helper) coverage[its.subgroup] &= ~(1U << its.lane);
-  }
-  return coverage;
-}
-
 }  // namespace litmus::generators

@@ -26,7 +26,4 @@ struct ThreadMap {
   std::uint32_t lanes = 1;      // in the subgroup that has most
 };
 
-// The lanes that are not helpers from the start, for each quad of a fragment test.
-std::vector<std::uint8_t> quad_coverage(const Test& test, const ThreadMap& threads);
-
 }  // namespace litmus::generators

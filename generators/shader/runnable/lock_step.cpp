@@ -15,28 +15,19 @@ namespace {
 
 using Lanes = std::vector<const Thread*>;
 
-// Keeps apart the registers, or the labels, of threads that become one.
-template <typename Id>
-class Renumbering {
- public:
-  Id operator()(const Thread* owner, Id id) {
-    return ids_.try_emplace({owner, id}, static_cast<Id>(ids_.size())).first->second;
-  }
-
- private:
-  std::map<std::pair<const Thread*, Id>, Id> ids_;
-};
-
 // Every lane has the same control barriers, and no jump crosses one. Helpers count as ordinary
 // lanes: a spin on a helper's write never ends in the test itself, so it is no fault.
 Thread in_turn(const Lanes& lanes) {
   Thread joined{.number = lanes.front()->number, .placement = lanes.front()->placement};
-  Renumbering<RegisterId> registers;
-  Renumbering<LabelId> labels;
+  // Keeps the lanes' registers apart, and their labels.
+  std::map<std::pair<const Thread*, std::size_t>, std::uint32_t> numbers;
+  const auto renumbered = [&]<typename Id>(const Thread* lane, Id id) {
+    return Id{numbers.try_emplace({lane, index(id)}, numbers.size()).first->second};
+  };
   std::vector<std::vector<Instruction>> phases;  // a control barrier is a phase of its own
   for (const Thread* lane : lanes) {
     for (const auto& [id, value] : lane->initial_registers) {
-      joined.initial_registers.emplace_back(registers(lane, id), value);
+      joined.initial_registers.emplace_back(renumbered(lane, id), value);
     }
     std::size_t phase = 0;
     for (Instruction each : lane->instructions) {
@@ -45,10 +36,10 @@ Thread in_turn(const Lanes& lanes) {
         phases[phase + 1] = {each};
         phase += 2;
       } else if (each.opcode != Opcode::demote) {
-        each.result = registers(lane, each.result);
-        each.label = labels(lane, each.label);
+        each.result = renumbered(lane, each.result);
+        each.label = renumbered(lane, each.label);
         for (Operand* operand : {&each.value, &each.second}) {
-          if (auto* id = std::get_if<RegisterId>(operand)) *id = registers(lane, *id);
+          if (auto* id = std::get_if<RegisterId>(operand)) *id = renumbered(lane, *id);
         }
         phases[phase].push_back(each);
       }

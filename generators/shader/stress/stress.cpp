@@ -70,9 +70,9 @@ class StressFrame {
   // A helper cannot store, so the covered lanes of its quad vouch for it, idle ones included.
   std::vector<Invocation> marked_invocations() const {
     if (!arrangement_.of_quads) return threads_.invocations;
-    const std::vector<std::uint8_t> coverage = quad_coverage(test_, threads_);
+    const std::vector<std::uint8_t>& coverage = builder_.dispatch.quad_coverage;
     std::vector<Invocation> covered;
-    for (std::uint32_t quad = 0; quad < coverage.size(); ++quad) {
+    for (std::uint32_t quad = 0; quad < threads_.subgroups; ++quad) {
       for (std::uint32_t lane = 0; lane < quad_lanes; ++lane) {
         if (coverage[quad] >> lane & 1) covered.push_back({.subgroup = quad, .lane = lane});
       }
@@ -109,17 +109,11 @@ class StressFrame {
   }
 
   void frame_quads() {
-    builder_.set_grid(tables_.words, quad_lanes);
-    const std::vector<std::uint8_t> coverage = quad_coverage(test_, threads_);
-    for (std::uint32_t quad = 0; quad < tables_.words; ++quad) {
-      builder_.dispatch.quad_coverage.push_back(coverage[quad % coverage.size()]);
-    }
     Block& main = builder_.shader.main;
     const LocalId instance = look_up(main, "instance", pixel_quad());
-    const LocalId position =
-        let(main, "position", pixel_quad() % threads_.subgroups * quad_lanes + pixel_lane());
+    const InvocationId self =
+        draw_quads(test_, threads_, tables_.words, pixel_quad() % threads_.subgroups, builder_);
     ast::append(main, layout_.locate(instance, 0U));
-    const InvocationId self{.position = position, .positions_per_subgroup = quad_lanes};
     Block roles = run_instance(self, instance);
     // No store has any effect after a demote.
     const bool marks_first = std::ranges::any_of(test_.threads, demotes);

@@ -95,6 +95,7 @@ TEST(MakeRunnable, GivesEverySubgroupOfAWorkgroupItsBarriersAndNoMoreOrder) {
                                                        {"sg 1, wg 0", "cbar.wg 1; cbar.sg 2"},
                                                        {"sg 2, wg 0", "cbar.wg 1; " + writer},
                                                        {"sg 0, wg 1", writer}}))
+                                    .value()
                                     .test;
   EXPECT_EQ(code_of(runnable, 0),
             "membar.acq_rel.sg.semsc0; cbar.sg 0; membar.acq_rel.sg.semsc0; cbar.wg 1; cbar.sg 3");
@@ -177,6 +178,7 @@ TEST(MakeRunnable, KeepsAClassThatOnlySemanticsNameWhereCompilersHeedIt) {
   const auto ordered_by = [](const std::string& classes) {
     return make_runnable(test_of({{"sg 0, wg 0", "st.atom.rel.dv.sc0" + classes +
                                                      " x, 1; st.atom.rel.dv.sc2.semsc3 y, 1"}}))
+        .value()
         .test;
   };
   EXPECT_EQ(code_of(ordered_by(".semsc3"), 0),
