@@ -15,6 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(LITMUS_WERROR "Treat compiler warnings as errors" OFF)
+option(LITMUS_TCMALLOC "Allocate with tcmalloc; sanitizers need their own allocator" ON)
 option(BUILD_TESTING "Build the tests and the benchmark" OFF)
 
 include(GNUInstallDirs)
