@@ -48,13 +48,23 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json state_json(const TestResult& result, const State& state) {
-  Json json = Json::object();
-  auto& members = json.get_ref<Json::object_t&>();
-  members.reserve(state.size());
-  for (std::size_t i = 0; i < state.size(); ++i)
-    members.emplace_back(result.variables[i], state[i]);
-  return json;
+// Every result goes to the journal, and a tree of its states is slow to build.
+class ObjectText {
+ public:
+  void add(std::string_view key, std::string_view json) {
+    text_.append(text_.size() > 1 ? "," : "").append(json_string(key)).append(":").append(json);
+  }
+  std::string finish() { return std::move(text_ += '}'); }
+
+ private:
+  std::string text_ = "{";
+};
+
+template <typename T>
+std::string array_text(const std::vector<T>& elements, const auto& text_of) {
+  std::string text = "[";
+  for (const T& each : elements) text.append(text.size() > 1 ? "," : "").append(text_of(each));
+  return text += ']';
 }
 
 Json graph_json(const Graph& graph) {
@@ -69,19 +79,21 @@ Json graph_json(const Graph& graph) {
   return json;
 }
 
-void add_evidence(Json& json, const TestResult& result) {
-  if (result.discarded != 0) json["discarded"] = result.discarded;
-  if (result.role_order != 1) json["role_order"] = result.role_order;
-  if (!result.trace.empty()) json["trace"] = result.trace;
+void add_evidence(ObjectText& json, const TestResult& result) {
+  if (result.discarded != 0) json.add("discarded", std::to_string(result.discarded));
+  if (result.role_order != 1) json.add("role_order", std::to_string(result.role_order));
+  if (!result.trace.empty()) json.add("trace", dump(result.trace));
   if (const auto& blame = result.blame)
-    json["blame"] = {{"pass", blame->pass}, {"diff", blame->diff}};
-  if (result.graph) json["graph"] = graph_json(*result.graph);
+    json.add("blame", dump({{"pass", blame->pass}, {"diff", blame->diff}}));
+  if (result.graph) json.add("graph", dump(graph_json(*result.graph)));
   if (const auto& code = result.code) {
-    json["code"] = {{"hash", code->hash}, {"barriers", code->barriers}, {"waits", code->waits}};
+    json.add("code", fmt::format(R"({{"hash":{},"barriers":{},"waits":{}}})",
+                                 json_string(code->hash), code->barriers, code->waits));
   }
   if (const auto& twin = result.twin) {
-    json["twin"] = {
-        {"name", twin->name}, {"sightings", twin->sightings}, {"confidence", twin->confidence()}};
+    json.add("twin", dump({{"name", twin->name},
+                           {"sightings", twin->sightings},
+                           {"confidence", twin->confidence()}}));
   }
 }
 
@@ -253,40 +265,42 @@ std::string json_head(const Heading& heading, const Summary& summary) {
 }
 
 std::string json_of(const TestResult& result) {
-  Json json{{"name", result.name}};
-  json.get_ref<Json::object_t&>().reserve(24);  // growing would copy every state
-  if (!result.file.empty()) json["file"] = result.file;
-  json["status"] = name_of(result.status);
-  json["reason"] = result.reason;
+  const auto state_text = [&](const State& state) {
+    ObjectText values;
+    for (std::size_t i = 0; i < state.size(); ++i)
+      values.add(result.variables[i], std::to_string(state[i]));
+    return values.finish();
+  };
+  const auto sighting_text = [&](const Sighting& seen) {
+    return R"({"state":)" + state_text(seen.state) + R"(,"count":)" + std::to_string(seen.count) +
+           (seen.forbidden ? R"(,"forbidden":true})" : "}");
+  };
+  ObjectText json;
+  json.add("name", json_string(result.name));
+  if (!result.file.empty()) json.add("file", json_string(result.file));
+  json.add("status", json_string(name_of(result.status)));
+  json.add("reason", json_string(result.reason));
   if (const auto& finding = result.finding) {
-    json["finding"] = {{"kind", finding_kinds.at(index(finding->kind))},
-                       {"stage", finding_stages.at(index(finding->stage))}};
+    json.add("finding", dump({{"kind", finding_kinds.at(index(finding->kind))},
+                              {"stage", finding_stages.at(index(finding->stage))}}));
   }
-  if (result.unreadable) json["unreadable"] = true;
+  if (result.unreadable) json.add("unreadable", "true");
   if (result.standing != Standing::unlisted)
-    json["baseline"] = standing_names.at(index(result.standing));
-  json["racy"] = result.racy;
-  json["condition_holds"] = result.condition_holds;
+    json.add("baseline", json_string(standing_names.at(index(result.standing))));
+  json.add("racy", fmt::to_string(result.racy));
+  json.add("condition_holds", fmt::to_string(result.condition_holds));
   for (const auto& [key, mark] : model_marks) {
-    if (result.*mark) json[key] = true;
+    if (result.*mark) json.add(key, "true");
   }
-  Json& allowed = json["allowed"] = Json::array();
-  for (const State& state : result.allowed) allowed.push_back(state_json(result, state));
-  if (result.allowed_is_cut) json["allowed_is_cut"] = true;
-  if (result.observed) {
-    Json& observed = json["observed"] = Json::array();
-    for (const Sighting& seen : *result.observed) {
-      Json& entry = observed.emplace_back(Json::object());
-      entry.get_ref<Json::object_t&>().reserve(3);
-      entry["state"] = state_json(result, seen.state);
-      entry["count"] = seen.count;
-      if (seen.forbidden) entry["forbidden"] = true;
-    }
-  }
+  json.add("allowed", array_text(result.allowed, state_text));
+  if (result.allowed_is_cut) json.add("allowed_is_cut", "true");
+  if (result.observed) json.add("observed", array_text(*result.observed, sighting_text));
   add_evidence(json, result);
-  for (const auto& [axis, value] : result.traits) json["traits"][axis] = value;
-  if (result.instructions != 0) json["instructions"] = result.instructions;
-  return dump(json);
+  ObjectText traits;
+  for (const auto& [axis, value] : result.traits) traits.add(axis, json_string(value));
+  if (!result.traits.empty()) json.add("traits", traits.finish());
+  if (result.instructions != 0) json.add("instructions", std::to_string(result.instructions));
+  return json.finish();
 }
 
 TestResult parse_result(std::string_view text) {
@@ -331,7 +345,10 @@ Report read_report(const std::string& path) {
   return parse_report(file, path);
 }
 
-std::string json_string(std::string_view text) { return dump(text); }
+std::string json_string(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  return std::ranges::all_of(text, is_plain) ? std::string(1, '"').append(text) + '"' : dump(text);
+}
 
 std::string valid_utf8(std::string_view text) { return Json::parse(dump(text)); }
 
