@@ -44,7 +44,7 @@ std::vector<std::string> TargetOptions::as_arguments() const {
   };
   add(!on_interpreter(), "--device", device);
   add(on_interpreter() && !uses_bundled_compiler(), "--compiler", compiler);
-  add(via != "spirv", "--via", via);
+  add(via != generators::Route::spirv, "--via", route_names.at(index(via)));
   add(!through.empty(), "--through", through);
   add(!mutant.empty(), "--mutant", mutant);
   add(seed != 0, "--seed", seed);
@@ -77,8 +77,7 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
 }
 
 Target open_target(const TargetOptions& options) {
-  Target target{options.via == "glsl" ? generators::Route::glsl : generators::Route::spirv,
-                open_through(options)};
+  Target target{options.via, open_through(options)};
   TargetInfo info{.device = "interp", .compiler = "bundled"};
   const auto adopt = [&](auto part) {
     info = part->info();
@@ -100,7 +99,7 @@ Target open_target(const TargetOptions& options) {
                         .version = std::string(version()),
                         .driver_version = info.driver_version,
                         .driver_path = info.driver_path,
-                        .via = options.via,
+                        .via = route_names.at(index(options.via)),
                         .through = options.through,
                         .mutant = options.mutant,
                         .stress = info.stress,

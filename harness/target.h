@@ -24,10 +24,12 @@ namespace litmus::harness {
 
 std::string_view version();
 
+inline constexpr std::array route_names{"spirv", "glsl"};  // as --via spells generators::Route
+
 struct TargetOptions {
   std::string device = "interp";
   std::string compiler;  // empty: bundled on the interpreter, and a device's own driver
-  std::string via = "spirv";
+  generators::Route via = generators::Route::spirv;
   std::string through;
   std::string mutant;
   std::uint64_t seed = 0;

@@ -15,10 +15,6 @@ std::vector<std::string> ReportPaths::given() const {
   return paths;
 }
 
-bool ReportPaths::any_on_standard_output() const {
-  return std::ranges::any_of(given(), is_standard_output);
-}
-
 ReportFiles::ReportFiles(const ReportPaths& paths) {
   const std::vector<std::string> given = paths.given();
   const auto open = [&](const std::string& path, const ReportFormat& format) {

@@ -17,7 +17,6 @@ struct ReportPaths {
   std::string html;
 
   std::vector<std::string> given() const;
-  bool any_on_standard_output() const;
 };
 
 class ReportFiles {

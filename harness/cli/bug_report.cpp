@@ -89,7 +89,7 @@ void require_unused_folder(const std::string& folder) {
 }
 
 void shrink_and_report(const Test& failing, const results::TestResult& failure,
-                       const harness::Target& target, const Options& options) {
+                       const harness::Target& target, const std::string& out) {
   // A device may not fail twice, so the evidence is kept from the very run that was accepted.
   std::pair smallest{failing, failure};
   shrink(failing, [&](const Test& candidate) {
@@ -101,7 +101,7 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
   const results::TestResult& result = smallest.second;
   const Test test = asking_for_the_failure(smallest.first, result);
 
-  const std::string folder = options.out.empty() ? new_folder_for(test.name) : options.out;
+  const std::string folder = out.empty() ? new_folder_for(test.name) : out;
   fs::create_directories(folder);
   const Listings listings(test, target, result.role_order);
   const std::string files = write_listings(test, listings, target, folder);
@@ -109,7 +109,7 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
       "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
       "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
       code_block(write_litmus(test)), code_block(explain_result(test, result, target.environment)),
-      options.target.on_interpreter()
+      target.environment.on_interpreter()
           ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
             "hardware."
           : "This was seen on the device, with many instances of the test in each dispatch.",

@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "harness/cli/options.h"
 #include "harness/target.h"
 
 namespace litmus::cli {
@@ -11,8 +10,8 @@ namespace litmus::cli {
 void require_unused_folder(const std::string& folder);
 
 // Cuts a failing test down while it still fails and is race-free, writes a folder for a bug
-// report, and says so.
+// report (`out`, or a new one if that is empty), and says so.
 void shrink_and_report(const Test& failing, const results::TestResult& failure,
-                       const harness::Target& target, const Options& options);
+                       const harness::Target& target, const std::string& out);
 
 }  // namespace litmus::cli

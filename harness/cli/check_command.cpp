@@ -10,14 +10,14 @@
 
 namespace litmus::cli {
 
-results::ExitStatus check_command(const Options& options) {
-  if (options.paths.empty() && options.suite.empty()) {
+results::ExitStatus check_command(const CheckOptions& options) {
+  if (options.tests.paths.empty() && !options.tests.suite) {
     throw harness::UsageError("check needs a file, a folder, a test's name or --suite");
   }
-  const harness::Selection selection = select_tests(options, generators::Suite::smoke);
+  const harness::Selection selection(options.tests);
   const ModelOptions model{.chains = !options.no_chains};
   results::ReportFiles reports(options.reports);
-  std::FILE* const stream = log_stream(options);
+  std::FILE* const stream = log_stream(options.reports);
   results::ClaimTally claims;
   std::uint64_t unmet_expectations = 0;
 
@@ -35,7 +35,7 @@ results::ExitStatus check_command(const Options& options) {
       complain(result.handle() + ": " + describe_verdict(result));
     }
   };
-  harness::OrderedPool pool(job_count(options));
+  harness::OrderedPool pool(job_count(options.jobs));
   selection.for_each([&](const harness::Case& each) {
     pool.submit(
         [&, each] { return [&, checked = harness::check(each, model)] { report(checked); }; });

@@ -16,24 +16,14 @@ void require_written(bool written) {
 
 }  // namespace
 
-harness::Selection select_tests(const Options& options, generators::Suite fallback) {
-  using generators::Suite;
-  std::optional<Suite> suite;
-  if (options.paths.empty()) suite = fallback;
-  if (options.suite == "smoke") suite = Suite::smoke;
-  if (options.suite == "gate") suite = Suite::gate;
-  if (options.suite == "full") suite = Suite::full;
-  return {options.paths, suite, options.filters};
-}
-
 // Tests that share a device disturb each other's stress, so there the default is one at a time.
-unsigned job_count(const Options& options) {
-  if (options.jobs != 0) return options.jobs;
-  return options.target.on_interpreter() ? std::max(1U, std::thread::hardware_concurrency()) : 1;
+unsigned job_count(Jobs given, const harness::TargetOptions& target) {
+  return given.value_or(target.on_interpreter() ? std::max(1U, std::thread::hardware_concurrency())
+                                                : 1);
 }
 
-std::FILE* log_stream(const Options& options) {
-  return options.reports.any_on_standard_output() ? stderr : stdout;
+std::FILE* log_stream(const results::ReportPaths& reports) {
+  return std::ranges::any_of(reports.given(), results::is_standard_output) ? stderr : stdout;
 }
 
 void say(std::FILE* stream, std::string_view text) {

@@ -4,19 +4,14 @@
 #include <cstdio>
 #include <string_view>
 
-#include "harness/cli/options.h"
-#include "harness/select/selection.h"
-#include "harness/target.h"
+#include "harness/cli/commands.h"
 
 namespace litmus::cli {
 
-// With no path and no --suite, `fallback`.
-harness::Selection select_tests(const Options& options, generators::Suite fallback);
-
-unsigned job_count(const Options& options);
+unsigned job_count(Jobs given, const harness::TargetOptions& target = {});
 
 // Standard output, unless a report is going there.
-std::FILE* log_stream(const Options& options);
+std::FILE* log_stream(const results::ReportPaths& reports);
 
 // Both throw if the text cannot be written, so that a full disk is not a success. A stream that
 // is closed, or whose reader has left, is no error: nobody wants the text.

@@ -15,23 +15,25 @@ namespace {
 
 using harness::UsageError;
 
-std::string final_ir(compiler::Shader shader, const Options& options) {
+std::string as_given(Emit emit) { return std::string("--emit ") + emit_names.at(index(emit)); }
+
+std::string final_ir(compiler::Shader shader, const CompileOptions& options) {
   compiler::run_ir_passes(shader, harness::bundled_pipeline(options.target));
   return compiler::print(shader);
 }
 
-std::string machine_code(const agx::Launch& launch, const Options& options) {
-  return options.emit == "agx" ? agx_text(launch)
-                               : std::string(launch.main.begin(), launch.main.end());
+std::string machine_code(const agx::Launch& launch, const CompileOptions& options) {
+  return options.emit == Emit::agx ? agx_text(launch)
+                                   : std::string(launch.main.begin(), launch.main.end());
 }
 
-std::string spirv(const std::vector<std::uint32_t>& words, const Options& options) {
-  return options.emit == "spirv" ? spirv_bytes(words) : spirv_text(words);
+std::string spirv(const std::vector<std::uint32_t>& words, const CompileOptions& options) {
+  return options.emit == Emit::spirv ? spirv_bytes(words) : spirv_text(words);
 }
 
-std::string compile_module(const std::string& path, const Options& options) {
-  if (options.emit == "litmus" || options.emit == "glsl") {
-    throw UsageError("--emit " + options.emit + " needs a test, and " + path + " is SPIR-V");
+std::string compile_module(const std::string& path, const CompileOptions& options) {
+  if (options.emit == Emit::litmus || options.emit == Emit::glsl) {
+    throw UsageError(as_given(options.emit) + " needs a test, and " + path + " is SPIR-V");
   }
   if (!options.target.uses_bundled_compiler()) {
     throw UsageError(
@@ -42,8 +44,9 @@ std::string compile_module(const std::string& path, const Options& options) {
     if (const auto through = harness::open_target(options.target).tool) {
       source = {path + " after --through", spirv_bytes((*through)(source.words()))};
     }
-    if (options.emit.starts_with("sp")) return spirv(source.words(), options);
-    if (options.emit == "ir") return final_ir(source.translate(), options);
+    if (options.emit == Emit::spirv || options.emit == Emit::spvasm)
+      return spirv(source.words(), options);
+    if (options.emit == Emit::ir) return final_ir(source.translate(), options);
     return machine_code(
         {.main =
              compiler::compile(source.translate(), harness::bundled_pipeline(options.target)).code},
@@ -53,13 +56,14 @@ std::string compile_module(const std::string& path, const Options& options) {
   }
 }
 
-std::string compile_test(const Test& test, const Options& options) {
-  if (options.emit == "litmus") return write_litmus(test);
+std::string compile_test(const Test& test, const CompileOptions& options) {
+  if (options.emit == Emit::litmus) return write_litmus(test);
   const harness::Target target = harness::open_target(options.target);
   const Listings listings(test, target, options.role_order);
-  if (options.emit == "glsl") return required(listings.glsl());
-  if (options.emit.starts_with("sp")) return spirv(listings.dispatch().spirv, options);
-  if (options.emit != "ir") return machine_code(listings.launch(), options);
+  if (options.emit == Emit::glsl) return required(listings.glsl());
+  if (options.emit == Emit::spirv || options.emit == Emit::spvasm)
+    return spirv(listings.dispatch().spirv, options);
+  if (options.emit != Emit::ir) return machine_code(listings.launch(), options);
   if (!options.target.uses_bundled_compiler())
     throw UsageError("--emit ir is for the bundled compiler");
   return final_ir(required(harness::translate(listings.dispatch())), options);
@@ -67,12 +71,12 @@ std::string compile_test(const Test& test, const Options& options) {
 
 }  // namespace
 
-results::ExitStatus compile_command(const Options& options) {
-  const std::string& input = options.paths.at(0);
+results::ExitStatus compile_command(const CompileOptions& options) {
+  const std::string& input = options.input;
   const std::string output = options.out.empty() ? "-" : options.out;
-  const bool is_binary = options.emit == "spirv" || options.emit == "agx-bin";
+  const bool is_binary = options.emit == Emit::spirv || options.emit == Emit::agx_bin;
   if (is_binary && output == "-" && isatty(STDOUT_FILENO) != 0) {
-    throw UsageError("--emit " + options.emit + " is binary: give -o FILE, or emit spvasm or agx");
+    throw UsageError(as_given(options.emit) + " is binary: give -o FILE, or emit spvasm or agx");
   }
   const bool is_module = has_extension(input, ".spv") || has_extension(input, ".spvasm");
   results::write_file(output, is_module

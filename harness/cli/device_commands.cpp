@@ -31,7 +31,7 @@ std::vector<Test> tuning_tests() {
 
 }  // namespace
 
-results::ExitStatus devices_command(const Options& /*options*/) {
+results::ExitStatus devices_command() {
   say(stdout,
       fmt::format("interp  the reference interpreter (software)\n"
                   "        Apple G13 machine code, subgroup size 32\n        {}\n",
@@ -49,7 +49,7 @@ results::ExitStatus devices_command(const Options& /*options*/) {
   return results::ExitStatus::success;
 }
 
-results::ExitStatus tune_command(const Options& options) {
+results::ExitStatus tune_command(const TuneOptions& options) {
   if (options.target.on_interpreter()) {
     throw harness::UsageError(
         "tune needs a Vulkan device: give --device; `litmus devices` lists them");
@@ -60,10 +60,10 @@ results::ExitStatus tune_command(const Options& options) {
   const std::vector<Test> twins = tuning_tests();
 
   std::FILE* const stream = results::is_standard_output(path) ? stderr : stdout;
-  say(stream, results::printable(fmt::format("Tuning {} for {} s.\n", target->info().device,
-                                             options.budget_seconds)));
+  say(stream, results::printable(
+                  fmt::format("Tuning {} for {} s.\n", target->info().device, options.seconds)));
   std::fflush(stream);
-  const std::chrono::milliseconds budget(std::llround(1000 * options.budget_seconds));
+  const std::chrono::milliseconds budget(std::llround(1000 * options.seconds));
   const device::Tuning tuning = device::tune(*target, twins, budget, options.target.seed);
   file.commit(device::write_profile(device::Profile::of(tuning.best, target->info().device)));
 

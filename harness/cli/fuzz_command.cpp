@@ -17,16 +17,16 @@ namespace litmus::cli {
 // Far enough apart that two seeds never try the same program.
 constexpr std::uint64_t programs_per_seed = 1'000'000'000;
 
-results::ExitStatus fuzz_command(const Options& options) {
+results::ExitStatus fuzz_command(const FuzzOptions& options) {
   using Clock = std::chrono::steady_clock;
   require_unused_folder(options.out);
   const harness::Target target = harness::open_target(options.target);
   say(stdout,
       results::printable(fmt::format("Running random programs for up to {} s with {}.\n",
-                                     options.budget_seconds, describe_target(target.environment))));
+                                     options.seconds, describe_target(target.environment))));
   std::fflush(stdout);
 
-  const auto deadline = Clock::now() + std::chrono::duration<double>(options.budget_seconds);
+  const auto deadline = Clock::now() + std::chrono::duration<double>(options.seconds);
   std::atomic<bool> found = false;
   const auto goes_on = [&] { return !found && Clock::now() < deadline; };
   results::RunLog log(target.environment, false);
@@ -37,7 +37,7 @@ results::ExitStatus fuzz_command(const Options& options) {
     if (result.status == results::Status::fail) failure.emplace(test, result);
   };
 
-  harness::OrderedPool pool(job_count(options));
+  harness::OrderedPool pool(job_count(options.jobs, options.target));
   for (std::uint64_t i = 0; i < options.most_tests.value_or(programs_per_seed) && goes_on(); ++i) {
     pool.submit([&, i]() -> harness::OrderedPool::Finish {
       if (!goes_on()) return [] {};
@@ -49,7 +49,7 @@ results::ExitStatus fuzz_command(const Options& options) {
   }
   pool.finish_all();
 
-  if (failure) shrink_and_report(failure->first, failure->second, target, options);
+  if (failure) shrink_and_report(failure->first, failure->second, target, options.out);
   say(stdout, log.closing());
   return log.summary().exit_status_of_run();
 }

@@ -10,19 +10,19 @@
 
 namespace litmus::cli {
 
-results::ExitStatus gen_command(const Options& options) {
+results::ExitStatus gen_command(const GenOptions& options) {
   const bool writes = !options.out.empty();
-  if (!options.list && !writes && options.paths.empty()) {
+  if (!options.list && !writes && options.tests.paths.empty()) {
     throw harness::UsageError("gen needs --list, --out DIR or the name of a test to print");
   }
-  for (const std::string& name : options.paths) {
+  for (const std::string& name : options.tests.paths) {
     if (harness::Case::named(name).is_file)
       throw harness::UsageError("no generated test is named " + name);
   }
   if (writes) std::filesystem::create_directories(options.out);
 
   std::uint64_t count = 0;
-  select_tests(options, generators::Suite::smoke).for_each([&](const harness::Case& each) {
+  harness::Selection(options.tests).for_each([&](const harness::Case& each) {
     ++count;
     if (options.list) say(stdout, each.handle + '\n');
     if (writes) {

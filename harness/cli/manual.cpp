@@ -21,9 +21,17 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
+// "-o, --out", and nothing for a positional argument.
+std::string flags_of(const CLI::Option& option, const char* separator) {
+  if (option.get_positional()) return "";
+  return option.get_snames().empty()
+             ? option.get_name()
+             : "-" + option.get_snames().front() + separator + option.get_name();
+}
+
 }  // namespace
 
-std::string man_page(const std::string& description, const std::vector<CommandHelp>& commands) {
+std::string man_page(const CLI::App& app) {
   std::string page = fmt::format(R"(.TH LITMUS 1 "" "litmus {}"
 .SH NAME
 litmus \- GPU memory-model conformance suite and litmus harness
@@ -35,13 +43,17 @@ litmus \- GPU memory-model conformance suite and litmus harness
 {}
 .SH COMMANDS
 )",
-                                 harness::version(), roff(description));
-  for (const CommandHelp& command : commands) {
-    page += fmt::format(".SS {}\n{}\n", command.name, roff(command.description));
-    for (const OptionHelp& option : command.options) {
-      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
-                          roff(fmt::to_string(fmt::join(option.flags, ", "))),
-                          roff(option.argument), roff(option.description));
+                                 harness::version(), roff(app.get_description()));
+  for (const CLI::App* command : app.get_subcommands({})) {
+    page += fmt::format(".SS {}\n{}\n", command->get_name(), roff(command->get_description()));
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      const std::string argument = option->get_positional() && option->get_type_name().empty()
+                                       ? option->get_name()
+                                   : option->get_expected_min() > 0 ? option->get_type_name()
+                                                                    : "";
+      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(flags_of(*option, ", ")),
+                          roff(argument), roff(option->get_description()));
     }
   }
   return page + R"(.SH EXIT STATUS
@@ -64,22 +76,22 @@ Otherwise.
 )";
 }
 
-std::string bash_completion(const std::vector<CommandHelp>& commands) {
+std::string bash_completion(const CLI::App& app) {
   std::string names;
   std::string cases;
-  for (const CommandHelp& command : commands) {
-    names += command.name + ' ';
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names += command->get_name() + ' ';
     std::string flags;
-    for (const OptionHelp& option : command.options) {
-      if (option.flags.empty()) continue;
-      flags += fmt::format("{} ", fmt::join(option.flags, " "));
-      if (option.argument.find('|') == std::string::npos) continue;
-      std::string choices = option.argument;
+    for (const CLI::Option* option : command->get_options()) {
+      if (option->get_positional() || option == command->get_help_ptr()) continue;
+      flags += flags_of(*option, " ") + ' ';
+      std::string choices = option->get_type_name();
+      if (choices.find('|') == std::string::npos) continue;
       std::ranges::replace(choices, '|', ' ');
-      cases +=
-          fmt::format("    '{} {}'*) words='{}' ;;\n", command.name, option.flags.back(), choices);
+      cases += fmt::format("    '{} {}'*) words='{}' ;;\n", command->get_name(), option->get_name(),
+                           choices);
     }
-    cases += fmt::format("    '{} '*' -'*) words='{}--help' ;;\n", command.name, flags);
+    cases += fmt::format("    '{} '*' -'*) words='{}--help' ;;\n", command->get_name(), flags);
   }
   return fmt::format(R"(# shellcheck shell=bash
 _litmus() {{

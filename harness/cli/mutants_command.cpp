@@ -95,8 +95,8 @@ class Tally {
 
 }  // namespace
 
-results::ExitStatus mutants_command(const Options& options) {
-  const std::vector<const Mutant*> chosen = chosen_mutants(options.target.mutant);
+results::ExitStatus mutants_command(const MutantsOptions& options) {
+  const std::vector<const Mutant*> chosen = chosen_mutants(options.glob);
   if (options.list) {
     for (const Mutant* mutant : chosen)
       say(stdout, fmt::format("{}: {}\n", mutant->name, mutant->description));
@@ -105,14 +105,14 @@ results::ExitStatus mutants_command(const Options& options) {
   std::optional<results::OutputFile> json;
   if (!options.reports.json.empty()) json.emplace(options.reports.json);
   const std::vector<harness::Case> tests =
-      hunting_order(select_tests(options, generators::Suite::gate));
+      hunting_order(harness::Selection(options.tests, generators::Suite::gate));
   for (const harness::Case& each : tests) {
     if (each.is_file) each.load();  // an unreadable file must be named, not taken for a miss
   }
 
   Tally tally;
   Progress progress(chosen.size());
-  harness::OrderedPool pool(job_count(options));
+  harness::OrderedPool pool(job_count(options.jobs));
   for (const Mutant* mutant : chosen) {
     pool.submit([&, mutant] {
       // Under --count the equivalent ones run too, which puts their claim to the test.
@@ -122,7 +122,8 @@ results::ExitStatus mutants_command(const Options& options) {
       }
       return [&, mutant, hunt = std::move(hunt)] {
         progress.clear();
-        say(log_stream(options), results::printable(tally.add(*mutant, hunt, options.count)));
+        say(log_stream(options.reports),
+            results::printable(tally.add(*mutant, hunt, options.count)));
         progress.advance(false);
       };
     });
@@ -130,7 +131,7 @@ results::ExitStatus mutants_command(const Options& options) {
   pool.finish_all();
   progress.clear();
   if (json) json->commit(tally.json());
-  say(log_stream(options), tally.closing());
+  say(log_stream(options.reports), tally.closing());
   return tally.passed() ? results::ExitStatus::success : results::ExitStatus::failed;
 }
 

@@ -11,8 +11,8 @@
 
 namespace litmus::cli {
 
-results::ExitStatus explain_command(const Options& options) {
-  const harness::Case given = harness::Case::named(options.paths.at(0));
+results::ExitStatus explain_command(const ExplainOptions& options) {
+  const harness::Case given = harness::Case::named(options.test);
   const Test test = given.load().test;
   const harness::Target target = harness::open_target(options.target);
   results::TestResult result = run_case(target, given);
@@ -28,16 +28,16 @@ results::ExitStatus explain_command(const Options& options) {
   return summary.exit_status_of_check();
 }
 
-results::ExitStatus shrink_command(const Options& options) {
+results::ExitStatus shrink_command(const ShrinkOptions& options) {
   require_unused_folder(options.out);
-  const Test test = harness::Case::named(options.paths.at(0)).load().test;
+  const Test test = harness::Case::named(options.test).load().test;
   const harness::Target target = harness::open_target(options.target);
   const results::TestResult result = run_test(target, {test});
   if (result.status != results::Status::fail) {
     throw std::runtime_error("there is no failure to shrink; the result is " +
                              describe_verdict(result));
   }
-  shrink_and_report(test, result, target, options);
+  shrink_and_report(test, result, target, options.out);
   return results::ExitStatus::success;
 }
 

@@ -9,10 +9,11 @@
 namespace litmus::cli {
 namespace {
 
-results::Summary write_out(const results::Report& report, const Options& options) {
-  results::ReportFiles files(options.reports);
-  results::RunLog log(report.heading.environment, options.verbose);
-  std::FILE* const stream = log_stream(options);
+results::Summary write_out(const results::Report& report, const results::ReportPaths& paths,
+                           bool verbose) {
+  results::ReportFiles files(paths);
+  results::RunLog log(report.heading.environment, verbose);
+  std::FILE* const stream = log_stream(paths);
   for (const results::TestResult& result : report.tests) {
     files.add(result);
     say(stream, log.add(result));
@@ -24,23 +25,24 @@ results::Summary write_out(const results::Report& report, const Options& options
 
 }  // namespace
 
-results::ExitStatus report_command(const Options& options) {
-  write_out(results::read_report(options.paths.at(0)), options);
+results::ExitStatus report_command(const ReportOptions& options) {
+  write_out(results::read_report(options.input), options.reports, options.verbose);
   return results::ExitStatus::success;
 }
 
 // It ends as the one run would have, so that it can be the CI job that gates.
-results::ExitStatus merge_command(const Options& options) {
+results::ExitStatus merge_command(const MergeOptions& options) {
   std::vector<std::pair<std::string, results::Report>> shards;
-  shards.reserve(options.paths.size());
-  for (const std::string& path : options.paths)
+  shards.reserve(options.shards.size());
+  for (const std::string& path : options.shards)
     shards.emplace_back(path, results::read_report(path));
-  return write_out(results::merge(std::move(shards)), options).exit_status_of_run();
+  return write_out(results::merge(std::move(shards)), options.reports, options.verbose)
+      .exit_status_of_run();
 }
 
-results::ExitStatus diff_command(const Options& options) {
+results::ExitStatus diff_command(const DiffOptions& options) {
   const results::Difference difference = results::compare(
-      results::read_report(options.paths.at(0)), results::read_report(options.paths.at(1)));
+      results::read_report(options.inputs.at(0)), results::read_report(options.inputs.at(1)));
   say(stdout, results::describe(difference, options.verbose));
   return difference.exit_status();
 }

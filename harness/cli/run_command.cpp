@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <system_error>
 
 #include "harness/cli/commands.h"
@@ -24,42 +23,6 @@ namespace {
 using harness::Case;
 using results::TestResult;
 
-results::Shard parse_shard(const std::string& text) {
-  results::Shard shard;
-  if (text.empty()) return shard;
-  const auto parse = [](const std::string& digits, std::uint32_t& number) {
-    const char* const last = digits.data() + digits.size();
-    const auto [end, error] = std::from_chars(digits.data(), last, number);
-    return error == std::errc() && end == last;
-  };
-  const auto slash = text.find('/');
-  if (slash == std::string::npos || !parse(text.substr(0, slash), shard.index) ||
-      !parse(text.substr(slash + 1), shard.count) || shard.index < 1 || shard.index > shard.count) {
-    throw harness::UsageError("--shard takes K/N with K from 1 to N, not " + text);
-  }
-  return shard;
-}
-
-// A file counts by its content too, so that an edited test is neither resumed nor merged.
-void take_census(const harness::Selection& selection, results::Shard& shard,
-                 results::Baseline& baseline) {
-  results::Digest digest;
-  selection.for_each([&](const Case& each) {
-    ++shard.selected;
-    digest.add(each.handle);
-    baseline.note_test(each.handle);
-    if (!each.is_file) return;
-    try {
-      const Test test = each.load().test;
-      digest.add(write_litmus(test));
-      baseline.note_test(test.name);
-    } catch (const ParseError& error) {
-      digest.add(error.what());
-    }
-  });
-  shard.selection = digest.hex();
-}
-
 // After the census. The gate's baseline serves the smoke suite too.
 std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
   if (baseline.unmatched_lines().empty()) return {};
@@ -70,21 +33,21 @@ std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
 
 class Run {
  public:
-  explicit Run(const Options& options)
+  explicit Run(const RunOptions& options)
       : options_(options),
-        shard_(parse_shard(options.shard)),
-        selection_(select_tests(options, generators::Suite::smoke)),
+        shard_(options.shard.value_or(results::Shard{})),
+        selection_(options.tests),
         baseline_(results::read_lists(options.baselines), results::read_lists(options.flakes)),
         skips_(results::read_lists(options.skips)),
         reports_(options.reports),
         target_(harness::open_target(options.target)),
         heading_{environment()},
         log_(heading_.environment, options.verbose),
-        stream_(log_stream(options)) {}
+        stream_(log_stream(options.reports)) {}
 
   results::ExitStatus perform() {
-    take_census(selection_, shard_, baseline_);
-    if (!options_.shard.empty()) heading_.shard = shard_;
+    take_census();
+    if (options_.shard) heading_.shard = shard_;
     if (selection_.is_whole()) heading_.unmatched_baseline = unmatched_lines(baseline_);
     journal_ = open_journal(options_, heading_.environment, shard_);
     if (keeps_results()) mention_resume_when_interrupted();
@@ -122,17 +85,34 @@ class Run {
   // that none of them has changed.
   bool keeps_results() const { return options_.target.through.empty(); }
 
+  // A file counts by its content too, so that an edited test is neither resumed nor merged.
+  void take_census() {
+    results::Digest digest;
+    selection_.for_each([&](const Case& each) {
+      if (shard_.holds(shard_.selected)) share_.emplace_back(shard_.selected, each);
+      ++shard_.selected;
+      digest.add(each.handle);
+      baseline_.note_test(each.handle);
+      if (!each.is_file) return;
+      try {
+        const Test test = each.load().test;
+        digest.add(write_litmus(test));
+        baseline_.note_test(test.name);
+      } catch (const ParseError& error) {
+        digest.add(error.what());
+      }
+    });
+    shard_.selection = digest.hex();
+  }
+
   void run_tests() {
     Progress progress(shard_.size());
-    harness::OrderedPool pool(job_count(options_));
-    std::uint64_t next = 0;
-    selection_.for_each([&](const Case& each) {
-      const std::uint64_t position = next++;
-      if (!shard_.holds(position)) return;
-      pool.submit([this, &progress, each, position] {
-        return [this, &progress, result = result_of(each, position)] { report(result, progress); };
+    harness::OrderedPool pool(job_count(options_.jobs, options_.target));
+    for (const auto& entry : share_) {
+      pool.submit([&] {
+        return [&, result = result_of(entry.second, entry.first)] { report(result, progress); };
       });
-    });
+    }
     pool.finish_all();
   }
 
@@ -176,9 +156,10 @@ class Run {
     progress.advance(result.alarming());
   }
 
-  const Options& options_;
+  const RunOptions& options_;
   results::Shard shard_;
   harness::Selection selection_;
+  std::vector<std::pair<std::uint64_t, Case>> share_;  // this shard's tests, and their positions
   results::Baseline baseline_;
   results::NamePatterns skips_;
   results::ReportFiles reports_;
@@ -191,12 +172,12 @@ class Run {
 
 }  // namespace
 
-results::ExitStatus run_command(const Options& options) {
+results::ExitStatus run_command(const RunOptions& options) {
   try {
     return Run(options).perform();
   } catch (const harness::Unavailable&) {
     // An unreadable file outranks it, or `git bisect run` would skip every commit.
-    select_tests(options, generators::Suite::smoke).for_each([](const Case& each) {
+    harness::Selection(options.tests).for_each([](const Case& each) {
       if (each.is_file) each.load();
     });
     throw;

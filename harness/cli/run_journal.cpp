@@ -49,14 +49,14 @@ void say_how_to_resume(int signal) {
 
 }  // namespace
 
-std::string named_journal(const Options& options) {
+std::string named_journal(const RunOptions& options) {
   if (!options.journal.empty()) return options.journal;
   const std::vector<std::string> reports = options.reports.given();
   const auto beside = std::ranges::find_if(reports, results::is_ordinary_file);
   return beside == reports.end() ? "" : *beside + ".journal";
 }
 
-std::unique_ptr<results::Journal> open_journal(const Options& options,
+std::unique_ptr<results::Journal> open_journal(const RunOptions& options,
                                                const results::Environment& environment,
                                                const results::Shard& shard) {
   using results::Journal;

@@ -98,10 +98,10 @@ results::TestResult with_loaded(
   return result;
 }
 
-Selection::Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
-                     std::vector<std::string> globs)
-    : suite_(suite), globs_(std::move(globs)) {
-  for (const std::string& path : paths) {
+Selection::Selection(const SelectionOptions& options, std::optional<generators::Suite> fallback)
+    : suite_(options.suite || !options.paths.empty() ? options.suite : fallback),
+      globs_(options.globs) {
+  for (const std::string& path : options.paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
       has_folder_ = true;

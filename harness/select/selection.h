@@ -38,12 +38,17 @@ results::TestResult with_loaded(
     const Case& given,
     const std::function<results::TestResult(const generators::Generated&)>& work);
 
+struct SelectionOptions {
+  std::vector<std::string> paths;  // files, folders and generated tests' names
+  std::optional<generators::Suite> suite;
+  std::vector<std::string> globs;  // if there are any, a test's name must match one
+};
+
 class Selection {
  public:
-  // `paths` are files, folders and generated tests' names. A test is kept if its name matches any
-  // of the `globs`, or if there are none.
-  Selection(const std::vector<std::string>& paths, std::optional<generators::Suite> suite,
-            std::vector<std::string> globs);
+  // `fallback` is for options with no path and no suite.
+  explicit Selection(const SelectionOptions& options,
+                     std::optional<generators::Suite> fallback = generators::Suite::smoke);
 
   void for_each(const std::function<void(const Case&)>& visit) const;
   // Whether it holds all of a suite or a folder, and not just some chosen tests.

@@ -35,8 +35,9 @@ double size_of(Suite suite) {
 
 std::vector<std::string> dartagnan_files() {
   std::vector<std::string> files;
-  harness::Selection({corpus() / "dartagnan"}, std::nullopt, {})
-      .for_each([&](const harness::Case& each) { files.push_back(each.handle); });
+  harness::Selection({.paths = {corpus() / "dartagnan"}}).for_each([&](const harness::Case& each) {
+    files.push_back(each.handle);
+  });
   if (files.size() < 2) throw std::runtime_error("no corpus at ../shared/corpus");
   return files;
 }
@@ -111,7 +112,7 @@ void gate_on_mesa() {
   constexpr unsigned jobs = 2;
   const double seconds = seconds_of([&] {
     harness::OrderedPool pool(jobs);
-    harness::Selection({}, Suite::gate, {}).for_each([&](const harness::Case& each) {
+    harness::Selection({.suite = Suite::gate}).for_each([&](const harness::Case& each) {
       pool.submit([&, each] {
         const results::TestResult result = run_case(target, each);
         if (result.status == results::Status::error) throw std::runtime_error(result.reason);
