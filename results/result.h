@@ -74,12 +74,12 @@ struct Blame {
 
 // The execution that a forbidden outcome would need, or one that races.
 struct Graph {
-  struct Event {
+  struct Node {
     std::string thread;
     std::string text;
     std::string effect;  // "reads x = 1"
 
-    bool operator==(const Event&) const = default;
+    bool operator==(const Node&) const = default;
   };
   struct Edge {
     std::uint32_t from = 0;
@@ -90,7 +90,7 @@ struct Graph {
     bool operator==(const Edge&) const = default;
   };
 
-  std::vector<Event> events;
+  std::vector<Node> events;
   std::vector<Edge> edges;
   std::vector<std::string> reasons;  // the argument, in the specification's words
 

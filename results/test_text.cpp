@@ -53,7 +53,7 @@ std::string describe_verdict(const TestResult& result) {
 
 std::string describe_graph(const Graph& graph) {
   std::size_t width = 0;
-  for (const Graph::Event& event : graph.events) width = std::max(width, event.text.size());
+  for (const Graph::Node& event : graph.events) width = std::max(width, event.text.size());
   std::string text;
   for (const auto& [thread, instruction, effect] : graph.events) {
     text += fmt::format("  {:<4}{:<{}}{}\n", thread, instruction, effect.empty() ? 0 : width + 2,

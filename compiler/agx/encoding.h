@@ -43,7 +43,7 @@ std::string print_at(std::span<const std::uint8_t> code, std::size_t offset);
 std::string disassemble(std::span<const std::uint8_t> code);
 
 struct OrderingCounts {
-  std::uint32_t barriers = 0;  // rendezvous and barrier words
+  std::uint32_t barriers = 0;  // execution barriers and barrier words
   std::uint32_t waits = 0;
 };
 

@@ -253,7 +253,7 @@ inline constexpr std::array device_barrier{
     BarrierWord::threadgroup, BarrierWord::device_1, BarrierWord::device_2, BarrierWord::device_3,
     BarrierWord::device_4,    BarrierWord::device_5, BarrierWord::device_6};
 
-// Follows an image write. A control barrier over images has its rendezvous in the middle.
+// Follows an image write. A control barrier over images has its execution barrier in the middle.
 inline constexpr std::array image_barrier{BarrierWord::image_1, BarrierWord::image_2,
                                           BarrierWord::image_3, BarrierWord::image_4};
 

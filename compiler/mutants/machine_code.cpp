@@ -39,12 +39,12 @@ Mutant incoherent(Label label, agx::Op op) {
                      }));
 }
 
-enum class Purpose : std::uint8_t { result, loads_at_fence, stores_at_fence, rendezvous };
+enum class Purpose : std::uint8_t { result, loads_at_fence, stores_at_fence, execution_barrier };
 
 // Told by what follows the wait, and by what was issued on its slot.
 Purpose purpose_of(Code::const_iterator wait, Code::const_iterator end, bool brings_results) {
   const auto next = std::find_if(wait, end, [](const auto& in) { return in.op != agx::Op::wait; });
-  if (next != end && next->op == agx::Op::threadgroup_barrier) return Purpose::rendezvous;
+  if (next != end && next->op == agx::Op::threadgroup_barrier) return Purpose::execution_barrier;
   if (next == end || next->op != agx::Op::memory_barrier) return Purpose::result;
   return brings_results ? Purpose::loads_at_fence : Purpose::stores_at_fence;
 }
@@ -62,7 +62,7 @@ Mutant without_waits(Label label, Purpose unwanted) {
         const bool waits = in->op == agx::Op::wait;
         if (waits && purpose_of(in, block.instructions.cend(),
                                 std::exchange(brings_results[in->slot], false)) == unwanted) {
-          if (unwanted == Purpose::loads_at_fence || unwanted == Purpose::rendezvous)
+          if (unwanted == Purpose::loads_at_fence || unwanted == Purpose::execution_barrier)
             postponed.push_back(*in);
           continue;
         }
@@ -78,7 +78,7 @@ Mutant without_waits(Label label, Purpose unwanted) {
   });
 }
 
-void add_rendezvous_to_fences(Code& code) {
+void add_execution_barrier_to_fences(Code& code) {
   for (auto in = code.begin(); in != code.end(); ++in) {
     if (!is_word(*in, BarrierWord::threadgroup)) continue;
     in = std::find_if(in, code.end(),
@@ -164,15 +164,16 @@ Mutants barrier_word_mutants() {
           "see the atomic"),
       after_waits({"image_atomic_words_removed", "An image atomic has none of the words after it"},
                   on_each_block(drop_words_after_image_atomics)),
-      after_waits({"rendezvous_removed", "A control barrier has no threadgroup rendezvous"},
+      after_waits({"rendezvous_removed", "A control barrier emits no execution barrier"},
                   removing([](const auto& in) { return in.op == agx::Op::threadgroup_barrier; })),
       after_waits({"device_barrier_workgroup_strong", "A device barrier is only workgroup-strong"},
                   removing([](const auto& in) {
                     return std::any_of(agx::device_barrier.begin() + 1, agx::device_barrier.end(),
                                        [&](BarrierWord word) { return is_word(in, word); });
                   })),
-      after_selection({"fence_with_rendezvous", "A memory-only barrier also emits the rendezvous"},
-                      on_each_block(add_rendezvous_to_fences)),
+      after_selection(
+          {"fence_with_rendezvous", "A memory-only barrier also emits an execution barrier"},
+          on_each_block(add_execution_barrier_to_fences)),
   };
 }
 
@@ -184,10 +185,10 @@ Mutants machine_mutants() {
       without_waits({"wait_for_stores_removed", "A barrier does not wait for stores in flight"},
                     Purpose::stores_at_fence),
       equivalent(without_waits({"wait_for_rendezvous_removed",
-                                "A rendezvous with no fence waits for nothing"},
-                               Purpose::rendezvous),
-                 "a wait orders nothing between addresses, and a rendezvous passes on only what a "
-                 "fence has published, which has its own wait"),
+                                "An execution barrier with no fence waits for nothing"},
+                               Purpose::execution_barrier),
+                 "a wait orders nothing between addresses, and an execution barrier passes on "
+                 "only what a fence has published, which has its own wait"),
       incoherent({"load_incoherent", "Buffer loads lose the coherent bits"}, agx::Op::load),
       incoherent({"store_incoherent", "Buffer stores lose the coherent bits"}, agx::Op::store),
       incoherent({"image_load_incoherent", "Image loads lose the coherent bit"},

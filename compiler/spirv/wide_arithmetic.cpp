@@ -83,9 +83,9 @@ class WideArithmetic {
   }
 
   Wide pick(Operand count, Wide from_32, Wide below_32) {
-    const Operand far = emit(Op::bit_and, count, 32);
-    return {emit(Op::select, far, from_32.low, below_32.low),
-            emit(Op::select, far, from_32.high, below_32.high)};
+    const Operand is_long_shift = emit(Op::bit_and, count, 32);
+    return {emit(Op::select, is_long_shift, from_32.low, below_32.low),
+            emit(Op::select, is_long_shift, from_32.high, below_32.high)};
   }
 
   Wide shift_left(Wide a, Operand count) {

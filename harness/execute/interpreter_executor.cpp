@@ -5,12 +5,14 @@
 namespace litmus::harness {
 
 Result<Observation> InterpreterExecutor::execute(const Module& /*module*/,
-                                                 const std::optional<Executable>& code) {
+                                                 const std::optional<Executable>& code) try {
   auto [outcomes, fault, states] = interpreter::explore(code.value().launch, code->probes);
   Observation observation{.fault = std::move(fault)};
   for (const interpreter::Outcome& each : outcomes)
     observation.histogram[{each.begin(), each.end()}] = 1;
   return observation;
+} catch (const interpreter::CutOff& limit) {
+  return tl::unexpected<Finding>({Finding::Kind::limit, Finding::Stage::execute, limit.what()});
 }
 
 Trace InterpreterExecutor::trace_to(const Executable& code, const State& state) const {

@@ -20,7 +20,7 @@ std::string ordering_in(std::string_view body) {
     if (in.op == agx::Op::memory_barrier) {
       steps.push_back(fmt::format("{:02x}", slot(in.barrier)));
     } else if (in.op == agx::Op::threadgroup_barrier) {
-      steps.emplace_back("rendezvous");
+      steps.emplace_back("execution_barrier");
     } else if (in.op >= agx::Op::load) {
       steps.push_back(fmt::format("{}{}{}", agx::name(in.op), in.coherent ? ".coherent" : "",
                                   in.mask == 0b11 ? ".xy" : ""));
@@ -32,12 +32,12 @@ std::string ordering_in(std::string_view body) {
 TEST(SelectBarrier, EmitsNoMoreThanEachScopeAndClassNeed) {
   EXPECT_EQ(ordering_in("barrier device release shared"), "");
   EXPECT_EQ(ordering_in("barrier gather(subgroup)"), "");
-  EXPECT_EQ(ordering_in("barrier gather(workgroup) workgroup release shared"), "rendezvous");
+  EXPECT_EQ(ordering_in("barrier gather(workgroup) workgroup release shared"), "execution_barrier");
   EXPECT_EQ(ordering_in("barrier subgroup release buffer"), "96");
   EXPECT_EQ(ordering_in("barrier workgroup acquire buffer"), "96");
   EXPECT_EQ(ordering_in("barrier queue_family release buffer"), "96 33 9a 9e 03 99 9d");
   EXPECT_EQ(ordering_in("barrier gather(workgroup) workgroup release image"),
-            "96 aa ae rendezvous a9 ad");
+            "96 aa ae execution_barrier a9 ad");
   EXPECT_EQ(ordering_in("barrier workgroup acquire release sequential shared"), "96");
 }
 

@@ -13,9 +13,14 @@
 
 namespace litmus::interpreter {
 
-// No answer: an unknown instruction, or a search past its limit.
+// No answer, as for an unknown instruction.
 struct Undecided : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+// No answer within the limits of limits.h.
+struct CutOff : Undecided {
+  using Undecided::Undecided;
 };
 
 // The final value of each watched word.

@@ -27,7 +27,7 @@ Grid::Grid(const agx::Launch& launch) : is_fragment_(!launch.quad_coverage.empty
   groups_each_ = (threads_each_ + agx::simd_width - 1) / agx::simd_width;
   if (groups() == 0) throw Undecided("the launch has no threads");
   if (groups() > max_groups) {
-    throw Undecided(fmt::format("the launch has more than {} SIMD-groups", max_groups));
+    throw CutOff(fmt::format("the launch has more than {} SIMD-groups", max_groups));
   }
   for (unsigned group = 0; group < groups(); ++group) threadgroup_of_[group] = group / groups_each_;
 }

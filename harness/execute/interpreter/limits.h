@@ -1,4 +1,4 @@
-// Past any of these the answer is Undecided.
+// Past any of these the search throws CutOff.
 #pragma once
 
 #include <cstddef>

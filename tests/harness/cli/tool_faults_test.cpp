@@ -50,6 +50,15 @@ TEST_F(ToolFaults, TwoDeclarationsOfOneBindingMustSayThatTheyAlias) {
   EXPECT_THAT(edited("t.litmus", "/ Aliased/d", "--via glsl").reason, HasSubstr("a new race"));
 }
 
+TEST_F(ToolFaults, ALaunchPastTheInterpretersLimitIsALimit) {
+  write("t.litmus",
+        "Vulkan t\n{}\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 | P2@sg 0, wg 2, qf 0;\n"
+        "st.sc0 x, 1 | st.sc0 y, 1 | st.sc0 z, 1;\n");
+  const results::TestResult result = edited("t.litmus", "s/LocalSize [0-9]+/LocalSize 1024/");
+  EXPECT_THAT(result.reason, HasSubstr("more than 64 SIMD-groups"));
+  EXPECT_EQ(result.finding, (Finding{Finding::Kind::limit, Finding::Stage::execute}));
+}
+
 TEST_F(ToolFaults, AGuardedReadThatNeverRanIsNoPass) {
   const results::TestResult result = edited("mp" + buffers, "/OpAtomicStore/d");
   EXPECT_EQ(result.status, Status::inconclusive);

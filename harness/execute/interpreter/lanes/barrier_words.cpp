@@ -39,7 +39,7 @@ BarrierWords::Effect BarrierWords::next(agx::BarrierWord word) {
   return {false, fence};
 }
 
-BarrierWords::Effect BarrierWords::around_rendezvous(std::span<const Line> following) {
+BarrierWords::Effect BarrierWords::around_execution_barrier(std::span<const Line> following) {
   BarrierWords ahead = std::exchange(*this, {});
   if (ahead.image_words_ != agx::image_barrier.size() / 2) return {};
   for (const Line& line : following) {

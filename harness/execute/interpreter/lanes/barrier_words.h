@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "harness/execute/interpreter/event.h"
-#include "harness/execute/interpreter/lanes/program.h"
+#include "harness/execute/interpreter/group_event.h"
+#include "harness/execute/interpreter/lanes/decoded_program.h"
 
 namespace litmus::interpreter {
 
@@ -18,9 +18,9 @@ class BarrierWords {
   // Throws NotModelled for a word that Mesa does not emit.
   Effect next(agx::BarrierWord word);
 
-  // A control barrier over images has two of the image words after its rendezvous. If they are
-  // there, this is the effect of all four.
-  Effect around_rendezvous(std::span<const Line> following);
+  // A control barrier over images has two of the image words after its execution barrier. If they
+  // are there, this is the effect of all four.
+  Effect around_execution_barrier(std::span<const Line> following);
 
   // A sequence with an access in the middle is no sequence.
   void interrupt() { *this = {}; }

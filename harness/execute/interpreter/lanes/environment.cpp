@@ -45,28 +45,28 @@ std::optional<agx::Descriptor> Environment::descriptor_at(agx::Address address) 
 // Nothing else runs yet, so every load gets the initial value.
 std::optional<Finding> run_preamble(Environment& environment) {
   if (environment.launch.preamble.empty()) return std::nullopt;
-  const Program program(environment.launch.preamble, "preamble");
+  const DecodedProgram program(environment.launch.preamble, "preamble");
   SimdGroup group = SimdGroup::for_preamble(program, environment);
-  std::map<Ticket, std::vector<std::uint32_t>> loaded;
-  std::vector<Event> events;
+  std::map<LoadId, std::vector<std::uint32_t>> loaded;
+  std::vector<GroupEvent> events;
   for (unsigned segment = 0; segment < max_preamble_segments; ++segment) {
     events.clear();
     group.run(events);
-    for (const Event& event : events) {
-      if (event.kind == Event::Kind::stop) return std::nullopt;
-      if (event.kind == Event::Kind::fault) return group.fault();
-      if (event.kind == Event::Kind::need) {
-        group.deliver(event.ticket, loaded[event.ticket]);
-        loaded[event.ticket].clear();
-      } else if (event.kind == Event::Kind::access) {
+    for (const GroupEvent& event : events) {
+      if (event.kind == GroupEvent::Kind::stop) return std::nullopt;
+      if (event.kind == GroupEvent::Kind::fault) return group.fault();
+      if (event.kind == GroupEvent::Kind::use) {
+        group.deliver(event.load_id, loaded[event.load_id]);
+        loaded[event.load_id].clear();
+      } else if (event.kind == GroupEvent::Kind::access) {
         if (event.access.writes() || event.access.in_threadgroup_memory) {
           throw Undecided(program.describe(event.offset) + ": a preamble may only load");
         }
-        loaded[event.ticket].push_back(*environment.initial_word(event.access.address));
+        loaded[event.load_id].push_back(*environment.initial_word(event.access.address));
       }
     }
   }
-  throw Undecided("the preamble does not end");
+  throw CutOff("the preamble does not end");
 }
 
 }  // namespace litmus::interpreter

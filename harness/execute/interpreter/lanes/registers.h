@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/agx/instruction.h"
-#include "harness/execute/interpreter/event.h"
+#include "harness/execute/interpreter/group_event.h"
 
 namespace litmus::interpreter {
 

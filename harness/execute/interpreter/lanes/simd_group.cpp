@@ -28,18 +28,20 @@ std::uint32_t coordinate(std::uint32_t index, const std::array<std::uint32_t, 3>
   return index % size[axis];
 }
 
-void append_effect(BarrierWords::Effect effect, const Line& line, std::vector<Event>& events) {
+void append_effect(BarrierWords::Effect effect, const Line& line, std::vector<GroupEvent>& events) {
   if (effect.completes_image_writes) {
-    events.push_back({.kind = Event::Kind::wait, .slot = image_write_slot, .offset = line.offset});
+    events.push_back(
+        {.kind = GroupEvent::Kind::wait, .slot = image_write_slot, .offset = line.offset});
   }
   if (effect.fence != FenceScope::none) {
-    events.push_back({.kind = Event::Kind::fence, .scope = effect.fence, .offset = line.offset});
+    events.push_back(
+        {.kind = GroupEvent::Kind::fence, .scope = effect.fence, .offset = line.offset});
   }
 }
 
 }  // namespace
 
-SimdGroup::SimdGroup(const Program& program, Environment& environment, unsigned index)
+SimdGroup::SimdGroup(const DecodedProgram& program, Environment& environment, unsigned index)
     : program_(&program),
       environment_(&environment),
       index_(index),
@@ -50,14 +52,14 @@ SimdGroup::SimdGroup(const Program& program, Environment& environment, unsigned 
   if (!coverage.empty()) helpers_ = began_as_helpers_ = running_ & ~LaneSet{coverage[index]};
 }
 
-SimdGroup SimdGroup::for_preamble(const Program& program, Environment& environment) {
+SimdGroup SimdGroup::for_preamble(const DecodedProgram& program, Environment& environment) {
   SimdGroup group(program, environment, 0);
   group.is_preamble_ = true;
   group.running_ = group.active_ = 1;
   return group;
 }
 
-void SimdGroup::run(std::vector<Event>& events) {
+void SimdGroup::run(std::vector<GroupEvent>& events) {
   const Line* line = nullptr;
   try {
     do line = &program_->line(next_line_);
@@ -65,15 +67,16 @@ void SimdGroup::run(std::vector<Event>& events) {
   } catch (const Finding& fault) {
     fault_ = fault;
     fault_.what += ": " + program_->describe(line->offset);
-    events.push_back({.kind = Event::Kind::fault, .offset = line->offset});
+    events.push_back({.kind = GroupEvent::Kind::fault, .offset = line->offset});
   } catch (const NotModelled& missing) {
     program_->not_modelled(*line, missing.what);
   }
 }
 
-bool SimdGroup::step(const Line& line, std::vector<Event>& events) {
-  if (const Outstanding* needed = result_needed_by(line)) {
-    events.push_back({.kind = Event::Kind::need, .ticket = needed->ticket, .offset = line.offset});
+bool SimdGroup::step(const Line& line, std::vector<GroupEvent>& events) {
+  if (const PendingLoad* needed = result_needed_by(line)) {
+    events.push_back(
+        {.kind = GroupEvent::Kind::use, .load_id = needed->load_id, .offset = line.offset});
     return false;
   }
   const agx::Instruction& instruction = line.instruction;
@@ -82,14 +85,14 @@ bool SimdGroup::step(const Line& line, std::vector<Event>& events) {
     // Mesa also puts one inside a branch, to halt the lanes that take it.
     running_ &= ~std::exchange(active_, 0);
     if (running_ != 0 && next_line_ < program_->lines().size()) return true;
-    events.push_back({.kind = Event::Kind::stop, .offset = line.offset});
+    events.push_back({.kind = GroupEvent::Kind::stop, .offset = line.offset});
     return false;
   }
   if (is_jump(instruction.op)) {
     if (!takes_jump(instruction)) return true;
     next_line_ = program_->target_of(line);
     if (instruction.target > 0) return true;
-    events.push_back({.kind = Event::Kind::loop, .offset = line.offset});
+    events.push_back({.kind = GroupEvent::Kind::loop, .offset = line.offset});
     return false;
   }
   if (changes_mask(instruction.op)) {
@@ -100,7 +103,7 @@ bool SimdGroup::step(const Line& line, std::vector<Event>& events) {
   return true;
 }
 
-void SimdGroup::execute(const Line& line, std::vector<Event>& events) {
+void SimdGroup::execute(const Line& line, std::vector<GroupEvent>& events) {
   const agx::Instruction& instruction = line.instruction;
   switch (instruction.op) {
     case Op::get_sr:
@@ -125,21 +128,21 @@ void SimdGroup::execute(const Line& line, std::vector<Event>& events) {
     case Op::sampler_state_store: return store_constant(instruction);
     case Op::wait: return wait(line, events);
     case Op::memory_barrier: return barrier_word(line, events);
-    case Op::threadgroup_barrier: return rendezvous(line, events);
+    case Op::threadgroup_barrier: return execution_barrier(line, events);
     case Op::sample_mask: return demote(instruction);
     default: return compute(instruction, registers_, active_);
   }
 }
 
 // A result is asked for as late as possible, so that a wait by itself orders nothing.
-const SimdGroup::Outstanding* SimdGroup::result_needed_by(const Line& line) const {
+const SimdGroup::PendingLoad* SimdGroup::result_needed_by(const Line& line) const {
   const agx::Instruction& instruction = line.instruction;
   const Op op = instruction.op;
   const bool reads_other_lanes = op == Op::shuffle || op == Op::funary;
   const bool wakes_lanes = changes_mask(op) && op != Op::if_icmp && op != Op::if_fcmp;
   const LaneSet lanes = wakes_lanes || (reads_other_lanes && active_ != 0) ? running_ : active_;
   const bool loops = is_jump(op) && instruction.target <= 0 && takes_jump(instruction);
-  for (const Outstanding& load : outstanding_) {
+  for (const PendingLoad& load : pending_loads_) {
     if (loops && load.waited) return &load;
     if ((load.lanes & lanes) == 0 || (load.line->written & line.touched).none()) continue;
     if (load.waited) return &load;
@@ -245,19 +248,19 @@ void SimdGroup::demote(const agx::Instruction& instruction) {
   }
 }
 
-void SimdGroup::wait(const Line& line, std::vector<Event>& events) {
+void SimdGroup::wait(const Line& line, std::vector<GroupEvent>& events) {
   const std::uint8_t slot = line.instruction.slot;
   if (std::exchange(in_flight_[slot], 0) == 0) return;
-  for (Outstanding& load : outstanding_) load.waited |= load.line->instruction.slot == slot;
+  for (PendingLoad& load : pending_loads_) load.waited |= load.line->instruction.slot == slot;
   barrier_words_.interrupt();
-  events.push_back({.kind = Event::Kind::wait, .slot = slot, .offset = line.offset});
+  events.push_back({.kind = GroupEvent::Kind::wait, .slot = slot, .offset = line.offset});
 }
 
-void SimdGroup::barrier_word(const Line& line, std::vector<Event>& events) {
+void SimdGroup::barrier_word(const Line& line, std::vector<GroupEvent>& events) {
   append_effect(barrier_words_.next(line.instruction.barrier), line, events);
 }
 
-void SimdGroup::rendezvous(const Line& line, std::vector<Event>& events) {
+void SimdGroup::execution_barrier(const Line& line, std::vector<GroupEvent>& events) {
   if (is_preamble_ || !environment_->launch.quad_coverage.empty()) {
     throw NotModelled{"a threadgroup barrier outside a compute shader"};
   }
@@ -267,10 +270,11 @@ void SimdGroup::rendezvous(const Line& line, std::vector<Event>& events) {
                   .what = fmt::format("divergent barrier, reached by {} of a SIMD-group's {} lanes",
                                       std::popcount(active_), std::popcount(launched))};
   }
-  // The others go on from the rendezvous at once, so image writes must be complete on arrival.
-  append_effect(barrier_words_.around_rendezvous(program_->lines().subspan(next_line_)), line,
-                events);
-  events.push_back({.kind = Event::Kind::rendezvous, .offset = line.offset});
+  // The others go on from the execution barrier at once, so image writes must be complete on
+  // arrival.
+  append_effect(barrier_words_.around_execution_barrier(program_->lines().subspan(next_line_)),
+                line, events);
+  events.push_back({.kind = GroupEvent::Kind::execution_barrier, .offset = line.offset});
 }
 
 std::size_t SimdGroup::hash() const {

@@ -5,24 +5,24 @@
 #include <string>
 #include <vector>
 
-#include "harness/execute/interpreter/event.h"
+#include "harness/execute/interpreter/group_event.h"
 #include "harness/execute/interpreter/lanes/barrier_words.h"
+#include "harness/execute/interpreter/lanes/decoded_program.h"
 #include "harness/execute/interpreter/lanes/environment.h"
-#include "harness/execute/interpreter/lanes/program.h"
 #include "harness/execute/interpreter/lanes/registers.h"
 
 namespace litmus::interpreter {
 
 class SimdGroup {
  public:
-  SimdGroup(const Program& program, Environment& environment, unsigned index);
-  static SimdGroup for_preamble(const Program& program, Environment& environment);
+  SimdGroup(const DecodedProgram& program, Environment& environment, unsigned index);
+  static SimdGroup for_preamble(const DecodedProgram& program, Environment& environment);
 
-  // Appends one segment: the events up to and including the next need, loop, stop or fault.
-  void run(std::vector<Event>& events);
+  // Appends one segment: the events up to and including the next use, loop, stop or fault.
+  void run(std::vector<GroupEvent>& events);
 
-  // The answer to a need: a value for each access that carried the ticket, in their order.
-  void deliver(Ticket ticket, std::span<const std::uint32_t> values);
+  // Ends the wait at a `use`: a value for each access of that load, in their order.
+  void deliver(LoadId load_id, std::span<const std::uint32_t> values);
 
   unsigned index() const { return index_; }
   const Finding& fault() const { return fault_; }
@@ -32,50 +32,50 @@ class SimdGroup {
 
  private:
   // Where a part of a loaded word goes.
-  struct Landing {
+  struct Destination {
     std::uint8_t lane = 0;
     std::uint8_t element = 0;
-    std::uint8_t value = 0;  // which of the ticket's values
+    std::uint8_t value = 0;  // which of the load's values
     std::uint8_t first_bit = 0;
 
-    bool operator==(const Landing&) const = default;
+    bool operator==(const Destination&) const = default;
   };
 
   // An instruction whose result is not in its registers yet.
-  struct Outstanding {
+  struct PendingLoad {
     const Line* line = nullptr;
-    Ticket ticket = Ticket::none;
+    LoadId load_id = LoadId::none;
     LaneSet lanes = 0;
     bool waited = false;
-    std::vector<Landing> landings;
+    std::vector<Destination> destinations;
 
-    bool operator==(const Outstanding&) const = default;
+    bool operator==(const PendingLoad&) const = default;
   };
 
   class Accesses;
 
   // simd_group.cpp. The first returns false when the segment has ended.
-  bool step(const Line& line, std::vector<Event>& events);
-  void execute(const Line& line, std::vector<Event>& events);
-  const Outstanding* result_needed_by(const Line& line) const;
+  bool step(const Line& line, std::vector<GroupEvent>& events);
+  void execute(const Line& line, std::vector<GroupEvent>& events);
+  const PendingLoad* result_needed_by(const Line& line) const;
   bool takes_jump(const agx::Instruction& instruction) const;
   void update_mask(const agx::Instruction& instruction);
   std::uint32_t special_register(agx::SpecialRegister special, unsigned lane) const;
   void demote(const agx::Instruction& instruction);
-  void wait(const Line& line, std::vector<Event>& events);
-  void barrier_word(const Line& line, std::vector<Event>& events);
-  void rendezvous(const Line& line, std::vector<Event>& events);
+  void wait(const Line& line, std::vector<GroupEvent>& events);
+  void barrier_word(const Line& line, std::vector<GroupEvent>& events);
+  void execution_barrier(const Line& line, std::vector<GroupEvent>& events);
 
   // simd_group_memory.cpp
-  void access_memory(const Line& line, std::vector<Event>& events);
-  void access_image(const Line& line, std::vector<Event>& events);
+  void access_memory(const Line& line, std::vector<GroupEvent>& events);
+  void access_image(const Line& line, std::vector<GroupEvent>& events);
   void store_constant(const agx::Instruction& instruction);
   agx::Address address_of(const agx::Instruction& instruction, unsigned lane) const;
   agx::Image image_of(const agx::Instruction& instruction, unsigned lane) const;
   agx::Descriptor descriptor_of(const agx::Instruction& instruction, unsigned lane) const;
   LaneSet storing_lanes() const;
 
-  const Program* program_;
+  const DecodedProgram* program_;
   Environment* environment_;
   unsigned index_;
   bool is_preamble_ = false;
@@ -87,7 +87,7 @@ class SimdGroup {
   LaneSet helpers_ = 0;
   std::array<std::uint8_t, agx::wait_slots> in_flight_{};
   BarrierWords barrier_words_;
-  std::vector<Outstanding> outstanding_;
+  std::vector<PendingLoad> pending_loads_;
   Registers registers_;
   Finding fault_;
 };

@@ -28,14 +28,14 @@ unsigned element_bytes(const agx::Instruction& instruction) {
 // The accesses of one instruction, in the order of their lanes.
 class SimdGroup::Accesses {
  public:
-  Accesses(SimdGroup& group, const Line& line, std::vector<Event>& events)
+  Accesses(SimdGroup& group, const Line& line, std::vector<GroupEvent>& events)
       : group_(group), line_(line), events_(events), first_(events.size()) {
     const agx::Instruction& instruction = line.instruction;
     const Op op = instruction.op;
     if (instruction.atomic > agx::AtomicOp::bit_xor) throw NotModelled{"this atomic"};
-    common_ = {.kind = Event::Kind::access,
+    common_ = {.kind = GroupEvent::Kind::access,
                .slot = op == Op::image_write ? image_write_slot : instruction.slot,
-               .ticket = instruction.dest.is_none() ? Ticket::none : unused_ticket(),
+               .load_id = instruction.dest.is_none() ? LoadId::none : unused_load_id(),
                .offset = line.offset,
                .access = {.kind = is_atomic(op)  ? Access::Kind::atomic
                                   : is_store(op) ? Access::Kind::store
@@ -48,7 +48,7 @@ class SimdGroup::Accesses {
 
   void add(unsigned lane, unsigned element, agx::Address address, std::uint32_t operand = 0,
            std::uint32_t expected = 0) {
-    Event event = common_;
+    GroupEvent event = common_;
     event.access.address = address / word_bytes * word_bytes;
     event.access.operand = operand;
     event.access.expected = expected;
@@ -60,17 +60,17 @@ class SimdGroup::Accesses {
 
     // Lanes that load one word get one value: compilers rely on such a load being uniform.
     const auto own = std::span(events_).subspan(first_);
-    const auto same = std::find_if(own.rbegin(), own.rend(), [&](const Event& earlier) {
+    const auto same = std::find_if(own.rbegin(), own.rend(), [&](const GroupEvent& earlier) {
       return earlier.access.address == event.access.address;
     });
     const bool merges = same != own.rend() && same->access == event.access &&
                         event.access.kind != Access::Kind::atomic;
     const std::size_t index = merges ? own.rend() - same - 1 : own.size();
     if (!merges) events_.push_back(event);
-    if (event.ticket == Ticket::none) return;
-    landings_.push_back({static_cast<std::uint8_t>(lane), static_cast<std::uint8_t>(element),
-                         static_cast<std::uint8_t>(index),
-                         static_cast<std::uint8_t>(address % word_bytes * 8)});
+    if (event.load_id == LoadId::none) return;
+    destinations_.push_back({static_cast<std::uint8_t>(lane), static_cast<std::uint8_t>(element),
+                             static_cast<std::uint8_t>(index),
+                             static_cast<std::uint8_t>(address % word_bytes * 8)});
   }
 
   void finish() {
@@ -82,18 +82,18 @@ class SimdGroup::Accesses {
                     .what = fmt::format("more than {} accesses are in flight on one wait slot",
                                         agx::max_pending_per_slot)};
     }
-    if (common_.ticket == Ticket::none) return;
-    group_.outstanding_.push_back(
-        {&line_, common_.ticket, group_.active_, is_synchronous, std::move(landings_)});
+    if (common_.load_id == LoadId::none) return;
+    group_.pending_loads_.push_back(
+        {&line_, common_.load_id, group_.active_, is_synchronous, std::move(destinations_)});
   }
 
  private:
-  Ticket unused_ticket() const {
+  LoadId unused_load_id() const {
     for (unsigned number = 1;; ++number) {
-      const auto ticket = static_cast<Ticket>(number);
-      if (std::none_of(group_.outstanding_.begin(), group_.outstanding_.end(),
-                       [ticket](const Outstanding& load) { return load.ticket == ticket; })) {
-        return ticket;
+      const auto load_id = static_cast<LoadId>(number);
+      if (std::none_of(group_.pending_loads_.begin(), group_.pending_loads_.end(),
+                       [load_id](const PendingLoad& load) { return load.load_id == load_id; })) {
+        return load_id;
       }
     }
   }
@@ -119,10 +119,10 @@ class SimdGroup::Accesses {
 
   SimdGroup& group_;
   const Line& line_;
-  std::vector<Event>& events_;
+  std::vector<GroupEvent>& events_;
   std::size_t first_;
-  Event common_;
-  std::vector<Landing> landings_;
+  GroupEvent common_;
+  std::vector<Destination> destinations_;
 };
 
 LaneSet SimdGroup::storing_lanes() const {
@@ -136,7 +136,7 @@ agx::Address SimdGroup::address_of(const agx::Instruction& instruction, unsigned
   return is_local(instruction.op) ? address & 0xffff : address;
 }
 
-void SimdGroup::access_memory(const Line& line, std::vector<Event>& events) {
+void SimdGroup::access_memory(const Line& line, std::vector<GroupEvent>& events) {
   const agx::Instruction& instruction = line.instruction;
   const Op op = instruction.op;
   const agx::Operand& data = instruction.src[2];
@@ -196,7 +196,7 @@ agx::Image SimdGroup::image_of(const agx::Instruction& instruction, unsigned lan
 }
 
 // Outside the image a write does nothing and a load gives zero.
-void SimdGroup::access_image(const Line& line, std::vector<Event>& events) {
+void SimdGroup::access_image(const Line& line, std::vector<GroupEvent>& events) {
   constexpr unsigned alpha_channel = 3;
   const agx::Instruction& instruction = line.instruction;
   const bool writes = instruction.op == Op::image_write;
@@ -234,17 +234,17 @@ void SimdGroup::store_constant(const agx::Instruction& instruction) {
   }
 }
 
-void SimdGroup::deliver(Ticket ticket, std::span<const std::uint32_t> values) {
+void SimdGroup::deliver(LoadId load_id, std::span<const std::uint32_t> values) {
   const auto load =
-      std::find_if(outstanding_.begin(), outstanding_.end(),
-                   [ticket](const Outstanding& each) { return each.ticket == ticket; });
+      std::find_if(pending_loads_.begin(), pending_loads_.end(),
+                   [load_id](const PendingLoad& each) { return each.load_id == load_id; });
   const agx::Instruction& instruction = load->line->instruction;
   const std::uint64_t mask = (1ULL << 8 * element_bytes(instruction)) - 1;
-  for (const Landing& landing : load->landings) {
-    registers_.write(element(instruction.dest, landing.element), landing.lane,
-                     values[landing.value] >> landing.first_bit & mask);
+  for (const Destination& destination : load->destinations) {
+    registers_.write(element(instruction.dest, destination.element), destination.lane,
+                     values[destination.value] >> destination.first_bit & mask);
   }
-  outstanding_.erase(load);
+  pending_loads_.erase(load);
 }
 
 }  // namespace litmus::interpreter

@@ -29,19 +29,19 @@ State Machine::start() {
 
 // A fence is put off past whatever no other group can see. Neighbouring fences then become one, and
 // one that nothing follows costs nothing.
-bool Machine::needs_fence_first(const State& state, unsigned group, const Event& event) const {
+bool Machine::needs_fence_first(const State& state, unsigned group, const GroupEvent& event) const {
   if (reductions_ == Reductions::off) return true;
   switch (event.kind) {
-    case Event::Kind::access: return words_[event.word].shared;
-    case Event::Kind::wait:
+    case GroupEvent::Kind::access: return words_[event.word].shared;
+    case GroupEvent::Kind::wait:
       return std::any_of(
           state.in_flight.begin(), state.in_flight.end(), [&](const InFlight& entry) {
             return entry.group == group && !entry.waited && paths_[entry.event].slot == event.slot;
           });
-    case Event::Kind::rendezvous:
-    case Event::Kind::loop: return true;
+    case GroupEvent::Kind::execution_barrier:
+    case GroupEvent::Kind::loop: return true;
     // What a last fence publishes may be what lets another group's spin end.
-    case Event::Kind::stop: return program_.has_loop();
+    case GroupEvent::Kind::stop: return program_.has_loop();
     default: return false;
   }
 }
@@ -58,8 +58,8 @@ Readiness Machine::once_performed(const State& state, unsigned group, Move move,
 
 bool Machine::has_arrived(const State& state, unsigned group) const {
   const GroupState& own = state.groups[group];
-  return !own.stopped() && own.owed_fence == EventId::none &&
-         paths_[own.at].kind == Event::Kind::rendezvous;
+  return !own.stopped() && own.deferred_fence == EventId::none &&
+         paths_[own.at].kind == GroupEvent::Kind::execution_barrier;
 }
 
 Readiness Machine::readiness(const State& state, unsigned group) const {
@@ -67,49 +67,49 @@ Readiness Machine::readiness(const State& state, unsigned group) const {
   const GroupState& own = state.groups[group];
   if (own.stopped()) return once_performed(state, group, Move::none, all);
 
-  const Event& event = paths_[own.at];
-  if (own.owed_fence != EventId::none && needs_fence_first(state, group, event)) {
+  const GroupEvent& event = paths_[own.at];
+  if (own.deferred_fence != EventId::none && needs_fence_first(state, group, event)) {
     return once_performed(state, group, Move::fence,
                           [](const InFlight& entry) { return entry.waited; });
   }
   switch (event.kind) {
-    case Event::Kind::access:
+    case GroupEvent::Kind::access:
       return {event.access.in_threadgroup_memory && words_[event.word].shared
                   ? Move::shared_threadgroup_access
                   : Move::unseen};
     // Unlike a wait, the image words hold the group up: a read issued after them must not miss.
-    case Event::Kind::wait:
+    case GroupEvent::Kind::wait:
       return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
         return event.slot == image_write_slot && paths_[entry.event].slot == image_write_slot;
       });
-    case Event::Kind::need:
+    case GroupEvent::Kind::use:
       return once_performed(state, group, Move::unseen, [&](const InFlight& entry) {
-        return paths_[entry.event].ticket == event.ticket;
+        return paths_[entry.event].load_id == event.load_id;
       });
     // Otherwise a spin could go on for ever over a store of its own that never happens.
-    case Event::Kind::loop:
+    case GroupEvent::Kind::loop:
       return once_performed(state, group, event.repeats ? Move::repeat : Move::unseen, all);
-    case Event::Kind::rendezvous:
+    case GroupEvent::Kind::execution_barrier:
       if (grid_.index_in_threadgroup(group) != 0) return {};
       for (const unsigned sibling : Members(grid_.siblings(group))) {
         if (!has_arrived(state, sibling)) return {};
         if (paths_[state.groups[sibling].at].offset != event.offset) return {};
       }
-      return {Move::rendezvous};
-    case Event::Kind::fault: return {};
+      return {Move::execution_barrier};
+    case GroupEvent::Kind::fault: return {};
     default: return {Move::unseen};
   }
 }
 
 GroupSet Machine::move(State& state, unsigned group, Move move) {
   if (move == Move::fence) {
-    const EventId fence = std::exchange(state.groups[group].owed_fence, EventId::none);
+    const EventId fence = std::exchange(state.groups[group].deferred_fence, EventId::none);
     views_.fence(state, group, paths_[fence].scope);
     note(state, group, fence);
-  } else if (move == Move::rendezvous) {
+  } else if (move == Move::execution_barrier) {
     note(state, group, state.groups[group].at);
     for (const unsigned sibling : Members(grid_.siblings(group))) {
-      views_.pass_rendezvous(state, sibling);
+      views_.pass_execution_barrier(state, sibling);
       state.groups[sibling].at = after(state.groups[sibling].at);
     }
     return grid_.siblings(group);
@@ -121,23 +121,23 @@ GroupSet Machine::move(State& state, unsigned group, Move move) {
 
 void Machine::pass_event(State& state, unsigned group) {
   GroupState& own = state.groups[group];
-  const Event& event = paths_[own.at];
+  const GroupEvent& event = paths_[own.at];
   switch (event.kind) {
-    case Event::Kind::access:
+    case GroupEvent::Kind::access:
       if (const auto effect = memory_.issue(state, group, own.at))
         note(state, group, own.at, *effect);
       break;
-    case Event::Kind::wait: memory_.wait(state, group, event.slot); break;
-    case Event::Kind::fence:
-      if (own.owed_fence == EventId::none || event.scope > paths_[own.owed_fence].scope) {
-        own.owed_fence = own.at;
+    case GroupEvent::Kind::wait: memory_.wait(state, group, event.slot); break;
+    case GroupEvent::Kind::fence:
+      if (own.deferred_fence == EventId::none || event.scope > paths_[own.deferred_fence].scope) {
+        own.deferred_fence = own.at;
       }
       break;
-    case Event::Kind::need:
-      memory_.take_values(state, group, event.ticket, values_);
+    case GroupEvent::Kind::use:
+      memory_.take_values(state, group, event.load_id, values_);
       own.at = paths_.resume(own.at, values_);
       return;
-    case Event::Kind::loop:
+    case GroupEvent::Kind::loop:
       note(state, group, own.at);
       own.at = paths_.resume(own.at, {});
       return;
@@ -147,7 +147,7 @@ void Machine::pass_event(State& state, unsigned group) {
 }
 
 void Machine::stop(State& state, unsigned group) {
-  const EventId unneeded_fence = std::exchange(state.groups[group], {}).owed_fence;
+  const EventId unneeded_fence = std::exchange(state.groups[group], {}).deferred_fence;
   if (unneeded_fence != EventId::none) note(state, group, unneeded_fence);
   memory_.retire(state, group);
 }
@@ -170,9 +170,9 @@ void Machine::perform(State& state, std::size_t index, Position chosen) {
 void Machine::note(const State& state, unsigned group, EventId event, Effect effect) {
   if (log_ == nullptr) return;
   const GroupState& own = state.groups[group];
-  const auto timing = own.stopped()                     ? Happening::Timing::after_everything
-                      : own.owed_fence != EventId::none ? Happening::Timing::ahead_of_its_fence
-                                                        : Happening::Timing::in_order;
+  const auto timing = own.stopped()                         ? TraceEntry::Timing::after_everything
+                      : own.deferred_fence != EventId::none ? TraceEntry::Timing::ahead_of_its_fence
+                                                            : TraceEntry::Timing::in_order;
   const bool has_unwaited =
       std::any_of(state.in_flight.begin(), state.in_flight.end(),
                   [group](const InFlight& entry) { return entry.group == group && !entry.waited; });
@@ -188,16 +188,16 @@ bool Machine::has_ended(const State& state) {
 std::optional<Finding> Machine::fault(const State& state) const {
   for (unsigned group = 0; group < state.groups.size(); ++group) {
     if (state.groups[group].stopped()) continue;
-    const Event& event = paths_[state.groups[group].at];
-    if (event.kind == Event::Kind::fault) {
+    const GroupEvent& event = paths_[state.groups[group].at];
+    if (event.kind == GroupEvent::Kind::fault) {
       Finding fault = paths_.fault(state.groups[group].at);
       fault.what += ", in " + grid_.describe(group);
       return fault;
     }
-    if (event.kind != Event::Kind::rendezvous) continue;
+    if (event.kind != GroupEvent::Kind::execution_barrier) continue;
     for (const unsigned sibling : Members(grid_.siblings(group))) {
       const bool stopped = state.groups[sibling].stopped();
-      const Event* other = stopped ? nullptr : &paths_[state.groups[sibling].at];
+      const GroupEvent* other = stopped ? nullptr : &paths_[state.groups[sibling].at];
       if (!stopped && (other->kind != event.kind || other->offset == event.offset)) continue;
       return Finding{
           .kind = Finding::Kind::divergent_barrier,

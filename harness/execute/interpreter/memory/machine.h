@@ -15,8 +15,8 @@ enum class Move : std::uint8_t {
   unseen,  // nothing that another group does can tell when it happened
   fence,
   shared_threadgroup_access,
-  rendezvous,  // offered to the first group of the threadgroup, once all have arrived
-  repeat,      // go round a loop that may never end
+  execution_barrier,  // offered to the first group of the threadgroup, once all have arrived
+  repeat,             // go round a loop that may never end
 };
 
 struct Readiness {
@@ -25,7 +25,7 @@ struct Readiness {
 };
 
 // One line of a trace, not yet in words.
-struct Happening {
+struct TraceEntry {
   enum class Timing : std::uint8_t {
     in_order,
     ahead_of_its_fence,  // the group ran past a fence while nobody could tell
@@ -59,18 +59,18 @@ class Machine {
   static bool has_ended(const State& state);
   std::optional<Finding> fault(const State& state) const;
 
-  void record_into(std::vector<Happening>* log) { log_ = log; }
+  void record_into(std::vector<TraceEntry>* log) { log_ = log; }
 
   const Grid& grid() const { return grid_; }
-  const Program& program() const { return program_; }
-  const Words& words() const { return words_; }
+  const DecodedProgram& program() const { return program_; }
+  const WordTable& words() const { return words_; }
   WordId watch(agx::Address address) { return words_.device_word(address); }
   const Paths& paths() const { return paths_; }
   const Views& views() const { return views_; }
   const MemorySystem& memory() const { return memory_; }
 
  private:
-  bool needs_fence_first(const State& state, unsigned group, const Event& event) const;
+  bool needs_fence_first(const State& state, unsigned group, const GroupEvent& event) const;
   template <typename Predicate>
   Readiness once_performed(const State& state, unsigned group, Move move, Predicate needed) const;
   void pass_event(State& state, unsigned group);
@@ -79,13 +79,13 @@ class Machine {
 
   Reductions reductions_;
   const Grid& grid_;
-  Program program_;
-  Words words_;
+  DecodedProgram program_;
+  WordTable words_;
   Paths paths_;
   Views views_;
   MemorySystem memory_;
   std::vector<std::uint32_t> values_;
-  std::vector<Happening>* log_ = nullptr;
+  std::vector<TraceEntry>* log_ = nullptr;
 };
 
 }  // namespace litmus::interpreter

@@ -9,10 +9,9 @@
 namespace litmus::interpreter {
 namespace {
 
-template <typename Cells>
-auto place_of(Cells& cells, WordId word) {
-  return std::partition_point(cells.begin(), cells.end(),
-                              [word](const Cell& cell) { return cell.word < word; });
+auto place_of(auto& latest_values, WordId word) {
+  return std::partition_point(latest_values.begin(), latest_values.end(),
+                              [word](const LatestValue& latest) { return latest.word < word; });
 }
 
 }  // namespace
@@ -35,8 +34,9 @@ std::span<const Write> MemorySystem::history(const State& state, WordId id) cons
 
 std::uint32_t MemorySystem::last_value(const State& state, WordId id) const {
   if (words_[id].has_history()) return history(state, id).back().value;
-  const auto cell = place_of(state.cells, id);
-  return cell != state.cells.end() && cell->word == id ? cell->value : words_[id].initial;
+  const auto latest = place_of(state.latest_values, id);
+  return latest != state.latest_values.end() && latest->word == id ? latest->value
+                                                                   : words_[id].initial;
 }
 
 // An atomic that leaves the word as it was counts as a load, which is what lets a spin on an
@@ -51,28 +51,28 @@ bool MemorySystem::adds_a_write(const Access& access, const Write& before) {
 
 // A group's accesses to one word keep their order, except that a read can miss an image write that
 // is not complete, and an image load can miss whatever did not go through the image.
-bool MemorySystem::binds(const InFlight& earlier, const Event& later) const {
-  const Event& event = paths_[earlier.event];
+bool MemorySystem::binds(const InFlight& earlier, const GroupEvent& later) const {
+  const GroupEvent& event = paths_[earlier.event];
   if (event.word != later.word) return false;
   if (later.access.is_image_load() && !event.access.through_image) return false;
   return !event.access.is_image_write() || earlier.waited || !later.access.reads();
 }
 
-Effect MemorySystem::perform_on_cell(State& state, const Event& event) const {
+Effect MemorySystem::perform_without_history(State& state, const GroupEvent& event) const {
   const std::uint32_t old = last_value(state, event.word);
   const Effect effect{.read = old, .written = event.access.result(old)};
   if (!event.access.writes()) return effect;
-  const auto cell = place_of(state.cells, event.word);
-  if (cell != state.cells.end() && cell->word == event.word) {
-    cell->value = effect.written;
+  const auto latest = place_of(state.latest_values, event.word);
+  if (latest != state.latest_values.end() && latest->word == event.word) {
+    latest->value = effect.written;
   } else {
-    state.cells.insert(cell, {event.word, effect.written});
+    state.latest_values.insert(latest, {event.word, effect.written});
   }
   return effect;
 }
 
 std::optional<Effect> MemorySystem::issue(State& state, unsigned group, EventId id) const {
-  const Event& event = paths_[id];
+  const GroupEvent& event = paths_[id];
   const Word& word = words_[event.word];
   InFlight entry{.event = id, .group = static_cast<std::uint8_t>(group)};
   std::optional<Effect> effect;
@@ -84,13 +84,13 @@ std::optional<Effect> MemorySystem::issue(State& state, unsigned group, EventId 
       }
     }
   } else {
-    effect = perform_on_cell(state, event);
-    if (event.ticket == Ticket::none) return effect;
+    effect = perform_without_history(state, event);
+    if (event.load_id == LoadId::none) return effect;
     entry.value = effect->read;
     entry.performed = entry.waited = true;
   }
   if (state.in_flight.size() == max_in_flight) {
-    throw Undecided(fmt::format("search cut off: {} accesses are in flight", max_in_flight));
+    throw CutOff(fmt::format("search cut off: {} accesses are in flight", max_in_flight));
   }
   const auto end =
       std::partition_point(state.in_flight.begin(), state.in_flight.end(),
@@ -120,18 +120,18 @@ bool MemorySystem::holds_up_another(const State& state, std::size_t index) const
 }
 
 bool MemorySystem::can_recur(const State& state, std::size_t index, Position chosen) const {
-  const Event& event = paths_[state.in_flight[index].event];
+  const GroupEvent& event = paths_[state.in_flight[index].event];
   const auto newer = history(state, event.word).subspan(chosen + 1);
   return !event.access.coherent || std::none_of(newer.begin(), newer.end(),
                                                 [](const Write& write) { return write.coherent; });
 }
 
-void MemorySystem::insert(State& state, const Event& event, Position position,
+void MemorySystem::insert(State& state, const GroupEvent& event, Position position,
                           std::uint32_t value) const {
   const std::span<const Write> writes = history(state, event.word);
   if (writes.size() > max_writes_to_a_word) {
-    throw Undecided(fmt::format("search cut off: the word at {:#x} is written more than {} times",
-                                event.access.address, max_writes_to_a_word));
+    throw CutOff(fmt::format("search cut off: the word at {:#x} is written more than {} times",
+                             event.access.address, max_writes_to_a_word));
   }
   const std::uint16_t column = writes.front().column;
   if (position < writes.size()) {
@@ -146,7 +146,7 @@ void MemorySystem::insert(State& state, const Event& event, Position position,
 
 Effect MemorySystem::perform(State& state, std::size_t index, Position chosen) const {
   InFlight& entry = state.in_flight[index];
-  const Event& event = paths_[entry.event];
+  const GroupEvent& event = paths_[entry.event];
   const std::span<const Write> writes = history(state, event.word);
   const Write before = writes[chosen];
   Effect effect{.read = before.value, .written = event.access.result(before.value)};
@@ -155,7 +155,7 @@ Effect MemorySystem::perform(State& state, std::size_t index, Position chosen) c
   const bool adds = adds_a_write(event.access, before);
   if (adds) insert(state, event, chosen + 1, effect.written);
   entry.position = chosen + adds;
-  entry.value = event.ticket == Ticket::none ? 0 : before.value;
+  entry.value = event.load_id == LoadId::none ? 0 : before.value;
   entry.performed = true;
   for (InFlight& later : std::span(state.in_flight).subspan(index + 1)) {
     if (later.group == entry.group && binds(entry, paths_[later.event])) {
@@ -178,20 +178,20 @@ void MemorySystem::retire(State& state, unsigned group) const {
   std::erase_if(state.in_flight, [&](const InFlight& entry) {
     if (entry.group != group || !entry.performed) return false;
     if (stopped || !entry.waited) return stopped;
-    const Event& event = paths_[entry.event];
+    const GroupEvent& event = paths_[entry.event];
     if (words_[event.word].has_history()) {
       views_.learn(state, group, event.access, history(state, event.word)[entry.position],
                    entry.position);
     }
-    return event.ticket == Ticket::none;
+    return event.load_id == LoadId::none;
   });
 }
 
-void MemorySystem::take_values(State& state, unsigned group, Ticket ticket,
+void MemorySystem::take_values(State& state, unsigned group, LoadId load_id,
                                std::vector<std::uint32_t>& values) const {
   values.clear();
   std::erase_if(state.in_flight, [&](const InFlight& entry) {
-    if (entry.group != group || paths_[entry.event].ticket != ticket) return false;
+    if (entry.group != group || paths_[entry.event].load_id != load_id) return false;
     values.push_back(entry.value);
     return true;
   });

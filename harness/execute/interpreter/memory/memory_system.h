@@ -22,7 +22,7 @@ struct Effect {
 
 class MemorySystem {
  public:
-  MemorySystem(const Paths& paths, const Words& words, const Views& views)
+  MemorySystem(const Paths& paths, const WordTable& words, const Views& views)
       : paths_(paths), words_(words), views_(views) {}
 
   void initialise(State& state) const;
@@ -38,7 +38,7 @@ class MemorySystem {
   template <typename Visit>
   void for_each_choice(const State& state, std::size_t index, Visit visit) const {
     const InFlight& entry = state.in_flight[index];
-    const Event& event = paths_[entry.event];
+    const GroupEvent& event = paths_[entry.event];
     const std::span<const Write> writes = history(state, event.word);
     for (unsigned chosen = entry.position; chosen < writes.size(); ++chosen) {
       const bool taken = chosen + 1 < writes.size() && writes[chosen + 1].by_atomic;
@@ -52,7 +52,7 @@ class MemorySystem {
 
   Effect perform(State& state, std::size_t index, Position chosen) const;
   void wait(State& state, unsigned group, unsigned slot) const;
-  void take_values(State& state, unsigned group, Ticket ticket,
+  void take_values(State& state, unsigned group, LoadId load_id,
                    std::vector<std::uint32_t>& values) const;
 
   // Learns from, and drops, the group's accesses that are over.
@@ -63,12 +63,12 @@ class MemorySystem {
  private:
   static bool adds_a_write(const Access& access, const Write& before);
   std::span<const Write> history(const State& state, WordId id) const;
-  bool binds(const InFlight& earlier, const Event& later) const;
-  Effect perform_on_cell(State& state, const Event& event) const;
-  void insert(State& state, const Event& event, Position position, std::uint32_t value) const;
+  bool binds(const InFlight& earlier, const GroupEvent& later) const;
+  Effect perform_without_history(State& state, const GroupEvent& event) const;
+  void insert(State& state, const GroupEvent& event, Position position, std::uint32_t value) const;
 
   const Paths& paths_;
-  const Words& words_;
+  const WordTable& words_;
   const Views& views_;
 };
 

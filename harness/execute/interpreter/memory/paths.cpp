@@ -8,41 +8,43 @@
 
 namespace litmus::interpreter {
 
-Paths::Paths(const Program& program, Environment& environment, Words& words) : words_(words) {
+Paths::Paths(const DecodedProgram& program, Environment& environment, WordTable& words)
+    : words_(words) {
   constexpr std::size_t typical_events = 128;
-  constexpr std::size_t typical_pauses = 16;
+  constexpr std::size_t typical_snapshots = 16;
   events_.reserve(typical_events);
-  pauses_.reserve(typical_pauses);
+  snapshots_.reserve(typical_snapshots);
   for (unsigned group = 0; group < environment.grid.groups(); ++group) {
     firsts_.push_back(run(SimdGroup(program, environment, group)));
   }
 }
 
 EventId Paths::resume(EventId ending, std::span<const std::uint32_t> values) {
-  const Event event = (*this)[ending];
-  for (const Branch& branch : pauses_[event.pause].branches) {
+  const GroupEvent event = (*this)[ending];
+  for (const Branch& branch : snapshots_[event.snapshot].branches) {
     if (std::equal(values.begin(), values.end(), branch.values.begin())) return branch.first;
   }
-  SimdGroup group = pauses_[event.pause].group;
-  if (event.kind == Event::Kind::need) group.deliver(event.ticket, values);
+  SimdGroup group = snapshots_[event.snapshot].group;
+  if (event.kind == GroupEvent::Kind::use) group.deliver(event.load_id, values);
   const EventId first = run(std::move(group));
-  pauses_[event.pause].branches.push_back({{values.begin(), values.end()}, first});
+  snapshots_[event.snapshot].branches.push_back({{values.begin(), values.end()}, first});
   return first;
 }
 
 const Finding& Paths::fault(EventId ending) const {
-  return pauses_[(*this)[ending].pause].group.fault();
+  return snapshots_[(*this)[ending].snapshot].group.fault();
 }
 
 EventId Paths::run(SimdGroup group) {
   const std::size_t first = events_.size();
   group.run(events_);
-  for (Event& event : std::span(events_).subspan(first)) {
-    if (event.kind == Event::Kind::access) event.word = words_.record(group.index(), event.access);
+  for (GroupEvent& event : std::span(events_).subspan(first)) {
+    if (event.kind == GroupEvent::Kind::access)
+      event.word = words_.record(group.index(), event.access);
   }
-  if (events_.back().kind != Event::Kind::stop) keep(std::move(group), events_.back());
-  if (pause_bytes_ + std::span(events_).size_bytes() > max_path_bytes) {
-    throw Undecided(
+  if (events_.back().kind != GroupEvent::Kind::stop) keep(std::move(group), events_.back());
+  if (snapshot_bytes_ + std::span(events_).size_bytes() > max_path_bytes) {
+    throw CutOff(
         fmt::format("search cut off: the SIMD-groups' own paths fill {} MB, as when a "
                     "loop counts without end",
                     max_path_bytes >> 20));
@@ -51,20 +53,20 @@ EventId Paths::run(SimdGroup group) {
 }
 
 // Every cycle of a group's states passes a loop that `repeats`.
-void Paths::keep(SimdGroup group, Event& ending) {
-  ending.pause = pauses_.size();
-  if (ending.kind == Event::Kind::loop) {
+void Paths::keep(SimdGroup group, GroupEvent& ending) {
+  ending.snapshot = snapshots_.size();
+  if (ending.kind == GroupEvent::Kind::loop) {
     const std::size_t hash = group.hash();
-    for (auto [entry, end] = loop_pauses_.equal_range(hash); entry != end; ++entry) {
-      if (pauses_[entry->second].group != group) continue;
-      ending.pause = entry->second;
+    for (auto [entry, end] = loop_snapshots_.equal_range(hash); entry != end; ++entry) {
+      if (snapshots_[entry->second].group != group) continue;
+      ending.snapshot = entry->second;
       ending.repeats = true;
       return;
     }
-    loop_pauses_.emplace(hash, ending.pause);
+    loop_snapshots_.emplace(hash, ending.snapshot);
   }
-  pause_bytes_ += group.size_in_bytes();
-  pauses_.push_back({std::move(group), {}});
+  snapshot_bytes_ += group.size_in_bytes();
+  snapshots_.push_back({std::move(group), {}});
 }
 
 }  // namespace litmus::interpreter

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/execute/interpreter/lanes/simd_group.h"
-#include "harness/execute/interpreter/memory/words.h"
+#include "harness/execute/interpreter/memory/word_table.h"
 
 namespace litmus::interpreter {
 
@@ -20,14 +20,14 @@ constexpr EventId after(EventId id) {
 
 class Paths {
  public:
-  Paths(const Program& program, Environment& environment, Words& words);
+  Paths(const DecodedProgram& program, Environment& environment, WordTable& words);
 
   // Valid until the next `resume`.
-  const Event& operator[](EventId id) const { return events_[static_cast<std::size_t>(id)]; }
+  const GroupEvent& operator[](EventId id) const { return events_[static_cast<std::size_t>(id)]; }
 
   EventId first(unsigned group) const { return firsts_[group]; }
 
-  // What follows a need that gets these values, or a loop (which gets none).
+  // What follows a use that gets these values, or a loop (which gets none).
   EventId resume(EventId ending, std::span<const std::uint32_t> values);
 
   const Finding& fault(EventId ending) const;
@@ -38,20 +38,20 @@ class Paths {
     EventId first;
   };
 
-  struct Pause {
+  struct Snapshot {
     SimdGroup group;
     std::vector<Branch> branches;
   };
 
   EventId run(SimdGroup group);
-  void keep(SimdGroup group, Event& ending);
+  void keep(SimdGroup group, GroupEvent& ending);
 
-  Words& words_;
-  std::vector<Event> events_;
+  WordTable& words_;
+  std::vector<GroupEvent> events_;
   std::vector<EventId> firsts_;
-  std::vector<Pause> pauses_;
-  std::unordered_multimap<std::size_t, std::uint32_t> loop_pauses_;  // by the group's hash
-  std::size_t pause_bytes_ = 0;
+  std::vector<Snapshot> snapshots_;
+  std::unordered_multimap<std::size_t, std::uint32_t> loop_snapshots_;  // by the group's hash
+  std::size_t snapshot_bytes_ = 0;
 };
 
 }  // namespace litmus::interpreter

@@ -15,14 +15,14 @@ using Position = std::uint8_t;
 struct View {
   // Read or written within the threadgroup. It binds every access, and never leaves the
   // threadgroup.
-  Position near = 0;
+  Position in_threadgroup = 0;
   // Coherent, and so able to cross between threadgroups. It does not bind a non-coherent load.
-  Position far = 0;
+  Position coherent = 0;
 };
 
 struct GroupState {
-  EventId at = EventId::none;          // none once it has stopped
-  EventId owed_fence = EventId::none;  // passed, but not yet taken effect
+  EventId at = EventId::none;              // none once it has stopped
+  EventId deferred_fence = EventId::none;  // passed, but not yet taken effect
 
   bool stopped() const { return at == EventId::none; }
 };
@@ -45,24 +45,24 @@ struct Write {
 };
 
 // A word that needs no history: threadgroup memory, or a word that only one group uses.
-struct Cell {
+struct LatestValue {
   WordId word{};
   std::uint32_t value = 0;
 };
 
 struct State {
   std::vector<GroupState> groups;
-  std::vector<InFlight> in_flight;  // by group, then in the order of issue
-  std::vector<Write> writes;        // by column, then in coherence order
-  std::vector<Cell> cells;          // by word; only those that have been written
-  std::vector<View> views;          // laid out by Views
+  std::vector<InFlight> in_flight;         // by group, then in the order of issue
+  std::vector<Write> writes;               // by column, then in coherence order
+  std::vector<LatestValue> latest_values;  // by word; only those that have been written
+  std::vector<View> views;                 // laid out by Views
 
   template <typename Self, typename Visit>
   static void for_each_part(Self& state, Visit visit) {
     visit(state.groups);
     visit(state.in_flight);
     visit(state.writes);
-    visit(state.cells);
+    visit(state.latest_values);
     visit(state.views);
   }
 };

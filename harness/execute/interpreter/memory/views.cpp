@@ -7,10 +7,13 @@ namespace litmus::interpreter {
 namespace {
 
 void join(View& view, View with) {
-  view = {std::max(view.near, with.near), std::max(view.far, with.far)};
+  view = {std::max(view.in_threadgroup, with.in_threadgroup),
+          std::max(view.coherent, with.coherent)};
 }
 
-bool includes(View view, View other) { return view.near >= other.near && view.far >= other.far; }
+bool includes(View view, View other) {
+  return view.in_threadgroup >= other.in_threadgroup && view.coherent >= other.coherent;
+}
 
 }  // namespace
 
@@ -39,7 +42,7 @@ Position Views::floor(const State& state, unsigned group, unsigned column_index,
   const auto views = column(state, group, column_index * column_size_);
   const View view = access.is_image_load() ? views.image : views.own;
   const bool may_be_stale = !access.coherent && !access.writes();
-  return may_be_stale ? view.near : std::max(view.near, view.far);
+  return may_be_stale ? view.in_threadgroup : std::max(view.in_threadgroup, view.coherent);
 }
 
 void Views::learn(State& state, unsigned group, const Access& access, const Write& write,
@@ -52,8 +55,8 @@ void Views::learn(State& state, unsigned group, const Access& access, const Writ
 
 void Views::make_room(State& state, unsigned column_index, Position inserted) const {
   for (View& view : std::span(state.views).subspan(column_index * column_size_, column_size_)) {
-    view.near += view.near >= inserted;
-    view.far += view.far >= inserted;
+    view.in_threadgroup += view.in_threadgroup >= inserted;
+    view.coherent += view.coherent >= inserted;
   }
 }
 
@@ -61,14 +64,14 @@ void Views::fence(State& state, unsigned group, FenceScope scope) const {
   for_each_column(state, group, [scope](Column<View> views) {
     join(views.threadgroup, views.own);
     if (scope == FenceScope::device) {
-      join(views.device, {.far = views.threadgroup.far});
+      join(views.device, {.coherent = views.threadgroup.coherent});
       join(views.threadgroup, views.device);
     }
     views.own = views.image = views.threadgroup;
   });
 }
 
-void Views::pass_rendezvous(State& state, unsigned group) const {
+void Views::pass_execution_barrier(State& state, unsigned group) const {
   for_each_column(state, group, [](Column<View> views) {
     join(views.own, views.threadgroup);
     join(views.image, views.threadgroup);
@@ -78,8 +81,9 @@ void Views::pass_rendezvous(State& state, unsigned group) const {
 bool Views::informs_threadgroup(const State& state, unsigned group, FenceScope scope) const {
   bool informs = false;
   for_each_column(state, group, [&](Column<const View> views) {
-    informs |= views.own.near > views.threadgroup.near || views.own.far > views.threadgroup.far ||
-               (scope == FenceScope::device && views.device.far > views.threadgroup.far);
+    informs |= views.own.in_threadgroup > views.threadgroup.in_threadgroup ||
+               views.own.coherent > views.threadgroup.coherent ||
+               (scope == FenceScope::device && views.device.coherent > views.threadgroup.coherent);
   });
   return informs;
 }
@@ -87,7 +91,7 @@ bool Views::informs_threadgroup(const State& state, unsigned group, FenceScope s
 bool Views::informs_device(const State& state, unsigned group) const {
   bool informs = false;
   for_each_column(state, group, [&](Column<const View> views) {
-    informs |= std::max(views.own.far, views.threadgroup.far) > views.device.far;
+    informs |= std::max(views.own.coherent, views.threadgroup.coherent) > views.device.coherent;
   });
   return informs;
 }
@@ -108,7 +112,7 @@ void Views::forget_useless(State& state, const Word& word, GroupSet running) con
     if ((running & only(group)) == 0 || (!uses && includes(views.threadgroup, views.own)))
       views.own = {};
     if (siblings == 0 || (siblings == only(group) && includes(views.own, views.threadgroup)) ||
-        ((siblings & users) == 0 && views.threadgroup.far <= views.device.far)) {
+        ((siblings & users) == 0 && views.threadgroup.coherent <= views.device.coherent)) {
       views.threadgroup = {};
     }
   }

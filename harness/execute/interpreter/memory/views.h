@@ -21,7 +21,7 @@ class Views {
   void make_room(State& state, unsigned column_index, Position inserted) const;
 
   void fence(State& state, unsigned group, FenceScope scope) const;
-  void pass_rendezvous(State& state, unsigned group) const;
+  void pass_execution_barrier(State& state, unsigned group) const;
 
   // Whether the fence would tell the threadgroup, or the device, anything new.
   bool informs_threadgroup(const State& state, unsigned group, FenceScope scope) const;

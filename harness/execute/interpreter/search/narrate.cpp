@@ -20,7 +20,7 @@ std::string describe_access(const Access& access, const Effect& effect) {
 }
 
 // A fence stands for all of its words.
-std::string describe_fence(const Event& event, bool has_unwaited) {
+std::string describe_fence(const GroupEvent& event, bool has_unwaited) {
   const std::string missed =
       has_unwaited ? ", but not for accesses that are not waited for or complete" : "";
   if (event.scope == FenceScope::threadgroup)
@@ -28,31 +28,31 @@ std::string describe_fence(const Event& event, bool has_unwaited) {
   return "memory_barrier threadgroup ... device_6  ; device barrier" + missed;
 }
 
-std::string describe(const Machine& machine, const Happening& happening) {
-  const Event& event = machine.paths()[happening.event];
-  if (event.kind == Event::Kind::fence) return describe_fence(event, happening.has_unwaited);
+std::string describe(const Machine& machine, const TraceEntry& traced) {
+  const GroupEvent& event = machine.paths()[traced.event];
+  if (event.kind == GroupEvent::Kind::fence) return describe_fence(event, traced.has_unwaited);
   const std::string effect =
-      event.kind == Event::Kind::access ? describe_access(event.access, happening.effect)
-      : event.kind == Event::Kind::loop ? "loops"
-                                        : "the whole threadgroup has arrived";
+      event.kind == GroupEvent::Kind::access ? describe_access(event.access, traced.effect)
+      : event.kind == GroupEvent::Kind::loop ? "loops"
+                                             : "the whole threadgroup has arrived";
   return fmt::format("{}  ; {}", machine.program().text_at(event.offset), effect);
 }
 
-std::vector<Happening> in_program_order(const Machine& machine, std::span<const Happening> log) {
-  std::vector<Happening> ordered;
-  std::vector<std::vector<Happening>> held(machine.grid().groups());
-  const auto release = [&ordered](std::vector<Happening>& waiting) {
+std::vector<TraceEntry> in_program_order(const Machine& machine, std::span<const TraceEntry> log) {
+  std::vector<TraceEntry> ordered;
+  std::vector<std::vector<TraceEntry>> held(machine.grid().groups());
+  const auto release = [&ordered](std::vector<TraceEntry>& waiting) {
     ordered.insert(ordered.end(), waiting.begin(), waiting.end());
     waiting.clear();
   };
-  for (const Happening& happening : log) {
-    std::vector<Happening>& own = held[happening.group];
-    switch (happening.timing) {
-      case Happening::Timing::ahead_of_its_fence: own.push_back(happening); break;
-      case Happening::Timing::after_everything: own.insert(own.begin(), happening); break;
-      case Happening::Timing::in_order:
-        ordered.push_back(happening);
-        if (machine.paths()[happening.event].kind == Event::Kind::fence) release(own);
+  for (const TraceEntry& traced : log) {
+    std::vector<TraceEntry>& own = held[traced.group];
+    switch (traced.timing) {
+      case TraceEntry::Timing::ahead_of_its_fence: own.push_back(traced); break;
+      case TraceEntry::Timing::after_everything: own.insert(own.begin(), traced); break;
+      case TraceEntry::Timing::in_order:
+        ordered.push_back(traced);
+        if (machine.paths()[traced.event].kind == GroupEvent::Kind::fence) release(own);
     }
   }
   std::for_each(held.begin(), held.end(), release);
@@ -60,13 +60,13 @@ std::vector<Happening> in_program_order(const Machine& machine, std::span<const 
 }
 
 // The others only read constants and pass barriers, and would clutter the story.
-GroupSet busy_groups(const Machine& machine, std::span<const Happening> log) {
+GroupSet busy_groups(const Machine& machine, std::span<const TraceEntry> log) {
   GroupSet busy = 0;
-  for (const Happening& happening : log) {
-    const Event& event = machine.paths()[happening.event];
-    if (event.kind == Event::Kind::loop ||
-        (event.kind == Event::Kind::access && machine.words()[event.word].writers != 0)) {
-      busy |= only(happening.group);
+  for (const TraceEntry& traced : log) {
+    const GroupEvent& event = machine.paths()[traced.event];
+    if (event.kind == GroupEvent::Kind::loop ||
+        (event.kind == GroupEvent::Kind::access && machine.words()[event.word].writers != 0)) {
+      busy |= only(traced.group);
     }
   }
   return busy;
@@ -74,14 +74,15 @@ GroupSet busy_groups(const Machine& machine, std::span<const Happening> log) {
 
 }  // namespace
 
-Trace narrate(const Machine& machine, std::span<const Happening> log) {
+Trace narrate(const Machine& machine, std::span<const TraceEntry> log) {
   const GroupSet busy = busy_groups(machine, log);
   Trace trace;
-  for (const Happening& happening : in_program_order(machine, log)) {
-    const Event& event = machine.paths()[happening.event];
-    if ((busy & only(happening.group)) == 0 && event.kind != Event::Kind::rendezvous) continue;
-    trace.push_back(fmt::format("{} {:4x}: {}", machine.grid().describe(happening.group),
-                                event.offset, describe(machine, happening)));
+  for (const TraceEntry& traced : in_program_order(machine, log)) {
+    const GroupEvent& event = machine.paths()[traced.event];
+    if ((busy & only(traced.group)) == 0 && event.kind != GroupEvent::Kind::execution_barrier)
+      continue;
+    trace.push_back(fmt::format("{} {:4x}: {}", machine.grid().describe(traced.group), event.offset,
+                                describe(machine, traced)));
   }
   return trace;
 }

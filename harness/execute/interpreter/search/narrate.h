@@ -7,6 +7,6 @@
 namespace litmus::interpreter {
 
 // A line for each access, barrier and loop: who, which instruction, and what it did.
-Trace narrate(const Machine& machine, std::span<const Happening> log);
+Trace narrate(const Machine& machine, std::span<const TraceEntry> log);
 
 }  // namespace litmus::interpreter

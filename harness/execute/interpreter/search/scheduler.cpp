@@ -19,8 +19,9 @@ GroupSet Scheduler::take(State& state, Step step) {
 }
 
 // The other groups that can still act before this one does.
-GroupSet Scheduler::rivals(const State& state, unsigned group, bool holding_up_rendezvous) const {
-  const GroupSet held = holding_up_rendezvous ? machine_.grid().siblings(group) : 0;
+GroupSet Scheduler::rivals(const State& state, unsigned group,
+                           bool holding_up_execution_barrier) const {
+  const GroupSet held = holding_up_execution_barrier ? machine_.grid().siblings(group) : 0;
   GroupSet able = 0;
   for (unsigned other = 0; other < state.groups.size(); ++other) {
     if (state.groups[other].stopped()) continue;
@@ -36,10 +37,10 @@ bool Scheduler::is_safe_move(const State& state, unsigned group, Move move) cons
   const GroupState& own = state.groups[group];
   switch (move) {
     case Move::unseen:
-    case Move::rendezvous: return true;
+    case Move::execution_barrier: return true;
     // The earlier a fence comes, the less it acquires; but the earlier it publishes, too.
     case Move::fence: {
-      const FenceScope scope = machine_.paths()[own.owed_fence].scope;
+      const FenceScope scope = machine_.paths()[own.deferred_fence].scope;
       const GroupSet others = rivals(state, group, true);
       const GroupSet siblings = machine_.grid().siblings(group);
       const Views& views = machine_.views();
@@ -48,7 +49,7 @@ bool Scheduler::is_safe_move(const State& state, unsigned group, Move move) cons
              !views.informs_device(state, group);
     }
     case Move::shared_threadgroup_access: {
-      const Event& event = machine_.paths()[own.at];
+      const GroupEvent& event = machine_.paths()[own.at];
       const Word& word = machine_.words()[event.word];
       const GroupSet conflicting = word.writers | (event.access.writes() ? word.readers : 0);
       return (conflicting & rivals(state, group, true)) == 0;
@@ -61,7 +62,7 @@ bool Scheduler::is_safe_move(const State& state, unsigned group, Move move) cons
 // once every write that it could read has been made.
 bool Scheduler::is_safe_access(const State& state, std::size_t index, bool awaited) const {
   const InFlight& entry = state.in_flight[index];
-  const Event& event = machine_.paths()[entry.event];
+  const GroupEvent& event = machine_.paths()[entry.event];
   if (!event.access.reads()) return true;
   const bool holding_up = awaited && !state.groups[entry.group].stopped();
   return (machine_.words()[event.word].writers & rivals(state, entry.group, holding_up)) == 0;

@@ -33,7 +33,7 @@ class Scheduler {
  private:
   GroupSet settle(State& state);
   bool perform_a_forced_access(State& state, GroupSet& moved);
-  GroupSet rivals(const State& state, unsigned group, bool holding_up_rendezvous) const;
+  GroupSet rivals(const State& state, unsigned group, bool holding_up_execution_barrier) const;
   bool is_safe_move(const State& state, unsigned group, Move move) const;
   bool is_safe_access(const State& state, std::size_t index, bool awaited) const;
   void add_choices(const State& state, std::size_t index, std::vector<Step>& steps) const;

@@ -34,7 +34,7 @@ Exploration Search::run() {
 
 // Gives up as soon as it learns that the words were classified wrongly.
 void Search::attempt() {
-  states_.clear();
+  states_ = {};
   links_.clear();
   stack_.clear();
   outcomes_.clear();
@@ -60,7 +60,7 @@ void Search::expand(StateId id) {
     fault_link_ = links_[id];
   }
   work_ += steps_.size() * (1 + current_.in_flight.size() / 8);
-  if (work_ > max_work) throw Undecided(fmt::format("search cut off after {} steps", max_work));
+  if (work_ > max_work) throw CutOff(fmt::format("search cut off after {} steps", max_work));
   for (const Step step : steps_) {
     next_ = current_;
     const GroupSet moved = scheduler_.take(next_, step);
@@ -81,7 +81,7 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
       outcome_.push_back(machine_.memory().last_value(state, word));
     outcomes_.try_emplace(outcome_, link);
     if (outcomes_.size() > max_outcomes) {
-      throw Undecided(fmt::format("search cut off after {} outcomes", max_outcomes));
+      throw CutOff(fmt::format("search cut off after {} outcomes", max_outcomes));
     }
     return std::nullopt;
   }
@@ -100,7 +100,7 @@ Trace Search::replay(Link link) {
   for (; link.parent; link = links_[*link.parent]) steps.push_back(link.step);
   std::reverse(steps.begin(), steps.end());
 
-  std::vector<Happening> log;
+  std::vector<TraceEntry> log;
   machine_.record_into(&log);
   State state = scheduler_.start();
   for (const Step step : steps) scheduler_.take(state, step);

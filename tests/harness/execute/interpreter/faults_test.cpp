@@ -16,6 +16,8 @@ using ::testing::HasSubstr;
 std::string undecided(const agx::Launch& launch) {
   try {
     explore(launch, {});
+  } catch (const CutOff& error) {
+    return std::string("limit: ") + error.what();
   } catch (const Undecided& error) {
     return error.what();
   }
@@ -80,9 +82,9 @@ TEST(Spin, LocksExclude) {
 }
 
 TEST(BrokenCode, ABarrierReachedBySomeLanesOrSomeGroups) {
-  EXPECT_THAT(fault_of(Shader().thread({.lane = 1}, rendezvous())),
+  EXPECT_THAT(fault_of(Shader().thread({.lane = 1}, execution_barrier())),
               HasSubstr("1 of a SIMD-group's 2 lanes"));
-  EXPECT_THAT(fault_of(Shader().thread({.group = 1}, rendezvous())),
+  EXPECT_THAT(fault_of(Shader().thread({.group = 1}, execution_barrier())),
               HasSubstr("SIMD-group 0 has stopped"));
 }
 
@@ -92,8 +94,8 @@ TEST(BrokenCode, ABarrierCopiedIntoTwoBranches) {
                     .special = agx::SpecialRegister::simdgroup_index_in_threadgroup}};
   EXPECT_THAT(fault_of(Shader()
                            .thread({.group = 1}, {})
-                           .everyone(group + if_equal(in(r0), 0, rendezvous()) +
-                                     if_equal(in(r0), 1, rendezvous()))),
+                           .everyone(group + if_equal(in(r0), 0, execution_barrier()) +
+                                     if_equal(in(r0), 1, execution_barrier()))),
               HasSubstr("divergent barrier"));
 }
 
@@ -165,13 +167,14 @@ TEST(NoAnswer, AKnownInstructionWithAnUnknownMeaning) {
 
 TEST(NoAnswer, PastALimit) {
   const Code count{{.op = Op::iadd, .dest = in(r1), .src = {in(r1), immediate(1)}}};
-  EXPECT_THAT(undecided(set(in(r0), 0) + repeat_while_equal(r0, 0, count)), HasSubstr("cut off"));
+  EXPECT_THAT(undecided(set(in(r0), 0) + repeat_while_equal(r0, 0, count)),
+              HasSubstr("limit: search cut off"));
   EXPECT_THAT(undecided(across_threadgroups(
                             {repeat_while_equal(r0, 0, store(x, 1) + load(r0, y)), load(r0, x)})
                             .launch()),
-              HasSubstr("more than 200 times"));
+              AllOf(HasSubstr("limit: "), HasSubstr("more than 200 times")));
   EXPECT_THAT(undecided(agx::Launch{.threadgroups = {65536, 65536, 1}}),
-              HasSubstr("more than 64 SIMD-groups"));
+              HasSubstr("limit: the launch has more than 64 SIMD-groups"));
 }
 
 TEST(Trace, ShowsTheStaleRead) {

@@ -21,7 +21,7 @@ class RandomShaders {
     const unsigned threads = has_barrier ? 2 : 2 + below(2);
     const unsigned first = below(places.size());
     for (unsigned phase = 0; phase <= has_barrier; ++phase) {
-      if (phase == 1) shader.everyone(wait() + fence() + rendezvous());
+      if (phase == 1) shader.everyone(wait() + fence() + execution_barrier());
       for (unsigned t = 0; t < threads; ++t) {
         const unsigned accesses = has_barrier || t == 2 ? 1 : 2 + (t + threads == 2);
         shader.thread(places[(first + t) % places.size()], thread(accesses));

@@ -130,7 +130,7 @@ Code words(std::span<const agx::BarrierWord> sequence) {
 Code threadgroup_fence() { return words(std::array{agx::BarrierWord::threadgroup}); }
 Code device_fence() { return words(agx::device_barrier); }
 Code image_words() { return words(agx::image_barrier); }
-Code rendezvous() { return {{.op = Op::threadgroup_barrier}}; }
+Code execution_barrier() { return {{.op = Op::threadgroup_barrier}}; }
 
 Code if_equal(agx::Operand a, unsigned value, const Code& body) {
   return Code{{.op = Op::if_icmp, .src = {a, immediate(value)}}} + body + pop();

@@ -46,7 +46,7 @@ Code words(std::span<const agx::BarrierWord> sequence);
 Code threadgroup_fence();
 Code device_fence();
 Code image_words();
-Code rendezvous();
+Code execution_barrier();
 
 Code if_equal(agx::Operand a, unsigned value, const Code& body);
 Code repeat_while_equal(Result result, unsigned value, const Code& body);

@@ -179,29 +179,29 @@ TEST(ThreadgroupMemory, IsInOrderAndEachThreadgroupsOwn) {
   EXPECT_FALSE(reaches(across_threadgroups(threads), {1, 1}));
 }
 
-TEST(Rendezvous, PassesOnOnlyWhatWasPublished) {
+TEST(ExecutionBarrier, PassesOnOnlyWhatWasPublished) {
   const auto shader = [](const Code& barrier) {
     return Shader()
         .thread({}, store(x, 1, non_coherent))
         .everyone(barrier)
         .thread({.group = 1}, load(r0, x, non_coherent));
   };
-  EXPECT_FALSE(reaches(shader(threadgroup_fence() + rendezvous()), {0}));
-  EXPECT_TRUE(reaches(shader(rendezvous()), {0}));
+  EXPECT_FALSE(reaches(shader(threadgroup_fence() + execution_barrier()), {0}));
+  EXPECT_TRUE(reaches(shader(execution_barrier()), {0}));
   EXPECT_TRUE(reaches(shader(threadgroup_fence()), {0}));
 }
 
-TEST(Rendezvous, PassesOnWhatOneGroupAcquired) {
+TEST(ExecutionBarrier, PassesOnWhatOneGroupAcquired) {
   EXPECT_FALSE(reaches(Shader()
                            .thread({.threadgroup = 1}, store(x, 1) + device_fence() + store(y, 1))
                            .thread({}, load(r0, y) + device_fence())
-                           .everyone(rendezvous())
+                           .everyone(execution_barrier())
                            .thread({.group = 1}, load(r0, x)),
                        flag_without_data));
 }
 
 TEST(Barriers, DoNothingWithNoActiveLane) {
-  const Code skipped = if_equal(agx::immediate(0), 1, device_fence() + rendezvous());
+  const Code skipped = if_equal(agx::immediate(0), 1, device_fence() + execution_barrier());
   EXPECT_TRUE(reaches(message_passing(skipped, device_fence()), flag_without_data));
 }
 
@@ -225,7 +225,7 @@ TEST(Images, ABarrierCoversTheWritesThatItsOwnImageWordsComplete) {
   EXPECT_TRUE(reaches(shader(image_words()), flag_without_data));
 }
 
-TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
+TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsExecutionBarrier) {
   const auto shader = [](const Code& barrier) {
     return Shader()
         .thread({}, image_write(x, 1))
@@ -234,7 +234,7 @@ TEST(Images, AControlBarrierNeedsTheWordsOnBothSidesOfItsRendezvous) {
   };
   const std::span all(agx::image_barrier);
   const Code barrier =
-      threadgroup_fence() + words(all.first(2)) + rendezvous() + words(all.last(2));
+      threadgroup_fence() + words(all.first(2)) + execution_barrier() + words(all.last(2));
   EXPECT_FALSE(reaches(shader(barrier), {0}));
   for (std::size_t part = 0; part < barrier.size(); ++part) {
     EXPECT_TRUE(reaches(shader(without(barrier, part)), {0})) << part;

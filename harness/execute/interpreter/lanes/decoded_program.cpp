@@ -1,4 +1,4 @@
-#include "harness/execute/interpreter/lanes/program.h"
+#include "harness/execute/interpreter/lanes/decoded_program.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -36,7 +36,7 @@ unsigned source_registers(const agx::Instruction& instruction, unsigned source) 
 
 }  // namespace
 
-Program::Program(std::span<const std::uint8_t> code, std::string name)
+DecodedProgram::DecodedProgram(std::span<const std::uint8_t> code, std::string name)
     : code_(code), name_(std::move(name)) {
   const std::vector<agx::Decoded> decoded = agx::decode_program(code);
   lines_.reserve(decoded.size());
@@ -61,11 +61,11 @@ Program::Program(std::span<const std::uint8_t> code, std::string name)
   }
 }
 
-std::uint32_t Program::end_offset() const {
+std::uint32_t DecodedProgram::end_offset() const {
   return lines_.empty() ? 0 : lines_.back().offset + lines_.back().size;
 }
 
-unsigned Program::target_of(const Line& jump) const {
+unsigned DecodedProgram::target_of(const Line& jump) const {
   const std::int64_t offset = std::int64_t{jump.offset} + jump.instruction.target;
   if (offset >= end_offset()) ran_off_the_end();
   const auto target = std::partition_point(
@@ -76,7 +76,7 @@ unsigned Program::target_of(const Line& jump) const {
   return target - lines_.begin();
 }
 
-std::string Program::describe(std::uint32_t offset) const {
+std::string DecodedProgram::describe(std::uint32_t offset) const {
   constexpr std::size_t shown_of_unknown = 12;
   const auto decoded = agx::decode(code_, offset);
   const auto rest = code_.subspan(offset);
@@ -86,16 +86,16 @@ std::string Program::describe(std::uint32_t offset) const {
                      fmt::join(bytes, ""), offset, name_);
 }
 
-std::string Program::text_at(std::uint32_t offset) const {
+std::string DecodedProgram::text_at(std::uint32_t offset) const {
   return agx::print(agx::decode(code_, offset)->instruction);
 }
 
-void Program::not_modelled(const Line& line, std::string_view what) const {
+void DecodedProgram::not_modelled(const Line& line, std::string_view what) const {
   throw Undecided(
       fmt::format("{}: the interpreter does not model {}", describe(line.offset), what));
 }
 
-void Program::ran_off_the_end() const {
+void DecodedProgram::ran_off_the_end() const {
   if (end_offset() == code_.size()) throw Undecided(fmt::format("the {} has no `stop`", name_));
   throw Undecided(describe(end_offset()));
 }

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "harness/execute/interpreter/event.h"
 #include "harness/execute/interpreter/explore.h"
+#include "harness/execute/interpreter/group_event.h"
 #include "harness/execute/interpreter/lanes/environment.h"
 
 namespace litmus::interpreter {
@@ -29,9 +29,9 @@ struct Word {
   bool operator==(const Word&) const = default;
 };
 
-class Words {
+class WordTable {
  public:
-  Words(const Environment& environment, Reductions reductions)
+  WordTable(const Environment& environment, Reductions reductions)
       : environment_(environment), reductions_(reductions) {}
 
   const Word& operator[](WordId id) const { return words_[static_cast<std::size_t>(id)]; }

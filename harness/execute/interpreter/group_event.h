@@ -11,8 +11,8 @@ namespace litmus::interpreter {
 
 enum class WordId : std::uint32_t {};
 
-// Ties the words that one instruction reads to the moment when its registers are needed.
-enum class Ticket : std::uint16_t { none };
+// Names one load or atomic in flight, from its issue until its registers are used.
+enum class LoadId : std::uint16_t { none };
 
 // Image writes are on no hardware slot. The four image words act as a wait for them.
 inline constexpr std::uint8_t image_write_slot = agx::wait_slots;
@@ -46,14 +46,14 @@ struct Access {
 
 enum class FenceScope : std::uint8_t { none, threadgroup, device };
 
-struct Event {
+struct GroupEvent {
   enum class Kind : std::uint8_t {
     access,
     wait,
     fence,
-    rendezvous,
+    execution_barrier,
     // Each of these ends a segment of the group's run.
-    need,  // the values of a ticket
+    use,   // of the registers that a load fills
     loop,  // a jump backwards
     stop,
     fault,
@@ -64,10 +64,10 @@ struct Event {
   FenceScope scope = FenceScope::none;
 
   bool repeats = false;  // a loop to a state that the group has been in before
-  Ticket ticket = Ticket::none;
+  LoadId load_id = LoadId::none;
   std::uint32_t offset = 0;  // of the instruction
   WordId word{};
-  std::uint32_t pause = 0;  // where an ending's lanes are kept
+  std::uint32_t snapshot = 0;  // where an ending's lanes are kept
   Access access;
 };
 

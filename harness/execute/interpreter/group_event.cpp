@@ -1,4 +1,4 @@
-#include "harness/execute/interpreter/event.h"
+#include "harness/execute/interpreter/group_event.h"
 
 #include <algorithm>
 

@@ -24,9 +24,9 @@ struct Line : agx::Decoded {
   RegisterSet touched;  // read or written
 };
 
-class Program {
+class DecodedProgram {
  public:
-  Program(std::span<const std::uint8_t> code, std::string name);
+  DecodedProgram(std::span<const std::uint8_t> code, std::string name);
 
   // Undecided past the last instruction that decodes.
   const Line& line(unsigned index) const {

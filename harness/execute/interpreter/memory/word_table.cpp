@@ -1,4 +1,4 @@
-#include "harness/execute/interpreter/memory/words.h"
+#include "harness/execute/interpreter/memory/word_table.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 namespace litmus::interpreter {
 
-WordId Words::device_word(agx::Address address) {
+WordId WordTable::device_word(agx::Address address) {
   const auto [entry, is_new] = device_ids_.try_emplace(address, static_cast<WordId>(words_.size()));
   if (is_new) {
     const std::optional<std::uint32_t> initial = environment_.initial_word(address);
@@ -18,7 +18,7 @@ WordId Words::device_word(agx::Address address) {
   return entry->second;
 }
 
-WordId Words::record(unsigned group, const Access& access) {
+WordId WordTable::record(unsigned group, const Access& access) {
   WordId id{};
   if (access.in_threadgroup_memory) {
     const agx::Address key =
@@ -41,7 +41,7 @@ WordId Words::record(unsigned group, const Access& access) {
   return id;
 }
 
-bool Words::is_contended(const Word& word) const {
+bool WordTable::is_contended(const Word& word) const {
   if (reductions_ == Reductions::off) return (word.readers | word.writers) != 0;
   if (word.writers == 0) return false;
   // A group can miss its own write to an image, which takes a history to show.
@@ -49,14 +49,14 @@ bool Words::is_contended(const Word& word) const {
          !std::has_single_bit(word.readers | word.writers);
 }
 
-void Words::classify() {
+void WordTable::classify() {
   columns_.clear();
   for (std::size_t id = 0; id < words_.size(); ++id) {
     Word& word = words_[id];
     word.shared = is_contended(word);
     if (!word.has_history()) continue;
     if (columns_.size() == max_shared_words) {
-      throw Undecided(fmt::format("SIMD-groups share more than {} words", max_shared_words));
+      throw CutOff(fmt::format("SIMD-groups share more than {} words", max_shared_words));
     }
     word.column = columns_.size();
     columns_.push_back(static_cast<WordId>(id));
