@@ -48,10 +48,8 @@ litmus \- GPU memory-model conformance suite and litmus harness
     page += fmt::format(".SS {}\n{}\n", command->get_name(), roff(command->get_description()));
     for (const CLI::Option* option : command->get_options()) {
       if (option == command->get_help_ptr()) continue;
-      const std::string argument = option->get_positional() && option->get_type_name().empty()
-                                       ? option->get_name()
-                                   : option->get_expected_min() > 0 ? option->get_type_name()
-                                                                    : "";
+      std::string argument = option->get_expected_min() > 0 ? option->get_type_name() : "";
+      if (argument.empty() && option->get_positional()) argument = option->get_name();
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(flags_of(*option, ", ")),
                           roff(argument), roff(option->get_description()));
     }
