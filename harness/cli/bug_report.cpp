@@ -10,6 +10,7 @@
 #include "harness/cli/listings.h"
 #include "harness/pipeline.h"
 #include "litmus/format/format.h"
+#include "litmus/shader_stage.h"
 #include "litmus/shrink.h"
 #include "litmus/variables.h"
 #include "results/output_file.h"
@@ -60,7 +61,7 @@ std::string code_block(std::string_view text) {
 std::string write_listings(const Test& test, const Listings& listings,
                            const harness::Target& target, const fs::path& folder) {
   std::string listing;
-  const auto write = [&](const char* name, const char* what, const std::string& content) {
+  const auto write = [&](const std::string& name, const char* what, const std::string& content) {
     results::write_file(folder / name, content);
     listing += fmt::format("- `{}`: {}\n", name, what);
   };
@@ -70,7 +71,7 @@ std::string write_listings(const Test& test, const Listings& listings,
         spirv_bytes(dispatch.spirv));
   write("test.spvasm", "that module's disassembly", spirv_text(dispatch.spirv));
   if (const Result<std::string> glsl = listings.glsl()) {
-    write(test.stage == ShaderStage::fragment ? "test.frag" : "test.comp", "the same as GLSL",
+    write(fmt::format("test.{}", properties_of(test.stage).glsl_extension), "the same as GLSL",
           *glsl);
   } else {
     listing += fmt::format("- There is no GLSL: {}\n", glsl.error().what);

@@ -1,7 +1,8 @@
 #include "litmus/program/program.h"
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "litmus/control_flow.h"
 
 namespace litmus::model {
 namespace {
@@ -43,15 +44,16 @@ class AgentBuilder {
   }
 
   Agent build() {
+    std::vector<StepId> first_steps;
     for (std::uint32_t i = 0; i < thread_.instructions.size(); ++i) {
+      first_steps.push_back(agent_.next_step());
       add(thread_.instructions[i], i);
     }
+    first_steps.push_back(agent_.next_step());
     agent_.steps.push_back({.kind = Step::Kind::end});
-    for (const auto& [label, step] : jumps_) {
-      const auto is_it = [wanted = label](const auto& entry) { return entry.first == wanted; };
-      const auto found = std::find_if(labels_.begin(), labels_.end(), is_it);
-      if (found == labels_.end()) throw std::invalid_argument("a branch names no label");
-      agent_.steps[step].target = found->second;
+    const ControlFlow flow(thread_.instructions);
+    for (std::size_t i = 0; i < thread_.instructions.size(); ++i) {
+      if (flow.target(i) != i) agent_.steps[first_steps[i]].target = first_steps[flow.target(i)];
     }
     return std::move(agent_);
   }
@@ -95,15 +97,11 @@ class AgentBuilder {
         agent_.steps.push_back(
             {.kind = Step::Kind::compute, .operands = {Value{1}}, .result = *is_helper_});
         return;
-      case Opcode::label:
-        step.kind = Step::Kind::label;
-        labels_.emplace_back(instruction.label, agent_.next_step());
-        break;
+      case Opcode::label: step.kind = Step::Kind::label; break;
       case Opcode::jump:
       case Opcode::branch:
         step.kind = instruction.opcode == Opcode::jump ? Step::Kind::jump : Step::Kind::branch;
         step.function = Function::of(instruction.comparison);
-        jumps_.emplace_back(instruction.label, agent_.next_step());
         break;
       default:
         step.operation = operation_of(instruction, origin);
@@ -126,8 +124,6 @@ class AgentBuilder {
   Agent agent_;
   std::vector<std::optional<RegisterId>> names_;
   std::optional<RegisterId> is_helper_;
-  std::vector<std::pair<LabelId, StepId>> labels_;
-  std::vector<std::pair<LabelId, StepId>> jumps_;
 };
 
 void add_constants(const Predicate& predicate, std::vector<Value>& values) {

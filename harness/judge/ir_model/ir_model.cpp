@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/ir/text.h"
-#include "harness/judge/ir_model/operations.h"
+#include "harness/judge/ir_model/compiled_form.h"
 #include "harness/judge/ir_model/translation.h"
 #include "litmus/search/outcomes.h"
 
@@ -65,8 +65,10 @@ std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
                                       const generators::Dispatch& dispatch) {
   Translation translation = translate(shader, dispatch);
   translation.program.rules = rules_for(shader, form, promise_.options);
-  if (form == Form::compiled)
-    std::ranges::for_each(translation.program.agents, rejoin_split_atomics);
+  for (model::Agent& agent : translation.program.agents) {
+    if (form == Form::compiled) rejoin_split_atomics(agent);
+    if (shader.availability_lowered) leave_availability_to_accesses(agent);
+  }
   return judge(shader, translation, promise_);
 }
 

@@ -83,6 +83,13 @@ class Lowering {
     return first;
   }
 
+  // A block with one way in needs no copies, so a constant stays one.
+  void bind(const compiler::Block& block, const compiler::Operands& arguments) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      values_[slot(block.parameters[i])] = read(arguments[i]);
+    }
+  }
+
   Operand read(const compiler::Operand& operand) const {
     return operand.is_value() ? values_[operand.bits] : static_cast<Value>(operand.bits);
   }
@@ -140,6 +147,10 @@ class Lowering {
     for (std::size_t i = 1; i < parameters.size(); ++i) {
       parameters[i] = define(function.blocks[i].parameters);
     }
+    std::vector<int> ways_in(function.blocks.size());
+    for (const compiler::Block& block : function.blocks) {
+      for (const compiler::Edge& edge : block.exit.edges) ++ways_in[slot(edge.target)];
+    }
     std::vector<StepId> labels;
     std::vector<std::pair<StepId, std::size_t>> jumps;  // to a block, or one past the last
     const auto leave = [&](RegisterId targets, const compiler::Operands& sources,
@@ -154,7 +165,10 @@ class Lowering {
       jumps.emplace_back(add({.kind = Step::Kind::jump}), block);
     };
     const auto take = [&](const compiler::Edge& edge) {
-      leave(parameters[slot(edge.target)], edge.arguments, slot(edge.target));
+      const std::size_t target = slot(edge.target);
+      if (ways_in[target] > 1) return leave(parameters[target], edge.arguments, target);
+      bind(function[edge.target], edge.arguments);
+      leave({}, {}, target);
     };
     for (const compiler::Block& block : function.blocks) {
       labels.push_back(add({.kind = Step::Kind::label}));
@@ -198,9 +212,7 @@ class Lowering {
       }
       case Op::call: {
         const compiler::Function& callee = shader_.functions[slot(instruction.callee)];
-        for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
-          values_[slot(callee.blocks.front().parameters[i])] = read(instruction.operands[i]);
-        }
+        bind(callee.blocks.front(), instruction.operands);
         return inline_function(callee, define(instruction.results), depth + 1);
       }
       default:

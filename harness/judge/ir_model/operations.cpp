@@ -91,11 +91,7 @@ Step step_of(const compiler::Shader& shader, const compiler::Instruction& instru
   }
   if (operation.accesses_memory()) operation.sharing = sharing_of(instruction);
 
-  // From then on each access sees to its own availability and visibility, and an atomic does so
-  // for the whole device.
-  if (shader.availability_lowered && instruction.is_atomic()) operation.domain = Scope::device;
   for (Semantics* semantics : {&operation.semantics, &step.unequal}) {
-    if (shader.availability_lowered) semantics->make_available = semantics->make_visible = false;
     if (shader.is_kernel() && operation.accesses_memory() && semantics->order != Order::relaxed) {
       semantics->classes = semantics->classes | StorageClasses{storage};
     }

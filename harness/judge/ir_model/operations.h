@@ -13,8 +13,4 @@ model::Function function_of(compiler::Op op);
 model::Step step_of(const compiler::Shader& shader, const compiler::Instruction& instruction,
                     StorageClass storage = StorageClass::buffer);
 
-// Once a pass has split an atomic's semantics off as fences, the atomic stands for what they say.
-// This gives them back to it.
-void rejoin_split_atomics(model::Agent& agent);
-
 }  // namespace litmus::ir_model

@@ -250,11 +250,14 @@ TEST(Judge, APathThatNothingMayTakeNeedNotRun) {
 }
 
 TEST(Judge, AFailureStandsWhateverHappensAfterIt) {
+  // Threads of one subgroup are run in both orders, and the device is lost in the second.
+  litmus::Test test = guarded_message();
+  test.threads[1].placement = test.threads[0].placement;
   for (const auto& [state, status] :
        {std::pair{State{1, 0}, Status::fail}, {State{1, 1}, Status::error}}) {
     ScriptedDevice device({{state, 1}});
     device.is_lost_afterwards = true;
-    EXPECT_EQ(judge_on(std::move(device), guarded_message()).status, status);
+    EXPECT_EQ(judge_on(std::move(device), test).status, status);
   }
 }
 

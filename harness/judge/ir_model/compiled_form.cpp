@@ -1,7 +1,7 @@
+#include "harness/judge/ir_model/compiled_form.h"
+
 #include <optional>
 #include <span>
-
-#include "harness/judge/ir_model/operations.h"
 
 namespace litmus::ir_model {
 namespace {
@@ -86,6 +86,21 @@ void rejoin_split_atomics(model::Agent& agent) {
       if (release.order == Order::sequential && own->order != Order::relaxed) {
         own->order = Order::sequential;
       }
+    }
+  }
+}
+
+void leave_availability_to_accesses(model::Agent& agent) {
+  const bool may_loop = agent.may_loop();
+  for (StepId at = 0; at < agent.steps.size(); ++at) {
+    Operation& access = agent.steps[at].operation;
+    if (access.sharing == Sharing::atomic) access.domain = Scope::device;
+    if (access.sharing != Sharing::non_private) continue;
+    for (StepId other = 0; other < agent.steps.size(); ++other) {
+      Semantics& semantics = agent.steps[other].operation.semantics;
+      if (!semantics.classes.contains(access.storage)) continue;
+      if (access.writes() && (other > at || may_loop)) semantics.make_available = false;
+      if (access.reads() && (other < at || may_loop)) semantics.make_visible = false;
     }
   }
 }
