@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "compiler/ir/ir.h"
 
@@ -11,8 +10,5 @@ namespace litmus::compiler {
 // A value keeps its number from pass to pass, so two printouts make a short diff.
 std::string print(const Shader& shader);
 std::string print(const Shader& shader, const Instruction& instruction);
-
-// The result is valid. Throws InvalidIr, with line and column if the fault is in the syntax.
-Shader parse_ir(std::string_view text);
 
 }  // namespace litmus::compiler

@@ -2,7 +2,6 @@
 // storage class that the shader never writes. Any other plain load repeats an earlier one only if
 // it could move up to it, past no barrier, atomic or write to its word: then another invocation's
 // write between the two would be a race.
-#include <algorithm>
 #include <map>
 #include <tuple>
 

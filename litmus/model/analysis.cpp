@@ -1,8 +1,7 @@
 #include "litmus/model/analysis.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "litmus/format/format.h"
 #include "litmus/search/final_states.h"

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "compiler/ir/rewrite.h"
-#include "compiler/ir/text.h"
 #include "compiler/ir/validate.h"
+#include "tests/compiler/ir_parser/parse.h"
 
 namespace litmus::compiler {
 

@@ -1,5 +1,4 @@
 // SPIR-V 1.5 with the Vulkan or the GLSL450 memory model, declared as glslang declares it.
-#include <algorithm>
 #include <map>
 
 #include "generators/shader/ast/spirv_environment.h"

@@ -2,7 +2,6 @@
 #include "generators/suite/families/updates.h"
 #include "generators/suite/family.h"
 #include "generators/suite/protocol.h"
-#include "generators/suite/rules.h"
 
 namespace litmus::generators::suite {
 namespace {

@@ -61,15 +61,15 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
 
 }  // namespace
 
-std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
-                                      const generators::Dispatch& dispatch) {
+std::optional<Finding> check(const compiler::Shader& shader, Form form,
+                             const generators::Dispatch& dispatch, const Promise& promise) {
   Translation translation = translate(shader, dispatch);
-  translation.program.rules = rules_for(shader, form, promise_.options);
+  translation.program.rules = rules_for(shader, form, promise.options);
   for (model::Agent& agent : translation.program.agents) {
     if (form == Form::compiled) rejoin_split_atomics(agent);
     if (shader.availability_lowered) leave_availability_to_accesses(agent);
   }
-  return judge(shader, translation, promise_);
+  return judge(shader, translation, promise);
 }
 
 }  // namespace litmus::ir_model

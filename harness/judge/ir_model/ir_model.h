@@ -3,11 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "compiler/ir/ir.h"
 #include "generators/shader/dispatch.h"
@@ -30,17 +27,8 @@ enum class Form : std::uint8_t {
   compiled,  // after any pass: fences may stand for the semantics of the atomic beside them
 };
 
-// Judges the shaders of one test.
-class Checker {
- public:
-  explicit Checker(const Promise& promise) : promise_(promise) {}
-
-  // How the shader breaks the promise, if it does. Throws LimitExceeded if it cannot be judged.
-  std::optional<Finding> check(const compiler::Shader& shader, Form form,
-                               const generators::Dispatch& dispatch);
-
- private:
-  Promise promise_;
-};
+// How the shader breaks the promise, if it does. Throws LimitExceeded if it cannot be judged.
+std::optional<Finding> check(const compiler::Shader& shader, Form form,
+                             const generators::Dispatch& dispatch, const Promise& promise);
 
 }  // namespace litmus::ir_model

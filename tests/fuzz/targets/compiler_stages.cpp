@@ -3,11 +3,11 @@
 
 #include "compiler/agx/encoding.h"
 #include "compiler/errors.h"
-#include "compiler/ir/text.h"
 #include "compiler/pipeline.h"
 #include "compiler/spirv/translate.h"
 #include "generators/shader/emit.h"
 #include "litmus/variables.h"
+#include "tests/compiler/ir_parser/parse.h"
 #include "tests/fuzz/targets/target.h"
 
 namespace litmus::fuzz {

@@ -8,7 +8,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/evaluate.h"
 #include "compiler/ir/rewrite.h"
-#include "compiler/ir/text.h"
+#include "tests/compiler/ir_parser/parse.h"
 #include "tests/harness/compile/bundled/execute.h"
 
 namespace litmus::compiler {

@@ -77,11 +77,6 @@ compiler::Pipeline with_fault(std::string_view after,
   return pipeline;
 }
 
-std::optional<Finding> check(const Shader& shader, Form form, const generators::Dispatch& dispatch,
-                             const Promise& promise) {
-  return Checker(promise).check(shader, form, dispatch);
-}
-
 struct Blame {
   std::string_view pass;
   Finding finding;

@@ -1,4 +1,4 @@
-#include "compiler/ir/tokens.h"
+#include "tests/compiler/ir_parser/tokens.h"
 
 #include <fmt/core.h>
 

@@ -7,9 +7,9 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/keywords.h"
 #include "compiler/ir/rewrite.h"
-#include "compiler/ir/text.h"
-#include "compiler/ir/tokens.h"
 #include "compiler/ir/validate.h"
+#include "tests/compiler/ir_parser/parse.h"
+#include "tests/compiler/ir_parser/tokens.h"
 
 namespace litmus::compiler {
 namespace {
