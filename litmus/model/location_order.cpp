@@ -15,7 +15,7 @@ Chains chains(const Execution& x) {
   for (std::size_t domain = 0; domain < all_scopes.size(); ++domain) {
     result.availability[domain] = available >> only(s.reaches_domain[domain]);
     result.visibility[domain] = only(s.reaches_domain[domain]) >> visible;
-    if (!s.rules.chains || all_scopes[domain] == Scope::device) continue;
+    if (!s.rules.chains || all_scopes[domain] == Scope::device || !s.is_shared[domain]) continue;
     const Relation link = x.happens_before & s.same_instance[domain];
     available |= result.availability[domain] >> link & s.made_available_by;
     visible |= link >> result.visibility[domain] & s.makes_visible;
@@ -31,6 +31,7 @@ Relation through_shader_domains(const Execution& x) {
   auto [availability, visibility] = chains(x);
   Relation result(s.size());
   for (std::size_t domain = 0; domain < all_scopes.size(); ++domain) {
+    if (!s.is_shared[domain] || s.is_only_passed_through(domain)) continue;
     result |= std::move(availability[domain]) >> (x.happens_before & s.same_instance[domain]) >>
               (std::move(visibility[domain]) | only(s.writes));
   }

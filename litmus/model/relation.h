@@ -95,6 +95,7 @@ class EventSet {
   bool operator==(const EventSet&) const = default;
 
  private:
+  friend class Relation;
   static constexpr std::uint64_t bit(EventId event) { return std::uint64_t{1} << event % 64; }
 
   Bits words_{};
@@ -128,7 +129,11 @@ class Relation {
   // All that some member of `from` is related to.
   EventSet image(const EventSet& from) const {
     EventSet result;
-    for (const EventId event : from) result |= rows_[event];
+    for (EventId first = 0; first < rows_.size(); first += 64) {
+      for (std::uint64_t bits = from.words_[first / 64]; bits != 0; bits &= bits - 1) {
+        result |= rows_[first + std::countr_zero(bits)];
+      }
+    }
     return result;
   }
 
@@ -155,8 +160,9 @@ class Relation {
     return a;
   }
   friend Relation operator>>(Relation a, const Relation& b) {
-    const EventSet leads_on = b.domain();
-    for (EventSet& row : a.rows_) row = b.image(row & leads_on);
+    for (EventSet& row : a.rows_) {
+      if (!row.empty()) row = b.image(row);
+    }
     return a;
   }
   friend Relation operator>>(Relation a, Only b) {

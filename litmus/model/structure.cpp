@@ -32,9 +32,11 @@ void Structure::classify(const Program& program) {
     include(sequential, e.semantics.order == Order::sequential);
     include(semantics_make_available_, e.semantics.make_available && releases.contains(id));
     include(semantics_make_visible_, e.semantics.make_visible && acquires.contains(id));
+    const bool has_domain =
+        e.sharing >= Sharing::coherent || e.semantics.make_available || e.semantics.make_visible;
     for (const Scope scope : all_scopes) {
       include(scope_at_least_[index(scope)], e.scope >= scope);
-      include(reaches_domain[index(scope)], e.domain >= scope);
+      include(reaches_domain[index(scope)], e.domain >= scope && has_domain);
     }
     for (unsigned i = 0; i < storage_class_count; ++i) {
       include(naming_class_[i], e.semantics.classes.contains(static_cast<StorageClass>(i)));
@@ -62,6 +64,7 @@ void Structure::relate_threads(const Program& program) {
           instance |= of_thread_[b];
         }
       }
+      if (instance != of_thread_[a]) is_shared[index(scope)] = true;
       for (const EventId id : of_thread_[a]) same_instance[index(scope)][id] = instance;
     }
   }

@@ -34,6 +34,10 @@ class Structure {
   const EventSet& same_thread(EventId id) const { return of_thread_[index(events[id].thread)]; }
   const EventSet& at(LocationId location) const { return at_location_[index(location)]; }
   const EventSet& same_location(EventId access) const { return at(events[access].location); }
+  // Whatever reaches this domain reaches the next too, which then orders all that this one does.
+  bool is_only_passed_through(std::size_t domain) const {
+    return domain + 1 < all_scopes.size() && reaches_domain[domain] == reaches_domain[domain + 1];
+  }
   EventSet accesses_in(StorageClasses classes) const;
   EventSet with_all_semantics(StorageClasses classes) const;
 
@@ -47,6 +51,7 @@ class Structure {
   Relation program_order;
   Relation system_synchronizes_with;  // transitive
   ByScope<Relation> same_instance;
+  ByScope<bool> is_shared{};  // else each instance has one thread, and program order says it all
   Relation in_scope;          // each is in the instance of the other's memory scope
   Relation locally_in_scope;  // where Rules::equal_scopes holds, the same for local memory
   Relation same_reference;    // and same location

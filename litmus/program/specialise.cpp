@@ -4,10 +4,11 @@
 
 namespace litmus::model {
 
-Specialiser::Specialiser(const std::vector<Step>& code, const std::vector<Value>& memory)
-    : code_(code), memory_(memory), is_written_(memory.size()) {
-  for (StepId at = 0; at < code.size(); ++at) {
-    const Step& step = code[at];
+Specialiser::Specialiser(const Agent& code, const std::vector<Value>& memory)
+    : code_(code.steps), initial_(code.registers), memory_(memory), is_written_(memory.size()) {
+  for (const Value value : initial_) registers_.push_back({value, value});
+  for (StepId at = 0; at < code_.size(); ++at) {
+    const Step& step = code_[at];
     if (step.has_target() && step.target <= at) loop_ends_[step.target] = at;
     if (!step.accesses_memory() || !step.operation.writes()) continue;
     std::fill_n(is_written_.begin() + index(step.operation.location), step.extent, true);
@@ -15,13 +16,15 @@ Specialiser::Specialiser(const std::vector<Step>& code, const std::vector<Value>
 }
 
 // One pass in the code's order, over the steps that can be reached.
-Agent& Specialiser::run(const Placement& placement, const std::vector<Value>& registers) {
+Agent& Specialiser::run(const Placement& placement, std::span<const Value> inputs) {
   agent_.placement = placement;
   agent_.registers.clear();
   agent_.steps.clear();
   labels_.clear();
-  registers_.clear();
-  for (const Value initial : registers) registers_.push_back({initial, initial});
+  for (const RegisterId id : changed_)
+    registers_[index(id)] = {initial_[index(id)], initial_[index(id)]};
+  changed_.clear();
+  for (std::size_t i = 0; i < inputs.size(); ++i) registers_[i] = {inputs[i], inputs[i]};
 
   for (std::optional<StepId> next = 0; next || !pending_.empty();) {
     const StepId at = next ? *next : pending_.begin()->first;
@@ -29,8 +32,8 @@ Agent& Specialiser::run(const Placement& placement, const std::vector<Value>& re
     while (!pending_.empty() && pending_.begin()->first == at) {
       const StepId source = pending_.extract(pending_.begin()).mapped();
       agent_.steps[source].target = agent_.next_step();
-      for (Register& each : registers_) {
-        if (each.assigned_at > source) each.known.reset();
+      for (const RegisterId id : changed_) {
+        if (registers_[index(id)].assigned_at > source) registers_[index(id)].is_known = false;
       }
     }
     next = follow(at);
@@ -46,11 +49,13 @@ std::optional<StepId> Specialiser::follow(StepId at) {
     if (loop_ends_.contains(at)) enter_loop(at);
     return at + 1;
   }
-  std::array<std::optional<Value>, 3> known;
-  std::ranges::transform(given.operands, known.begin(), [&](const Operand& operand) {
-    const auto* id = std::get_if<RegisterId>(&operand);
-    return id != nullptr ? registers_[index(*id)].known : std::get<Value>(operand);
-  });
+  std::array<const Value*, 3> known{};
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const auto* id = std::get_if<RegisterId>(&given.operands[i]);
+    known[i] = id == nullptr                     ? &std::get<Value>(given.operands[i])
+               : registers_[index(*id)].is_known ? &registers_[index(*id)].value
+                                                 : nullptr;
+  }
   const bool is_pure = given.kind == Step::Kind::compute || given.kind == Step::Kind::branch;
   if (is_pure && known[0] && known[1] && known[2]) {
     const Value value = given.function(*known[0], *known[1], *known[2]);
@@ -95,7 +100,7 @@ void Specialiser::enter_loop(StepId head) {
   for (StepId at = head, end = loop_ends_[head]; at < end; ++at) {
     // An inner loop's last step may come after the last jump to this one's head.
     if (loop_ends_.contains(at)) end = std::max(end, loop_ends_[at]);
-    if (code_[at].has_result()) registers_[index(code_[at].result)].known.reset();
+    if (code_[at].has_result()) change(code_[at].result).is_known = false;
   }
 }
 
@@ -104,8 +109,8 @@ void Specialiser::emit(Step step) {
     if (const auto* id = std::get_if<RegisterId>(&operand)) operand = emitted(*id);
   }
   if (step.has_result()) {
-    Register& result = registers_[index(step.result)];
-    result.known.reset();
+    Register& result = change(step.result);
+    result.is_known = false;
     result.assigned_at = agent_.next_step() + 1;
     step.result = emitted(step.result);
   }
@@ -113,18 +118,19 @@ void Specialiser::emit(Step step) {
 }
 
 void Specialiser::assign(RegisterId id, Value value) {
-  Register& target = registers_[index(id)];
+  Register& target = change(id);
   // Every path comes this way once, and nothing has used the register yet.
   if (pending_.empty() && labels_.empty() && !target.emitted_as) {
     target.initial = value;
   } else {
     emit({.kind = Step::Kind::compute, .operands = {value}, .result = id});
   }
-  target.known = value;
+  target.value = value;
+  target.is_known = true;
 }
 
 RegisterId Specialiser::emitted(RegisterId id) {
-  Register& source = registers_[index(id)];
+  Register& source = change(id);
   if (!source.emitted_as) {
     source.emitted_as = static_cast<RegisterId>(agent_.registers.size());
     agent_.registers.push_back(source.initial);
@@ -153,29 +159,62 @@ void Specialiser::drop_unread_results() {
   }
 }
 
-void drop_unused_locations(Program& program) {
-  std::vector<LocationId*> uses;
-  std::vector<bool> is_used(program.memory.size());
-  const auto use = [&](LocationId& first, std::uint32_t extent) {
-    uses.push_back(&first);
-    std::fill_n(is_used.begin() + index(first), extent, true);
+void simplify_memory(Program& program) {
+  struct Use {
+    std::optional<std::pair<ThreadId, ReferenceId>> first;
+    bool stays_in_memory = false;
+    std::optional<RegisterId> held_in;
+    LocationId moved_to{};
   };
+  std::vector<Use> uses(program.memory.size());
+  for (std::size_t thread = 0; thread < program.agents.size(); ++thread) {
+    for (const Step& step : program.agents[thread].steps) {
+      if (!step.accesses_memory()) continue;
+      const std::pair user(static_cast<ThreadId>(thread), step.operation.reference);
+      const bool is_plain = step.has_fixed_address() && step.operation.sharing != Sharing::atomic;
+      for (Use& use : std::span(uses).subspan(index(step.operation.location), step.extent)) {
+        if (!use.first) use.first = user;
+        if (!is_plain || use.first != user) use.stays_in_memory = true;
+      }
+    }
+  }
+  for (const Probe& probe : program.probes) {
+    const auto* location = std::get_if<LocationId>(&probe);
+    if (location != nullptr && !uses[index(*location)].first)
+      uses[index(*location)].stays_in_memory = true;
+  }
+
+  std::vector<Value> memory;
+  for (std::size_t location = 0; location < uses.size(); ++location) {
+    Use& use = uses[location];
+    use.moved_to = static_cast<LocationId>(memory.size());
+    if (use.stays_in_memory) {
+      memory.push_back(program.memory[location]);
+    } else if (use.first) {
+      std::vector<Value>& registers = program.agents[index(use.first->first)].registers;
+      use.held_in = static_cast<RegisterId>(registers.size());
+      registers.push_back(program.memory[location]);
+    }
+  }
+  program.memory = std::move(memory);
+
   for (Agent& agent : program.agents) {
     for (Step& step : agent.steps) {
-      if (step.accesses_memory()) use(step.operation.location, step.extent);
+      if (!step.accesses_memory() || step.extent == 0) continue;
+      const Use& use = uses[index(step.operation.location)];
+      step.operation.location = use.moved_to;
+      if (!use.held_in) continue;
+      const bool reads = step.operation.reads();
+      step = {.kind = Step::Kind::compute,
+              .operands = {reads ? *use.held_in : step.operands[0]},
+              .result = reads ? step.result : *use.held_in};
     }
   }
   for (Probe& probe : program.probes) {
-    if (auto* location = std::get_if<LocationId>(&probe)) use(*location, 1);
+    if (!std::holds_alternative<LocationId>(probe)) continue;
+    const Use& use = uses[index(std::get<LocationId>(probe))];
+    probe = use.held_in ? Probe(ThreadRegister{use.first->first, *use.held_in}) : use.moved_to;
   }
-  std::vector<LocationId> moved_to;
-  std::size_t kept = 0;
-  for (std::size_t location = 0; location < is_used.size(); ++location) {
-    moved_to.push_back(static_cast<LocationId>(kept));
-    if (is_used[location]) program.memory[kept++] = program.memory[location];
-  }
-  program.memory.resize(kept);
-  for (LocationId* location : uses) *location = moved_to[index(*location)];
 }
 
 }  // namespace litmus::model

@@ -15,15 +15,16 @@ namespace litmus::model {
 class Specialiser {
  public:
   // Each loop of `code` is a run of steps that begins with its label.
-  Specialiser(const std::vector<Step>& code, const std::vector<Value>& memory);
+  Specialiser(const Agent& code, const std::vector<Value>& memory);
 
-  // The result lasts until the next call.
-  Agent& run(const Placement& placement, const std::vector<Value>& registers);
+  // `inputs` are the values of the first registers. The result lasts until the next call.
+  Agent& run(const Placement& placement, std::span<const Value> inputs);
 
  private:
   struct Register {
     Value initial = 0;
-    std::optional<Value> known;
+    Value value = 0;
+    bool is_known = true;
     StepId assigned_at = 0;  // one past the emitted step that last did
     std::optional<RegisterId> emitted_as;
   };
@@ -35,19 +36,23 @@ class Specialiser {
   void assign(RegisterId id, Value value);
   void drop_unread_results();
   RegisterId emitted(RegisterId id);
+  Register& change(RegisterId id) { return registers_[index(changed_.emplace_back(id))]; }
 
   const std::vector<Step>& code_;
+  const std::vector<Value>& initial_;
   const std::vector<Value>& memory_;
   std::vector<bool> is_written_;        // by location
   std::map<StepId, StepId> loop_ends_;  // by head
 
   Agent agent_;
   std::vector<Register> registers_;
+  std::vector<RegisterId> changed_;
   std::multimap<StepId, StepId> pending_;  // a step of the code, and an emitted one that goes there
   std::map<StepId, StepId> labels_;        // a loop's head in the code, and as emitted
 };
 
-// Renumbers the locations, leaving out those that no step can reach and no probe names.
-void drop_unused_locations(Program& program);
+// A word that only one thread's plain accesses reach becomes its register, as a shader's results
+// do. The locations that are left, and that a step or a probe names, are then numbered afresh.
+void simplify_memory(Program& program);
 
 }  // namespace litmus::model

@@ -25,10 +25,14 @@ Step atomic(Opcode opcode, std::uint32_t location, const Operand& value = 0,
       .extent = extent};
 }
 
-Outcomes outcomes_of(std::vector<Agent> agents, std::size_t locations) {
+Program program_of(std::vector<Agent> agents, std::size_t locations) {
   Program program{.memory = std::vector<Value>(locations), .agents = std::move(agents)};
   for (std::uint32_t i = 0; i < locations; ++i) program.probes.emplace_back(LocationId{i});
-  return find_outcomes(program, {.listed = locations});
+  return program;
+}
+
+Outcomes outcomes_of(const Program& program) {
+  return find_outcomes(program, {.listed = program.probes.size()});
 }
 
 // One thread raises a flag. The other writes 7 to the element that the flag's value picks.
@@ -38,7 +42,7 @@ Outcomes with_flag(Value raised) {
       .registers = {0, 0},
       .steps = {
           atomic(Opcode::load, 0), atomic(Opcode::store, 1, 7, scratch, 3), {.kind = Kind::end}}};
-  return outcomes_of({raiser, picker}, 4);
+  return outcomes_of(program_of({raiser, picker}, 4));
 }
 
 TEST(Program, AnAddressMayDependOnAValueRead) {
@@ -94,6 +98,7 @@ std::vector<Step> random_code(std::mt19937& random) {
                   .target = head});
   code.push_back(atomic(Opcode::store, 1, scratch));
   code.push_back(atomic(Opcode::store, 2, RegisterId{2}));
+  code.back().operation.sharing = Sharing::private_access;
   code.push_back({.kind = Kind::end});
   return code;
 }
@@ -103,12 +108,14 @@ TEST(Specialiser, ChangesNoOutcome) {
   const std::vector<Value> memory(3);
   for (unsigned seed = 0; seed < 2000; ++seed) {
     std::mt19937 random(seed);
-    const std::vector<Step> code = random_code(random);
+    const Agent code{.registers = {0, 0, 2, 0}, .steps = random_code(random)};
     Specialiser specialiser(code, memory);
     for (const Value invocation : {0, 1}) {
-      const Agent general{.registers = {invocation, 0, 2, 0}, .steps = code};
-      ASSERT_EQ(outcomes_of({raiser, specialiser.run({}, general.registers)}, 3).states,
-                outcomes_of({raiser, general}, 3).states)
+      Agent general = code;
+      general.registers[index(id)] = invocation;
+      Program program = program_of({raiser, specialiser.run({}, std::array{invocation})}, 3);
+      simplify_memory(program);
+      ASSERT_EQ(outcomes_of(program).states, outcomes_of(program_of({raiser, general}, 3)).states)
           << "seed " << seed;
     }
   }
@@ -122,9 +129,11 @@ TEST(Specialiser, LeavesNothingOfAnInvocationThatATableSendsAway) {
                                atomic(Opcode::store, 2, 1),
                                {.kind = Kind::end}};
   const std::vector<Value> memory{0, 1, 0};
-  Specialiser specialiser(code, memory);
-  EXPECT_EQ(std::ranges::count_if(specialiser.run({}, {0, 0}).steps, &Step::accesses_memory), 1);
-  EXPECT_EQ(specialiser.run({}, {1, 0}).steps, std::vector<Step>{{.kind = Kind::end}});
+  const Agent agent{.registers = {0, 0}, .steps = code};
+  Specialiser specialiser(agent, memory);
+  EXPECT_EQ(std::ranges::count_if(specialiser.run({}, std::array{0}).steps, &Step::accesses_memory),
+            1);
+  EXPECT_EQ(specialiser.run({}, std::array{1}).steps, std::vector<Step>{{.kind = Kind::end}});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "compiler/ir/text.h"
 #include "harness/judge/ir_model/compiled_form.h"
 #include "harness/judge/ir_model/translation.h"
+#include "litmus/program/specialise.h"
 #include "litmus/search/outcomes.h"
 
 namespace litmus::ir_model {
@@ -69,6 +70,7 @@ std::optional<Finding> check(const compiler::Shader& shader, Form form,
     if (form == Form::compiled) rejoin_split_atomics(agent);
     if (shader.availability_lowered) leave_availability_to_accesses(agent);
   }
+  simplify_memory(translation.program);
   return judge(shader, translation, promise);
 }
 

@@ -18,7 +18,6 @@ using model::Function;
 using model::Step;
 using model::StepId;
 
-constexpr std::size_t input_count = slot(compiler::Input::began_as_helper) + 1;
 constexpr std::size_t most_steps = std::size_t{1} << 18;
 
 bool has_base(Op op) { return op == Op::buffer_size || (op >= Op::load && op <= Op::store_pair); }
@@ -171,7 +170,8 @@ class Lowering {
       leave({}, {}, target);
     };
     for (const compiler::Block& block : function.blocks) {
-      labels.push_back(add({.kind = Step::Kind::label}));
+      labels.push_back(code_.agent.next_step());
+      if (ways_in[labels.size() - 1] > 1) add({.kind = Step::Kind::label});
       for (const compiler::Instruction& instruction : block.instructions) lower(instruction, depth);
       const compiler::Exit& exit = block.exit;
       switch (exit.kind) {

@@ -10,6 +10,8 @@
 
 namespace litmus::ir_model {
 
+inline constexpr std::size_t input_count = slot(compiler::Input::began_as_helper) + 1;
+
 struct Code {
   model::Agent agent;  // its first registers are the shader's inputs, by `compiler::Input`
   std::vector<const compiler::Instruction*> origins;  // an operation's origin indexes this

@@ -24,10 +24,10 @@ Word invocations_in_group(const compiler::Shader& shader, const generators::Disp
 
 // Sets the inputs of one member of a workgroup or of a quad.
 Placement begin_invocation(const compiler::Shader& shader, const generators::Dispatch& dispatch,
-                           Word group, Word member, std::vector<Value>& registers) {
+                           Word group, Word member, std::span<Value> inputs) {
   using compiler::Input;
   const auto set = [&](Input input, Word word) {
-    registers[compiler::slot(input)] = static_cast<Value>(word);
+    inputs[compiler::slot(input)] = static_cast<Value>(word);
   };
   set(Input::subgroup_lane, member % compiler::subgroup_size);
   switch (shader.stage) {
@@ -118,14 +118,14 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
 
   const AddressSpace space(shader, dispatch);
   Code code = lower_shader(shader, space);
-  model::Specialiser specialiser(code.agent.steps, space.initial_values());
+  model::Specialiser specialiser(code.agent, space.initial_values());
   model::Program program{.memory = space.initial_values()};
   BarrierCensus census;
   for (Word group = 0; group < dispatch.workgroups; ++group) {
     for (Word member = 0; member < group_size; ++member) {
-      std::vector<Value>& registers = code.agent.registers;
+      std::array<Value, input_count> inputs{};
       model::Agent& agent =
-          specialiser.run(begin_invocation(shader, dispatch, group, member, registers), registers);
+          specialiser.run(begin_invocation(shader, dispatch, group, member, inputs), inputs);
       census.add(agent);
       if (!touches_memory(agent) && !agent.may_loop()) continue;
       for (model::Step& step : agent.steps) {
@@ -143,7 +143,6 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
   for (const generators::Probe& probe : dispatch.probes) {
     program.probes.emplace_back(space.location_of(probe));
   }
-  drop_unused_locations(program);
   return {std::move(program), std::move(code.origins), !census.is_uniform()};
 }
 
