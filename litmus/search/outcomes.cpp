@@ -78,7 +78,7 @@ class OutcomeGoal final : public Goal {
       if (!finals_.values()[i]) return true;
       state_[i] = *finals_.values()[i];
     }
-    return !states_.contains(state_);
+    return !states_.contains(state_) && !std::ranges::binary_search(question_.known, state_);
   }
 
   // A witness satisfies `exists` or refutes `~exists` or `forall`.

@@ -18,6 +18,7 @@ struct Question {
   const Predicate* filter = nullptr;
   const Condition* condition = nullptr;
   bool wants_unfiltered_race = false;
+  std::span<const State> known;  // sorted; these states are neither sought nor listed
 };
 
 struct Outcomes {

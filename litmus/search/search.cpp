@@ -72,14 +72,14 @@ class Search {
 
     const std::size_t size = c.threads.events().size();
     const bool has_grown = x.structure == nullptr || x.structure->size() != size;
+    // The relations only grow, so what the goal turns down now it would turn down with them too.
+    if (!has_grown && !goal_.wants(c)) return false;
     if (has_grown) {
       here.structure = Structure(program_, c.threads.events());
       x.structure = &here.structure;
       x.source.resize(size);
       x.order.grow(size);
       c.first_unoffered.resize(size);
-    }
-    if (has_grown) {
       c.pair_count = 0;
       for (const EventId access : x.structure->accesses)
         c.pair_count += x.structure->same_location(access).size();

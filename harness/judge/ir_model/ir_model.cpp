@@ -31,9 +31,10 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
                    "a control barrier that only some of the invocations it gathers can reach"};
   }
   const model::Program& program = translation.program;
-  const model::Outcomes outcomes = model::find_outcomes(
-      program,
-      {.listed = program.probes.size(), .variables = promise.observed, .filter = promise.filter});
+  const model::Outcomes outcomes = model::find_outcomes(program, {.listed = program.probes.size(),
+                                                                  .variables = promise.observed,
+                                                                  .filter = promise.filter,
+                                                                  .known = promise.allowed});
   const auto describe = [&](const model::Operation& operation) {
     return compiler::print(shader, *translation.origins[operation.origin]);
   };
@@ -47,13 +48,10 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
                    fmt::format("a new race between `{}` and `{}`", describe(outcomes.race->first),
                                describe(outcomes.race->second))};
   }
-  for (const State& state : outcomes.states) {
-    if (std::ranges::binary_search(promise.allowed, state)) continue;
+  if (!outcomes.states.empty()) {
     return Finding{Finding::Kind::forbidden_outcome, Finding::Stage::compile, "a new outcome",
-                   state};
+                   outcomes.states.front()};
   }
-  if (outcomes.is_cut) throw LimitExceeded("the shader allows too many final states to list");
-
   if (!outcomes.hang.empty() && !promise.may_hang) {
     return Finding{Finding::Kind::hang, Finding::Stage::compile, "an execution that never ends"};
   }
