@@ -20,10 +20,11 @@ std::string listing(const Executable& code) {
 // The first stage is the front end's output.
 std::optional<results::Blame> blame_ir_pass(const Plan& plan, const Module& module,
                                             const Compiled& compiled) {
+  ir_model::Checker checker(promise_of(plan));
   const compiler::Shader* before = nullptr;
   for (const auto& [pass, after] : compiled.ir_stages) {
-    if (ir_model::check(after, before ? ir_model::Form::compiled : ir_model::Form::module,
-                        module.dispatch, promise_of(plan))) {
+    if (checker.check(after, before ? ir_model::Form::compiled : ir_model::Form::module,
+                      module.dispatch)) {
       if (before == nullptr)
         return results::Blame{fmt::format("{}, or the module given to it", pass)};
       return results::Blame{std::string(pass), results::line_diff(print(*before), print(after))};

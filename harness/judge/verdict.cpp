@@ -26,6 +26,7 @@ std::string describe(const Plan& plan, const State& state) {
 // The first fault that the model finds. Short of one, why some stage cannot be judged, if any.
 Result<std::optional<Finding>> judge_in_model(const Plan& plan, std::span<const Trial> trials) {
   Result<std::optional<Finding>> found;
+  ir_model::Checker checker(promise_of(plan));
   const auto check = [&](const Module& module, Stage stage, const char* where, const auto& step) {
     if (found && *found) return;
     auto checked = attempt<std::optional<Finding>>(stage, step);
@@ -46,15 +47,14 @@ Result<std::optional<Finding>> judge_in_model(const Plan& plan, std::span<const 
     if (module.is_transformed && !module.stress) {
       check(module, Stage::transform, "the --through command's output", [&] {
         return translate(module.dispatch).map([&](const compiler::Shader& shader) {
-          return ir_model::check(shader, ir_model::Form::module, module.dispatch, promise_of(plan));
+          return checker.check(shader, ir_model::Form::module, module.dispatch);
         });
       });
     }
     if (!trial.compiled) continue;
     for (const AfterPass<compiler::Shader>& stage : trial.compiled->ir_stages) {
       check(module, Stage::compile, "the compiler's IR", [&] {
-        return ir_model::check(stage.program, ir_model::Form::compiled, module.dispatch,
-                               promise_of(plan));
+        return checker.check(stage.program, ir_model::Form::compiled, module.dispatch);
       });
     }
   }

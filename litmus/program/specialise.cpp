@@ -1,6 +1,10 @@
 #include "litmus/program/specialise.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "litmus/limits.h"
 
 namespace litmus::model {
 
@@ -32,13 +36,18 @@ Agent& Specialiser::run(const Placement& placement, std::span<const Value> input
     while (!pending_.empty() && pending_.begin()->first == at) {
       const StepId source = pending_.extract(pending_.begin()).mapped();
       agent_.steps[source].target = agent_.next_step();
+      work_ += changed_.size();
       for (const RegisterId id : changed_) {
         if (registers_[index(id)].assigned_at > source) registers_[index(id)].is_known = false;
       }
     }
     next = follow(at);
+    if (++work_ > limits::search_steps) {
+      throw LimitExceeded(
+          fmt::format("the shader's invocations take more than {} steps", limits::search_steps));
+    }
   }
-  drop_unread_results();
+  if (agent_.steps.size() > 1) drop_unread_results();
   return agent_;
 }
 
@@ -104,15 +113,14 @@ void Specialiser::enter_loop(StepId head) {
   }
 }
 
-void Specialiser::emit(Step step) {
-  for (Operand& operand : step.operands) {
-    if (const auto* id = std::get_if<RegisterId>(&operand)) operand = emitted(*id);
+void Specialiser::emit(const Step& step) {
+  for (const Operand& operand : step.operands) {
+    if (const auto* id = std::get_if<RegisterId>(&operand)) change(*id).is_read = true;
   }
   if (step.has_result()) {
     Register& result = change(step.result);
     result.is_known = false;
     result.assigned_at = agent_.next_step() + 1;
-    step.result = emitted(step.result);
   }
   agent_.steps.push_back(step);
 }
@@ -120,7 +128,7 @@ void Specialiser::emit(Step step) {
 void Specialiser::assign(RegisterId id, Value value) {
   Register& target = change(id);
   // Every path comes this way once, and nothing has used the register yet.
-  if (pending_.empty() && labels_.empty() && !target.emitted_as) {
+  if (pending_.empty() && labels_.empty() && !target.is_read && target.assigned_at == 0) {
     target.initial = value;
   } else {
     emit({.kind = Step::Kind::compute, .operands = {value}, .result = id});
@@ -130,7 +138,7 @@ void Specialiser::assign(RegisterId id, Value value) {
 }
 
 RegisterId Specialiser::emitted(RegisterId id) {
-  Register& source = change(id);
+  Register& source = registers_[index(id)];
   if (!source.emitted_as) {
     source.emitted_as = static_cast<RegisterId>(agent_.registers.size());
     agent_.registers.push_back(source.initial);
@@ -138,20 +146,18 @@ RegisterId Specialiser::emitted(RegisterId id) {
   return *source.emitted_as;
 }
 
+// Registers are numbered by first use, so code that does the same comes out the same.
 void Specialiser::drop_unread_results() {
-  if (agent_.registers.empty()) return;
-  std::vector<bool> is_read(agent_.registers.size());
-  for (const Step& step : agent_.steps) {
-    for (const Operand& operand : step.operands) {
-      if (const auto* id = std::get_if<RegisterId>(&operand)) is_read[index(*id)] = true;
-    }
-  }
   std::vector<StepId> moved_to;
   StepId kept = 0;
-  for (const Step& step : agent_.steps) {
+  for (Step& step : agent_.steps) {
     moved_to.push_back(kept);
-    if (step.kind != Step::Kind::compute || is_read[index(step.result)])
-      agent_.steps[kept++] = step;
+    if (step.kind == Step::Kind::compute && !registers_[index(step.result)].is_read) continue;
+    for (Operand& operand : step.operands) {
+      if (const auto* id = std::get_if<RegisterId>(&operand)) operand = emitted(*id);
+    }
+    if (step.has_result()) step.result = emitted(step.result);
+    agent_.steps[kept++] = step;
   }
   agent_.steps.resize(kept);
   for (Step& step : agent_.steps) {

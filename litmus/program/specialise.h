@@ -18,6 +18,7 @@ class Specialiser {
   Specialiser(const Agent& code, const std::vector<Value>& memory);
 
   // `inputs` are the values of the first registers. The result lasts until the next call.
+  // Throws LimitExceeded.
   Agent& run(const Placement& placement, std::span<const Value> inputs);
 
  private:
@@ -25,6 +26,7 @@ class Specialiser {
     Value initial = 0;
     Value value = 0;
     bool is_known = true;
+    bool is_read = false;    // by an emitted step
     StepId assigned_at = 0;  // one past the emitted step that last did
     std::optional<RegisterId> emitted_as;
   };
@@ -32,7 +34,7 @@ class Specialiser {
   std::optional<StepId> follow(StepId at);
   std::optional<StepId> go_to(StepId at, StepId target);
   void enter_loop(StepId head);
-  void emit(Step step);
+  void emit(const Step& step);
   void assign(RegisterId id, Value value);
   void drop_unread_results();
   RegisterId emitted(RegisterId id);
@@ -43,6 +45,7 @@ class Specialiser {
   const std::vector<Value>& memory_;
   std::vector<bool> is_written_;        // by location
   std::map<StepId, StepId> loop_ends_;  // by head
+  std::size_t work_ = 0;
 
   Agent agent_;
   std::vector<Register> registers_;

@@ -58,18 +58,46 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
   return std::nullopt;
 }
 
+// Whether the programs differ only in that `later` makes accesses available and visible more
+// widely. That adds location order, and so no outcome, race or hang. Most passes do no more.
+bool adds_only_coherence(const model::Program& earlier, model::Program later) {
+  for (std::size_t thread = 0; thread < std::min(earlier.agents.size(), later.agents.size());
+       ++thread) {
+    const std::vector<model::Step>& steps = earlier.agents[thread].steps;
+    if (steps.size() != later.agents[thread].steps.size()) return false;
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+      const model::Operation& was = steps[at].operation;
+      model::Operation& now = later.agents[thread].steps[at].operation;
+      now.origin = was.origin;
+      if (now.sharing == Sharing::coherent && was.sharing == Sharing::non_private) {
+        now.sharing = was.sharing;
+        now.domain = was.domain;
+      }
+      if (now.accesses_memory() && now.sharing != Sharing::atomic) now.scope = was.scope;
+      now.domain = std::min(now.domain, was.domain);
+    }
+  }
+  return earlier == later;
+}
+
 }  // namespace
 
-std::optional<Finding> check(const compiler::Shader& shader, Form form,
-                             const generators::Dispatch& dispatch, const Promise& promise) {
+std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
+                                      const generators::Dispatch& dispatch) {
   Translation translation = translate(shader, dispatch);
-  translation.program.rules = rules_for(shader, form, promise.options);
+  translation.program.rules = rules_for(shader, form, promise_.options);
   for (model::Agent& agent : translation.program.agents) {
     if (form == Form::compiled) rejoin_split_atomics(agent);
     if (shader.availability_lowered) leave_availability_to_accesses(agent);
   }
   simplify_memory(translation.program);
-  return judge(shader, translation, promise);
+  if (last_passed_ && !translation.has_divergent_barrier &&
+      adds_only_coherence(*last_passed_, translation.program)) {
+    return std::nullopt;
+  }
+  std::optional<Finding> finding = judge(shader, translation, promise_);
+  if (!finding) last_passed_ = std::move(translation.program);
+  return finding;
 }
 
 }  // namespace litmus::ir_model

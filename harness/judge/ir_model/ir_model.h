@@ -10,6 +10,7 @@
 #include "generators/shader/dispatch.h"
 #include "litmus/finding.h"
 #include "litmus/model/analysis.h"
+#include "litmus/program/program.h"
 
 namespace litmus::ir_model {
 
@@ -27,8 +28,18 @@ enum class Form : std::uint8_t {
   compiled,  // after any pass: fences may stand for the semantics of the atomic beside them
 };
 
-// How the shader breaks the promise, if it does. Throws LimitExceeded if it cannot be judged.
-std::optional<Finding> check(const compiler::Shader& shader, Form form,
-                             const generators::Dispatch& dispatch, const Promise& promise);
+// Judges the shaders of one test.
+class Checker {
+ public:
+  explicit Checker(const Promise& promise) : promise_(promise) {}
+
+  // How the shader breaks the promise, if it does. Throws LimitExceeded if it cannot be judged.
+  std::optional<Finding> check(const compiler::Shader& shader, Form form,
+                               const generators::Dispatch& dispatch);
+
+ private:
+  Promise promise_;
+  std::optional<model::Program> last_passed_;
+};
 
 }  // namespace litmus::ir_model

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "compiler/ir/evaluate.h"
@@ -169,6 +170,8 @@ class Lowering {
       bind(function[edge.target], edge.arguments);
       leave({}, {}, target);
     };
+    // An edge's copies stand before its target, so splitting the edge leaves the program as it was.
+    std::multimap<std::size_t, std::pair<StepId, const compiler::Edge*>> else_edges;
     for (const compiler::Block& block : function.blocks) {
       labels.push_back(code_.agent.next_step());
       if (ways_in[labels.size() - 1] > 1) add({.kind = Step::Kind::label});
@@ -183,8 +186,12 @@ class Lowering {
         case compiler::Exit::Kind::branch:
           const StepId test = skip_if(read(exit.operands[0]), Comparison::equal, 0);
           take(exit.edges[0]);
-          land(test);
-          take(exit.edges[1]);
+          else_edges.insert({slot(exit.edges[1].target), {test, &exit.edges[1]}});
+      }
+      while (!else_edges.empty() && else_edges.begin()->first <= labels.size()) {
+        const auto [test, edge] = else_edges.extract(else_edges.begin()).mapped();
+        land(test);
+        take(*edge);
       }
     }
     labels.push_back(code_.agent.next_step());

@@ -77,6 +77,11 @@ compiler::Pipeline with_fault(std::string_view after,
   return pipeline;
 }
 
+std::optional<Finding> check(const Shader& shader, Form form, const generators::Dispatch& dispatch,
+                             const Promise& promise) {
+  return Checker(promise).check(shader, form, dispatch);
+}
+
 struct Blame {
   std::string_view pass;
   Finding finding;
@@ -86,10 +91,10 @@ struct Blame {
 std::optional<Blame> blame_for(const Subject& subject, const compiler::Pipeline& pipeline,
                                harness::Stages stages = harness::Stages::all) {
   const auto compiled = harness::BundledCompiler(pipeline).compile(subject.dispatch, stages);
+  Checker checker(subject.promise());
   for (const auto& [pass, shader] : compiled.value().ir_stages) {
     const Form form = pass == compiler::front_end_name ? Form::module : Form::compiled;
-    if (auto found = check(shader, form, subject.dispatch, subject.promise()))
-      return Blame{pass, *found};
+    if (auto found = checker.check(shader, form, subject.dispatch)) return Blame{pass, *found};
   }
   return std::nullopt;
 }
