@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "compiler/ir/effects.h"
 #include "compiler/spirv/context.h"
@@ -115,11 +116,11 @@ void translate_read_modify_write(Context& context, const Inst& in, AtomicOp oper
 std::vector<Instruction> trailing_fences(Context& context) {
   std::vector<Instruction> fences;
   const std::vector<Instruction>& code = context.builder.block().instructions;
-  for (auto in = code.rbegin(); in != code.rend(); ++in) {
-    const bool is_local = is_access(*in) && modes_of(context.shader, *in) == Modes::none;
-    if (is_pure(*in) || is_local) continue;
-    if (in->op != Op::barrier || in->execution != Scope::invocation) break;
-    if (std::ranges::count(fences, *in) == 0) fences.insert(fences.begin(), *in);
+  for (const Instruction& in : std::views::reverse(code)) {
+    const bool is_local = is_access(in) && modes_of(context.shader, in) == Modes::none;
+    if (is_pure(in) || is_local) continue;
+    if (in.op != Op::barrier || in.execution != Scope::invocation) break;
+    if (std::ranges::count(fences, in) == 0) fences.insert(fences.begin(), in);
   }
   return fences;
 }

@@ -25,13 +25,14 @@ Agent& Specialiser::run(const Placement& placement, std::span<const Value> input
   agent_.registers.clear();
   agent_.steps.clear();
   labels_.clear();
+  unrolled_ = {nowhere, 0};
   for (const RegisterId id : changed_)
     registers_[index(id)] = {initial_[index(id)], initial_[index(id)]};
   changed_.clear();
   for (std::size_t i = 0; i < inputs.size(); ++i) registers_[i] = {inputs[i], inputs[i]};
 
-  for (std::optional<StepId> next = 0; next || !pending_.empty();) {
-    const StepId at = next ? *next : pending_.begin()->first;
+  for (StepId next = 0; next != nowhere || !pending_.empty();) {
+    const StepId at = next != nowhere ? next : pending_.begin()->first;
     // Where paths join, what was assigned since the earliest of them left is no longer known.
     while (!pending_.empty() && pending_.begin()->first == at) {
       const StepId source = pending_.extract(pending_.begin()).mapped();
@@ -42,20 +43,21 @@ Agent& Specialiser::run(const Placement& placement, std::span<const Value> input
       }
     }
     next = follow(at);
-    if (++work_ > limits::search_steps) {
-      throw LimitExceeded(
-          fmt::format("the shader's invocations take more than {} steps", limits::search_steps));
+    if (++work_ > limits::search_steps || agent_.steps.size() > most_steps) {
+      throw LimitExceeded(fmt::format(
+          "the shader is too long to judge: over {} steps in one invocation or {} in all",
+          most_steps, limits::search_steps));
     }
   }
   if (agent_.steps.size() > 1) drop_unread_results();
   return agent_;
 }
 
-std::optional<StepId> Specialiser::follow(StepId at) {
+StepId Specialiser::follow(StepId at) {
   const Step& given = code_[at];
   if (given.kind == Step::Kind::jump) return go_to(at, given.target);
   if (given.kind == Step::Kind::label) {
-    if (loop_ends_.contains(at)) enter_loop(at);
+    if (loop_ends_.contains(at) && !is_unrolled(at)) enter_loop(at);
     return at + 1;
   }
   std::array<const Value*, 3> known{};
@@ -88,27 +90,44 @@ std::optional<StepId> Specialiser::follow(StepId at) {
     step.extent = 1;
   }
   if (step.kind == Step::Kind::branch) {
+    if (is_unrolled(at)) return steered;
     if (step.target > at) pending_.emplace(step.target, agent_.next_step());
     if (step.target <= at) step.target = labels_.at(step.target);
   }
   emit(step);
-  return step.falls_through() ? std::optional(at + 1) : std::nullopt;
+  return step.falls_through() ? at + 1 : nowhere;
 }
 
-std::optional<StepId> Specialiser::go_to(StepId at, StepId target) {
+StepId Specialiser::go_to(StepId at, StepId target) {
   const bool is_backward = target <= at;
+  if (is_unrolled(target)) return target;
   if (!is_backward && (pending_.empty() || pending_.begin()->first >= target)) return target;
   if (!is_backward) pending_.emplace(target, agent_.next_step());
   emit({.kind = Step::Kind::jump, .target = is_backward ? labels_.at(target) : 0});
-  return std::nullopt;
+  return nowhere;
 }
 
+// A loop that no read steers is unrolled, since its counter may pick an address or a role.
 void Specialiser::enter_loop(StepId head) {
+  // An inner loop's last step may come after the last jump to this one's head.
+  StepId end = loop_ends_[head];
+  for (auto inner = loop_ends_.find(head); inner != loop_ends_.end() && inner->first < end;
+       ++inner) {
+    end = std::max(end, inner->second);
+  }
+  Specialiser trial = *this;
+  trial.unrolled_ = {head, end};
+  StepId at = head;
+  for (std::size_t left = most_steps; left != 0 && trial.is_unrolled(at); --left, ++work_)
+    at = trial.follow(at);
+  work_ += registers_.size() + agent_.steps.size();
+  if (at != steered && !trial.is_unrolled(at)) {
+    unrolled_ = trial.unrolled_;
+    return;
+  }
   labels_[head] = agent_.next_step();
   emit({.kind = Step::Kind::label});
-  for (StepId at = head, end = loop_ends_[head]; at < end; ++at) {
-    // An inner loop's last step may come after the last jump to this one's head.
-    if (loop_ends_.contains(at)) end = std::max(end, loop_ends_[at]);
+  for (at = head; at < end; ++at) {
     if (code_[at].has_result()) change(code_[at].result).is_known = false;
   }
 }
@@ -177,7 +196,9 @@ void simplify_memory(Program& program) {
     for (const Step& step : program.agents[thread].steps) {
       if (!step.accesses_memory()) continue;
       const std::pair user(static_cast<ThreadId>(thread), step.operation.reference);
-      const bool is_plain = step.has_fixed_address() && step.operation.sharing != Sharing::atomic;
+      const bool is_plain = step.has_fixed_address() &&
+                            step.operation.opcode != Opcode::read_modify_write &&
+                            step.operation.sharing != Sharing::atomic;
       for (Use& use : std::span(uses).subspan(index(step.operation.location), step.extent)) {
         if (!use.first) use.first = user;
         if (!is_plain || use.first != user) use.stays_in_memory = true;

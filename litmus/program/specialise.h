@@ -31,8 +31,13 @@ class Specialiser {
     std::optional<RegisterId> emitted_as;
   };
 
-  std::optional<StepId> follow(StepId at);
-  std::optional<StepId> go_to(StepId at, StepId target);
+  static constexpr StepId nowhere = ~StepId{0};
+  static constexpr StepId steered = nowhere - 1;  // a read decides where an unrolled loop goes
+  static constexpr std::size_t most_steps = 16384;
+
+  bool is_unrolled(StepId at) const { return at >= unrolled_.first && at <= unrolled_.second; }
+  StepId follow(StepId at);
+  StepId go_to(StepId at, StepId target);
   void enter_loop(StepId head);
   void emit(const Step& step);
   void assign(RegisterId id, Value value);
@@ -51,6 +56,7 @@ class Specialiser {
   std::vector<Register> registers_;
   std::vector<RegisterId> changed_;
   std::multimap<StepId, StepId> pending_;  // a step of the code, and an emitted one that goes there
+  std::pair<StepId, StepId> unrolled_;     // the first and last step of such a loop
   std::map<StepId, StepId> labels_;        // a loop's head in the code, and as emitted
 };
 

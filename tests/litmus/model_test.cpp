@@ -261,14 +261,15 @@ TEST(Chains, ABarrierMayBeAnyElement) {
   const std::string barrier = "cbar.acq_rel.wg.semsc0.semav.semvis 0;";
   const std::string set_flag = "st.atom." + release + " y, 1";
   const std::string await_flag = "LC0:; ld.atom." + acquire + " r0, y; beq r0, 0, LC0;";
-  for (const auto& test :
-       {make_test({"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + barrier, "sg 1, wg 0:" + barrier + set_flag,
-                   "sg 0, wg 1:" + await_flag + "ld.nonpriv.sc0 r1, x"},
-                  "locations [P2:r1]"),
-        make_test(
-            {"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + set_flag, "sg 0, wg 1:" + await_flag + barrier,
-             "sg 1, wg 1:" + barrier + "ld.nonpriv.sc0 r1, x"},
-            "locations [P2:r1]")}) {
+  const std::array tests{
+      make_test({"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + barrier, "sg 1, wg 0:" + barrier + set_flag,
+                 "sg 0, wg 1:" + await_flag + "ld.nonpriv.sc0 r1, x"},
+                "locations [P2:r1]"),
+      make_test(
+          {"sg 0, wg 0: st.nonpriv.sc0 x, 1;" + set_flag, "sg 0, wg 1:" + await_flag + barrier,
+           "sg 1, wg 1:" + barrier + "ld.nonpriv.sc0 r1, x"},
+          "locations [P2:r1]")};
+  for (const auto& test : tests) {
     EXPECT_THAT(judge(test).allowed, ElementsAre(State{1}));
     EXPECT_FALSE(judge(test).race);
     EXPECT_TRUE(analyse(test, {}, {.chains = false}).race);

@@ -136,5 +136,32 @@ TEST(Specialiser, LeavesNothingOfAnInvocationThatATableSendsAway) {
   EXPECT_EQ(specialiser.run({}, std::array{1}).steps, std::vector<Step>{{.kind = Kind::end}});
 }
 
+TEST(Specialiser, UnrollsALoopThatNoReadSteers) {
+  const Agent code{.registers = {0, 0, 0, 0},
+                   .steps = {{.kind = Kind::label},
+                             atomic(Opcode::store, 0, 1, counter, 3),
+                             {.kind = Kind::compute,
+                              .function = Function::of(Operator::add),
+                              .operands = {counter, 1},
+                              .result = counter},
+                             {.kind = Kind::branch,
+                              .function = Function::of(Comparison::not_equal),
+                              .operands = {counter, 3}},
+                             {.kind = Kind::end}}};
+  const std::vector<Value> memory(3);
+  const Agent unrolled = Specialiser(code, memory).run({}, {});
+  EXPECT_FALSE(unrolled.may_loop());
+  EXPECT_EQ(outcomes_of(program_of({unrolled}, 3)).states, (std::vector<State>{{1, 1, 1}}));
+}
+
+TEST(SimplifyMemory, KeepsTheWriteOfAnUpdateThatOnlyOneThreadMakes) {
+  Step update = atomic(Opcode::read_modify_write, 0, 5);
+  update.operation.sharing = Sharing::non_private;
+  update.function = Function::of(Operator::add);
+  Program program = program_of({{.registers = {0, 0}, .steps = {update, {.kind = Kind::end}}}}, 1);
+  simplify_memory(program);
+  EXPECT_EQ(outcomes_of(program).states, std::vector<State>{{5}});
+}
+
 }  // namespace
 }  // namespace litmus::model

@@ -48,6 +48,7 @@ class Lowering {
         space_(space),
         escaping_(escaping_variables(shader)),
         values_(shader.value_count) {
+    code_.agent.steps.reserve(2 * std::size_t{shader.value_count});
     new_registers(input_count);
     is_helper_ = new_registers(1);
     for (const compiler::Variable& variable : shader.variables) {

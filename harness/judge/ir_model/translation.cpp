@@ -135,7 +135,8 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
       }
       if (only_watches(agent) && std::ranges::count(program.agents, agent) != 0) continue;
       if (program.agents.size() == limits::threads) {
-        throw LimitExceeded(fmt::format("more than {} invocations touch memory", limits::threads));
+        throw LimitExceeded(
+            fmt::format("more than {} invocations touch memory or may spin", limits::threads));
       }
       program.agents.push_back(agent);
     }
