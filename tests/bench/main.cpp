@@ -145,11 +145,12 @@ void weak_outcomes_on_lavapipe() {
     return count_witnesses(test, observed,
                            target->sample(modules, std::chrono::seconds(2)).value().histogram);
   };
+  // Each invocation of a large grid runs one instance and meets nobody: the arrangement to beat.
+  const generators::Stress one_pass{
+      .teams = 1024, .rounds = 1, .stride = 16, .spread_workgroups = 1};
   const std::uint64_t ours = sightings(target->frame()->stress);
   row("Relaxed store buffering on lavapipe, weak outcomes in 2 s", "12",
-      fmt::format("{}; {} with one pass over a large grid", ours,
-                  sightings(device::one_pass_profile().applied_to({}))),
-      ours >= 12);
+      fmt::format("{}; {} with one pass over a large grid", ours, sightings(one_pass)), ours >= 12);
 }
 
 }  // namespace

@@ -113,8 +113,4 @@ std::string write_profile(const Profile& profile) {
   return root.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
-Profile one_pass_profile() {
-  return Profile::of({.teams = 1024, .rounds = 1, .stride = 16, .spread_workgroups = 1}, "");
-}
-
 }  // namespace litmus::device

@@ -42,7 +42,4 @@ Profile parse_profile(std::string_view json, std::string_view file);
 Profile read_profile(const std::string& path);
 std::string write_profile(const Profile& profile);
 
-// Each invocation of a large grid runs one instance and meets nobody: the arrangement to beat.
-Profile one_pass_profile();
-
 }  // namespace litmus::device

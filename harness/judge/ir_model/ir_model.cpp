@@ -91,12 +91,12 @@ std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
     if (shader.availability_lowered) leave_availability_to_accesses(agent);
   }
   simplify_memory(translation.program);
-  if (last_passed_ && !translation.has_divergent_barrier &&
-      adds_only_coherence(*last_passed_, translation.program)) {
-    return std::nullopt;
+  for (const model::Program& passed : last_passed_) {
+    if (!translation.has_divergent_barrier && adds_only_coherence(passed, translation.program))
+      return std::nullopt;
   }
   std::optional<Finding> finding = judge(shader, translation, promise_);
-  if (!finding) last_passed_ = std::move(translation.program);
+  if (!finding) last_passed_ = {std::move(last_passed_[1]), std::move(translation.program)};
   return finding;
 }
 

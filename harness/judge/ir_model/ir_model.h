@@ -2,6 +2,7 @@
 // machine code would happen to hide, and says which pass made them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -39,7 +40,7 @@ class Checker {
 
  private:
   Promise promise_;
-  std::optional<model::Program> last_passed_;
+  std::array<model::Program, 2> last_passed_;  // the orders of a test mostly repeat its two stages
 };
 
 }  // namespace litmus::ir_model
