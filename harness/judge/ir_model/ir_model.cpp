@@ -13,56 +13,47 @@
 namespace litmus::ir_model {
 namespace {
 
+using Kind = Finding::Kind;
+
 model::Rules rules_for(const compiler::Shader& shader, Form form, const ModelOptions& options) {
-  const bool is_compiled = form == Form::compiled;
+  if (!shader.is_kernel()) return {.chains = options.chains};
   // The passes widen scopes, which loses no order unless scopes must be equal.
-  const bool wants_equal_scopes =
-      shader.memory_model == compiler::MemoryModel::opencl && !is_compiled;
-  const bool is_opencl = shader.is_kernel();
-  return {.model = is_opencl ? MemoryModel::opencl : MemoryModel::vulkan,
-          .chains = options.chains || is_opencl,
-          .equal_scopes = wants_equal_scopes};
+  const bool is_before_3_1 = shader.memory_model == compiler::MemoryModel::opencl;
+  return {.model = MemoryModel::opencl, .equal_scopes = is_before_3_1 && form == Form::module};
+}
+
+Finding broken(Kind kind, std::string what, std::optional<State> state = std::nullopt) {
+  return {kind, Finding::Stage::compile, std::move(what), std::move(state)};
 }
 
 std::optional<Finding> judge(const compiler::Shader& shader, const Translation& translation,
                              const Promise& promise) {
-  if (translation.has_divergent_barrier) {
-    return Finding{Finding::Kind::divergent_barrier, Finding::Stage::compile,
-                   "a control barrier that only some of the invocations it gathers can reach"};
-  }
-  const model::Program& program = translation.program;
-  const model::Outcomes outcomes = model::find_outcomes(program, {.listed = program.probes.size(),
-                                                                  .variables = promise.observed,
-                                                                  .filter = promise.filter,
-                                                                  .known = promise.allowed});
-  const auto describe = [&](const model::Operation& operation) {
-    return compiler::print(shader, *translation.origins[operation.origin]);
+  const model::Outcomes found =
+      find_outcomes(translation.program, {.listed = promise.observed.size(),
+                                          .variables = promise.observed,
+                                          .filter = promise.filter,
+                                          .known = promise.allowed});
+  const auto quote = [&](const model::Operation& operation) {
+    return fmt::format("`{}`", print(shader, *translation.origins[operation.origin]));
   };
-  if (outcomes.stray_access) {
-    return Finding{
-        Finding::Kind::stray_access, Finding::Stage::compile,
-        fmt::format("an access outside its memory: `{}`", describe(*outcomes.stray_access))};
+  if (const auto& stray = found.stray_access) {
+    return broken(Kind::stray_access, "an access outside its memory: " + quote(*stray));
   }
-  if (outcomes.race) {
-    return Finding{Finding::Kind::race, Finding::Stage::compile,
-                   fmt::format("a new race between `{}` and `{}`", describe(outcomes.race->first),
-                               describe(outcomes.race->second))};
+  if (const auto& race = found.race) {
+    return broken(Kind::race, fmt::format("a new race between {} and {}", quote(race->first),
+                                          quote(race->second)));
   }
-  if (!outcomes.states.empty()) {
-    return Finding{Finding::Kind::forbidden_outcome, Finding::Stage::compile, "a new outcome",
-                   outcomes.states.front()};
-  }
-  if (!outcomes.hang.empty() && !promise.may_hang) {
-    return Finding{Finding::Kind::hang, Finding::Stage::compile, "an execution that never ends"};
-  }
-  return std::nullopt;
+  if (!found.states.empty())
+    return broken(Kind::forbidden_outcome, "a new outcome", found.states[0]);
+  if (found.hang.empty() || promise.may_hang) return std::nullopt;
+  return broken(Kind::hang, "an execution that never ends");
 }
 
 // Whether the programs differ only in that `later` makes accesses available and visible more
 // widely. That adds location order, and so no outcome, race or hang. Most passes do no more.
 bool adds_only_coherence(const model::Program& earlier, model::Program later) {
-  for (std::size_t thread = 0; thread < std::min(earlier.agents.size(), later.agents.size());
-       ++thread) {
+  if (earlier.agents.size() != later.agents.size()) return false;
+  for (std::size_t thread = 0; thread < earlier.agents.size(); ++thread) {
     const std::vector<model::Step>& steps = earlier.agents[thread].steps;
     if (steps.size() != later.agents[thread].steps.size()) return false;
     for (std::size_t at = 0; at < steps.size(); ++at) {
@@ -85,6 +76,10 @@ bool adds_only_coherence(const model::Program& earlier, model::Program later) {
 std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
                                       const generators::Dispatch& dispatch) {
   Translation translation = translate(shader, dispatch);
+  if (translation.has_divergent_barrier) {
+    return broken(Kind::divergent_barrier,
+                  "a control barrier that only some of the invocations it gathers can reach");
+  }
   translation.program.rules = rules_for(shader, form, promise_.options);
   for (model::Agent& agent : translation.program.agents) {
     if (form == Form::compiled) rejoin_split_atomics(agent);
@@ -92,8 +87,7 @@ std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
   }
   simplify_memory(translation.program);
   for (const model::Program& passed : last_passed_) {
-    if (!translation.has_divergent_barrier && adds_only_coherence(passed, translation.program))
-      return std::nullopt;
+    if (adds_only_coherence(passed, translation.program)) return std::nullopt;
   }
   std::optional<Finding> finding = judge(shader, translation, promise_);
   if (!finding) last_passed_ = {std::move(last_passed_[1]), std::move(translation.program)};

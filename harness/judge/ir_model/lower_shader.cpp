@@ -57,7 +57,7 @@ class Lowering {
     }
   }
 
-  Code run() && {
+  LoweredShader run() && {
     copy(is_helper_, input(compiler::Input::began_as_helper));
     inline_function(shader_.entry(), {}, 0);
     add({.kind = Step::Kind::end});
@@ -338,12 +338,12 @@ class Lowering {
   std::vector<RegisterId> locals_;  // by variable, the register of its first word
   RegisterId is_helper_{};
   std::size_t barrier_count_ = 0;
-  Code code_;
+  LoweredShader code_;
 };
 
 }  // namespace
 
-Code lower_shader(const compiler::Shader& shader, const AddressSpace& space) {
+LoweredShader lower_shader(const compiler::Shader& shader, const AddressSpace& space) {
   return Lowering(shader, space).run();
 }
 

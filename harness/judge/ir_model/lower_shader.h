@@ -12,12 +12,12 @@ namespace litmus::ir_model {
 
 inline constexpr std::size_t input_count = slot(compiler::Input::began_as_helper) + 1;
 
-struct Code {
+struct LoweredShader {
   model::Agent agent;  // its first registers are the shader's inputs, by `compiler::Input`
   std::vector<const compiler::Instruction*> origins;  // an operation's origin indexes this
 };
 
 // Throws LimitExceeded.
-Code lower_shader(const compiler::Shader& shader, const AddressSpace& space);
+LoweredShader lower_shader(const compiler::Shader& shader, const AddressSpace& space);
 
 }  // namespace litmus::ir_model

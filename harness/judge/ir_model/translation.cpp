@@ -56,10 +56,6 @@ Placement begin_invocation(const compiler::Shader& shader, const generators::Dis
   return {member / compiler::subgroup_size, group};
 }
 
-bool touches_memory(const model::Agent& agent) {
-  return std::ranges::any_of(agent.steps, &model::Step::accesses_memory);
-}
-
 // No other invocation can tell what such a one did, so a second just like it shows nothing new.
 // A load hoisted out of a branch makes one of every idle invocation.
 bool only_watches(const model::Agent& agent) {
@@ -117,7 +113,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
   }
 
   const AddressSpace space(shader, dispatch);
-  Code code = lower_shader(shader, space);
+  LoweredShader code = lower_shader(shader, space);
   model::Specialiser specialiser(code.agent, space.initial_values());
   model::Program program{.memory = space.initial_values()};
   BarrierCensus census;
@@ -127,7 +123,8 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
       model::Agent& agent =
           specialiser.run(begin_invocation(shader, dispatch, group, member, inputs), inputs);
       census.add(agent);
-      if (!touches_memory(agent) && !agent.may_loop()) continue;
+      if (std::ranges::none_of(agent.steps, &model::Step::accesses_memory) && !agent.may_loop())
+        continue;
       for (model::Step& step : agent.steps) {
         if (!step.accesses_memory() || step.operation.storage != StorageClass::workgroup) continue;
         step.operation.location = static_cast<LocationId>(
