@@ -5,6 +5,7 @@ add_subdirectory(compile/mesa)
 add_subdirectory(execute/interpreter)
 add_subdirectory(execute/device)
 add_subdirectory(judge/ir_model)
+add_subdirectory(script/arithmetic)
 add_subdirectory(script/module)
 
 litmus_library(litmus_emit FOLDERS emit USES litmus_shader)

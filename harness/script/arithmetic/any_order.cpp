@@ -1,0 +1,100 @@
+#include "harness/script/arithmetic/any_order.h"
+
+#include <bit>
+
+namespace litmus::script::arithmetic {
+namespace {
+
+constexpr int no_grain = -2000;
+
+// The exponent of the lowest bit that is set.
+int grain_of(const Interval& x) {
+  if (!x.is_point() || !x.is_finite()) return no_grain;
+  int exponent = 0;
+  const double significand = std::ldexp(std::abs(std::frexp(x.low, &exponent)), 53);
+  return exponent - 53 + std::countr_zero(static_cast<std::uint64_t>(significand));
+}
+
+// Every partial sum is a normal number of at most so many digits.
+bool fits_in(const Addends& addends, int digits, const FloatLimits& limits) {
+  return addends.grain >= limits.min_exponent && addends.magnitude <= limits.largest &&
+         addends.magnitude <= std::ldexp(1, addends.grain + digits);
+}
+
+// Only the total so far is known, and not the addends that made it.
+Interval accumulate(const Interval& total, const Interval& addend) {
+  const Interval sum = total + addend;
+  if (!sum.is_finite() || total.is_zero() || addend.is_zero()) return sum;
+  const FloatLimits& limits = limits_of(sum.format);
+  Addends both;
+  both.include(total);
+  both.include(addend);
+  // A sum that needs nearly every digit is exact by luck, unless its addends are whole.
+  if (fits_in(both, both.grain >= 0 ? limits.digits : limits.digits * 3 / 4, limits)) return sum;
+
+  // Had this addend come first, each earlier rounding would have been of a total larger by it. The
+  // total's relative error stands for how many there were. Cancellation inflates that, so it is
+  // capped.
+  constexpr double most_roundings = 8192;
+  const double relative = (total.high - total.low) / 2 / total.magnitude();
+  const double earlier = std::min(relative, most_roundings * limits.epsilon()) * addend.magnitude();
+  return widened(sum, earlier + limits.epsilon() * (total.magnitude() + addend.magnitude()));
+}
+
+}  // namespace
+
+void Addends::include(const Interval& addend) {
+  if (addend.is_zero()) return;
+  magnitude = float_at_least(magnitude + addend.magnitude());
+  grain = count == 0 ? grain_of(addend) : std::min<int>(grain, grain_of(addend));
+  ++count;
+}
+
+Interval Addends::reordered(const Interval& sum) const {
+  const FloatLimits& limits = limits_of(sum.format);
+  if (count <= 2 || fits_in(*this, limits.digits, limits)) return sum;
+  const double largest = magnitude * std::pow(1 + limits.epsilon(), count);
+  if (largest > limits.largest) return sum.or_anything();
+  const double flushed = grain < limits.min_exponent ? limits.smallest : 0;
+  return widened(sum, (count - 1) * std::max(limits.spacing(largest), flushed));
+}
+
+void Factors::include(const Interval& factor) {
+  largest *= std::max(1.0, factor.magnitude());
+  smallest *= std::min(1.0, factor.least_magnitude());
+  ++count;
+}
+
+Interval Factors::reordered(const Interval& product) const {
+  if (count <= 2) return product;
+  const FloatLimits& limits = limits_of(product.format);
+  const double growth = std::expm1(count * limits.epsilon());
+  if (largest * (1 + growth) > limits.largest) return product.or_anything();
+  if (product.is_zero()) return product;
+  const double flushed =
+      smallest < limits.smallest * (1 + growth) ? count * limits.smallest * largest : 0;
+  // If the whole product has few enough digits, so has every part of it.
+  return widened(product, flushed + (product.is_point() ? 0 : growth * product.magnitude()));
+}
+
+Function include_addends(Format format) {
+  return {[](std::uint32_t code, const Scalar& so_far, const Scalar& a, const Scalar& b) {
+            auto addends = std::bit_cast<Addends>(so_far.bits);
+            addends.include(Interval::of(a, Format(code)));
+            addends.include(Interval::of(b, Format(code)));
+            return Scalar{std::bit_cast<std::uint64_t>(addends)};
+          },
+          static_cast<std::uint32_t>(format)};
+}
+
+Function reorder_sum(Format format) {
+  return {[](std::uint32_t code, const Scalar& sum, const Scalar& addends, const Scalar&) {
+            const Interval in_order = Interval::of(sum, Format(code));
+            return std::bit_cast<Addends>(addends.bits).reordered(in_order).scalar();
+          },
+          static_cast<std::uint32_t>(format)};
+}
+
+Function atomic_float_add(Format format) { return floating<accumulate>(format); }
+
+}  // namespace litmus::script::arithmetic
