@@ -30,6 +30,8 @@ struct Finding {
     limit,
     unreadable,
     no_answer,
+    unreachable,       // OpUnreachable is reached
+    unwritten_memory,  // a result depends on workgroup memory never written
   };
   // The step of the pipeline that made what is at fault, or that could not go on.
   enum class Stage : std::uint8_t { read, plan, emit, transform, compile, execute };

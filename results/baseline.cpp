@@ -88,12 +88,13 @@ Standing Baseline::listed_standing(const TestResult& result, bool exhaustive) co
   if (line == lines_.end()) line = lines_.find(result.name);
   if (line == lines_.end() || line->second.status == Status::skip) return Standing::unlisted;
   const bool listed_as_pass = line->second.status == Status::pass;
-  switch (result.status) {
+  const Status status = result.fails() ? Status::fail : result.status;
+  switch (status) {
     case Status::pass:
       return !listed_as_pass && exhaustive ? Standing::unexpected_pass : Standing::unlisted;
     case Status::fail:
     case Status::error:
-      return result.status == line->second.status ? Standing::known_failure : Standing::unlisted;
+      return status == line->second.status ? Standing::known_failure : Standing::unlisted;
     case Status::inconclusive:
       // Whether a device reaches a guarded path is chance.
       if (listed_as_pass && !exhaustive) return Standing::unlisted;

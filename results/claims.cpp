@@ -15,6 +15,7 @@ struct Doubt {
 
   // A test that races only for want of chains is skipped, and what it does without them is moot.
   bool applies(const TestResult& result) const {
+    if (result.is_shader) return false;  // its claims and hangs decide its status already
     return is_marked(result) && (!result.racy || result.status != Status::skip);
   }
 };
@@ -44,7 +45,7 @@ std::vector<std::string_view> doubts_about(const TestResult& result) {
 }
 
 void assert_claims(TestResult& result) {
-  if (has_extension(result.file, ".test")) return;
+  if (result.is_shader || has_extension(result.file, ".test")) return;
   if (result.status == Status::racy) result.status = Status::fail;
   for (const Doubt& doubt : doubts) {
     const Status asserted =

@@ -16,7 +16,8 @@ namespace litmus::results {
 std::vector<std::string_view> doubts_about(const TestResult& result);
 
 // --assert: a false claim, a race or a possible hang becomes a `fail`, and a claim that thin air
-// leaves undecided an `error`. A Khronos test states its own verdicts, and is left alone.
+// leaves undecided an `error`. A Khronos test states its own verdicts, and a shader is always
+// held to its claims, so both are left alone.
 void assert_claims(TestResult& result);
 
 class ClaimTally {

@@ -30,14 +30,13 @@ std::string_view deqp_word(Status status) {
 
 std::string deqp_status(const TestResult& result) {
   // A known error stays a Crash, so that the file can serve as the next baseline.
-  if (result.standing == Standing::known_failure && result.status == Status::fail)
-    return "ExpectedFail";
+  if (result.standing == Standing::known_failure && result.fails()) return "ExpectedFail";
   if (result.standing == Standing::known_flake) return "KnownFlake";
   if (result.standing == Standing::unexpected_pass ||
       result.standing == Standing::failure_not_judged) {
     return fmt::format("UnexpectedImprovement({})", deqp_word(result.status));
   }
-  return std::string(deqp_word(result.status));
+  return std::string(deqp_word(result.fails() ? Status::fail : result.status));
 }
 
 std::string csv_entry(const TestResult& result) {

@@ -38,28 +38,32 @@ std::string status_line(const TestResult& result) {
                      result.reason.substr(0, result.reason.find('\n')));
 }
 
-bool is_broken(Status status) { return status == Status::fail || status == Status::error; }
-bool was_judged(Status status) { return status == Status::fail || status == Status::pass; }
+bool is_broken(const TestResult& result) {
+  return result.fails() || result.status == Status::error;
+}
+bool was_judged(const TestResult& result) {
+  return result.fails() || result.status == Status::pass;
+}
 
 void compare_test(const TestResult& before, const TestResult& after, const Environment& now,
                   Difference& difference) {
   // Whether a device reaches a guarded path is chance.
   const bool by_chance = !now.on_interpreter() && after.status == Status::inconclusive;
-  if (is_broken(after.status) && after.status != before.status) {
+  if (is_broken(after) && after.status != before.status) {
     difference.new_failures.push_back(status_line(after));
-  } else if (was_judged(before.status) && !was_judged(after.status) && !by_chance) {
+  } else if (was_judged(before) && !was_judged(after) && !by_chance) {
     difference.no_longer_judged.push_back(status_line(after));
-  } else if (is_broken(before.status) && (after.status == Status::pass || by_chance)) {
+  } else if (is_broken(before) && (after.status == Status::pass || by_chance)) {
     (now.on_interpreter() ? difference.fixes : difference.not_seen_again).push_back(after.handle());
   }
-  if (was_judged(before.status) && was_judged(after.status) && before.observed != after.observed) {
+  if (was_judged(before) && was_judged(after) && before.observed != after.observed) {
     list_extra_outcomes(after, before, Outcomes::all, difference.outcomes_gained);
     list_extra_outcomes(before, after, Outcomes::all, difference.outcomes_lost);
   }
   if (before.status == Status::fail && after.status == Status::fail) {
     list_extra_outcomes(after, before, Outcomes::forbidden, difference.new_forbidden_outcomes);
   }
-  if ((was_judged(before.status) || is_broken(before.status)) && was_judged(after.status)) {
+  if ((was_judged(before) || is_broken(before)) && was_judged(after)) {
     ++difference.compared;
   }
   if (before.code && after.code) {
@@ -119,14 +123,14 @@ Difference compare(const Report& before, const Report& after) {
     const TestResult& result = after.tests[i];
     if (earlier[i] != nullptr) {
       compare_test(*earlier[i], result, after.heading.environment, difference);
-    } else if (is_broken(result.status)) {
+    } else if (is_broken(result)) {
       difference.new_failures.push_back(status_line(result));
     } else {
       difference.only_after.push_back(result.handle());
     }
   }
   for (const auto& [name, result] : unmatched) {
-    if (was_judged(result->status)) {
+    if (was_judged(*result)) {
       difference.no_longer_judged.push_back(result->handle() + ": not in the second report");
     } else {
       difference.only_before.push_back(result->handle());

@@ -7,14 +7,15 @@ namespace litmus::results {
 constexpr std::size_t most_traits_named = 4;
 
 void FailureGroups::add(const TestResult& result) {
-  const bool is_new_failure = result.status == Status::fail && result.alarming();
+  const bool is_new_failure = result.fails() && result.alarming();
   if (!is_new_failure && result.status != Status::pass) return;
   std::vector<TraitId> traits;
   traits.reserve(result.traits.size() + 1);
   for (const Trait& trait : result.traits) traits.push_back(count_trait(trait));
   if (!is_new_failure) return;
   if (result.blame) traits.push_back(count_trait({"blamed", result.blame->pass}));
-  failures_.push_back({result.handle(), result.reason, result.instructions, std::move(traits)});
+  failures_.push_back(
+      {result.handle(), result.reason, result.instructions, std::move(traits), result.is_shader});
 }
 
 FailureGroups::TraitId FailureGroups::count_trait(const Trait& trait) {
@@ -69,7 +70,8 @@ FailureGroup FailureGroups::describe(const Failures& members) const {
   const Failure* smallest = *std::ranges::min_element(members, {}, [](const Failure* failure) {
     return std::pair(failure->instructions, failure->handle.size());
   });
-  FailureGroup group{members.size(), {}, {}, smallest->handle, smallest->reason};
+  FailureGroup group{members.size(),     {}, {}, smallest->handle, smallest->reason,
+                     smallest->is_shader};
   for (const TraitId trait : common) {
     (failing[trait] == members.size() ? group.shared : group.usual).push_back(traits_[trait]);
   }

@@ -16,6 +16,7 @@ struct FailureGroup {
   std::vector<Trait> usual;   // likewise, of those that three in four have
   std::string smallest;       // its handle
   std::string reason;         // the smallest one's
+  bool is_shader = false;     // likewise
 };
 
 class FailureGroups {
@@ -33,6 +34,7 @@ class FailureGroups {
     std::string reason;
     std::uint32_t instructions = 0;
     std::vector<TraitId> traits;
+    bool is_shader = false;
   };
   using Failures = std::vector<const Failure*>;
 

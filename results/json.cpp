@@ -29,16 +29,30 @@ constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> opti
     {"stress", &Environment::stress},
 }};
 
-constexpr std::array<std::string_view, 16> finding_kinds{
-    "forbidden_outcome", "race",         "hang",         "deadlock",
-    "divergent_barrier", "stray_access", "missing_wait", "false_claim",
-    "false_expectation", "unsupported",  "listed",       "never_ran",
-    "undecided_claim",   "limit",        "unreadable",   "no_answer"};
+constexpr std::array<std::string_view, 18> finding_kinds{"forbidden_outcome",
+                                                         "race",
+                                                         "hang",
+                                                         "deadlock",
+                                                         "divergent_barrier",
+                                                         "stray_access",
+                                                         "missing_wait",
+                                                         "false_claim",
+                                                         "false_expectation",
+                                                         "unsupported",
+                                                         "listed",
+                                                         "never_ran",
+                                                         "undecided_claim",
+                                                         "limit",
+                                                         "unreadable",
+                                                         "no_answer",
+                                                         "unreachable",
+                                                         "unwritten_memory"};
 constexpr std::array<std::string_view, 6> finding_stages{"read",      "plan",    "emit",
                                                          "transform", "compile", "execute"};
 
 // Written only when true.
-constexpr std::array<std::pair<const char*, bool TestResult::*>, 3> model_marks{{
+constexpr std::array<std::pair<const char*, bool TestResult::*>, 4> model_marks{{
+    {"is_shader", &TestResult::is_shader},
     {"is_claim", &TestResult::is_claim},
     {"may_hang", &TestResult::may_hang},
     {"thin_air", &TestResult::thin_air},
@@ -167,6 +181,7 @@ TestResult result_from(const Json& json) {
   result.file = json.value("file", "");
   result.status = status_from(json.at("status"));
   result.reason = json.value("reason", "");
+  result.launch = json.value("launch", "");
   result.unreadable = json.value("unreadable", false);
   result.standing = named<Standing>(standing_names, json.value("baseline", ""), "baseline");
   if (const auto finding = json.find("finding"); finding != json.end()) {
@@ -219,6 +234,7 @@ Heading heading_from(const Json& json) {
   environment.skips = settings.value("skips", environment.skips);
   environment.flakes = settings.value("flakes", environment.flakes);
   environment.asserts = settings.value("assert", false);
+  environment.launch = settings.value("launch", environment.launch);
   heading.unmatched_baseline = json.value("unmatched_baseline", heading.unmatched_baseline);
   if (const auto shard = json.find("shard"); shard != json.end()) {
     heading.shard = Shard{shard->at("index"), shard->at("count"), shard->at("selected"),
@@ -246,6 +262,7 @@ std::string json_head(const Heading& heading, const Summary& summary) {
   if (!environment.skips.empty()) settings["skips"] = environment.skips;
   if (!environment.flakes.empty()) settings["flakes"] = environment.flakes;
   if (environment.asserts) settings["assert"] = true;
+  if (!environment.launch.empty()) settings["launch"] = environment.launch;
   if (!caveat(environment).empty()) settings["caveat"] = caveat(environment);
 
   std::string head =
@@ -284,6 +301,7 @@ std::string json_of(const TestResult& result) {
     json.add("finding", dump({{"kind", finding_kinds.at(index(finding->kind))},
                               {"stage", finding_stages.at(index(finding->stage))}}));
   }
+  if (!result.launch.empty()) json.add("launch", json_string(result.launch));
   if (result.unreadable) json.add("unreadable", "true");
   if (result.standing != Standing::unlisted)
     json.add("baseline", json_string(standing_names.at(index(result.standing))));

@@ -14,7 +14,7 @@ double Twin::confidence() const { return 1 - std::exp(-static_cast<double>(sight
 
 bool TestResult::alarming() const {
   return standing == Standing::unexpected_pass || is_no_longer_judged() ||
-         (status == Status::fail && standing == Standing::unlisted);
+         (fails() && standing == Standing::unlisted);
 }
 
 std::vector<std::string_view> differing_settings(const Environment& a, const Environment& b) {
@@ -36,6 +36,7 @@ std::vector<std::string_view> differing_settings(const Environment& a, const Env
   compare("--skips", &Environment::skips);
   compare("--flakes", &Environment::flakes);
   compare("--assert", &Environment::asserts);
+  compare("launch options", &Environment::launch);
   return names;
 }
 
@@ -51,6 +52,8 @@ Status status_for(const Finding& finding) {
     case divergent_barrier:
     case stray_access:
     case missing_wait:
+    case unreachable:
+    case unwritten_memory:
     case false_claim:
     case false_expectation: return Status::fail;
     case unsupported:
@@ -67,7 +70,10 @@ Status status_for(const Finding& finding) {
 }  // namespace
 
 TestResult concluded(TestResult result, Finding finding) {
-  result.status = status_for(finding);
+  // A target may lack a feature, but a shader that the model cannot follow has no answer at all.
+  const bool is_beyond_model = result.is_shader && finding.kind == Finding::Kind::unsupported &&
+                               finding.stage <= Finding::Stage::plan;
+  result.status = is_beyond_model ? Status::error : status_for(finding);
   result.finding = {finding.kind, finding.stage};
   result.unreadable = finding.kind == Finding::Kind::unreadable;
   result.reason = std::move(finding.what);
@@ -78,6 +84,7 @@ TestResult concluded(TestResult result, Finding finding) {
 
 void Summary::add(const TestResult& result) {
   ++counts_.at(index(result.status));
+  if (result.status == Status::pass || result.fails()) ++judged_;
   if (result.standing == Standing::known_failure) ++known_failures_;
   if (result.standing == Standing::known_flake) ++known_flakes_;
   if (result.standing == Standing::unexpected_pass) ++unexpected_passes_;
@@ -98,8 +105,7 @@ ExitStatus Summary::exit_status_of_check() const {
 
 ExitStatus Summary::exit_status_of_run() const {
   const ExitStatus status = exit_status_of_check();
-  const bool judged_nothing = count(Status::pass) + count(Status::fail) == 0;
-  return status == ExitStatus::success && judged_nothing ? ExitStatus::no_answer : status;
+  return status == ExitStatus::success && judged_ == 0 ? ExitStatus::no_answer : status;
 }
 
 }  // namespace litmus::results

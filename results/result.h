@@ -107,6 +107,8 @@ struct TestResult {
   std::string reason;
   std::optional<Finding> finding;  // its kind and stage; the rest is in `reason` and `trace`
   bool unreadable = false;
+  bool is_shader = false;  // a user's own, which is what is being tested
+  std::string launch;      // of a shader, in words
   Standing standing = Standing::unlisted;
 
   bool racy = false;
@@ -137,6 +139,8 @@ struct TestResult {
   bool is_no_longer_judged() const {
     return standing == Standing::failure_not_judged || standing == Standing::pass_not_judged;
   }
+  // A race is a fault of a user's shader, and only a fact about a litmus test.
+  bool fails() const { return status == Status::fail || (status == Status::racy && is_shader); }
   // Whether it makes the run exit 1.
   bool alarming() const;
   bool is_new_error() const { return status == Status::error && standing == Standing::unlisted; }
@@ -164,6 +168,7 @@ struct Environment {
   std::vector<std::string> skips;                // the patterns
   std::vector<std::string> flakes;
   bool asserts = false;
+  std::vector<std::string> launch;  // the options that launch shaders
 
   bool on_interpreter() const { return device == "interp"; }
   bool operator==(const Environment&) const = default;
@@ -225,6 +230,7 @@ class Summary {
 
  private:
   std::array<std::uint64_t, all_statuses.size()> counts_{};
+  std::uint64_t judged_ = 0;
   std::uint64_t known_failures_ = 0;
   std::uint64_t known_flakes_ = 0;
   std::uint64_t unexpected_passes_ = 0;

@@ -69,9 +69,10 @@ std::string RunLog::add(const TestResult& result) {
   }
 
   if (result.unreadable) return "";  // its message goes to standard error
-  const bool expected =
-      result.standing == Standing::known_failure ||
-      (result.status == Status::pass && !result.alarming() && doubts_about(result).empty());
+  // A shader's pass holds only for its launch, which the user may not have chosen.
+  const bool expected = result.standing == Standing::known_failure ||
+                        (result.status == Status::pass && !result.is_shader && !result.alarming() &&
+                         doubts_about(result).empty());
   if (!verbose_ && expected) return "";
   const std::uint64_t shown = ++shown_.at(index(result.status));
   if (!verbose_ && shown > most_shown_of_a_kind) {
@@ -80,6 +81,7 @@ std::string RunLog::add(const TestResult& result) {
                : "";
   }
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
+  if (!result.launch.empty()) text += fmt::format("  Launch: {}\n", result.launch);
   if (verbose_) text += describe_histogram(result) + describe_evidence(result);
   return printable(text);
 }
@@ -136,9 +138,11 @@ std::string RunLog::skips_by_reason() const {
 std::string RunLog::failures() const {
   std::string text;
   for (const FailureGroup& group : groups_.groups(most_groups)) {
-    text += fmt::format("{}: {}\n  smallest: {}\n  replay:   {}\n", counted(group.tests, "test"),
-                        describe_traits(group), first_line(group.reason),
-                        replay_line(environment_, group.smallest));
+    text += fmt::format(
+        "{}: {}\n  smallest: {}\n  replay:   {}\n", counted(group.tests, "test"),
+        describe_traits(group), first_line(group.reason),
+        replay_line(environment_, group.smallest,
+                    group.is_shader ? environment_.launch : std::vector<std::string>()));
   }
   if (summary_.unexpected_passes() != 0) {
     text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",

@@ -90,10 +90,12 @@ std::string_view caveat(const Environment& environment) {
              : "A device run samples executions, so a pass is evidence and not proof.";
 }
 
-std::string replay_line(const Environment& environment, const std::string& test) {
+std::string replay_line(const Environment& environment, const std::string& test,
+                        std::span<const std::string> launch) {
   std::string text = environment.variables.empty() ? "" : assignments(environment) + ' ';
   text += "litmus explain " + shell_word(test.starts_with('-') ? "./" + test : test);
   for (const std::string& word : environment.arguments) text += ' ' + shell_word(word);
+  for (const std::string& word : launch) text += ' ' + shell_word(word);
   return environment.asserts ? text + " --assert" : text;
 }
 

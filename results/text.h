@@ -31,6 +31,7 @@ std::string describe_target(const Environment& environment);
 std::string_view caveat(const Environment& environment);
 
 // The shell command that explains a test on the same target.
-std::string replay_line(const Environment& environment, const std::string& test);
+std::string replay_line(const Environment& environment, const std::string& test,
+                        std::span<const std::string> launch = {});
 
 }  // namespace litmus::results

@@ -148,10 +148,11 @@ function drawHeatMap(tests, listing) {
 }
 
 function verdict(tests) {
-  const any = (status) => tests.some((test) => test.status === status && !test.baseline);
+  const statusOf = (test) => (test.is_shader && test.status === "racy" ? "fail" : test.status);
+  const any = (status) => tests.some((test) => statusOf(test) === status && !test.baseline);
   if (any("fail") || tests.some((test) => test.baseline && !test.baseline.startsWith("known_"))) return ["failed", "fail"];
   if (any("error")) return ["incomplete", "error"];
-  const judged = any("pass") || tests.some((test) => test.status === "fail");
+  const judged = any("pass") || tests.some((test) => statusOf(test) === "fail");
   return judged ? ["passed", "pass"] : ["checked nothing", "skip"];
 }
 
