@@ -1,0 +1,69 @@
+#include "harness/script/answer/launch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "litmus/format/format.h"
+#include "results/text.h"
+
+namespace litmus::script {
+namespace {
+
+constexpr std::size_t most_runs_listed = 4;
+
+// "2 workgroups", "16 x 16 invocations".
+std::string grid_of(const std::array<std::uint32_t, 3>& size, std::string_view noun) {
+  const auto [x, y, z] = size;
+  if (z > 1) return fmt::format("{} x {} x {} {}s", x, y, z, noun);
+  return y > 1 ? fmt::format("{} x {} {}s", x, y, noun) : results::counted(x, noun);
+}
+
+bool is_amber(const Script& script) {
+  return std::ranges::any_of(script.files,
+                             [](const std::string& file) { return has_extension(file, ".amber"); });
+}
+
+}  // namespace
+
+std::string describe_launch(const Script& script, const Lowered& lowered) {
+  std::vector<std::string> runs;
+  for (std::size_t i = 0; i < std::min(script.runs.size(), most_runs_listed); ++i) {
+    const Run& run = script.runs[i];
+    const Names& names = *lowered.names.at(i);
+    const bool may_differ = names.uses_subgroups && !run.requires_subgroup_size;
+    runs.push_back(fmt::format("{} of {}, in subgroups of {}{}", grid_of(run.groups, "workgroup"),
+                               grid_of(names.workgroup_size, "invocation"), run.subgroup_size,
+                               may_differ ? " (another size may give another answer)" : ""));
+  }
+  if (script.runs.size() > runs.size())
+    runs.push_back(results::counted(script.runs.size() - runs.size(), "more run"));
+  return fmt::to_string(fmt::join(runs, "; then "));
+}
+
+std::string describe_inputs(const Script& script) {
+  if (is_amber(script)) return "";
+  std::vector<std::string_view> zeros;
+  std::vector<std::string_view> given;
+  for (const Buffer& buffer : script.buffers) {
+    const bool is_zero = std::ranges::all_of(buffer.bytes, [](auto byte) { return byte == 0; });
+    (is_zero ? zeros : given).push_back(buffer.name);
+  }
+  std::vector<std::string> parts;
+  if (!given.empty())
+    parts.push_back(fmt::format("the given values in {}", fmt::join(given, ", ")));
+  if (!zeros.empty()) parts.push_back(fmt::format("zeros in {}", fmt::join(zeros, ", ")));
+  return parts.empty() ? "" : fmt::format("Inputs: {}\n", fmt::join(parts, "; "));
+}
+
+std::string how_to_launch_less(const Script& script) {
+  if (is_amber(script)) return "lower the workgroups of RUN, or the shader's workgroup size";
+  if (script.sets_its_launch) return "lower the numbers of @Config";
+  const bool has_one_workgroup = std::ranges::all_of(script.runs, [](const Run& run) {
+    return run.groups == std::array<std::uint32_t, 3>{1, 1, 1};
+  });
+  return fmt::format("{} the workgroup size, in the shader or with --spec or -D",
+                     has_one_workgroup ? "--groups is 1 already, so lower" : "lower --groups, or");
+}
+
+}  // namespace litmus::script
