@@ -186,12 +186,12 @@ void MemorySelector::select_image(const Instruction& access) {
   const bool writes = access.op == Op::store;
   const Word binding = emitter_.shader[access.base().variable()].binding;
   const Word descriptor =
-      binding * descriptor_pair_bytes + (writes ? descriptor_pair_bytes / 2 : 0);
-  agx::Instruction out{
-      .op = writes ? agx::Op::image_write : agx::Op::image_load,
-      .src = {emitter_.uniform(Uniform::Kind::descriptors), emitter_.in_register(descriptor),
-              coordinates(access.offset()), immediate(0), immediate(0)},
-      .coherent = needs_coherent_bits(access)};
+      (binding & 0xffff) * descriptor_pair_bytes + (writes ? descriptor_pair_bytes / 2 : 0);
+  agx::Instruction out{.op = writes ? agx::Op::image_write : agx::Op::image_load,
+                       .src = {emitter_.uniform(Uniform::Kind::descriptors, binding >> 16),
+                               emitter_.in_register(descriptor), coordinates(access.offset()),
+                               immediate(0), immediate(0)},
+                       .coherent = needs_coherent_bits(access)};
   if (writes) {
     out.src[4] = emitter_.gather(std::array<Operand, 4>{access.stored(), 0, 0, 0});
   } else {

@@ -13,7 +13,7 @@ namespace litmus::compiler {
 struct Uniform {
   enum class Kind : std::uint8_t {
     // 64 bits
-    descriptors,     // the address of the image descriptors
+    descriptors,     // the address of the image descriptors of set `index`
     binding,         // the address of the buffer, or of the image's texels, at binding `index`
     push_constants,  // the address of a copy of them
     // 32 bits

@@ -12,10 +12,11 @@ namespace litmus::cli {
 namespace {
 
 std::string describe_features(const vulkan::Features& features) {
-  if (!features.memory_model) return "no Vulkan memory model, so every test is skipped";
+  if (!features.has("vulkanMemoryModel")) return "no Vulkan memory model, so every test is skipped";
   const auto with = [](bool has) { return has ? "" : "no "; };
   return fmt::format("Vulkan memory model, {}device scope, {}availability/visibility chains",
-                     with(features.device_scope), with(features.chains));
+                     with(features.has("vulkanMemoryModelDeviceScope")),
+                     with(features.has_chains()));
 }
 
 // The weakened twins of the six classic two-thread shapes, across workgroups.
@@ -35,7 +36,8 @@ results::ExitStatus devices_command() {
   say(stdout,
       fmt::format("interp  the reference interpreter (software)\n"
                   "        Apple G13 machine code, subgroup size 32\n        {}\n",
-                  describe_features({.memory_model = true, .device_scope = true, .chains = true})));
+                  describe_features({.names = {"vulkanMemoryModel", "vulkanMemoryModelDeviceScope",
+                                               "vulkanMemoryModelAvailabilityVisibilityChains"}})));
   const vulkan::DeviceList list = vulkan::list_devices();
   for (std::size_t i = 0; i < list.devices.size(); ++i) {
     const vulkan::DeviceInfo& device = list.devices[i].info;

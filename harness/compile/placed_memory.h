@@ -20,8 +20,9 @@ struct PlacedMemory {
     return base + agx::Address{word} * sizeof word;
   }
 
-  agx::Region region() const {
-    const std::vector<std::uint32_t>& words = contents.words;
+  agx::Region region(const auto& base_of) const {
+    std::vector<std::uint32_t> words = contents.words;
+    write_pointers(contents, words.data(), base_of);
     agx::Region filled{base,
                        std::vector<std::uint8_t>(image ? image->size_bytes() : 4 * words.size())};
     for (std::uint32_t i = 0; i < words.size(); ++i) {

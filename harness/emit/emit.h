@@ -23,6 +23,9 @@ struct Module {
   std::uint32_t role_order = 1;
   std::uint32_t role_orders = 1;  // which share a device's time
   bool is_transformed = false;    // a tool wrote it
+  // For a shader of the user's, which a device runs as it is, again and again: its part of the
+  // time.
+  std::optional<double> share_of_time;
 };
 
 // Without a frame, one instance in each order of the test's roles. With one, many instances in each

@@ -8,5 +8,5 @@ if(NOT volk_FOUND)
 endif()
 
 litmus_library(litmus_vulkan FOLDERS . USES litmus_process volk::volk)
-target_compile_definitions(litmus_vulkan PRIVATE
+target_compile_definitions(litmus_vulkan PRIVATE SPV_ENABLE_UTILITY_CODE
   LITMUS_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")

@@ -9,6 +9,9 @@ namespace litmus::vulkan {
 namespace {
 
 constexpr VkDeviceSize smallest_arena = 1 << 20;
+constexpr VkBufferUsageFlags every_descriptor =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+    VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
 
 std::uint32_t choose_type(const Context& context, Residence residence, std::uint32_t allowed) {
   constexpr VkMemoryPropertyFlags mappable =
@@ -42,9 +45,9 @@ std::unique_ptr<Arena> Arena::reuse_or_make(std::unique_ptr<Arena> spare, const 
 Arena::Arena(const Context& context, Residence residence, const VkMemoryRequirements& needs)
     : context_(context), size_(std::max(needs.size, smallest_arena)) {
   const bool host = residence == Residence::host;
-  const bool addressed = !host && context.info.features.buffer_device_address;
+  const bool addressed = !host && context.info.features.has("bufferDeviceAddress");
   VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  usage |= host ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+  usage |= host ? VkBufferUsageFlags{VK_BUFFER_USAGE_VERTEX_BUFFER_BIT} : every_descriptor;
   if (addressed) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size_, .usage = usage};

@@ -10,18 +10,30 @@ namespace litmus::process {
 template <>
 struct Members<generators::Memory> {
   static auto of(auto& memory) {
-    auto& [words, image_width] = memory;
-    return std::tie(words, image_width);
+    auto& [words, image, dimensions, is_arrayed, format, pointers] = memory;
+    return std::tie(words, image, dimensions, is_arrayed, format, pointers);
   }
 };
 
 template <>
 struct Members<generators::Dispatch> {
   static auto of(auto& dispatch) {
-    auto& [stage, memory_model, spirv, workgroups, workgroup_size, quad_coverage, sample_shading,
-           memories, bindings, addresses, probes] = dispatch;
-    return std::tie(stage, memory_model, spirv, workgroups, workgroup_size, quad_coverage,
-                    sample_shading, memories, bindings, addresses, probes);
+    auto& [stage, memory_model, spirv, entry_point, workgroups, workgroup_size,
+           workgroup_memory_bytes, subgroup_size, quad_coverage, sample_shading, memories, bindings,
+           push_constants, probes] = dispatch;
+    return std::tie(stage, memory_model, spirv, entry_point, workgroups, workgroup_size,
+                    workgroup_memory_bytes, subgroup_size, quad_coverage, sample_shading, memories,
+                    bindings, push_constants, probes);
+  }
+};
+
+template <>
+struct Members<vulkan::Features> {
+  static auto of(auto& features) {
+    auto& [names, graphics, subgroup_stages, subgroup_operations, image_formats, buffer_formats] =
+        features;
+    return std::tie(names, graphics, subgroup_stages, subgroup_operations, image_formats,
+                    buffer_formats);
   }
 };
 

@@ -1,7 +1,10 @@
 #include "harness/vulkan/memories.h"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
+
+#include "harness/vulkan/formats.h"
 
 namespace litmus::vulkan {
 namespace {
@@ -12,7 +15,8 @@ using generators::MemoryId;
 constexpr VkDeviceSize word_bytes = sizeof(std::uint32_t);
 // Left unused after each memory, so that an access just past one does not land in the next.
 constexpr VkDeviceSize gap_bytes = 4096;
-constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
+                                              VK_REMAINING_ARRAY_LAYERS};
 constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
 struct StageAccess {
@@ -43,7 +47,7 @@ void record_general_layout(VkCommandBuffer commands, VkImage image, StageAccess 
 
 VkBufferImageCopy texel_copy(const Memories::Slot& slot, std::size_t staged_at) {
   return {.bufferOffset = staged_at * word_bytes,
-          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, slot.layers},
           .imageExtent = slot.extent};
 }
 
@@ -77,25 +81,27 @@ void Memories::place(const std::vector<Memory>& memories) {
   }
   local_ =
       Arena::reuse_or_make(std::move(context_.spare_local), context_, Residence::device, total);
-  for (Slot& slot : slots_) {
-    if (slot.image != VK_NULL_HANDLE) bind_image(slot);
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (memories[i].is_image()) bind_image(memories[i], slots_[i]);
   }
 }
 
 VkMemoryRequirements Memories::make_image(const Memory& memory, Slot& slot) {
-  if (slot.words == 0 || slot.words % memory.image_width != 0) {
+  if (memory.image.count() * memory.format.bytes() > slot.words * word_bytes) {
     throw std::invalid_argument("an image must have whole rows");
   }
-  slot.extent = {memory.image_width, static_cast<std::uint32_t>(slot.words / memory.image_width),
-                 1};
+  constexpr std::array types{VK_IMAGE_TYPE_1D, VK_IMAGE_TYPE_2D, VK_IMAGE_TYPE_3D};
+  const auto [width, height, depth] = memory.image;
+  slot.extent = {width, memory.dimensions > 1 ? height : 1, memory.dimensions > 2 ? depth : 1};
+  slot.layers = height / slot.extent.height * (depth / slot.extent.depth);
   slot.image =
       objects_.make(vkCreateImage, vkDestroyImage, "make an image",
                     {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                     .imageType = VK_IMAGE_TYPE_2D,
-                     .format = VK_FORMAT_R32_UINT,
+                     .imageType = types.at(memory.dimensions - 1),
+                     .format = vulkan_format(memory.format),
                      .extent = slot.extent,
                      .mipLevels = 1,
-                     .arrayLayers = 1,
+                     .arrayLayers = slot.layers,
                      .samples = VK_SAMPLE_COUNT_1_BIT,
                      .tiling = VK_IMAGE_TILING_OPTIMAL,
                      .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
@@ -105,27 +111,36 @@ VkMemoryRequirements Memories::make_image(const Memory& memory, Slot& slot) {
   return needs;
 }
 
-void Memories::bind_image(Slot& slot) {
+void Memories::bind_image(const Memory& memory, Slot& slot) {
+  constexpr std::array single{VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_3D};
+  constexpr std::array arrayed{VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D_ARRAY};
+  const std::size_t kind = memory.dimensions - 1;
   check(vkBindImageMemory(context_.device, slot.image, local_->memory, slot.offset),
         "bind an image");
   slot.view = objects_.make(vkCreateImageView, vkDestroyImageView, "make an image view",
                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                              .image = slot.image,
-                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                             .format = VK_FORMAT_R32_UINT,
+                             .viewType = memory.is_arrayed ? arrayed.at(kind) : single.at(kind),
+                             .format = vulkan_format(memory.format),
                              .subresourceRange = whole_image});
 }
 
 void Memories::stage(const std::vector<Memory>& memories) {
+  // A copy to or from an image starts at a multiple of the size of its texels.
+  constexpr std::size_t texel_words = 24;
   std::size_t words = 0;
   for (Slot& slot : slots_) {
+    const std::size_t room = (slot.words + texel_words - 1) / texel_words * texel_words;
     slot.staged_at = words;
-    words += 2 * slot.words;
+    slot.output_at = words + room;
+    words += 2 * room;
   }
   staging_ = Arena::reuse_or_make(std::move(context_.spare_staging), context_, Residence::host,
                                   {.size = words * word_bytes, .memoryTypeBits = ~0U});
   for (std::size_t i = 0; i < slots_.size(); ++i) {
-    std::copy_n(memories[i].words.data(), slots_[i].words, staging_->words + slots_[i].staged_at);
+    std::uint32_t* staged = staging_->words + slots_[i].staged_at;
+    std::ranges::copy(memories[i].words, staged);
+    write_pointers(memories[i], staged, [this](MemoryId target) { return address(target); });
   }
 }
 
@@ -139,9 +154,9 @@ std::span<std::uint32_t> Memories::input(MemoryId id) const {
   return {staging_->words + (*this)[id].staged_at, (*this)[id].words};
 }
 
-std::span<const std::uint32_t> Memories::output(MemoryId id) const {
-  const std::span<const std::uint32_t> before = input(id);
-  return {before.data() + before.size(), before.size()};
+std::span<std::uint32_t> Memories::output(MemoryId id) const {
+  if (!staging_) return {};
+  return {staging_->words + (*this)[id].output_at, (*this)[id].words};
 }
 
 void Memories::record_upload(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const {
@@ -170,13 +185,12 @@ void Memories::record_download(VkCommandBuffer commands, VkPipelineStageFlags sh
   record_barrier(commands, {shader_stage | copy_writes.stage, shader_access | copy_writes.access},
                  {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT});
   for (const Slot& slot : slots_) {
-    const std::size_t output_at = slot.staged_at + slot.words;
     if (slot.image != VK_NULL_HANDLE) {
-      const VkBufferImageCopy copy = texel_copy(slot, output_at);
+      const VkBufferImageCopy copy = texel_copy(slot, slot.output_at);
       vkCmdCopyImageToBuffer(commands, slot.image, VK_IMAGE_LAYOUT_GENERAL, staging_->buffer, 1,
                              &copy);
     } else if (slot.words != 0) {
-      const VkBufferCopy copy{slot.offset, output_at * word_bytes, slot.bytes};
+      const VkBufferCopy copy{slot.offset, slot.output_at * word_bytes, slot.bytes};
       vkCmdCopyBuffer(commands, local_->buffer, staging_->buffer, 1, &copy);
     }
   }

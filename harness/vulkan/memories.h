@@ -14,10 +14,12 @@ class Memories {
     std::size_t words = 0;
     VkDeviceSize offset = 0;  // in the device-local arena
     VkDeviceSize bytes = 0;
-    std::size_t staged_at = 0;       // the input's first word; the output follows the input
+    std::size_t staged_at = 0;  // the input's first word
+    std::size_t output_at = 0;
     VkImage image = VK_NULL_HANDLE;  // null for a buffer
     VkImageView view = VK_NULL_HANDLE;
     VkExtent3D extent{};
+    std::uint32_t layers = 1;
   };
 
   Memories(Context& context, const std::vector<generators::Memory>& memories, Copies copies);
@@ -29,7 +31,7 @@ class Memories {
   VkBuffer buffer() const { return local_->buffer; }
   std::uint64_t address(generators::MemoryId id) const;
   std::span<std::uint32_t> input(generators::MemoryId id) const;
-  std::span<const std::uint32_t> output(generators::MemoryId id) const;
+  std::span<std::uint32_t> output(generators::MemoryId id) const;
 
   // The commands that go before the shader, and after it.
   void record_upload(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const;
@@ -38,7 +40,7 @@ class Memories {
  private:
   void place(const std::vector<generators::Memory>& memories);
   VkMemoryRequirements make_image(const generators::Memory& memory, Slot& slot);
-  void bind_image(Slot& slot);
+  void bind_image(const generators::Memory& memory, Slot& slot);
   void stage(const std::vector<generators::Memory>& memories);
 
   Context& context_;

@@ -18,4 +18,13 @@ struct ModuleHead {
 // Throws std::runtime_error if there is no entry point.
 ModuleHead read_head(std::span<const std::uint32_t> spirv);
 
+// The features that the instructions need and that no capability tells, by their names in Vulkan.
+// The module must be valid.
+std::vector<std::string> features_used_by(std::span<const std::uint32_t> spirv);
+
+// Whether only the scalar layout rules allow its blocks.
+bool needs_scalar_layout(std::span<const std::uint32_t> spirv);
+
+std::string name_of(spv::Capability capability);
+
 }  // namespace litmus::vulkan

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <optional>
-#include <string_view>
+
+#include "harness/vulkan/feature_chain.h"
+#include "harness/vulkan/formats.h"
 
 namespace litmus::vulkan {
 namespace {
-
-constexpr const char* demote_extension = VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME;
 
 std::optional<std::uint32_t> family_with(VkPhysicalDevice device, VkQueueFlags flags) {
   const auto families =
@@ -20,61 +20,52 @@ std::optional<std::uint32_t> family_with(VkPhysicalDevice device, VkQueueFlags f
   return std::nullopt;
 }
 
-bool has_extension(VkPhysicalDevice device, std::string_view name) {
-  const auto all =
-      enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
-  return std::any_of(all.begin(), all.end(),
-                     [&](const auto& each) { return each.extensionName == name; });
-}
-
-// Vulkan's feature structures, linked as far as the device knows them. Vulkan 1.3 has both of the
-// optional ones.
-struct FeatureChain {
-  FeatureChain(bool with_demote, std::uint32_t api_minor) {
-    if (with_demote) v12.pNext = &demote;
-    if (api_minor >= 3) demote.pNext = &size_control;
-  }
-  FeatureChain(const FeatureChain&) = delete;
-  FeatureChain& operator=(const FeatureChain&) = delete;
-
-  // Calls `visit` with each of our flags and the Vulkan feature that it stands for.
-  void pair_with(auto& ours, const auto& visit) {
-    visit(ours.memory_model, v12.vulkanMemoryModel);
-    visit(ours.device_scope, v12.vulkanMemoryModelDeviceScope);
-    visit(ours.chains, v12.vulkanMemoryModelAvailabilityVisibilityChains);
-    visit(ours.buffer_device_address, v12.bufferDeviceAddress);
-    visit(ours.int64, head.features.shaderInt64);
-    visit(ours.variable_pointers, v11.variablePointers);
-    visit(ours.variable_buffer_pointers, v11.variablePointersStorageBuffer);
-    visit(ours.fragment_stores, head.features.fragmentStoresAndAtomics);
-    visit(ours.sample_shading, head.features.sampleRateShading);
-    visit(ours.demote, demote.shaderDemoteToHelperInvocation);
-    visit(ours.full_subgroups, size_control.computeFullSubgroups);
-  }
-
-  VkPhysicalDeviceSubgroupSizeControlFeatures size_control{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
-
-  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
-  VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
-  VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
-};
-
 Limits limits_of(const VkPhysicalDeviceLimits& limits) {
+  const auto extent = [](const auto& sizes) {
+    return generators::Extent(sizes[0], sizes[1], sizes[2]);
+  };
   return {
-      .workgroups = limits.maxComputeWorkGroupCount[0],
-      .workgroup_size =
-          std::min(limits.maxComputeWorkGroupSize[0], limits.maxComputeWorkGroupInvocations),
+      .workgroups = extent(limits.maxComputeWorkGroupCount),
+      .workgroup_size = extent(limits.maxComputeWorkGroupSize),
+      .invocations = limits.maxComputeWorkGroupInvocations,
       .workgroup_memory_bytes = limits.maxComputeSharedMemorySize,
       .buffer_bytes = limits.maxStorageBufferRange,
+      .uniform_bytes = limits.maxUniformBufferRange,
+      .texels = limits.maxTexelBufferElements,
+      .buffer_alignment = static_cast<std::uint32_t>(limits.minStorageBufferOffsetAlignment),
+      .uniform_alignment = static_cast<std::uint32_t>(limits.minUniformBufferOffsetAlignment),
+      .texel_alignment = static_cast<std::uint32_t>(limits.minTexelBufferOffsetAlignment),
+      .sets = limits.maxBoundDescriptorSets,
       .buffer_bindings = limits.maxPerStageDescriptorStorageBuffers,
+      .uniform_bindings = limits.maxPerStageDescriptorUniformBuffers,
       .image_bindings = limits.maxPerStageDescriptorStorageImages,
-      .image_side = limits.maxImageDimension2D,
-      .addresses = limits.maxPushConstantsSize / std::uint32_t{sizeof(VkDeviceAddress)},
+      .sampled_bindings = limits.maxPerStageDescriptorSampledImages,
+      .image_side = {limits.maxImageDimension1D, limits.maxImageDimension2D,
+                     limits.maxImageDimension3D},
+      .image_layers = limits.maxImageArrayLayers,
+      .push_constant_bytes = limits.maxPushConstantsSize,
       .quads = std::min(limits.maxFramebufferWidth, limits.maxViewportDimensions[0]) / 2,
   };
+}
+
+void read_subgroup_sizes(VkPhysicalDevice device, Limits& limits) {
+  VkPhysicalDeviceSubgroupSizeControlProperties sizes{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceProperties2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes};
+  vkGetPhysicalDeviceProperties2(device, &head);
+  if ((sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) == 0) return;
+  limits.least_subgroup_size = sizes.minSubgroupSize;
+  limits.greatest_subgroup_size = sizes.maxSubgroupSize;
+  limits.subgroups = sizes.maxComputeWorkgroupSubgroups;
+}
+
+void read_formats(VkPhysicalDevice device, Features& features) {
+  for (int format = VK_FORMAT_UNDEFINED; format <= last_plain_format; ++format) {
+    VkFormatProperties uses{};
+    vkGetPhysicalDeviceFormatProperties(device, static_cast<VkFormat>(format), &uses);
+    features.image_formats.push_back(uses.optimalTilingFeatures);
+    features.buffer_formats.push_back(uses.bufferFeatures);
+  }
 }
 
 }  // namespace
@@ -114,28 +105,34 @@ PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : handle(device) {
   limits = core.limits;
   info.limits = limits_of(limits);
 
-  FeatureChain chain(info.api_minor >= 3 || has_extension(handle, demote_extension),
-                     info.api_minor);
-  vkGetPhysicalDeviceFeatures2(handle, &chain.head);
-  chain.pair_with(info.features, [](bool& ours, VkBool32 theirs) { ours = theirs == VK_TRUE; });
+  std::vector<std::string>& names = info.features.names;
+  names = float_controls_of(v12);
+  FeatureChain chain(handle, info.api_minor);
+  vkGetPhysicalDeviceFeatures2(handle, chain.head());
+  chain.for_each([&](const char* name, VkBool32 flag) {
+    if (flag == VK_TRUE) names.emplace_back(name);
+  });
+  names.insert(names.end(), chain.extensions().begin(), chain.extensions().end());
+  if (info.features.has("subgroupSizeControl")) read_subgroup_sizes(handle, info.limits);
+  read_formats(handle, info.features);
 }
 
 VkDevice PhysicalDevice::open() const {
-  FeatureChain chain(info.api_minor >= 3 || info.features.demote, info.api_minor);
-  chain.pair_with(info.features, [](bool ours, VkBool32& theirs) { theirs = ours; });
-  const bool by_extension = info.features.demote && has_extension(handle, demote_extension);
+  FeatureChain chain(handle, info.api_minor);
+  chain.for_each([&](const char* name, VkBool32& flag) { flag = info.features.has(name); });
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo creation{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                    .pNext = &chain.head,
-                                    .queueCreateInfoCount = 1,
-                                    .pQueueCreateInfos = &queue,
-                                    .enabledExtensionCount = by_extension ? 1U : 0U,
-                                    .ppEnabledExtensionNames = &demote_extension};
+  const VkDeviceCreateInfo creation{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = chain.head(),
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = static_cast<std::uint32_t>(chain.extensions().size()),
+      .ppEnabledExtensionNames = chain.extensions().data()};
   VkDevice device = VK_NULL_HANDLE;
   check(vkCreateDevice(handle, &creation, nullptr, &device), "open the device");
   return device;

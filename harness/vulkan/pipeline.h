@@ -28,7 +28,7 @@ class Pipeline {
 
   // What each run starts from: at first the dispatch's own words. Runs leave it unchanged.
   std::span<std::uint32_t> input(generators::MemoryId memory);
-  std::span<const std::uint32_t> output(generators::MemoryId memory) const;
+  std::span<std::uint32_t> output(generators::MemoryId memory) const;
 
   // An image's address is the one that a buffer bound in its place would have. 0 without buffer
   // device addresses.

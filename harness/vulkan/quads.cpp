@@ -71,9 +71,9 @@ Triangle triangle_over(std::uint8_t coverage) {
 }
 
 std::vector<Point> clip_space_corners(const generators::Dispatch& dispatch) {
-  const auto quads = static_cast<float>(dispatch.workgroups);
+  const auto quads = static_cast<float>(dispatch.workgroups.x);
   std::vector<Point> corners;
-  for (std::uint32_t quad = 0; quad < dispatch.workgroups; ++quad) {
+  for (std::uint32_t quad = 0; quad < dispatch.workgroups.x; ++quad) {
     for (const Point corner : triangle_over(dispatch.quad_coverage.at(quad))) {
       corners.push_back({(static_cast<float>(2 * quad) + corner.x) / quads - 1,
                          2 * corner.y / viewport_height - 1});
@@ -144,7 +144,7 @@ void bind_graphics_pipeline(const Recorder& recorder,
 
 void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& fragment,
                   const generators::Dispatch& dispatch) {
-  const VkRect2D frame{.extent = {2 * dispatch.workgroups, 2}};
+  const VkRect2D frame{.extent = {2 * dispatch.workgroups.x, 2}};
   const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS};
   VkRenderPass pass =
       recorder.objects.make(vkCreateRenderPass, vkDestroyRenderPass, "make a render pass",

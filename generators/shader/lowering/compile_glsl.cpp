@@ -42,14 +42,14 @@ void declare_aliases(ast::SpirvWords& module, const Dispatch& dispatch) {
        i += module[i] >> spv::WordCountShift) {
     if ((module[i] & spv::OpCodeMask) != spv::OpDecorate) continue;
     if (module[i + 2] != spv::DecorationBinding) continue;
-    variables.emplace_back(module[i + 1], dispatch.bindings[module[i + 3]]);
+    variables.emplace_back(module[i + 1], dispatch.bindings[module[i + 3]].memory);
     insert_at = i;
   }
   ast::SpirvWords decorations;
   for (const auto& [variable, memory] : variables) {
     const auto ways =
         std::ranges::count(variables, memory, [](const auto& each) { return each.second; }) +
-        std::ranges::count(dispatch.addresses, memory);
+        std::ranges::count(dispatch.push_constants.pointers, memory, &Pointer::target);
     if (ways > 1) ast::encode(decorations, spv::OpDecorate, {variable, spv::DecorationAliased});
   }
   module.insert(module.begin() + insert_at, decorations.begin(), decorations.end());

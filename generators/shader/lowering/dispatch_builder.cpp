@@ -13,8 +13,8 @@ namespace {
 
 std::optional<MemoryId> memory_behind(const ast::View& view, const Dispatch& dispatch) {
   if (view.space == ast::Space::workgroup) return std::nullopt;
-  return view.space == ast::Space::physical ? dispatch.addresses[view.binding]
-                                            : dispatch.bindings[view.binding];
+  return view.space == ast::Space::physical ? dispatch.push_constants.pointers[view.binding].target
+                                            : dispatch.bindings[view.binding].memory;
 }
 
 void mark_aliases(ast::Shader& shader, const Dispatch& dispatch) {
@@ -74,12 +74,13 @@ MemoryId DispatchBuilder::add_memory(Memory memory) {
 }
 
 std::uint32_t DispatchBuilder::add_binding(MemoryId memory) {
-  dispatch.bindings.push_back(memory);
+  dispatch.bindings.push_back({memory, shader.bindings});
   return shader.bindings++;
 }
 
 std::uint32_t DispatchBuilder::add_address(MemoryId memory) {
-  dispatch.addresses.push_back(memory);
+  dispatch.push_constants.pointers.push_back({2 * shader.addresses, memory});
+  dispatch.push_constants.words.insert(dispatch.push_constants.words.end(), {0, 0});
   return shader.addresses++;
 }
 
@@ -94,7 +95,7 @@ std::pair<MemoryId, ast::ViewId> DispatchBuilder::add_buffer(std::string name,
 
 void DispatchBuilder::set_grid(std::uint32_t workgroups, std::uint32_t workgroup_size) {
   dispatch.workgroups = workgroups;
-  shader.workgroup_size = dispatch.workgroup_size = workgroup_size;
+  dispatch.workgroup_size = shader.workgroup_size = workgroup_size;
 }
 
 Result<std::string> DispatchBuilder::glsl() && {

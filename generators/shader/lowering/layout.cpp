@@ -119,7 +119,9 @@ void Layout::allocate(Region& region) {
     region.image_width = std::bit_ceil(std::max(side, narrowest_image));
     region.words = round_up(region.words, region.image_width);
   }
-  Memory memory{std::vector<std::uint32_t>(region.words), region.image_width};
+  Memory memory{std::vector<std::uint32_t>(region.words)};
+  if (region.image_width != 0)
+    memory.image = {region.image_width, region.words / region.image_width};
   for (const std::size_t location : region.locations) {
     const Address& address = addresses_[location];
     for (std::uint32_t instance = 0; instance < spread_.instances; ++instance) {

@@ -22,9 +22,9 @@ class Binder {
  public:
   Binder(const Dispatch& dispatch, agx::Launch& launch) : dispatch_(dispatch), launch_(launch) {
     for (std::size_t index = 0; index < dispatch.memories.size(); ++index) {
-      add_region(placed(static_cast<MemoryId>(index)).region().bytes);
+      add_region(placed(static_cast<MemoryId>(index)).region(base_of).bytes);
     }
-    for (const MemoryId memory : dispatch.addresses) push_constants_.push_back(base_of(memory));
+    write_pointers(dispatch.push_constants, push_constants_.data(), base_of);
   }
 
   PlacedMemory placed(MemoryId memory) const {
@@ -49,19 +49,18 @@ class Binder {
     return first_region + index(memory) * region_spacing;
   }
 
-  MemoryId bound_at(std::uint32_t binding) const {
-    if (binding >= dispatch_.bindings.size()) {
-      throw std::runtime_error(
-          fmt::format("the shader uses binding {}, which is unbound", binding));
-    }
-    return dispatch_.bindings[binding];
+  const generators::Binding& bound_at(std::uint32_t place) const {
+    const std::uint32_t set = place >> 16;
+    const std::uint32_t number = place & 0xffff;
+    if (const generators::Binding* binding = dispatch_.find_binding(set, number)) return *binding;
+    throw std::runtime_error(fmt::format("the shader uses binding {}{}, which is unbound",
+                                         set == 0 ? "" : fmt::format("{}:", set), number));
   }
 
   agx::Image image_of(MemoryId memory) const {
     const generators::Memory& contents = contents_of(memory);
     if (!contents.is_image()) throw std::runtime_error("the shader uses a buffer as an image");
-    const auto rows = (contents.words.size() + contents.image_width - 1) / contents.image_width;
-    return {base_of(memory), contents.image_width, static_cast<std::uint32_t>(rows)};
+    return {base_of(memory), contents.image.x, contents.image.y};
   }
 
   agx::Address add_region(std::vector<std::uint8_t> bytes) {
@@ -72,12 +71,14 @@ class Binder {
     return base;
   }
 
-  agx::Address map_descriptors() {
-    std::vector<std::uint8_t> bytes(dispatch_.bindings.size() * compiler::descriptor_pair_bytes);
-    for (std::size_t binding = 0; binding < dispatch_.bindings.size(); ++binding) {
-      if (!contents_of(bound_at(binding)).is_image()) continue;
-      const agx::Image image = image_of(bound_at(binding));
-      auto next = bytes.begin() + binding * compiler::descriptor_pair_bytes;
+  agx::Address map_descriptors(std::uint32_t set) {
+    std::vector<std::uint8_t> bytes;
+    for (const generators::Binding& binding : dispatch_.bindings) {
+      if (binding.set != set || !contents_of(binding.memory).is_image()) continue;
+      const agx::Image image = image_of(binding.memory);
+      const std::size_t at = std::size_t{binding.number} * compiler::descriptor_pair_bytes;
+      bytes.resize(std::max(bytes.size(), at + compiler::descriptor_pair_bytes));
+      auto next = bytes.begin() + at;
       for (const agx::Descriptor& each : {texture_descriptor(image), pbe_descriptor(image)}) {
         next = std::copy(each.begin(), each.end(), next);
       }
@@ -87,25 +88,25 @@ class Binder {
 
   agx::Address map_push_constants() {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(push_constants_.data());
-    return add_region({bytes, bytes + 8 * push_constants_.size()});
+    return add_region({bytes, bytes + 4 * push_constants_.size()});
   }
 
   std::uint32_t push_constant(std::uint32_t word) const {
-    if (word / 2 >= push_constants_.size()) {
+    if (word >= push_constants_.size()) {
       throw std::runtime_error(
           fmt::format("the shader reads push constant word {}, which is unset", word));
     }
-    return push_constants_[word / 2] >> word % 2 * 32;
+    return push_constants_[word];
   }
 
   std::uint64_t value_of(const Uniform& uniform) {
-    const auto memory = [&] { return bound_at(uniform.index); };
+    const auto memory = [&] { return bound_at(uniform.index).memory; };
     switch (uniform.kind) {
-      case Uniform::Kind::descriptors: return map_descriptors();
-      case Uniform::Kind::binding: return base_of(memory());
+      case Uniform::Kind::descriptors: return map_descriptors(uniform.index);
+      case Uniform::Kind::binding: return base_of(memory()) + bound_at(uniform.index).offset;
       case Uniform::Kind::push_constants: return map_push_constants();
       case Uniform::Kind::push_constant: return push_constant(uniform.index);
-      case Uniform::Kind::buffer_size: return 4 * contents_of(memory()).words.size();
+      case Uniform::Kind::buffer_size: return dispatch_.bytes_of(bound_at(uniform.index));
       case Uniform::Kind::tile_shift: return std::countr_zero(image_of(memory()).tile_side());
       case Uniform::Kind::tiles_per_row: {
         const agx::Image image = image_of(memory());
@@ -118,18 +119,19 @@ class Binder {
 
   const Dispatch& dispatch_;
   agx::Launch& launch_;
-  std::vector<agx::Address> push_constants_;
+  std::vector<std::uint32_t> push_constants_ = dispatch_.push_constants.words;
 };
 
 }  // namespace
 
 Executable bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch) {
   const compiler::Interface& interface = program.interface;
-  Executable executable{{.main = std::move(program.code),
-                         .threadgroups = {dispatch.workgroups, 1, 1},
-                         .threadgroup_size = interface.workgroup_size,
-                         .threadgroup_memory_bytes = interface.shared_bytes,
-                         .sample_shading = interface.sample_shading}};
+  Executable executable{
+      {.main = std::move(program.code),
+       .threadgroups = {dispatch.workgroups.x, dispatch.workgroups.y, dispatch.workgroups.z},
+       .threadgroup_size = interface.workgroup_size,
+       .threadgroup_memory_bytes = interface.shared_bytes,
+       .sample_shading = interface.sample_shading}};
   agx::Launch& launch = executable.launch;
   constexpr std::uint8_t whole_quad = 0b1111;
   switch (interface.stage) {
@@ -137,7 +139,7 @@ Executable bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch)
     case compiler::ShaderStage::fragment:
       launch.threadgroup_size = {4, 1, 1};
       launch.quad_coverage = dispatch.quad_coverage;
-      launch.quad_coverage.resize(dispatch.workgroups, whole_quad);
+      launch.quad_coverage.resize(dispatch.workgroups.x, whole_quad);
   }
 
   Binder binder(dispatch, launch);

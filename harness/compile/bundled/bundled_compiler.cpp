@@ -8,7 +8,7 @@ namespace litmus::harness {
 Result<compiler::Shader> translate(const generators::Dispatch& dispatch) {
   try {
     return compiler::translate_spirv(dispatch.spirv,
-                                     {.kernel_workgroup_size = {dispatch.workgroup_size, 1, 1},
+                                     {.kernel_workgroup_size = {dispatch.workgroup_size.x, 1, 1},
                                       .sample_shading = dispatch.sample_shading});
   } catch (const compiler::UnsupportedSpirv& error) {
     return unsupported(Finding::Stage::compile, error.what());

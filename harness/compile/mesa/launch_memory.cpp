@@ -74,10 +74,10 @@ harness::Executable with_memory(agx::Launch launch, GpuMemory& memory,
     const Address base = addresses[placed.size()];
     placed.push_back({each, base});
     if (!each.is_image()) continue;
-    const auto height = static_cast<std::uint32_t>(each.words.size() / each.image_width);
-    placed.back().image = find_image(launch.memory, {base, each.image_width, height});
+    placed.back().image = find_image(launch.memory, {base, each.image.x, each.image.y});
   }
-  for (const harness::PlacedMemory& each : placed) launch.memory.push_back(each.region());
+  const auto base_of = [&](generators::MemoryId id) { return addresses[index(id)]; };
+  for (const harness::PlacedMemory& each : placed) launch.memory.push_back(each.region(base_of));
 
   harness::Executable compiled{.launch = std::move(launch)};
   for (const generators::Probe& probe : dispatch.probes) {

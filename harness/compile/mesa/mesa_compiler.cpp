@@ -26,7 +26,7 @@ MesaCompiler::MesaCompiler(const std::string& folder) {
                .compiler = "mesa",
                .driver_version = device_.driver_version,
                .driver_path = driver,
-               .chains = device_.features.chains};
+               .chains = device_.features.has_chains()};
       return;
     } catch (const std::runtime_error& problem) {
       if (first_problem.empty()) {

@@ -17,7 +17,7 @@ std::string describe(const DeviceOptions& options) {
 
 generators::Capacity capacity_of(const vulkan::DeviceInfo& device) {
   return {.subgroup_size = device.subgroup_size,
-          .workgroup_size = device.limits.workgroup_size,
+          .workgroup_size = std::min(device.limits.workgroup_size.x, device.limits.invocations),
           .workgroup_words = device.limits.workgroup_memory_bytes / 4,
           .quads = device.limits.quads,
           // lavapipe ends a loop early once a shader's loops have run 65,535 iterations.
@@ -55,7 +55,7 @@ DeviceExecutor::DeviceExecutor(const vulkan::ListedDevice& device, const DeviceO
             .compiler = "driver",
             .driver_version = device_.driver_version,
             .stress = describe(options),
-            .chains = device_.features.chains},
+            .chains = device_.features.has_chains()},
       options_(options),
       frame_{options.profile.applied_to(default_stress(device_)), capacity_of(device_),
              options.seed},

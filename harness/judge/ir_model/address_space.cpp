@@ -38,12 +38,12 @@ const model::Function AddressSpace::word_index{[](std::uint8_t, Value offset, Va
 AddressSpace::AddressSpace(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
   for (const generators::Memory& memory : dispatch.memories) {
     memories_.push_back(allocate(memory.words));
-    memories_.back().image_width = memory.image_width;
+    memories_.back().image_width = memory.image.x;
     if (memory.is_image()) memories_.back().storage = StorageClass::image;
   }
   std::vector<Word> addresses;
-  for (const generators::MemoryId memory : dispatch.addresses) {
-    physical_buffers_.push_back(memories_[index(memory)]);
+  for (const generators::Pointer& address : dispatch.push_constants.pointers) {
+    physical_buffers_.push_back(memories_[index(address.target)]);
     physical_buffers_.back().reference = physical_reference;
     addresses.insert(addresses.end(), {0, static_cast<Word>(physical_buffers_.size())});
   }
@@ -59,15 +59,15 @@ AddressSpace::AddressSpace(const compiler::Shader& shader, const generators::Dis
                 .storage = StorageClass::workgroup};
       workgroup_words_ += region.words;
     } else if (variable.storage != Storage::local && variable.binding < dispatch.bindings.size()) {
-      region = memories_[index(dispatch.bindings[variable.binding])];
+      region = memories_[index(dispatch.bindings[variable.binding].memory)];
       // The reference is the descriptor. Variables that share one may be taken not to overlap, and
       // so are references of their own, unless they say that they alias.
       region.reference = static_cast<ReferenceId>(
           variable.aliased ? variable.binding : dispatch.bindings.size() + variables_.size());
     }
   }
-  initial_values_.insert(initial_values_.end(), std::size_t{workgroup_words_} * dispatch.workgroups,
-                         uninitialised);
+  initial_values_.insert(initial_values_.end(),
+                         std::size_t{workgroup_words_} * dispatch.workgroups.x, uninitialised);
 }
 
 Region AddressSpace::allocate(const std::vector<Word>& words) {

@@ -19,7 +19,7 @@ Word invocations_in_group(const compiler::Shader& shader, const generators::Disp
     case compiler::ShaderStage::compute: break;
     case compiler::ShaderStage::fragment: return quad_size;
   }
-  return dispatch.workgroup_size;
+  return dispatch.workgroup_size.x;
 }
 
 // Sets the inputs of one member of a workgroup or of a quad.
@@ -37,7 +37,7 @@ Placement begin_invocation(const compiler::Shader& shader, const generators::Dis
       set(Input::local_id_y, member / width % height);
       set(Input::local_id_z, member / width / height);
       set(Input::workgroup_id_x, group);
-      set(Input::workgroups_x, dispatch.workgroups);
+      set(Input::workgroups_x, dispatch.workgroups.x);
       set(Input::workgroups_y, 1);
       set(Input::workgroups_z, 1);
       set(Input::local_index, member);
@@ -108,7 +108,7 @@ class BarrierCensus {
 
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
   const Word group_size = invocations_in_group(shader, dispatch);
-  if (std::size_t{group_size} * dispatch.workgroups > most_invocations) {
+  if (std::size_t{group_size} * dispatch.workgroups.x > most_invocations) {
     throw LimitExceeded(fmt::format("the dispatch has more than {} invocations", most_invocations));
   }
 
@@ -117,7 +117,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
   model::Specialiser specialiser(code.agent, space.initial_values());
   model::Program program{.memory = space.initial_values()};
   BarrierCensus census;
-  for (Word group = 0; group < dispatch.workgroups; ++group) {
+  for (Word group = 0; group < dispatch.workgroups.x; ++group) {
     for (Word member = 0; member < group_size; ++member) {
       std::array<Value, input_count> inputs{};
       model::Agent& agent =

@@ -147,7 +147,7 @@ TEST(Routes, BothDeclareVariablesOfOneMemoryAliased) {
   }
   const Dispatch dispatch = dispatch_of(aliasing);
   ASSERT_EQ(dispatch.bindings.size(), 3);
-  EXPECT_EQ(dispatch.bindings[1], dispatch.bindings[2]);
+  EXPECT_EQ(dispatch.bindings[1].memory, dispatch.bindings[2].memory);
 }
 
 TEST(Emit, PlacesEachThreadInItsSubgroupAndWorkgroup) {
@@ -155,8 +155,8 @@ TEST(Emit, PlacesEachThreadInItsSubgroupAndWorkgroup) {
                                      {"sg 3, wg 2", "st.sc0 x, 2"},
                                      {"sg 5, wg 7", "st.sc0 x, 3"},
                                      {"sg 5, wg 7", "st.sc0 x, 4"}});
-  EXPECT_EQ(dispatch_of(test).workgroups, 2);
-  EXPECT_EQ(dispatch_of(test).workgroup_size, 34);
+  EXPECT_EQ(dispatch_of(test).workgroups.x, 2);
+  EXPECT_EQ(dispatch_of(test).workgroup_size.x, 34);
   EXPECT_THAT(glsl_of(test),
               HasSubstr("if (gl_WorkGroupID.x == 0u) { "
                         "if (gl_LocalInvocationIndex == 0u) { // P0 data[0u] = 1u; } "
@@ -226,7 +226,8 @@ TEST(Emit, DeclaresReadOnlyAndWriteOnlyJustWhereTheyHoldOfTheWholeMemory) {
               AllOf(HasSubstr("binding = 1) buffer"), HasSubstr("binding = 2) buffer"),
                     HasSubstr("binding = 3) nonprivate writeonly buffer"),
                     HasSubstr("binding = 4) devicecoherent readonly buffer")));
-  const std::vector<MemoryId> bound = dispatch_of(test).bindings;
+  std::vector<MemoryId> bound;
+  for (const Binding& binding : dispatch_of(test).bindings) bound.push_back(binding.memory);
   EXPECT_EQ(std::set(bound.begin(), bound.end()).size(), bound.size() - 1);
   expect_routes_to_agree(test_of(threads, "", spelling + "physical x; physical y; physical z;"));
 }

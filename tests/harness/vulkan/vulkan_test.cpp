@@ -86,9 +86,9 @@ TEST_F(SoftwareDevices, EachRunStartsFromTheInputsInEveryKindOfMemory) {
         })"),
                           .workgroups = 2,
                           .workgroup_size = 2,
-                          .memories = {{{10, 20}}, {{1, 2, 3, 4, 5, 6}, 3}, {{0, 1, 2, 3, 4}}},
-                          .bindings = {MemoryId{0}, MemoryId{0}, MemoryId{1}},
-                          .addresses = {MemoryId{2}}};
+                          .memories = {{{10, 20}}, {{1, 2, 3, 4, 5, 6}, {3, 2}}, {{0, 1, 2, 3, 4}}},
+                          .bindings = {{MemoryId{0}}, {MemoryId{0}, 1}, {MemoryId{1}, 2}},
+                          .push_constants = {.words = {0, 0}, .pointers = {{0, MemoryId{2}}}}};
   expect_outputs(dispatch, {{114, 28}, {1, 2, 3, 4, 5, 18}, {2, 3, 4, 5, 4}});
 }
 
@@ -106,9 +106,9 @@ TEST_F(SoftwareDevices, QuadsHaveJustTheStatedCoverage) {
         })"),
                     .workgroups = 2000,
                     .memories = {{Words(2000)}},
-                    .bindings = {MemoryId{0}}};
+                    .bindings = {{MemoryId{0}}}};
   Words expected;
-  for (std::uint32_t quad = 0; quad < dispatch.workgroups; ++quad) {
+  for (std::uint32_t quad = 0; quad < dispatch.workgroups.x; ++quad) {
     dispatch.quad_coverage.push_back(quad % 16);
     expected.push_back((quad & 1) * 2 + (quad & 2) * 0x10 + (quad & 4) * 0x80 + (quad & 8) * 0x200);
   }
@@ -122,7 +122,7 @@ TEST_F(SoftwareDevices, AMessageFromTheValidationLayerIsAnError) {
   const Dispatch unbound{
       .spirv = glslc("comp", "layout(binding = 0) buffer A { uint a; }; void main() { a = 1; }"),
       .memories = {{{0}, 1}},
-      .bindings = {MemoryId{0}}};
+      .bindings = {{MemoryId{0}}}};
   EXPECT_THAT([&] { run_on(devices[0], unbound); },
               ThrowsMessage<std::runtime_error>(HasSubstr("the validation layer says")));
 }
@@ -133,7 +133,7 @@ TEST_F(SoftwareDevices, ADispatchThatTakesTooLongIsCutOff) {
         void main() { for (uint i = 0; i < 60000; ++i) atomicAdd(a, 1u); })"),
                       .workgroups = 60000,
                       .memories = {{{0}}},
-                      .bindings = {MemoryId{0}}};
+                      .bindings = {{MemoryId{0}}}};
   EXPECT_THAT([&] { run_on(devices[0], slow, 20ms); },
               ThrowsMessage<std::runtime_error>(HasSubstr("did not finish the dispatch")));
 }
@@ -158,14 +158,14 @@ TEST(Support, NamesWhatIsMissing) {
         layout(binding = 0) buffer A { uint a; };
         void main() { atomicAdd(a, 1u, gl_ScopeDevice, 0, 0); })"),
                     .workgroup_size = 65};
-  DeviceInfo device{.limits = {.workgroups = 1, .workgroup_size = 64}};
+  DeviceInfo device{.limits = {.workgroups = 1, .workgroup_size = 64, .invocations = 64}};
   const auto expect_lacking = [&](const char* what) {
     EXPECT_THAT(missing_support(device, dispatch), ::testing::Optional(::testing::EndsWith(what)));
   };
   expect_lacking("vulkanMemoryModel");
-  device.features.memory_model = true;
+  device.features.names = {"vulkanMemoryModel"};
   expect_lacking("vulkanMemoryModelDeviceScope");
-  device.features.device_scope = true;
+  device.features.names.emplace_back("vulkanMemoryModelDeviceScope");
   expect_lacking("65 invocations in a workgroup, and the device allows 64");
   dispatch.workgroup_size = 64;
   EXPECT_EQ(missing_support(device, dispatch), std::nullopt);

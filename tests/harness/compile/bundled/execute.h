@@ -15,7 +15,7 @@ using Words = std::vector<std::uint32_t>;
 inline generators::Dispatch dispatch_of(Words spirv, std::vector<generators::Memory> memories) {
   generators::Dispatch dispatch{.spirv = std::move(spirv), .memories = std::move(memories)};
   for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
-    dispatch.bindings.push_back(generators::MemoryId{i});
+    dispatch.bindings.push_back({generators::MemoryId{i}, i});
   }
   for (std::uint32_t word = 0; word < dispatch.memories[0].words.size(); ++word) {
     dispatch.probes.push_back({generators::MemoryId{0}, word});

@@ -42,7 +42,9 @@ class Glsl : public ::testing::TestWithParam<shaderc_optimization_level> {
 
   static MemoryId add_memory(Dispatch& to, generators::Memory memory) {
     to.memories.push_back(std::move(memory));
-    return to.bindings.emplace_back(static_cast<MemoryId>(to.memories.size() - 1));
+    const auto number = static_cast<U>(to.bindings.size());
+    to.bindings.push_back({static_cast<MemoryId>(to.memories.size() - 1), number});
+    return to.bindings.back().memory;
   }
 
   // Eight lanes of one SIMD-group each compute `f` of their own index.
@@ -203,7 +205,8 @@ TEST_P(Glsl, PhysicalBuffersAndPushConstants) {
       (words[0] + 1).value = (last - 1).value;
     })",
                           2);
-  run.addresses = {MemoryId{0}, add_memory(run, {{4, 5, 6}})};
+  run.push_constants = {.words = Words(4),
+                        .pointers = {{0, MemoryId{0}}, {2, add_memory(run, {{4, 5, 6}})}}};
   EXPECT_THAT(outcomes_of(run), ElementsAre(Words{456, 5}));
 }
 
@@ -220,7 +223,8 @@ TEST_P(Glsl, ImageAtomicsFindTheTiledTexel) {
                           3);
   Words texels(100 * 70);
   texels[67 * 100 + 70] = 41;
-  run.probes.push_back({add_memory(run, {texels, 100}), 203});
+  run.probes.push_back(
+      {add_memory(run, {texels, {100, static_cast<U>(texels.size() / 100)}}), 203});
   EXPECT_THAT(outcomes_of(run), ElementsAre(Words{41, 42, 8, 9}));
 }
 
@@ -280,7 +284,7 @@ Words corpus_kernel(const std::string& name) {
 TEST(CorpusKernels, AGlobalBarrierPublishesToAnotherSimdGroup) {
   SKIP_WITHOUT_CORPUS();
   Dispatch run = dispatch_of(corpus_kernel("global-barrier.spvasm"), {{{7}}, {{0}}});
-  run.bindings = {MemoryId{1}, MemoryId{0}};
+  run.bindings = {{MemoryId{1}}, {MemoryId{0}, 1}};
   run.workgroup_size = 64;
   EXPECT_THAT(outcomes_of(run), ElementsAre(Words{1}));
 }
@@ -288,7 +292,7 @@ TEST(CorpusKernels, AGlobalBarrierPublishesToAnotherSimdGroup) {
 TEST(CorpusKernels, AReaderThatSeesTheFlagReadsTheData) {
   SKIP_WITHOUT_CORPUS();
   Dispatch run = dispatch_of(corpus_kernel("release-acquire.spvasm"), {{{7}}, {{0}}, {{0}}});
-  run.bindings = {MemoryId{1}, MemoryId{2}, MemoryId{0}};
+  run.bindings = {{MemoryId{1}}, {MemoryId{2}, 1}, {MemoryId{0}, 2}};
   run.workgroups = 2;
   EXPECT_THAT(outcomes_of(run), ElementsAre(Words{1}, Words{7}));
 }

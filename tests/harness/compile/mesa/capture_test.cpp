@@ -21,7 +21,7 @@ Dispatch storing_at(int index) {
   return {.spirv = glslc("comp", "layout(binding = 0) buffer A { uint a[]; }; void main() { a[" +
                                      std::to_string(index) + "] = 7; }"),
           .memories = {{{1, 2}}, {{3}}},
-          .bindings = {MemoryId{0}},
+          .bindings = {{MemoryId{0}}},
           .probes = {{MemoryId{0}, 0}, {MemoryId{0}, 1}}};
 }
 
@@ -58,9 +58,9 @@ TEST_F(WithMesa, ALaunchReachesEveryKindOfMemory) {
         })"),
       .workgroups = 3,
       .workgroup_size = 2,
-      .memories = {{{10, 20}}, {{1, 2, 3, 4, 5, 6}, 3}, {{77, 0}}},
-      .bindings = {MemoryId{0}, MemoryId{1}},
-      .addresses = {MemoryId{2}},
+      .memories = {{{10, 20}}, {{1, 2, 3, 4, 5, 6}, {3, 2}}, {{77, 0}}},
+      .bindings = {{MemoryId{0}}, {MemoryId{1}, 1}},
+      .push_constants = {.words = {0, 0}, .pointers = {{0, MemoryId{2}}}},
       .probes = {{MemoryId{2}, 1}, {MemoryId{1}, 3}, {MemoryId{1}, 4}, {MemoryId{1}, 5}}};
   const agx::Launch launch = compiler->compile(dispatch, nullptr).value().code.value().launch;
   EXPECT_THAT(launch.threadgroups, ElementsAre(3, 1, 1));
@@ -80,7 +80,7 @@ TEST_F(WithMesa, ALoadThatItSpeculatesMayBeStray) {
     layout(binding = 0) buffer A { uint a[]; };
     layout(binding = 1) restrict readonly buffer B { uint b[]; };
     void main() { if (a[0] == 0) a[1] = b[100]; else a[1] = 7; })");
-  dispatch.bindings.push_back(MemoryId{1});
+  dispatch.bindings.push_back({MemoryId{1}, 1});
   harness::Executable compiled = compiler->compile(dispatch, nullptr).value().code.value();
   EXPECT_THAT(interpreter::explore(compiled.launch, compiled.probes).outcomes,
               ElementsAre(ElementsAre(1, 7)));

@@ -263,7 +263,7 @@ TEST_F(OnLavapipe, AnEmptiedShaderIsAnError) {
 
 TEST_F(OnLavapipe, WhatADispatchLeftOutIsNotJudged) {
   stress = {.teams = 8};
-  rewrite = [](generators::Dispatch& dispatch) { dispatch.workgroups -= 3; };
+  rewrite = [](generators::Dispatch& dispatch) { dispatch.workgroups.x -= 3; };
   for (const ShaderStage stage : {ShaderStage::compute, ShaderStage::fragment}) {
     const Sample seen = sample(two_adders(stage));
     EXPECT_THAT(seen.histogram, ElementsAre(Key(State{2})));

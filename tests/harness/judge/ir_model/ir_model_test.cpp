@@ -135,7 +135,7 @@ st.atom.rel.dv.sc0.semsc0.semav y, 1 | bne r0, 1, LC0                          |
                                      | LC0:                                    |                     ;
 exists (P1:r0 == 1 /\ P1:r1 == 0))";
   const Subject subject(three_subgroups);
-  ASSERT_GT(subject.dispatch.workgroup_size, limits::threads);
+  ASSERT_GT(subject.dispatch.workgroup_size.x, limits::threads);
 
   const auto speculating = [&](compiler::Sharing sharing) {
     Shader shader = subject.shader;
