@@ -1,0 +1,1 @@
+litmus_tests(arithmetic_tests FOLDERS . USES litmus_arithmetic)
