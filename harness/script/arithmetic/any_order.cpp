@@ -21,7 +21,28 @@ bool fits_in(const Addends& addends, int digits, const FloatLimits& limits) {
          addends.magnitude <= std::ldexp(1, addends.grain + digits);
 }
 
-// Only the total so far is known, and not the addends that made it.
+// Whole numbers that cannot round, or short fractions. A sum of any others is exact only by luck,
+// which another order need not share.
+bool is_plain(Addends addends, const FloatLimits& limits) {
+  const int digits = addends.grain >= 0 ? limits.digits : limits.digits * 3 / 4;
+  addends.grain = std::min<int>(addends.grain, 0);
+  return fits_in(addends, digits, limits);
+}
+
+// Had this addend come first, each earlier addition would have rounded a total larger by it. Only
+// their total is known, so their number is estimated from that.
+double earlier_roundings(const Interval& total, const Interval& sum) {
+  constexpr double most = 8192;  // or else cancellation would inflate the estimate without end
+  const FloatLimits& limits = limits_of(sum.format);
+  Addends alone;
+  alone.include(total);
+  const double unit = std::ldexp(1, std::min<int>(alone.grain, 0));
+  if (is_plain(alone, limits) && unit < limits.spacing(sum.magnitude())) {
+    return std::min(most, total.magnitude() / unit);
+  }
+  return std::min(most, (total.high - total.low) / 2 / total.magnitude() / limits.epsilon());
+}
+
 Interval accumulate(const Interval& total, const Interval& addend) {
   const Interval sum = total + addend;
   if (!sum.is_finite() || total.is_zero() || addend.is_zero()) return sum;
@@ -29,16 +50,10 @@ Interval accumulate(const Interval& total, const Interval& addend) {
   Addends both;
   both.include(total);
   both.include(addend);
-  // A sum that needs nearly every digit is exact by luck, unless its addends are whole.
-  if (fits_in(both, both.grain >= 0 ? limits.digits : limits.digits * 3 / 4, limits)) return sum;
-
-  // Had this addend come first, each earlier rounding would have been of a total larger by it. The
-  // total's relative error stands for how many there were. Cancellation inflates that, so it is
-  // capped.
-  constexpr double most_roundings = 8192;
-  const double relative = (total.high - total.low) / 2 / total.magnitude();
-  const double earlier = std::min(relative, most_roundings * limits.epsilon()) * addend.magnitude();
-  return widened(sum, earlier + limits.epsilon() * (total.magnitude() + addend.magnitude()));
+  if (is_plain(both, limits)) return sum;
+  const double rounded =
+      total.magnitude() + (1 + earlier_roundings(total, sum)) * addend.magnitude();
+  return widened(sum, limits.epsilon() * rounded);
 }
 
 }  // namespace
