@@ -1,1 +1,1 @@
-litmus_library(litmus_script_module FOLDERS . USES litmus_compiler)
+litmus_library(litmus_script_module FOLDERS . USES litmus_arithmetic litmus_compiler)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/script/arithmetic/arithmetic.h"
+
 namespace litmus::script {
 namespace {
 
@@ -13,60 +15,43 @@ std::uint64_t truncated(std::uint64_t bits, unsigned width) {
   return bits << (64 - width) >> (64 - width);
 }
 
-std::optional<std::uint64_t> integer_operation(spv::Op opcode, std::uint64_t a, std::uint64_t b,
-                                               unsigned width) {
-  using enum spv::Op;
-  const std::int64_t x = static_cast<std::int64_t>(a << (64 - width)) >> (64 - width);
-  const std::int64_t y = static_cast<std::int64_t>(b << (64 - width)) >> (64 - width);
-  const std::int64_t rest = y == 0 || y == -1 ? 0 : x % y;
-  switch (opcode) {
-    case OpSConvert: return x;
-    case OpUConvert: return a;
-    case OpSNegate: return -a;
-    case OpNot: return ~a;
-    case OpIAdd: return a + b;
-    case OpISub: return a - b;
-    case OpIMul: return a * b;
-    case OpUDiv: return b == 0 ? 0 : a / b;
-    case OpUMod: return b == 0 ? 0 : a % b;
-    case OpSDiv: return y == 0 || y == -1 ? -a : x / y;
-    case OpSRem: return rest;
-    case OpSMod: return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
-    case OpShiftRightLogical: return a >> b % 64;
-    case OpShiftRightArithmetic: return x >> b % 64;
-    case OpShiftLeftLogical: return a << b % 64;
-    case OpLogicalOr:
-    case OpBitwiseOr: return a | b;
-    case OpBitwiseXor: return a ^ b;
-    case OpLogicalAnd:
-    case OpBitwiseAnd: return a & b;
-    case OpLogicalNot: return a == 0;
-    case OpLogicalEqual:
-    case OpIEqual: return a == b;
-    case OpLogicalNotEqual:
-    case OpINotEqual: return a != b;
-    case OpULessThan: return a < b;
-    case OpUGreaterThan: return a > b;
-    case OpULessThanEqual: return a <= b;
-    case OpUGreaterThanEqual: return a >= b;
-    case OpSLessThan: return x < y;
-    case OpSGreaterThan: return x > y;
-    case OpSLessThanEqual: return x <= y;
-    case OpSGreaterThanEqual: return x >= y;
-    default: return std::nullopt;
+// Runs each step at once.
+class Folder final : public Emitter {
+ public:
+  Register constant(Scalar value) override {
+    values_.push_back(value);
+    return Register(values_.size() - 1);
   }
-}
+  Register compute(operational::Function function, Register a, Register b, Register c) override {
+    return constant(function.evaluator(function.code, value(a), value(b), value(c)));
+  }
+  Register select(Register condition, Register if_true, Register if_false) override {
+    return value(condition).bits != 0 ? if_true : if_false;
+  }
+  Register collective(operational::Collective, Register, Register) override {
+    return constant(undefined_scalar);
+  }
+  Scalar value(Register at) const { return values_[index(at)]; }
+
+ private:
+  Scalars values_ = Scalars(operational::reserved_registers);
+};
 
 std::optional<Scalars> componentwise_constant(spv::Op opcode, const Type& type,
                                               const std::vector<const Constant*>& operands) {
-  Scalars result;
-  for (std::size_t i = 0; i < type.scalars; ++i) {
-    const auto bits =
-        integer_operation(opcode, operands.at(0)->scalars.at(i).bits,
-                          operands.back()->scalars.at(i).bits, operands[0]->type->scalar.bits);
-    if (!bits) return std::nullopt;
-    result.push_back({truncated(*bits, type.scalar.bits)});
+  Folder folder;
+  Computation computation{{{type.scalar, static_cast<std::uint32_t>(type.scalars)}}};
+  for (const Constant* operand : operands) {
+    if (operand->type->kind > Type::Kind::vector || operand->scalars.size() != type.scalars) {
+      return std::nullopt;
+    }
+    Numbers& numbers = computation.operands.emplace_back(Numbers{operand->type->scalar});
+    for (const Scalar& each : operand->scalars) numbers.registers.push_back(folder.constant(each));
   }
+  const Computed computed = lower_arithmetic(folder, opcode, computation);
+  if (!computed) return std::nullopt;
+  Scalars result;
+  for (const Register each : *computed) result.push_back(folder.value(each));
   return result;
 }
 

@@ -51,6 +51,7 @@ void SpirvModule::index_ids() {
   const auto record = [](void* self, const spv_parsed_instruction_t* parsed) {
     SpirvModule& module = *static_cast<SpirvModule*>(self);
     if (parsed->result_id != 0) module.definitions_[Id{parsed->result_id}] = module.uses_.size();
+    module.has_value_.push_back(parsed->type_id != 0);
     std::vector<Id>& uses = module.uses_.emplace_back();
     for (const spv_parsed_operand_t& operand : std::span(parsed->operands, parsed->num_operands)) {
       if (operand.type == SPV_OPERAND_TYPE_ID) uses.push_back(Id{parsed->words[operand.offset]});

@@ -64,6 +64,8 @@ class SpirvModule {
   std::vector<const GlobalVariable*> variables_used_by(const EntryPoint& entry) const;
   // From OpFunction to OpFunctionEnd.
   std::span<const Inst> function(Id id) const;
+  // Whether it has a result, and that has a type.
+  bool has_value(const Inst& in) const { return has_value_[index_of(in)]; }
   // The ids among an instruction's operands, but for its result and its type.
   const std::vector<Id>& ids_used_by(const Inst& in) const { return uses_[index_of(in)]; }
 
@@ -76,6 +78,7 @@ class SpirvModule {
   std::vector<std::uint32_t> words_;
   std::vector<Inst> instructions_;
   std::vector<std::vector<Id>> uses_;
+  std::vector<bool> has_value_;
   std::unordered_map<Id, std::size_t> definitions_;
   Annotations annotations_;
   Types types_;

@@ -38,6 +38,13 @@ struct Type {
     bool is_multisampled = false;
     bool is_storage = false;
     spv::ImageFormat format = spv::ImageFormat::Unknown;
+
+    // Of a texel. A layer counts as one, and so do a cube's face and layer together.
+    unsigned coordinates() const {
+      if (dimensions == spv::Dim::Dim3D || dimensions == spv::Dim::Cube) return 3;
+      const bool is_line = dimensions == spv::Dim::Dim1D || dimensions == spv::Dim::Buffer;
+      return (is_line ? 1 : 2) + (is_arrayed ? 1 : 0);
+    }
   };
   // Sizes and counts stop here, which is past every limit.
   static constexpr std::uint64_t huge = std::uint64_t{1} << 38;

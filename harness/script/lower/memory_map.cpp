@@ -1,0 +1,213 @@
+#include "harness/script/lower/memory_map.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/script/lower/paths.h"
+#include "harness/script/lower/unsupported.h"
+#include "litmus/limits.h"
+
+namespace litmus::script::lowering {
+namespace {
+
+using operational::Object;
+using operational::ObjectId;
+using operational::Window;
+
+constexpr std::uint64_t most_workgroup_bytes = 1 << 20;
+constexpr std::uint64_t most_descriptors = 1 << 16;
+
+// The buffers that have device addresses. They are the first windows of every dispatch.
+std::vector<BufferId> addressed_buffers(const Script& script) {
+  std::set<BufferId> targets;
+  for (const Buffer& buffer : script.buffers) {
+    for (const Buffer::Pointer& pointer : buffer.pointers) targets.insert(pointer.target);
+  }
+  return {targets.begin(), targets.end()};
+}
+
+std::size_t window_of(const std::vector<BufferId>& addressed, BufferId buffer) {
+  return std::ranges::lower_bound(addressed, buffer) - addressed.begin();
+}
+
+void put_bytes(Object& object, std::uint64_t offset, std::uint64_t bits, std::uint64_t count) {
+  object.bytes.resize(std::max<std::uint64_t>(object.bytes.size(), offset + count));
+  for (std::uint64_t i = 0; i < count; ++i) object.bytes[offset + i] = bits >> 8 * i;
+}
+
+class Mapper {
+ public:
+  Mapper(const Script& script, const Run& run, const SpirvModule& module,
+         std::vector<Object>& objects)
+      : script_(script), run_(run), module_(module), objects_(objects) {}
+
+  MemoryMap map(const EntryPoint& entry) && {
+    const std::vector<BufferId> addressed = addressed_buffers(script_);
+    for (const BufferId buffer : addressed) {
+      add({ObjectId(index(buffer))}, {script_.buffers[index(buffer)].name});
+    }
+    for (const GlobalVariable* variable : module_.variables_used_by(entry)) place(*variable);
+    if (blocks_ && objects_[index(*blocks_)].is_initialised &&
+        initialised_block_bytes_ < objects_[index(*blocks_)].bytes.size()) {
+      throw Unsupported("an initialiser on a Workgroup block that a longer one aliases");
+    }
+    type_addressed_buffers(addressed);
+    return std::move(map_);
+  }
+
+ private:
+  void add(const Window& window, View view) {
+    map_.windows.push_back(window);
+    map_.views.push_back(std::move(view));
+  }
+
+  std::string name_for(const GlobalVariable& variable) const {
+    if (!variable.name.empty()) return variable.name;
+    const std::vector<Type::Member>& members = variable.type->members;
+    const auto is_named = [](const Type::Member& member) { return !member.name.empty(); };
+    if (!members.empty() && std::ranges::all_of(members, is_named)) return "";
+    if (!run_.shader.id_names.empty() || !variable.binding) {
+      return name_of_id(run_.shader, module_, variable.id);
+    }
+    return variable.set == 0 ? fmt::format("binding{}", *variable.binding)
+                             : fmt::format("set{}.binding{}", variable.set, *variable.binding);
+  }
+
+  void place(const GlobalVariable& variable) {
+    Placed placed{map_.windows.size(), 0, name_for(variable)};
+    if (variable.storage == spv::StorageClass::Workgroup) {
+      add({workgroup_object(variable), 0, variable.type->bytes}, {placed.name, variable.type});
+    } else if (variable.storage == spv::StorageClass::PushConstant && run_.push_constants) {
+      add({ObjectId(index(*run_.push_constants))}, {placed.name, variable.type});
+    } else if (variable.descriptor) {
+      place_descriptors(variable, placed.name);
+    }
+    placed.count = map_.windows.size() - placed.first;
+    map_.variables[variable.id] = std::move(placed);
+  }
+
+  // An element that has no binding gets an empty window.
+  void place_descriptors(const GlobalVariable& variable, const std::string& name) {
+    const std::uint64_t length = !variable.is_descriptor_array() ? 1
+                                 : variable.type->length != 0    ? variable.type->length
+                                                                 : Type::huge;
+    const std::size_t first = map_.windows.size();
+    for (const Binding& binding : run_.bindings) {
+      if (binding.set != variable.set || binding.binding != variable.binding) continue;
+      if (binding.element >= length) continue;
+      if (first + binding.element >= most_descriptors) {
+        throw LimitExceeded(fmt::format("a run has more than {} descriptors", most_descriptors));
+      }
+      const ObjectId object(static_cast<ObjectId>(binding.buffer));
+      const bool has_texels = variable.resource().kind == Type::Kind::image;
+      const auto image = has_texels ? script_.buffers[index(binding.buffer)].image : std::nullopt;
+      while (map_.windows.size() <= first + binding.element) {
+        const std::string subscript = fmt::format("[{}]", map_.windows.size() - first);
+        add({object, 0, 0}, {variable.is_descriptor_array() ? name + subscript : name,
+                             &variable.resource(), image});
+      }
+      map_.windows[first + binding.element] = {object, binding.offset,
+                                               binding.range.value_or(Window::to_the_end)};
+      map_.views[first + binding.element].image = image;
+    }
+  }
+
+  // All the variables with an explicit layout begin at one address.
+  ObjectId workgroup_object(const GlobalVariable& variable) {
+    const Type& type = *variable.type;
+    workgroup_bytes_ += type.bytes;
+    if (workgroup_bytes_ > most_workgroup_bytes) {
+      throw LimitExceeded(fmt::format("the shader has more than {} bytes of workgroup memory",
+                                      most_workgroup_bytes));
+    }
+    const bool is_block = module_.annotations().has(type.id, spv::Decoration::Block);
+    const ObjectId id = is_block && blocks_ ? *blocks_ : ObjectId(objects_.size());
+    if (index(id) == objects_.size()) {
+      objects_.push_back({.per_workgroup = true, .is_initialised = false});
+    }
+    if (is_block) blocks_ = id;
+    Object& object = objects_[index(id)];
+    object.bytes.resize(std::max<std::uint64_t>(object.bytes.size(), type.bytes));
+    if (!variable.initialiser) return id;
+
+    const Constant* value = module_.constant(*variable.initialiser);
+    if (value == nullptr || value->scalars.size() != type.scalars ||
+        !std::ranges::all_of(value->scalars, &operational::Scalar::is_exact)) {
+      throw Unsupported("a Workgroup variable whose initialiser is not a defined constant");
+    }
+    auto next = value->scalars.begin();
+    for_each_leaf(type, [&](const Leaf& leaf) {
+      put_bytes(object, leaf.offset, (next++)->bits, leaf.type->bytes);
+    });
+    object.is_initialised = true;
+    if (is_block) initialised_block_bytes_ = std::max(initialised_block_bytes_, type.bytes);
+    return id;
+  }
+
+  // A buffer that has no variable takes the type of a pointer to it, which gives its parts names.
+  void type_addressed_buffers(const std::vector<BufferId>& addressed) {
+    std::vector<std::size_t> pending;
+    for (std::size_t at = addressed.size(); at < map_.windows.size(); ++at) pending.push_back(at);
+    while (!pending.empty()) {
+      const Window& window = map_.windows[pending.back()];
+      const Type& type = *map_.views[pending.back()].type;
+      pending.pop_back();
+      if (index(window.object) >= script_.buffers.size()) continue;
+      for (const Buffer::Pointer& pointer : script_.buffers[index(window.object)].pointers) {
+        if (pointer.offset < window.offset) continue;
+        const Type* held = path_to("", type, pointer.offset - window.offset).type;
+        const std::size_t target = window_of(addressed, pointer.target);
+        if (held == nullptr || held->kind != Type::Kind::pointer || held->element == nullptr ||
+            map_.views[target].type != nullptr) {
+          continue;
+        }
+        map_.views[target].type = held->element;
+        pending.push_back(target);
+      }
+    }
+  }
+
+  const Script& script_;
+  const Run& run_;
+  const SpirvModule& module_;
+  std::vector<Object>& objects_;
+  MemoryMap map_;
+  std::optional<ObjectId> blocks_;
+  std::uint64_t initialised_block_bytes_ = 0;
+  std::uint64_t workgroup_bytes_ = 0;
+};
+
+}  // namespace
+
+std::vector<Object> objects_of(const Script& script) {
+  const std::vector<BufferId> addressed = addressed_buffers(script);
+  std::vector<Object> objects;
+  for (const Buffer& buffer : script.buffers) {
+    objects.push_back({buffer.bytes, buffer.grows});
+    for (const Buffer::Pointer& pointer : buffer.pointers) {
+      put_bytes(objects.back(), pointer.offset,
+                operational::address_of(window_of(addressed, pointer.target)), 8);
+    }
+  }
+  return objects;
+}
+
+MemoryMap map_memory(const Script& script, const Run& run, const SpirvModule& module,
+                     const EntryPoint& entry, std::vector<Object>& objects) {
+  return Mapper(script, run, module, objects).map(entry);
+}
+
+std::uint64_t bytes_in(const Window& window, const std::vector<Object>& objects) {
+  const std::uint64_t all = objects[index(window.object)].bytes.size();
+  return std::min(window.size, all - std::min(all, window.offset));
+}
+
+std::string name_of_id(const Shader& shader, const SpirvModule& module, Id id) {
+  if (std::string name = module.annotations().name(id); !name.empty()) return name;
+  const bool is_spelt = index(id) < shader.id_names.size() && !shader.id_names[index(id)].empty();
+  return is_spelt ? shader.id_names[index(id)] : fmt::format("%{}", index(id));
+}
+
+}  // namespace litmus::script::lowering
