@@ -35,10 +35,11 @@ Fault stray_fault(const Sites& sites, const operational::Stray& stray) {
   const Site& site = stray.access.site;
   Fault fault{.kind = Finding::Kind::stray_access, .lines = {sites.line(site)}};
   if (sites.step(site).kind == StepKind::check) {
+    const unsigned spare = 64 - 8 * sites.step(site).bytes;  // an index is signed
     fault.what =
         fmt::format("{}: {}, {} uses the index {}, which is out of bounds{}", sites.line(site),
                     sites.names(site).indexed_at(site.step), sites.invocation(site),
-                    static_cast<std::int64_t>(stray.index), sites.run(site));
+                    static_cast<std::int64_t>(stray.index << spare) >> spare, sites.run(site));
     fault.advice = fmt::format("It has {}", results::counted(stray.bound, "element"));
     return fault;
   }
@@ -48,9 +49,11 @@ Fault stray_fault(const Sites& sites, const operational::Stray& stray) {
   if (const operational::Window* window = sites.window(stray.access)) {
     const std::uint64_t start =
         operational::address_of(window - sites.dispatch(site).windows.data());
-    fault.advice = fmt::format("That is at byte {}, and it has {}",
-                               static_cast<std::int64_t>(stray.access.address - start),
-                               results::counted(sites.size_of(*window), "byte"));
+    fault.advice =
+        stray.access.address < start
+            ? "That is before its start"
+            : fmt::format("That is at byte {}, and it has {}", stray.access.address - start,
+                          results::counted(sites.size_of(*window), "byte"));
   } else {
     fault.advice = "The address is in no buffer";
   }
