@@ -106,6 +106,7 @@ struct Question {
   bool looks_past_races = false;
   // Off, every order of the atomics is tried. That is there to check the reductions against.
   Reductions reductions = Reductions::on;
+  std::uint64_t most_steps = limits::workload_steps;
   // Called many times a second, with the share of the allowed work that has been used.
   std::function<void(double)> progress;
 };
@@ -122,6 +123,7 @@ struct Outcomes {
 
   std::vector<std::vector<Contents>> endings;  // by dispatch, then by object; workgroups' are empty
   std::set<State> states;
+  bool is_complete = true;    // there are no other endings or states
   std::uint64_t visited = 0;  // states of the search; 0 if there is in effect one execution
 
   bool has_fault() const {

@@ -1,0 +1,88 @@
+// The part of Synchronization for the MakeAvailable and MakeVisible semantics, with their chains.
+#include <algorithm>
+
+#include "litmus/operational/knowledge.h"
+
+namespace litmus::operational {
+namespace {
+
+// Writes of one class that an operation knows to have reached a memory domain.
+struct Arrival {
+  Fact fact;
+  Invocations who;
+  Time time = 0;
+};
+
+// Those to the classes that it names. A write that happens-before has reached its own domain.
+std::vector<Arrival> arrivals_known_to(const Synchronization::Party& party) {
+  const Carriers carriers = carriers_of(*party.operation);
+  std::vector<Arrival> arrivals;
+  for (const auto& [key, who, time] : party.knowledge->facts) {
+    Fact fact = Fact::of(key);
+    if ((carriers >> fact.carrier & 1) == 0 || fact.kind == Fact::Kind::read) continue;
+    if (fact.kind == Fact::Kind::happened) fact.storage = static_cast<StorageClass>(fact.carrier);
+    if (!party.operation->semantics.classes.contains(fact.storage)) continue;
+    if (fact.kind != Fact::Kind::happened) {
+      arrivals.push_back({fact, who, time});
+      continue;
+    }
+    for (Level own = Level::queue_family; own != Level::invocation; own = narrower(own)) {
+      arrivals.push_back({{0, Fact::Kind::available, fact.storage, own, own}, who, time});
+    }
+  }
+  return arrivals;
+}
+
+void note_within(Clocks& facts, Carriers carriers, Arrival arrival, Invocations instance) {
+  const Invocations who{std::max(arrival.who.first, instance.first),
+                        std::min(arrival.who.last, instance.last)};
+  if (who.first > who.last) return;
+  for_each_carrier(carriers, [&](unsigned carrier) {
+    arrival.fact.carrier = carrier;
+    facts.add({arrival.fact.key(), who, arrival.time});
+  });
+}
+
+}  // namespace
+
+void Synchronization::make_available(const Party& party) const {
+  const Level domain = level_of(party.operation->domain);
+  const Carriers carriers = carriers_of(*party.operation);
+  Knowledge& own = *party.knowledge;
+  if (chains_) {
+    for (Arrival arrival : arrivals_known_to(party)) {
+      const Level link = std::exchange(arrival.fact.level, domain);
+      if (arrival.fact.kind != Fact::Kind::available || link >= domain || !is_used(link)) continue;
+      note_within(own.facts, carriers, arrival, instance(party.id, link));
+    }
+  }
+  const Invocations itself{party.id, party.id};
+  for_each_carrier(party.operation->semantics.classes.bits(), [&](unsigned storage) {
+    const Fact fact{0, Fact::Kind::available, static_cast<StorageClass>(storage), Level::invocation,
+                    domain};
+    note_within(own.facts, carriers, {fact, itself, own.time}, itself);
+  });
+}
+
+void Synchronization::make_visible(const Party& party) const {
+  const Level domain = level_of(party.operation->domain);
+  const Carriers carriers = carriers_of(*party.operation);
+  for (Arrival arrival : arrivals_known_to(party)) {
+    Fact& fact = arrival.fact;
+    const Level entry = std::min(fact.level, domain);
+    Invocations writers = instance(party.id, entry);
+    if (fact.kind == Fact::Kind::visible) {
+      if (fact.level > domain || fact.subject != writers.first) continue;
+      writers = arrival.who;
+    }
+    fact = {0, Fact::Kind::visible, fact.storage, fact.from};
+    note_within(party.knowledge->facts, 1U << own_carrier, arrival, writers);
+    for (fact.level = narrower(entry); chains_ && fact.level != Level::invocation;
+         fact.level = narrower(fact.level)) {
+      fact.subject = instance(party.id, fact.level).first;
+      if (is_used(fact.level)) note_within(party.knowledge->facts, carriers, arrival, writers);
+    }
+  }
+}
+
+}  // namespace litmus::operational

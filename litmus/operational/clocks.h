@@ -1,0 +1,55 @@
+// Vector clocks, one for each key. Invocations that run the same code keep the same time, so a
+// clock is stored as runs of them, and a whole workgroup takes one entry after a barrier.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "litmus/operational/digest.h"
+
+namespace litmus::operational {
+
+using InvocationId = std::uint32_t;  // as in Site
+using Time = std::uint32_t;          // of one invocation, from 1
+
+struct Invocations {
+  InvocationId first = 0;
+  InvocationId last = 0;
+
+  bool holds(Invocations others) const { return first <= others.first && others.last <= last; }
+};
+
+class Clocks {
+ public:
+  struct Run {
+    std::uint64_t key = 0;
+    Invocations who;
+    Time time = 0;
+  };
+
+  // Whether each of the run's invocations has at least its time.
+  bool covers(const Run& run) const;
+  // Each raises times, and says whether any changed.
+  bool add(const Run& run);
+  bool join(const Clocks& other);
+
+  template <typename Predicate>
+  void erase_keys(const Predicate& is_unwanted) {
+    std::erase_if(runs_, [&](const Run& run) { return is_unwanted(run.key); });
+  }
+
+  auto begin() const { return runs_.begin(); }
+  auto end() const { return runs_.end(); }
+  bool empty() const { return runs_.empty(); }
+  std::size_t size() const { return runs_.size(); }
+
+ private:
+  // The first run of that key that reaches the invocation, or else the first of a later key.
+  std::size_t find(std::uint64_t key, InvocationId invocation) const;
+
+  std::vector<Run> runs_;  // in order; those that touch have different times
+};
+
+Digest& operator<<(Digest& digest, const Clocks& clocks);
+
+}  // namespace litmus::operational

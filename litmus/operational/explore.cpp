@@ -1,0 +1,170 @@
+// A depth-first search of the machine's states, repeated until it learns nothing.
+#include "litmus/operational/explore.h"
+
+#include <algorithm>
+
+#include "litmus/operational/scheduler.h"
+
+namespace litmus::operational {
+namespace {
+
+// Open addressing, since a node for each state would treble the memory.
+class DigestSet {
+ public:
+  bool insert(const Digest& digest) {
+    if (4 * size_ >= 3 * slots_.size()) grow();
+    std::size_t at = digest.low & (slots_.size() - 1);
+    for (; slots_[at] != Digest{}; at = (at + 1) & (slots_.size() - 1)) {
+      if (slots_[at] == digest) return false;
+    }
+    slots_[at] = digest;
+    ++size_;
+    return true;
+  }
+  std::size_t size() const { return size_; }
+  std::size_t bytes() const { return 2 * slots_.size() * sizeof(Digest); }
+
+ private:
+  void grow() {
+    const std::vector<Digest> old =
+        std::exchange(slots_, std::vector<Digest>(std::max<std::size_t>(64, 2 * slots_.size())));
+    size_ = 0;
+    for (const Digest& digest : old) {
+      if (digest != Digest{}) insert(digest);
+    }
+  }
+
+  std::vector<Digest> slots_;
+  std::size_t size_ = 0;
+};
+
+class Pass {
+ public:
+  Pass(Machine& machine, Lessons& lessons, Budget& budget, Reductions reductions)
+      : machine_(machine),
+        lessons_(lessons),
+        budget_(budget),
+        scheduler_(machine, lessons, budget, reductions) {}
+
+  // Whether what it assumed was true.
+  bool run() {
+    lessons_.begin_pass();
+    arrive(machine_.start());
+    while (!stack_.empty()) {
+      // The first execution teaches most, so it is not worth searching on without its lessons.
+      if (executions_ != 0 && !std::exchange(has_looked_, true) && is_outdated()) return false;
+      step();
+    }
+    return !is_outdated();
+  }
+
+  std::size_t visited() const { return visited_.size(); }
+
+ private:
+  struct Frame {
+    Snapshot state;
+    std::vector<InvocationId> tried;
+    std::vector<Choice> choices;  // the last is next
+    bool has_led_on = false;
+  };
+
+  bool is_outdated() const { return lessons_.is_outdated(visited_.size() != 0); }
+
+  bool is_new(const Snapshot& state) {
+    std::uint64_t work = 20;
+    const bool is_inserted = visited_.insert(digest_snapshot(state, lessons_, work));
+    budget_.spend(work);
+    const std::set<State>& states = machine_.notes().outcomes.states;
+    Budget::hold(visited_.bytes() + std::max<std::int64_t>(state.bytes, 0) +
+                 machine_.endings().bytes() +
+                 states.size() * (80 + state.watched.size() * sizeof(Scalar)) +
+                 stack_.size() * sizeof(Frame));
+    return is_inserted;
+  }
+
+  void arrive(Snapshot state) {
+    while (state.workgroups.empty()) {
+      if (state.choices != 0 && !is_new(state)) return;
+      if (machine_.end_dispatch(state)) continue;
+      ++executions_;
+      return;
+    }
+    if (is_new(state)) stack_.push_back({std::move(state)});
+  }
+
+  void step() {
+    Frame& frame = stack_.back();
+    if (frame.choices.empty()) return offer_choices(frame);
+    const Choice choice = frame.choices.back();
+    frame.choices.pop_back();
+    Snapshot next = frame.state;
+    std::size_t books = 0;
+    for (const Store& store : next.memory) books += store.book_count();
+    const std::size_t copied =
+        next.workgroups.size() + books + 6 * next.memory.size() + 2 * next.watched.size();
+    budget_.spend(40 + copied);
+    next.bytes += copied * sizeof(void*);
+    if (!machine_.take(next, choice)) return;
+    frame.has_led_on = true;
+    if (frame.choices.empty()) {
+      // What only the last state held is freed with it.
+      next.bytes = std::min(next.bytes, frame.state.bytes + (next.bytes - frame.state.bytes) / 2);
+      stack_.pop_back();
+    }
+    arrive(std::move(next));
+  }
+
+  // If all the choices of some invocations were futile, others may still move.
+  void offer_choices(Frame& frame) {
+    if (frame.has_led_on) return stack_.pop_back();
+    const std::vector<InvocationId> choosers = scheduler_.next(frame.state, frame.tried);
+    for (const InvocationId id : choosers) machine_.add_choices(frame.state, id, frame.choices);
+    std::ranges::reverse(frame.choices);
+    if (!choosers.empty()) return;
+    machine_.look_for_hang(std::move(frame.state));
+    ++executions_;
+    stack_.pop_back();
+  }
+
+  Machine& machine_;
+  Lessons& lessons_;
+  Budget& budget_;
+  Scheduler scheduler_;
+  DigestSet visited_;
+  std::vector<Frame> stack_;
+  std::uint64_t executions_ = 0;
+  bool has_looked_ = false;
+};
+
+}  // namespace
+
+Outcomes explore(const Workload& workload, const Question& question) {
+  if (workload.dispatches.empty()) return {};
+  Budget budget(question.most_steps, question.progress);
+  Lessons lessons(workload);
+  if (question.filter || question.reductions == Reductions::off) lessons.revisit_everything();
+  Machine machine(workload, question, lessons, budget);
+  Notes& notes = machine.notes();
+  try {
+    for (bool is_done = false; !is_done;) {
+      Pass pass(machine, lessons, budget, question.reductions);
+      try {
+        is_done = pass.run();
+      } catch (const Lessons::Restart&) {
+        continue;
+      }
+      notes.outcomes.visited = pass.visited();
+    }
+  } catch (const Machine::Finished&) {
+    notes.outcomes.is_complete = false;
+  } catch (const LimitExceeded&) {
+    if (!notes.outcomes.has_fault() && !notes.doubt) throw;
+    notes.outcomes.is_complete = false;
+  }
+  if (notes.doubt && !notes.outcomes.has_fault()) throw Undecided(*notes.doubt);
+  notes.outcomes.is_complete &= !notes.doubt && !notes.outcomes.race;
+  notes.outcomes.endings = machine.endings().take();
+  return std::move(notes.outcomes);
+}
+
+}  // namespace litmus::operational
