@@ -7,6 +7,7 @@ add_subdirectory(execute/device)
 add_subdirectory(judge/ir_model)
 add_subdirectory(script/arithmetic)
 add_subdirectory(script/module)
+add_subdirectory(script/read)
 add_subdirectory(script/lower)
 add_subdirectory(script/answer)
 

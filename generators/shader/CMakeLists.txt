@@ -8,6 +8,8 @@ else()
   find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
   set(shaderc ${SHADERC_LIBRARY})
 endif()
+add_library(litmus_shaderc INTERFACE)
+target_link_libraries(litmus_shaderc INTERFACE ${shaderc} SPIRV-Tools-static)
 
 litmus_library(litmus_shader FOLDERS . ast lowering runnable stress
-  USES litmus_core SPIRV-Headers::SPIRV-Headers ${shaderc} SPIRV-Tools-static)
+  USES litmus_core SPIRV-Headers::SPIRV-Headers litmus_shaderc)

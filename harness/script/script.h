@@ -97,7 +97,8 @@ struct Predicate {
   Comparison comparison = Comparison::equal;
   Term left;
   Term right;
-  double tolerance = 0;  // of `equal` and `not_equal`, as an absolute difference
+  // Of `equal` and `not_equal`, as an absolute difference. As in Amber, a NaN equals a NaN.
+  double tolerance = 0;
   std::vector<Predicate> operands;
 };
 
@@ -119,6 +120,8 @@ struct Script {
   std::optional<Claim> filter;
   bool sets_its_launch = false;    // the file itself does, so no option can make it smaller
   std::vector<std::string> files;  // every file that was read, includes too
+  // What was assumed of the launch since nothing said, as in "`sums` has 1024 elements".
+  std::vector<std::string> assumptions;
 };
 
 }  // namespace litmus::script

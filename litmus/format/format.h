@@ -20,6 +20,9 @@ Test parse_khronos(std::string_view text, std::string_view file);
 // In any case of letters. `extension` includes its dot.
 bool has_extension(std::string_view path, std::string_view extension);
 
+// Stops once past the limit, which the caller then reports. Throws ParseError.
+std::string read_bounded(const std::string& path, std::size_t limit);
+
 // Picks the format by the extension. A file that cannot be read is a ParseError too.
 Test read_test(const std::string& path);
 

@@ -11,10 +11,8 @@
 #include "litmus/limits.h"
 
 namespace litmus {
-namespace {
 
-// Stops once past the limit, which the parsers then report.
-std::string read_bounded(const std::string& path) {
+std::string read_bounded(const std::string& path, std::size_t limit) {
   const auto unreadable = [&] {
     return ParseError(fmt::format("{}:1:1: expected a readable file: {}", path,
                                   std::generic_category().message(errno)));
@@ -25,14 +23,12 @@ std::string read_bounded(const std::string& path) {
 
   std::string text;
   std::array<char, 8192> chunk;
-  while (text.size() <= limits::file_bytes && std::feof(file.get()) == 0) {
+  while (text.size() <= limit && std::feof(file.get()) == 0) {
     text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw unreadable();
   }
   return text;
 }
-
-}  // namespace
 
 bool has_extension(std::string_view path, std::string_view extension) {
   return path.size() >= extension.size() && strncasecmp(&path[path.size() - extension.size()],
@@ -40,7 +36,7 @@ bool has_extension(std::string_view path, std::string_view extension) {
 }
 
 Test read_test(const std::string& path) {
-  const std::string text = read_bounded(path);
+  const std::string text = read_bounded(path, limits::file_bytes);
   return has_extension(path, ".test") ? parse_khronos(text, path) : parse_litmus(text, path);
 }
 

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <shaderc/shaderc.hpp>
+
+#include "harness/script/read/glsl_messages.h"
+#include "harness/script/read/limits.h"
+#include "harness/script/read/load_shader.h"
+#include "litmus/format/format.h"
+
+namespace litmus::script {
+namespace {
+
+std::string glsl_too_long() {
+  return fmt::format("expected at most {} MiB of GLSL in one shader",
+                     input_limits::glsl_bytes >> 20);
+}
+
+// The files that one shader includes.
+class Includes {
+ public:
+  Includes(const LaunchOptions& options, const FileReader& read_file, std::size_t bytes)
+      : folders_(options.include_folders), read_file_(read_file), bytes_(bytes) {}
+
+  // No exception may pass through glslang, so a failure is an empty name with a message.
+  shaderc_include_result* open(const char* name, shaderc_include_type type, const char* from,
+                               std::size_t depth) {
+    try {
+      const SourceText& found = find(name, type, from, depth);
+      results_.push_back(
+          {found.file().data(), found.file().size(), found.text().data(), found.text().size()});
+    } catch (const ParseError& error) {
+      const std::string& problem = problems_.emplace_back(error.what());
+      results_.push_back({"", 0, problem.data(), problem.size()});
+    }
+    return &results_.back();
+  }
+
+  const std::deque<SourceText>& files() const { return files_; }
+
+ private:
+  const SourceText& find(std::string name, shaderc_include_type type, const std::string& from,
+                         std::size_t depth) {
+    if (depth > input_limits::nesting || results_.size() >= input_limits::includes) {
+      throw ParseError(
+          fmt::format("expected at most {} includes, at most {} deep; is a guard missing?",
+                      input_limits::includes, input_limits::nesting));
+    }
+    std::ranges::replace(name, '\\', '/');
+    std::vector<std::string> paths;
+    if (type == shaderc_include_type_relative) paths.push_back(path_beside(from, name));
+    for (const std::string& folder : folders_)
+      paths.push_back(std::filesystem::path(folder) / name);
+    for (const std::string& path : paths) {
+      const auto known = std::ranges::find(files_, path, &SourceText::file);
+      if (known != files_.end()) return *known;
+      const std::optional<std::string> contents = read_file_(path);
+      if (!contents) continue;
+      bytes_ += contents->size();
+      if (bytes_ > input_limits::glsl_bytes) throw ParseError(glsl_too_long());
+      // glslang puts a directive after the text, which must not join its last line.
+      return files_.emplace_back(path, *contents + '\n');
+    }
+    throw ParseError(fmt::format("cannot read {} {}", in_quotes(name),
+                                 type == shaderc_include_type_relative
+                                     ? "beside this file or in a folder given with -I"
+                                     : "in a folder given with -I"));
+  }
+
+  const std::vector<std::string>& folders_;
+  const FileReader& read_file_;
+  std::size_t bytes_;
+  std::deque<SourceText> files_;
+  std::deque<std::string> problems_;
+  std::deque<shaderc_include_result> results_;
+};
+
+// shaderc takes this over, and the Includes outlive it.
+class Includer : public shaderc::CompileOptions::IncluderInterface {
+ public:
+  explicit Includer(Includes& includes) : includes_(includes) {}
+
+  shaderc_include_result* GetInclude(const char* name, shaderc_include_type type, const char* from,
+                                     std::size_t depth) override {
+    return includes_.open(name, type, from, depth);
+  }
+  void ReleaseInclude(shaderc_include_result*) override {}
+
+ private:
+  Includes& includes_;
+};
+
+// The #version line if only blank lines come before it, or else an empty view of the start.
+std::string_view leading_version(std::string_view code) {
+  const std::string_view rest = code.substr(std::min(code.find_first_not_of(" \t\n"), code.size()));
+  return rest.starts_with("#version") ? rest.substr(0, rest.find('\n')) : code.substr(0, 0);
+}
+
+// Blank lines put every line at its number in the file. GLSL ES wants its #version on the first.
+std::string at_own_lines(const SourceText& source, std::string_view code) {
+  const std::string_view version = leading_version(code);
+  const std::string_view rest = code.substr(version.end() - code.begin());
+  return std::string(version).append(source.line_of(rest) - 1, '\n').append(rest);
+}
+
+}  // namespace
+
+Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOptions& options,
+                 const FileReader& read_file) {
+  if (code.size() > input_limits::glsl_bytes) source.fail(code, glsl_too_long());
+  Includes includes(options, read_file, code.size());
+  shaderc::CompileOptions settings;
+  // SPIR-V 1.5 has subgroups, the Vulkan memory model and device addresses with no extension.
+  settings.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  settings.SetGenerateDebugInfo();
+  settings.SetSuppressWarnings();
+  settings.SetIncluder(std::make_unique<Includer>(includes));
+  for (const std::string& define : options.defines) {
+    const std::size_t equals = define.find('=');
+    settings.AddMacroDefinition(define.substr(0, equals),
+                                equals == std::string::npos ? "1" : define.substr(equals + 1));
+  }
+
+  // glslang builds its symbol tables for the first compiler object, and frees them with the last.
+  thread_local const shaderc::Compiler compiler;
+  const auto result = compiler.CompileGlslToSpv(at_own_lines(source, code), shaderc_compute_shader,
+                                                source.file().c_str(), settings);
+  if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+    fail_with_glslang_log(result.GetErrorMessage(), source, leading_version(code),
+                          includes.files());
+  }
+  Shader shader{.file = source.file(), .spirv = {result.begin(), result.end()}};
+  validate_glsl_module(shader, source, code, includes.files());
+  complete_glsl_module(shader);
+  return shader;
+}
+
+}  // namespace litmus::script
