@@ -8,6 +8,11 @@ Exploration explore(const agx::Launch& launch, std::span<const agx::Address> wat
                     Reductions reductions) {
   Environment environment(launch);
   if (auto fault = run_preamble(environment)) return {.fault = std::move(fault)};
+  if (reductions == Reductions::on) {
+    Exploration found = Search(environment, watched, reductions, Order::depth_first).run();
+    if (!found.fault || found.fault->kind != Finding::Kind::hang) return found;
+    reductions = Reductions::keeping_spins;
+  }
   return Search(environment, watched, reductions, Order::depth_first).run();
 }
 
@@ -15,14 +20,14 @@ Trace trace_to(const agx::Launch& launch, std::span<const agx::Address> watched,
                const Outcome& outcome) {
   Environment environment(launch);
   if (run_preamble(environment)) return {};
-  Search search(environment, watched, Reductions::on, Order::breadth_first);
-  search.run();
-  Trace trace = search.trace_to(outcome);
-  if (!trace.empty()) return trace;
-  // A fault ends a search, and in this order it may have come before the outcome did.
-  Search deep(environment, watched, Reductions::on, Order::depth_first);
-  deep.run();
-  return deep.trace_to(outcome);
+  // A fault ends a search, and breadth first it may come before the outcome does.
+  for (const Order order : {Order::breadth_first, Order::depth_first}) {
+    environment.work = {};
+    Search search(environment, watched, Reductions::on, order);
+    search.run();
+    if (Trace trace = search.trace_to(outcome); !trace.empty()) return trace;
+  }
+  return {};
 }
 
 }  // namespace litmus::interpreter

@@ -32,8 +32,11 @@ struct Exploration {
   std::uint64_t states = 0;
 };
 
-// Without reductions every interleaving is tried. That is there to check the reductions against.
-enum class Reductions : std::uint8_t { off, on };
+enum class Reductions : std::uint8_t {
+  off,            // every interleaving is tried; that is there to check the others against
+  keeping_spins,  // only those under which a spin never ends exactly when it would without them
+  on,             // all; a spin that then seems never to end is checked with `keeping_spins`
+};
 
 // A fault ends the search, so `outcomes` may then be incomplete, unless it is a hang.
 Exploration explore(const agx::Launch& launch, std::span<const agx::Address> watched,

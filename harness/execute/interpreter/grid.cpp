@@ -12,7 +12,7 @@ namespace {
 
 // Saturates, so that an absurd size is refused and does not wrap round to a small one.
 unsigned volume(const std::array<std::uint32_t, 3>& size) {
-  constexpr std::uint64_t past_every_limit = 1 << 15;
+  constexpr std::uint64_t past_every_limit = std::uint64_t{2} * max_groups * agx::simd_width;
   std::uint64_t product = 1;
   for (const std::uint32_t extent : size) product = std::min(product * extent, past_every_limit);
   return product;
@@ -29,6 +29,7 @@ Grid::Grid(const agx::Launch& launch) : is_fragment_(!launch.quad_coverage.empty
   if (groups() > max_groups) {
     throw CutOff(fmt::format("the launch has more than {} SIMD-groups", max_groups));
   }
+  threadgroup_of_.resize(groups());
   for (unsigned group = 0; group < groups(); ++group) threadgroup_of_[group] = group / groups_each_;
 }
 

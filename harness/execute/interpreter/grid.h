@@ -2,8 +2,11 @@
 #pragma once
 
 #include <bit>
+#include <bitset>
 #include <cstdint>
+#include <ranges>
 #include <string>
+#include <vector>
 
 #include "compiler/agx/launch.h"
 #include "harness/execute/interpreter/limits.h"
@@ -12,11 +15,9 @@ namespace litmus::interpreter {
 
 // A bit for each lane of a SIMD-group, and for each SIMD-group of the launch.
 using LaneSet = std::uint32_t;
-using GroupSet = std::uint64_t;
+using GroupSet = std::bitset<max_groups>;
 
-constexpr GroupSet only(unsigned group) { return GroupSet{1} << group; }
-
-// The members of a LaneSet or GroupSet, in order: for (unsigned lane : Members(lanes)).
+// The bits that are set, in order: for (unsigned lane : Members(lanes)).
 class Members {
  public:
   explicit Members(std::uint64_t set) : rest_(set) {}
@@ -38,6 +39,7 @@ class Grid {
 
   unsigned threadgroups() const { return threadgroups_; }
   unsigned groups() const { return threadgroups_ * groups_each_; }
+  unsigned groups_each() const { return groups_each_; }
   unsigned threadgroup_of(unsigned group) const { return threadgroup_of_[group]; }
   unsigned index_in_threadgroup(unsigned group) const {
     return group - threadgroup_of(group) * groups_each_;
@@ -45,9 +47,11 @@ class Grid {
   LaneSet lanes_of(unsigned group) const;
 
   // The groups of this one's threadgroup, itself included.
-  GroupSet siblings(unsigned group) const {
-    return ~GroupSet{0} >> (64 - groups_each_) << (group - index_in_threadgroup(group));
+  auto siblings(unsigned group) const {
+    const unsigned first = threadgroup_of(group) * groups_each_;
+    return std::views::iota(first, first + groups_each_);
   }
+  bool are_siblings(unsigned a, unsigned b) const { return threadgroup_of(a) == threadgroup_of(b); }
 
   std::string describe(unsigned group) const;
 
@@ -56,7 +60,7 @@ class Grid {
   unsigned threadgroups_ = 0;
   unsigned threads_each_ = 0;
   unsigned groups_each_ = 0;
-  std::array<std::uint8_t, max_groups> threadgroup_of_{};  // spares the search a division
+  std::vector<std::uint16_t> threadgroup_of_;  // spares the search a division
 };
 
 }  // namespace litmus::interpreter

@@ -14,6 +14,9 @@ enum class WordId : std::uint32_t {};
 // Names one load or atomic in flight, from its issue until its registers are used.
 enum class LoadId : std::uint16_t { none };
 
+// How many execution barriers a group has passed.
+using Phase = std::uint32_t;
+
 // Image writes are on no hardware slot. The four image words act as a wait for them.
 inline constexpr std::uint8_t image_write_slot = agx::wait_slots;
 
@@ -61,11 +64,13 @@ struct GroupEvent {
 
   Kind kind = Kind::stop;
   std::uint8_t slot = 0;
+  // Of a fence. For an execution barrier, that of a fence which every group has right before it.
   FenceScope scope = FenceScope::none;
 
   bool repeats = false;  // a loop to a state that the group has been in before
   LoadId load_id = LoadId::none;
   std::uint32_t offset = 0;  // of the instruction
+  Phase phase = 0;
   WordId word{};
   std::uint32_t snapshot = 0;  // where an ending's lanes are kept
   Access access;

@@ -1,4 +1,6 @@
 // Broken and sound --through tools, each of which must get the verdict that it deserves.
+#include <fmt/core.h>
+
 #include "tests/harness/cli/shell.h"
 
 namespace litmus::testing {
@@ -51,11 +53,15 @@ TEST_F(ToolFaults, TwoDeclarationsOfOneBindingMustSayThatTheyAlias) {
 }
 
 TEST_F(ToolFaults, ALaunchPastTheInterpretersLimitIsALimit) {
-  write("t.litmus",
-        "Vulkan t\n{}\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 | P2@sg 0, wg 2, qf 0;\n"
-        "st.sc0 x, 1 | st.sc0 y, 1 | st.sc0 z, 1;\n");
+  std::string threads = "P0@sg 0, wg 0, qf 0";
+  std::string stores = "st.sc0 x0, 1";
+  for (unsigned i = 1; i < 33; ++i) {
+    threads += fmt::format(" | P{0}@sg 0, wg {0}, qf 0", i);
+    stores += fmt::format(" | st.sc0 x{}, 1", i);
+  }
+  write("t.litmus", fmt::format("Vulkan t\n{{}}\n{};\n{};\n", threads, stores));
   const results::TestResult result = edited("t.litmus", "s/LocalSize [0-9]+/LocalSize 1024/");
-  EXPECT_THAT(result.reason, HasSubstr("more than 64 SIMD-groups"));
+  EXPECT_THAT(result.reason, HasSubstr("more than 1024 SIMD-groups"));
   EXPECT_EQ(result.finding, (Finding{Finding::Kind::limit, Finding::Stage::execute}));
 }
 

@@ -52,28 +52,59 @@ DecodedProgram::DecodedProgram(std::span<const std::uint8_t> code, std::string n
     if (instruction.dest.is_register()) {
       mark(line.written, instruction.dest, dest_registers(instruction));
     }
-    line.touched = line.written;
     for (unsigned s = 0; s < instruction.src.size(); ++s) {
       if (!instruction.src[s].is_register()) continue;
-      mark(line.touched, instruction.src[s], source_registers(instruction, s));
+      mark(line.read, instruction.src[s], source_registers(instruction, s));
     }
-    has_loop_ |= is_jump(instruction.op) && instruction.target <= 0;
+    line.touched = line.read | line.written;
+    if (reads_other_lanes(instruction.op)) read_across_lanes_ |= line.read;
+    if (is_jump(instruction.op)) note_jump(line);
   }
+}
+
+void DecodedProgram::note_jump(const Line& jump) {
+  Loop loop{std::int64_t{jump.offset} + jump.instruction.target, jump.offset};
+  jump_targets_.push_back(loop.first);
+  if (jump.instruction.target > 0) return;
+  for (; !loops_.empty() && loops_.back().last >= loop.first; loops_.pop_back()) {
+    loop.first = std::min(loop.first, loops_.back().first);
+  }
+  loops_.push_back(loop);
+}
+
+std::uint32_t DecodedProgram::reachable_until(std::uint32_t offset) const {
+  const auto loop = std::ranges::lower_bound(loops_, offset, {}, &Loop::last);
+  return loop != loops_.end() && loop->first <= offset ? loop->last : offset;
+}
+
+bool DecodedProgram::follows_device_barrier(unsigned index) const {
+  for (std::size_t missing = agx::device_barrier.size(); missing > 0;) {
+    if (index == 0 || std::ranges::count(jump_targets_, lines_[index].offset) != 0) return false;
+    const agx::Instruction& before = lines_[--index].instruction;
+    if (is_register_only(before.op)) continue;
+    if (before.op != Op::memory_barrier) return false;
+    if (std::ranges::count(agx::image_barrier, before.barrier) != 0) continue;
+    if (before.barrier != agx::device_barrier[--missing]) return false;
+  }
+  return true;
 }
 
 std::uint32_t DecodedProgram::end_offset() const {
   return lines_.empty() ? 0 : lines_.back().offset + lines_.back().size;
 }
 
-unsigned DecodedProgram::target_of(const Line& jump) const {
+std::optional<unsigned> DecodedProgram::find_target(const Line& jump) const {
   const std::int64_t offset = std::int64_t{jump.offset} + jump.instruction.target;
-  if (offset >= end_offset()) ran_off_the_end();
   const auto target = std::partition_point(
       lines_.begin(), lines_.end(), [offset](const Line& line) { return line.offset < offset; });
-  if (target == lines_.end() || target->offset != offset) {
-    not_modelled(jump, "a jump to where no instruction starts");
-  }
+  if (target == lines_.end() || target->offset != offset) return std::nullopt;
   return target - lines_.begin();
+}
+
+unsigned DecodedProgram::target_of(const Line& jump) const {
+  if (const std::optional<unsigned> target = find_target(jump)) return *target;
+  if (std::int64_t{jump.offset} + jump.instruction.target >= end_offset()) ran_off_the_end();
+  not_modelled(jump, "a jump to where no instruction starts");
 }
 
 std::string DecodedProgram::describe(std::uint32_t offset) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,8 +19,12 @@ constexpr bool changes_mask(agx::Op op) {
   return op >= agx::Op::if_icmp && op <= agx::Op::pop_exec;
 }
 constexpr bool is_jump(agx::Op op) { return op == agx::Op::jmp_any || op == agx::Op::jmp_none; }
+constexpr bool reads_other_lanes(agx::Op op) {
+  return op == agx::Op::shuffle || op == agx::Op::funary;
+}
 
 struct Line : agx::Decoded {
+  RegisterSet read;
   RegisterSet written;
   RegisterSet touched;  // read or written
 };
@@ -34,10 +39,17 @@ class DecodedProgram {
     return lines_[index];
   }
   std::span<const Line> lines() const { return lines_; }
+  std::optional<unsigned> find_target(const Line& jump) const;
   unsigned target_of(const Line& jump) const;
 
+  // The last offset from which the code can come to this one: the end of the loops round it.
+  std::uint32_t reachable_until(std::uint32_t offset) const;
+  // Whether every way to this line comes straight from the whole of a device barrier.
+  bool follows_device_barrier(unsigned index) const;
+  const RegisterSet& read_across_lanes() const { return read_across_lanes_; }
+
   unsigned register_halves() const { return register_halves_; }
-  bool has_loop() const { return has_loop_; }
+  bool has_loop() const { return !loops_.empty(); }
 
   // "`wait a` (3800) at offset 0x24 of the program"
   std::string describe(std::uint32_t offset) const;
@@ -45,6 +57,12 @@ class DecodedProgram {
   [[noreturn]] void not_modelled(const Line& line, std::string_view what) const;
 
  private:
+  struct Loop {
+    std::int64_t first = 0;
+    std::uint32_t last = 0;
+  };
+
+  void note_jump(const Line& jump);
   [[noreturn]] void ran_off_the_end() const;
   std::uint32_t end_offset() const;
 
@@ -52,7 +70,9 @@ class DecodedProgram {
   std::string name_;
   std::vector<Line> lines_;
   unsigned register_halves_ = 1;
-  bool has_loop_ = false;
+  RegisterSet read_across_lanes_;
+  std::vector<Loop> loops_;  // in order, and merged where they overlap
+  std::vector<std::int64_t> jump_targets_;
 };
 
 }  // namespace litmus::interpreter

@@ -1,4 +1,4 @@
-// What every SIMD-group of a launch can read, and only the preamble can change.
+// What every SIMD-group of a launch can read, and only the preamble can change; and the work done.
 #pragma once
 
 #include <array>
@@ -24,6 +24,7 @@ struct Environment {
   // A little longer than the file, so that a wide read of the last uniform stays inside.
   std::array<std::uint16_t, agx::uniform_halves + 4> uniforms{};
   std::map<unsigned, agx::Descriptor> texture_states;
+  Work work;
 };
 
 // Fills the uniforms and texture states. Returns what is wrong with the preamble, if it is broken.

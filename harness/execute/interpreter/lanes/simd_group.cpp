@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 #include <utility>
 
 #include "harness/execute/interpreter/lanes/arithmetic.h"
+#include "harness/execute/interpreter/lanes/liveness.h"
 
 namespace litmus::interpreter {
 namespace {
@@ -81,6 +83,7 @@ bool SimdGroup::step(const Line& line, std::vector<GroupEvent>& events) {
   }
   const agx::Instruction& instruction = line.instruction;
   ++next_line_;
+  environment_->work.spend(3 + std::popcount(active_));
   if (instruction.op == Op::stop) {
     // Mesa also puts one inside a branch, to halt the lanes that take it.
     running_ &= ~std::exchange(active_, 0);
@@ -138,9 +141,8 @@ void SimdGroup::execute(const Line& line, std::vector<GroupEvent>& events) {
 const SimdGroup::PendingLoad* SimdGroup::result_needed_by(const Line& line) const {
   const agx::Instruction& instruction = line.instruction;
   const Op op = instruction.op;
-  const bool reads_other_lanes = op == Op::shuffle || op == Op::funary;
   const bool wakes_lanes = changes_mask(op) && op != Op::if_icmp && op != Op::if_fcmp;
-  const LaneSet lanes = wakes_lanes || (reads_other_lanes && active_ != 0) ? running_ : active_;
+  const LaneSet lanes = wakes_lanes || (reads_other_lanes(op) && active_ != 0) ? running_ : active_;
   const bool loops = is_jump(op) && instruction.target <= 0 && takes_jump(instruction);
   for (const PendingLoad& load : pending_loads_) {
     if (loops && load.waited) return &load;
@@ -274,7 +276,31 @@ void SimdGroup::execution_barrier(const Line& line, std::vector<GroupEvent>& eve
   // arrival.
   append_effect(barrier_words_.around_execution_barrier(program_->lines().subspan(next_line_)),
                 line, events);
-  events.push_back({.kind = GroupEvent::Kind::execution_barrier, .offset = line.offset});
+  const bool is_fenced = program_->follows_device_barrier(next_line_ - 1);
+  events.push_back({.kind = GroupEvent::Kind::execution_barrier,
+                    .scope = is_fenced ? FenceScope::device : FenceScope::none,
+                    .offset = line.offset});
+}
+
+bool SimdGroup::goes_on_like(SimdGroup other, LoadId load_id) const {
+  if (next_line_ != other.next_line_ || pending_loads_ != other.pending_loads_) return false;
+  SimdGroup own = *this;
+  const std::array<std::uint32_t, 1> any_value{};
+  own.deliver(load_id, any_value);
+  other.deliver(load_id, any_value);
+  const Registers others = std::exchange(other.registers_, own.registers_);
+  if (own != other) return false;
+
+  std::map<LanePosition, RegisterSet> differing;
+  const std::vector<Registers::Row>& rows = own.registers_.rows();
+  for (unsigned half = 0; half < rows.size(); ++half) {
+    for (unsigned lane = 0; lane < agx::simd_width; ++lane) {
+      if (rows[half][lane] == others.rows()[half][lane]) continue;
+      differing[{next_line_, (active_ >> lane & 1) != 0, rows.front()[lane]}].set(half);
+    }
+  }
+  return std::ranges::none_of(
+      differing, [&](const auto& each) { return may_be_read(*program_, each.first, each.second); });
 }
 
 std::size_t SimdGroup::hash() const {
@@ -284,7 +310,10 @@ std::size_t SimdGroup::hash() const {
 }
 
 std::size_t SimdGroup::size_in_bytes() const {
-  return sizeof(SimdGroup) + std::span(registers_.rows()).size_bytes();
+  std::size_t bytes = sizeof(SimdGroup) + std::span(registers_.rows()).size_bytes();
+  for (const PendingLoad& load : pending_loads_)
+    bytes += 2 * sizeof load + load.destinations.capacity() * sizeof(Destination);
+  return bytes;
 }
 
 }  // namespace litmus::interpreter

@@ -6,15 +6,23 @@
 #include <utility>
 
 namespace litmus::interpreter {
+namespace {
+
+bool is_waited(const InFlight& entry) { return entry.waited; }
+
+}  // namespace
 
 Machine::Machine(Environment& environment, Reductions reductions)
     : reductions_(reductions),
       grid_(environment.grid),
+      work_(environment.work),
       program_(environment.launch.main, "program"),
       words_(environment, reductions),
-      paths_(program_, environment, words_),
+      paths_(program_, environment, words_, reductions),
       views_(grid_),
-      memory_(paths_, words_, views_) {}
+      memory_(paths_, words_, views_, reductions),
+      prospects_(grid_, paths_, words_),
+      forgetting_(grid_, paths_, words_, views_) {}
 
 State Machine::start() {
   words_.classify();
@@ -34,14 +42,17 @@ bool Machine::needs_fence_first(const State& state, unsigned group, const GroupE
   switch (event.kind) {
     case GroupEvent::Kind::access: return words_[event.word].shared;
     case GroupEvent::Kind::wait:
-      return std::any_of(
-          state.in_flight.begin(), state.in_flight.end(), [&](const InFlight& entry) {
-            return entry.group == group && !entry.waited && paths_[entry.event].slot == event.slot;
-          });
+      return std::ranges::any_of(in_flight_of(state, group), [&](const InFlight& entry) {
+        return !entry.waited && paths_[entry.event].slot == event.slot;
+      });
+    // The barrier hands every group all that the last of them acquires, so their fences lose
+    // nothing by being taken together, as it is passed. But one may be what ends a sibling's spin.
     case GroupEvent::Kind::execution_barrier:
+      return reductions_ != Reductions::on || paths_[state.groups[group].deferred_fence].scope >
+                                                  std::max(event.scope, FenceScope::threadgroup);
     case GroupEvent::Kind::loop: return true;
     // What a last fence publishes may be what lets another group's spin end.
-    case GroupEvent::Kind::stop: return program_.has_loop();
+    case GroupEvent::Kind::stop: return reductions_ != Reductions::on;
     default: return false;
   }
 }
@@ -49,17 +60,33 @@ bool Machine::needs_fence_first(const State& state, unsigned group, const GroupE
 template <typename Predicate>
 Readiness Machine::once_performed(const State& state, unsigned group, Move move,
                                   Predicate needed) const {
-  for (std::size_t index = 0; index < state.in_flight.size(); ++index) {
-    const InFlight& entry = state.in_flight[index];
-    if (entry.group == group && !entry.performed && needed(entry)) return {Move::none, index};
+  for (const InFlight& entry : in_flight_of(state, group)) {
+    if (!entry.performed && needed(entry)) return {Move::none, &entry - state.in_flight.data()};
   }
   return {move};
 }
 
-bool Machine::has_arrived(const State& state, unsigned group) const {
+bool Machine::is_at_barrier(const State& state, unsigned group) const {
   const GroupState& own = state.groups[group];
-  return !own.stopped() && own.deferred_fence == EventId::none &&
-         paths_[own.at].kind == GroupEvent::Kind::execution_barrier;
+  return !own.stopped() && paths_[own.at].kind == GroupEvent::Kind::execution_barrier &&
+         (own.deferred_fence == EventId::none || !needs_fence_first(state, group, paths_[own.at]));
+}
+
+Readiness Machine::readiness_at_barrier(const State& state, unsigned group) const {
+  const auto awaited_by = [&](unsigned each) -> std::optional<std::size_t> {
+    if (state.groups[each].deferred_fence == EventId::none) return std::nullopt;
+    return once_performed(state, each, Move::none, is_waited).awaited;
+  };
+  const std::optional<std::size_t> awaited = awaited_by(group);
+  if (awaited || grid_.index_in_threadgroup(group) != 0) return {Move::none, awaited};
+  const std::uint32_t offset = paths_[state.groups[group].at].offset;
+  for (const unsigned sibling : grid_.siblings(group)) {
+    if (!is_at_barrier(state, sibling) || paths_[state.groups[sibling].at].offset != offset ||
+        awaited_by(sibling)) {
+      return {};
+    }
+  }
+  return {Move::execution_barrier};
 }
 
 Readiness Machine::readiness(const State& state, unsigned group) const {
@@ -69,8 +96,7 @@ Readiness Machine::readiness(const State& state, unsigned group) const {
 
   const GroupEvent& event = paths_[own.at];
   if (own.deferred_fence != EventId::none && needs_fence_first(state, group, event)) {
-    return once_performed(state, group, Move::fence,
-                          [](const InFlight& entry) { return entry.waited; });
+    return once_performed(state, group, Move::fence, is_waited);
   }
   switch (event.kind) {
     case GroupEvent::Kind::access:
@@ -89,34 +115,31 @@ Readiness Machine::readiness(const State& state, unsigned group) const {
     // Otherwise a spin could go on for ever over a store of its own that never happens.
     case GroupEvent::Kind::loop:
       return once_performed(state, group, event.repeats ? Move::repeat : Move::unseen, all);
-    case GroupEvent::Kind::execution_barrier:
-      if (grid_.index_in_threadgroup(group) != 0) return {};
-      for (const unsigned sibling : Members(grid_.siblings(group))) {
-        if (!has_arrived(state, sibling)) return {};
-        if (paths_[state.groups[sibling].at].offset != event.offset) return {};
-      }
-      return {Move::execution_barrier};
+    case GroupEvent::Kind::execution_barrier: return readiness_at_barrier(state, group);
     case GroupEvent::Kind::fault: return {};
     default: return {Move::unseen};
   }
 }
 
-GroupSet Machine::move(State& state, unsigned group, Move move) {
-  if (move == Move::fence) {
-    const EventId fence = std::exchange(state.groups[group].deferred_fence, EventId::none);
-    views_.fence(state, group, paths_[fence].scope);
-    note(state, group, fence);
-  } else if (move == Move::execution_barrier) {
-    note(state, group, state.groups[group].at);
-    for (const unsigned sibling : Members(grid_.siblings(group))) {
-      views_.pass_execution_barrier(state, sibling);
-      state.groups[sibling].at = after(state.groups[sibling].at);
-    }
-    return grid_.siblings(group);
-  } else {
-    pass_event(state, group);
+void Machine::move(State& state, unsigned group, Move move) {
+  work_.spend(3 + state.in_flight.size() / 32);
+  if (move == Move::fence) return take_fence(state, group);
+  if (move != Move::execution_barrier) return pass_event(state, group);
+  for (const unsigned sibling : grid_.siblings(group)) take_fence(state, sibling);
+  note(state, group, state.groups[group].at);
+  for (const unsigned sibling : grid_.siblings(group)) {
+    work_.spend(words_.columns().size() / 2);
+    views_.pass_execution_barrier(state, sibling);
+    state.groups[sibling].at = after(state.groups[sibling].at);
   }
-  return only(group);
+}
+
+void Machine::take_fence(State& state, unsigned group) {
+  const EventId fence = std::exchange(state.groups[group].deferred_fence, EventId::none);
+  if (fence == EventId::none) return;
+  work_.spend(words_.columns().size());
+  views_.fence(state, group, paths_[fence].scope);
+  note(state, group, fence);
 }
 
 void Machine::pass_event(State& state, unsigned group) {
@@ -150,18 +173,14 @@ void Machine::stop(State& state, unsigned group) {
   const EventId unneeded_fence = std::exchange(state.groups[group], {}).deferred_fence;
   if (unneeded_fence != EventId::none) note(state, group, unneeded_fence);
   memory_.retire(state, group);
-}
-
-void Machine::forget_useless(State& state) const {
-  GroupSet running = 0;
-  for (unsigned group = 0; group < state.groups.size(); ++group) {
-    if (!state.groups[group].stopped()) running |= only(group);
-  }
-  for (const WordId word : words_.columns()) views_.forget_useless(state, words_[word], running);
+  const auto has_stopped = [&](unsigned each) { return state.groups[each].stopped(); };
+  if (reductions_ != Reductions::off && std::ranges::all_of(grid_.siblings(group), has_stopped))
+    memory_.clear_threadgroup_memory(state, grid_.threadgroup_of(group));
 }
 
 void Machine::perform(State& state, std::size_t index, Position chosen) {
   const InFlight entry = state.in_flight[index];
+  work_.spend(8 + in_flight_of(state, entry.group).size() + state.writes.size() / 64);
   const Effect effect = memory_.perform(state, index, chosen);
   if (log_ != nullptr)
     log_->push_back({.group = entry.group, .event = entry.event, .effect = effect});
@@ -173,9 +192,7 @@ void Machine::note(const State& state, unsigned group, EventId event, Effect eff
   const auto timing = own.stopped()                         ? TraceEntry::Timing::after_everything
                       : own.deferred_fence != EventId::none ? TraceEntry::Timing::ahead_of_its_fence
                                                             : TraceEntry::Timing::in_order;
-  const bool has_unwaited =
-      std::any_of(state.in_flight.begin(), state.in_flight.end(),
-                  [group](const InFlight& entry) { return entry.group == group && !entry.waited; });
+  const bool has_unwaited = !std::ranges::all_of(in_flight_of(state, group), is_waited);
   log_->push_back({group, event, timing, effect, has_unwaited});
 }
 
@@ -195,7 +212,7 @@ std::optional<Finding> Machine::fault(const State& state) const {
       return fault;
     }
     if (event.kind != GroupEvent::Kind::execution_barrier) continue;
-    for (const unsigned sibling : Members(grid_.siblings(group))) {
+    for (const unsigned sibling : grid_.siblings(group)) {
       const bool stopped = state.groups[sibling].stopped();
       const GroupEvent* other = stopped ? nullptr : &paths_[state.groups[sibling].at];
       if (!stopped && (other->kind != event.kind || other->offset == event.offset)) continue;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/execute/interpreter/memory/forgetting.h"
 #include "harness/execute/interpreter/memory/memory_system.h"
 
 namespace litmus::interpreter {
@@ -49,13 +50,14 @@ class Machine {
 
   Readiness readiness(const State& state, unsigned group) const;
 
-  // Makes the move that `readiness` offers, and returns who moved.
-  GroupSet move(State& state, unsigned group, Move move);
+  // Makes the move that `readiness` offers.
+  void move(State& state, unsigned group, Move move);
   void perform(State& state, std::size_t index, Position chosen);
 
-  void forget_useless(State& state) const;
+  void forget_useless(State& state) { forgetting_.apply(state); }
 
-  bool has_arrived(const State& state, unsigned group) const;
+  // At an execution barrier, with no fence to take before the threadgroup passes it.
+  bool is_at_barrier(const State& state, unsigned group) const;
   static bool has_ended(const State& state);
   std::optional<Finding> fault(const State& state) const;
 
@@ -66,6 +68,9 @@ class Machine {
   const WordTable& words() const { return words_; }
   WordId watch(agx::Address address) { return words_.device_word(address); }
   const Paths& paths() const { return paths_; }
+  Paths& paths() { return paths_; }
+  const Prospects& prospects() const { return prospects_; }
+  Work& work() const { return work_; }
   const Views& views() const { return views_; }
   const MemorySystem& memory() const { return memory_; }
 
@@ -73,17 +78,22 @@ class Machine {
   bool needs_fence_first(const State& state, unsigned group, const GroupEvent& event) const;
   template <typename Predicate>
   Readiness once_performed(const State& state, unsigned group, Move move, Predicate needed) const;
+  Readiness readiness_at_barrier(const State& state, unsigned group) const;
+  void take_fence(State& state, unsigned group);
   void pass_event(State& state, unsigned group);
   void stop(State& state, unsigned group);
   void note(const State& state, unsigned group, EventId event, Effect effect = {});
 
   Reductions reductions_;
   const Grid& grid_;
+  Work& work_;
   DecodedProgram program_;
   WordTable words_;
   Paths paths_;
   Views views_;
   MemorySystem memory_;
+  Prospects prospects_;
+  Forgetting forgetting_;
   std::vector<std::uint32_t> values_;
   std::vector<TraceEntry>* log_ = nullptr;
 };

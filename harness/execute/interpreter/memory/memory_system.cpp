@@ -9,9 +9,20 @@
 namespace litmus::interpreter {
 namespace {
 
-auto place_of(auto& latest_values, WordId word) {
-  return std::partition_point(latest_values.begin(), latest_values.end(),
-                              [word](const LatestValue& latest) { return latest.word < word; });
+template <typename Predicate>
+void erase_in_flight(State& state, unsigned group, Predicate is_over) {
+  const std::span<InFlight> own = in_flight_of(state, group);
+  const auto first = state.in_flight.begin() + (own.data() - state.in_flight.data());
+  const auto end = first + own.size();
+  state.in_flight.erase(std::remove_if(first, end, is_over), end);
+}
+
+void set_change(State& state, std::uint32_t slot, std::uint32_t change) {
+  std::vector<std::uint32_t>& changes = state.changes;
+  if (slot >= changes.size() && change == 0) return;
+  if (slot >= changes.size()) changes.resize(slot + 1);
+  changes[slot] = change;
+  while (!changes.empty() && changes.back() == 0) changes.pop_back();
 }
 
 }  // namespace
@@ -25,18 +36,22 @@ void MemorySystem::initialise(State& state) const {
 
 std::span<const Write> MemorySystem::history(const State& state, WordId id) const {
   const unsigned column = words_[id].column;
-  auto first = state.writes.begin() + column;
-  while (first->column != column) ++first;
+  const auto first =
+      std::partition_point(state.writes.begin() + column, state.writes.end(),
+                           [column](const Write& write) { return write.column < column; });
   auto last = first + 1;
   while (last != state.writes.end() && last->column == column) ++last;
   return {first, last};
 }
 
 std::uint32_t MemorySystem::last_value(const State& state, WordId id) const {
-  if (words_[id].has_history()) return history(state, id).back().value;
-  const auto latest = place_of(state.latest_values, id);
-  return latest != state.latest_values.end() && latest->word == id ? latest->value
-                                                                   : words_[id].initial;
+  const Word& word = words_[id];
+  if (word.has_history()) return history(state, id).back().value;
+  return word.initial ^ (word.slot < state.changes.size() ? state.changes[word.slot] : 0);
+}
+
+void MemorySystem::clear_threadgroup_memory(State& state, unsigned threadgroup) const {
+  for (const std::uint32_t slot : words_.slots_of(threadgroup)) set_change(state, slot, 0);
 }
 
 // An atomic that leaves the word as it was counts as a load, which is what lets a spin on an
@@ -61,25 +76,20 @@ bool MemorySystem::binds(const InFlight& earlier, const GroupEvent& later) const
 Effect MemorySystem::perform_without_history(State& state, const GroupEvent& event) const {
   const std::uint32_t old = last_value(state, event.word);
   const Effect effect{.read = old, .written = event.access.result(old)};
-  if (!event.access.writes()) return effect;
-  const auto latest = place_of(state.latest_values, event.word);
-  if (latest != state.latest_values.end() && latest->word == event.word) {
-    latest->value = effect.written;
-  } else {
-    state.latest_values.insert(latest, {event.word, effect.written});
-  }
+  const Word& word = words_[event.word];
+  if (event.access.writes()) set_change(state, word.slot, word.initial ^ effect.written);
   return effect;
 }
 
 std::optional<Effect> MemorySystem::issue(State& state, unsigned group, EventId id) const {
   const GroupEvent& event = paths_[id];
   const Word& word = words_[event.word];
-  InFlight entry{.event = id, .group = static_cast<std::uint8_t>(group)};
+  InFlight entry{.event = id, .group = static_cast<std::uint16_t>(group)};
   std::optional<Effect> effect;
   if (word.has_history()) {
     entry.position = views_.floor(state, group, word.column, event.access);
-    for (const InFlight& earlier : state.in_flight) {
-      if (earlier.group == group && earlier.performed && binds(earlier, event)) {
+    for (const InFlight& earlier : in_flight_of(state, group)) {
+      if (earlier.performed && binds(earlier, event)) {
         entry.position = std::max(entry.position, earlier.position);
       }
     }
@@ -103,20 +113,20 @@ bool MemorySystem::is_ready(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   if (entry.performed) return false;
   const WordId word = paths_[entry.event].word;
-  return std::none_of(state.in_flight.begin(), state.in_flight.begin() + index,
-                      [&](const InFlight& earlier) {
-                        return earlier.group == entry.group && !earlier.performed &&
-                               paths_[earlier.event].word == word;
-                      });
+  while (index-- > 0 && state.in_flight[index].group == entry.group) {
+    const InFlight& earlier = state.in_flight[index];
+    if (!earlier.performed && paths_[earlier.event].word == word) return false;
+  }
+  return true;
 }
 
 bool MemorySystem::holds_up_another(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   const WordId word = paths_[entry.event].word;
-  return std::any_of(state.in_flight.begin() + index + 1, state.in_flight.end(),
-                     [&](const InFlight& later) {
-                       return later.group == entry.group && paths_[later.event].word == word;
-                     });
+  while (++index < state.in_flight.size() && state.in_flight[index].group == entry.group) {
+    if (paths_[state.in_flight[index].event].word == word) return true;
+  }
+  return false;
 }
 
 bool MemorySystem::can_recur(const State& state, std::size_t index, Position chosen) const {
@@ -158,7 +168,8 @@ Effect MemorySystem::perform(State& state, std::size_t index, Position chosen) c
   entry.value = event.load_id == LoadId::none ? 0 : before.value;
   entry.performed = true;
   for (InFlight& later : std::span(state.in_flight).subspan(index + 1)) {
-    if (later.group == entry.group && binds(entry, paths_[later.event])) {
+    if (later.group != entry.group) break;
+    if (binds(entry, paths_[later.event])) {
       later.position = std::max(later.position, entry.position);
     }
   }
@@ -167,21 +178,28 @@ Effect MemorySystem::perform(State& state, std::size_t index, Position chosen) c
 }
 
 void MemorySystem::wait(State& state, unsigned group, unsigned slot) const {
-  for (InFlight& entry : state.in_flight) {
-    entry.waited |= entry.group == group && paths_[entry.event].slot == slot;
+  for (InFlight& entry : in_flight_of(state, group)) {
+    if (paths_[entry.event].slot == slot) entry.waited = true;
   }
   retire(state, group);
 }
 
 void MemorySystem::retire(State& state, unsigned group) const {
   const bool stopped = state.groups[group].stopped();
-  std::erase_if(state.in_flight, [&](const InFlight& entry) {
-    if (entry.group != group || !entry.performed) return false;
+  erase_in_flight(state, group, [&](const InFlight& entry) {
+    if (!entry.performed) return false;
     if (stopped || !entry.waited) return stopped;
     const GroupEvent& event = paths_[entry.event];
-    if (words_[event.word].has_history()) {
-      views_.learn(state, group, event.access, history(state, event.word)[entry.position],
-                   entry.position);
+    const Word& word = words_[event.word];
+    if (word.has_history()) {
+      View seen{entry.position, entry.position};
+      // Where every access is coherent, the two halves of a view bind alike, and one is enough.
+      if (word.always_coherent && reductions_ != Reductions::off) {
+        seen.in_threadgroup = 0;
+      } else if (!history(state, event.word)[entry.position].coherent) {
+        seen.coherent = 0;
+      }
+      views_.learn(state, group, event.access, word.column, seen);
     }
     return event.load_id == LoadId::none;
   });
@@ -190,8 +208,8 @@ void MemorySystem::retire(State& state, unsigned group) const {
 void MemorySystem::take_values(State& state, unsigned group, LoadId load_id,
                                std::vector<std::uint32_t>& values) const {
   values.clear();
-  std::erase_if(state.in_flight, [&](const InFlight& entry) {
-    if (entry.group != group || paths_[entry.event].load_id != load_id) return false;
+  erase_in_flight(state, group, [&](const InFlight& entry) {
+    if (paths_[entry.event].load_id != load_id) return false;
     values.push_back(entry.value);
     return true;
   });

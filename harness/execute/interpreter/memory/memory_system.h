@@ -22,8 +22,9 @@ struct Effect {
 
 class MemorySystem {
  public:
-  MemorySystem(const Paths& paths, const WordTable& words, const Views& views)
-      : paths_(paths), words_(words), views_(views) {}
+  MemorySystem(const Paths& paths, const WordTable& words, const Views& views,
+               Reductions reductions)
+      : paths_(paths), words_(words), views_(views), reductions_(reductions) {}
 
   void initialise(State& state) const;
 
@@ -38,7 +39,7 @@ class MemorySystem {
   template <typename Visit>
   void for_each_choice(const State& state, std::size_t index, Visit visit) const {
     const InFlight& entry = state.in_flight[index];
-    const GroupEvent& event = paths_[entry.event];
+    const GroupEvent event = paths_[entry.event];  // `visit` may add events
     const std::span<const Write> writes = history(state, event.word);
     for (unsigned chosen = entry.position; chosen < writes.size(); ++chosen) {
       const bool taken = chosen + 1 < writes.size() && writes[chosen + 1].by_atomic;
@@ -59,10 +60,12 @@ class MemorySystem {
   void retire(State& state, unsigned group) const;
 
   std::uint32_t last_value(const State& state, WordId id) const;
+  void clear_threadgroup_memory(State& state, unsigned threadgroup) const;
 
- private:
   static bool adds_a_write(const Access& access, const Write& before);
   std::span<const Write> history(const State& state, WordId id) const;
+
+ private:
   bool binds(const InFlight& earlier, const GroupEvent& later) const;
   Effect perform_without_history(State& state, const GroupEvent& event) const;
   void insert(State& state, const GroupEvent& event, Position position, std::uint32_t value) const;
@@ -70,6 +73,7 @@ class MemorySystem {
   const Paths& paths_;
   const WordTable& words_;
   const Views& views_;
+  Reductions reductions_;
 };
 
 }  // namespace litmus::interpreter

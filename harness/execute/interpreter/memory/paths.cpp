@@ -3,47 +3,79 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string_view>
 
 #include "harness/execute/interpreter/limits.h"
 
 namespace litmus::interpreter {
 
-Paths::Paths(const DecodedProgram& program, Environment& environment, WordTable& words)
-    : words_(words) {
+Paths::Paths(const DecodedProgram& program, Environment& environment, WordTable& words,
+             Reductions reductions)
+    : program_(program), work_(environment.work), words_(words), reductions_(reductions) {
   constexpr std::size_t typical_events = 128;
-  constexpr std::size_t typical_snapshots = 16;
   events_.reserve(typical_events);
-  snapshots_.reserve(typical_snapshots);
   for (unsigned group = 0; group < environment.grid.groups(); ++group) {
-    firsts_.push_back(run(SimdGroup(program, environment, group)));
+    firsts_.push_back(run(SimdGroup(program, environment, group), 0));
   }
 }
 
 EventId Paths::resume(EventId ending, std::span<const std::uint32_t> values) {
+  constexpr std::size_t in_a_hash_table = 80;
   const GroupEvent event = (*this)[ending];
-  for (const Branch& branch : snapshots_[event.snapshot].branches) {
-    if (std::equal(values.begin(), values.end(), branch.values.begin())) return branch.first;
+  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  const std::size_t hash = std::hash<std::string_view>()(bytes) + event.snapshot;
+  for (auto [entry, end] = branches_.equal_range(hash); entry != end; ++entry) {
+    const Branch& branch = entry->second;
+    if (branch.snapshot == event.snapshot && std::ranges::equal(values, branch.values))
+      return branch.first;
   }
-  SimdGroup group = snapshots_[event.snapshot].group;
+  auto [group, phase] = snapshots_[event.snapshot];
   if (event.kind == GroupEvent::Kind::use) group.deliver(event.load_id, values);
-  const EventId first = run(std::move(group));
-  snapshots_[event.snapshot].branches.push_back({{values.begin(), values.end()}, first});
+  const EventId first = run(std::move(group), phase);
+  branches_.emplace(hash, Branch{event.snapshot, first, {values.begin(), values.end()}});
+  bytes_ += in_a_hash_table + sizeof(Branch) + values.size_bytes();
   return first;
+}
+
+bool Paths::are_alike(EventId use, EventId other) const {
+  const GroupEvent& a = (*this)[use];
+  const GroupEvent& b = (*this)[other];
+  return a.load_id == b.load_id && a.phase == b.phase &&
+         snapshots_[a.snapshot].group.goes_on_like(snapshots_[b.snapshot].group, a.load_id);
 }
 
 const Finding& Paths::fault(EventId ending) const {
   return snapshots_[(*this)[ending].snapshot].group.fault();
 }
 
-EventId Paths::run(SimdGroup group) {
+EventId Paths::run(SimdGroup group, Phase phase) {
   const std::size_t first = events_.size();
   group.run(events_);
-  for (GroupEvent& event : std::span(events_).subspan(first)) {
-    if (event.kind == GroupEvent::Kind::access)
-      event.word = words_.record(group.index(), event.access);
+  // A loop that only computes is kept at one turn in many, which still shows if it never ends.
+  constexpr unsigned turns_at_once = 64;
+  for (unsigned turn = 1; turn < turns_at_once && reductions_ != Reductions::off; ++turn) {
+    if (events_.size() != first + 1 || events_.back().kind != GroupEvent::Kind::loop) break;
+    const SimdGroup before = group;
+    group.run(events_);
+    const bool only_loops =
+        events_.size() == first + 2 && events_.back().kind == GroupEvent::Kind::loop;
+    if (only_loops) events_[first] = events_.back();
+    events_.resize(first + 1);
+    if (only_loops) continue;
+    group = before;
+    break;
   }
+  if (events_.back().kind == GroupEvent::Kind::stop) ignore_unused_results(first);
+  for (GroupEvent& event : std::span(events_).subspan(first)) {
+    event.phase = phase;
+    phase += event.kind == GroupEvent::Kind::execution_barrier;
+    if (event.kind == GroupEvent::Kind::access)
+      event.word = words_.record(group.index(), event, program_.reachable_until(event.offset));
+  }
+  work_.spend(10 * (events_.size() - first));
   if (events_.back().kind != GroupEvent::Kind::stop) keep(std::move(group), events_.back());
-  if (snapshot_bytes_ + std::span(events_).size_bytes() > max_path_bytes) {
+  // A vector that grows is there twice for a moment.
+  if (bytes_ + 2 * std::span(events_).size_bytes() + words_.size_in_bytes() > max_path_bytes) {
     throw CutOff(
         fmt::format("search cut off: the SIMD-groups' own paths fill {} MB, as when a "
                     "loop counts without end",
@@ -52,21 +84,44 @@ EventId Paths::run(SimdGroup group) {
   return static_cast<EventId>(first);
 }
 
-// Every cycle of a group's states passes a loop that `repeats`.
+// Of a group's last segment. A load there that no write or barrier follows changes nothing at all.
+void Paths::ignore_unused_results(std::size_t first) {
+  if (reductions_ == Reductions::off) return;
+  const auto is_access = [](const GroupEvent& each) {
+    return each.kind == GroupEvent::Kind::access;
+  };
+  auto tail = events_.begin() + first;
+  for (auto event = tail; event != events_.end(); ++event) {
+    event->load_id = LoadId::none;
+    if (event->kind == GroupEvent::Kind::execution_barrier ||
+        (is_access(*event) && event->access.writes())) {
+      tail = event + 1;
+    }
+  }
+  if (reductions_ == Reductions::on)
+    events_.erase(std::remove_if(tail, events_.end(), is_access), events_.end());
+}
+
+// Every cycle of the machine's states passes a loop that `repeats`. Where it passes an execution
+// barrier too, the loop of the threadgroup's first group is enough.
 void Paths::keep(SimdGroup group, GroupEvent& ending) {
+  constexpr std::size_t in_a_hash_table = 64;
   ending.snapshot = snapshots_.size();
   if (ending.kind == GroupEvent::Kind::loop) {
     const std::size_t hash = group.hash();
     for (auto [entry, end] = loop_snapshots_.equal_range(hash); entry != end; ++entry) {
-      if (snapshots_[entry->second].group != group) continue;
+      const Snapshot& earlier = snapshots_[entry->second];
+      if (earlier.group != group) continue;
+      if (earlier.phase != ending.phase)
+        words_.merge_phases(group.index(), std::min(earlier.phase, ending.phase));
       ending.snapshot = entry->second;
-      ending.repeats = true;
+      ending.repeats = ending.phase <= earlier.phase || group.is_first_of_threadgroup();
       return;
     }
     loop_snapshots_.emplace(hash, ending.snapshot);
   }
-  snapshot_bytes_ += group.size_in_bytes();
-  snapshots_.push_back({std::move(group), {}});
+  bytes_ += in_a_hash_table + group.size_in_bytes();
+  snapshots_.push_back({std::move(group), ending.phase});
 }
 
 }  // namespace litmus::interpreter

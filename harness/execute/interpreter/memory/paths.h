@@ -2,6 +2,7 @@
 // each path, however many interleavings contain it, and a state of the search holds no registers.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -20,7 +21,8 @@ constexpr EventId after(EventId id) {
 
 class Paths {
  public:
-  Paths(const DecodedProgram& program, Environment& environment, WordTable& words);
+  Paths(const DecodedProgram& program, Environment& environment, WordTable& words,
+        Reductions reductions);
 
   // Valid until the next `resume`.
   const GroupEvent& operator[](EventId id) const { return events_[static_cast<std::size_t>(id)]; }
@@ -30,28 +32,37 @@ class Paths {
   // What follows a use that gets these values, or a loop (which gets none).
   EventId resume(EventId ending, std::span<const std::uint32_t> values);
 
+  // Whether the group goes on alike from two uses of a load of one word, whatever its value.
+  bool are_alike(EventId use, EventId other) const;
+
   const Finding& fault(EventId ending) const;
 
  private:
-  struct Branch {
-    std::vector<std::uint32_t> values;
-    EventId first;
-  };
-
   struct Snapshot {
     SimdGroup group;
-    std::vector<Branch> branches;
+    Phase phase = 0;
   };
 
-  EventId run(SimdGroup group);
+  struct Branch {
+    std::uint32_t snapshot = 0;
+    EventId first = EventId::none;
+    std::vector<std::uint32_t> values;
+  };
+
+  EventId run(SimdGroup group, Phase phase);
+  void ignore_unused_results(std::size_t first);
   void keep(SimdGroup group, GroupEvent& ending);
 
+  const DecodedProgram& program_;
+  Work& work_;
   WordTable& words_;
+  Reductions reductions_;
   std::vector<GroupEvent> events_;
   std::vector<EventId> firsts_;
-  std::vector<Snapshot> snapshots_;
+  std::deque<Snapshot> snapshots_;
+  std::unordered_multimap<std::size_t, Branch> branches_;  // by a hash of snapshot and values
   std::unordered_multimap<std::size_t, std::uint32_t> loop_snapshots_;  // by the group's hash
-  std::size_t snapshot_bytes_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace litmus::interpreter

@@ -1,7 +1,9 @@
 // One state of the machine. The parts have no padding, so equal states are equal bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "harness/execute/interpreter/memory/paths.h"
@@ -18,6 +20,8 @@ struct View {
   Position in_threadgroup = 0;
   // Coherent, and so able to cross between threadgroups. It does not bind a non-coherent load.
   Position coherent = 0;
+
+  bool operator==(const View&) const = default;
 };
 
 struct GroupState {
@@ -31,10 +35,10 @@ struct GroupState {
 struct InFlight {
   EventId event = EventId::none;
   std::uint32_t value = 0;
-  std::uint8_t group = 0;
+  std::uint16_t group = 0;
   Position position = 0;  // the oldest write it may read or follow; then the one it read or made
-  bool performed = false;
-  bool waited = false;
+  std::uint8_t performed : 4 = false;
+  std::uint8_t waited : 4 = false;
 };
 
 struct Write {
@@ -44,27 +48,38 @@ struct Write {
   bool by_atomic = false;  // nothing may come between it and the write before
 };
 
-// A word that needs no history: threadgroup memory, or a word that only one group uses.
-struct LatestValue {
-  WordId word{};
-  std::uint32_t value = 0;
-};
-
 struct State {
   std::vector<GroupState> groups;
-  std::vector<InFlight> in_flight;         // by group, then in the order of issue
-  std::vector<Write> writes;               // by column, then in coherence order
-  std::vector<LatestValue> latest_values;  // by word; only those that have been written
-  std::vector<View> views;                 // laid out by Views
+  std::vector<InFlight> in_flight;  // by group, then in the order of issue
+  std::vector<Write> writes;        // by column, then in coherence order
+  std::vector<View> views;          // laid out by Views
+  // For the words with no history, by slot: the value xor the initial one. It never ends in 0.
+  std::vector<std::uint32_t> changes;
 
   template <typename Self, typename Visit>
   static void for_each_part(Self& state, Visit visit) {
     visit(state.groups);
     visit(state.in_flight);
     visit(state.writes);
-    visit(state.latest_values);
     visit(state.views);
+    visit(state.changes);
+  }
+
+  std::size_t size_in_bytes() const {
+    std::size_t bytes = 0;
+    for_each_part(*this, [&](const auto& part) { bytes += std::span(part).size_bytes(); });
+    return bytes;
   }
 };
+
+template <typename S>
+auto in_flight_of(S& state, unsigned group) {
+  const auto end = state.in_flight.end();
+  const auto first = std::partition_point(
+      state.in_flight.begin(), end, [group](const InFlight& each) { return each.group < group; });
+  return std::span(first, std::find_if(first, end, [group](const InFlight& each) {
+                     return each.group != group;
+                   }));
+}
 
 }  // namespace litmus::interpreter

@@ -1,60 +1,46 @@
 #include "harness/execute/interpreter/memory/views.h"
 
-#include <algorithm>
-#include <type_traits>
+#include <fmt/core.h>
 
 namespace litmus::interpreter {
 namespace {
 
-void join(View& view, View with) {
-  view = {std::max(view.in_threadgroup, with.in_threadgroup),
-          std::max(view.coherent, with.coherent)};
-}
-
-bool includes(View view, View other) {
-  return view.in_threadgroup >= other.in_threadgroup && view.coherent >= other.coherent;
-}
+void join(View& view, View with) { view = joined(view, with); }
 
 }  // namespace
 
-// A column holds two views for each group, then one for each threadgroup, then the device's.
-template <typename S>
-auto Views::column(S& state, unsigned group, std::size_t first) const {
-  auto* views = &state.views[first];
-  return Column<std::remove_pointer_t<decltype(views)>>{
-      views[2 * group], views[2 * group + 1],
-      views[2 * grid_.groups() + grid_.threadgroup_of(group)], views[column_size_ - 1]};
-}
-
-template <typename S, typename Visit>
-void Views::for_each_column(S& state, unsigned group, Visit visit) const {
-  for (std::size_t first = 0; first < state.views.size(); first += column_size_) {
-    visit(column(state, group, first));
+template <typename Visit>
+void Views::for_each_column(State& state, unsigned group, Visit visit) const {
+  for (std::size_t index = 0; index * column_size_ < state.views.size(); ++index) {
+    visit(column(state, group, index));
   }
 }
 
 void Views::initialise(State& state, std::size_t columns) const {
+  if (columns * column_size_ * sizeof(View) > max_view_bytes) {
+    throw CutOff(fmt::format("{} SIMD-groups share {} words, and their views fill more than {} MB",
+                             grid_.groups(), columns, max_view_bytes >> 20));
+  }
   state.views.assign(columns * column_size_, {});
 }
 
 Position Views::floor(const State& state, unsigned group, unsigned column_index,
                       const Access& access) const {
-  const auto views = column(state, group, column_index * column_size_);
+  const auto views = column(state, group, column_index);
   const View view = access.is_image_load() ? views.image : views.own;
   const bool may_be_stale = !access.coherent && !access.writes();
   return may_be_stale ? view.in_threadgroup : std::max(view.in_threadgroup, view.coherent);
 }
 
-void Views::learn(State& state, unsigned group, const Access& access, const Write& write,
-                  Position position) const {
-  const auto views = column(state, group, write.column * column_size_);
-  const View seen{position, write.coherent ? position : Position{0}};
+void Views::learn(State& state, unsigned group, const Access& access, unsigned column_index,
+                  View seen) const {
+  const auto views = column(state, group, column_index);
   join(views.own, seen);
   if (access.through_image) join(views.image, seen);
 }
 
 void Views::make_room(State& state, unsigned column_index, Position inserted) const {
-  for (View& view : std::span(state.views).subspan(column_index * column_size_, column_size_)) {
+  for (View& view : of_word(state, column_index)) {
     view.in_threadgroup += view.in_threadgroup >= inserted;
     view.coherent += view.coherent >= inserted;
   }
@@ -78,44 +64,17 @@ void Views::pass_execution_barrier(State& state, unsigned group) const {
   });
 }
 
-bool Views::informs_threadgroup(const State& state, unsigned group, FenceScope scope) const {
-  bool informs = false;
-  for_each_column(state, group, [&](Column<const View> views) {
-    informs |= views.own.in_threadgroup > views.threadgroup.in_threadgroup ||
-               views.own.coherent > views.threadgroup.coherent ||
-               (scope == FenceScope::device && views.device.coherent > views.threadgroup.coherent);
-  });
-  return informs;
+bool Views::informs_threadgroup(const State& state, unsigned group, unsigned column_index,
+                                FenceScope scope) const {
+  const auto views = column(state, group, column_index);
+  return views.own.in_threadgroup > views.threadgroup.in_threadgroup ||
+         views.own.coherent > views.threadgroup.coherent ||
+         (scope == FenceScope::device && views.device.coherent > views.threadgroup.coherent);
 }
 
-bool Views::informs_device(const State& state, unsigned group) const {
-  bool informs = false;
-  for_each_column(state, group, [&](Column<const View> views) {
-    informs |= std::max(views.own.coherent, views.threadgroup.coherent) > views.device.coherent;
-  });
-  return informs;
-}
-
-void Views::forget_useless(State& state, const Word& word, GroupSet running) const {
-  const std::size_t first = word.column * column_size_;
-  const GroupSet users = (word.readers | word.writers) & running;
-  if (users == 0) {
-    std::fill_n(&state.views[first], column_size_, View{});
-    return;
-  }
-  for (unsigned group = 0; group < grid_.groups(); ++group) {
-    const Column<View> views = column(state, group, first);
-    const GroupSet siblings = grid_.siblings(group) & running;
-    const bool uses = (users & only(group)) != 0;
-    if (!uses || !word.used_as_image) views.image = {};
-    // A group that only passes the word on need not hold what its threadgroup holds already.
-    if ((running & only(group)) == 0 || (!uses && includes(views.threadgroup, views.own)))
-      views.own = {};
-    if (siblings == 0 || (siblings == only(group) && includes(views.own, views.threadgroup)) ||
-        ((siblings & users) == 0 && views.threadgroup.coherent <= views.device.coherent)) {
-      views.threadgroup = {};
-    }
-  }
+bool Views::informs_device(const State& state, unsigned group, unsigned column_index) const {
+  const auto views = column(state, group, column_index);
+  return std::max(views.own.coherent, views.threadgroup.coherent) > views.device.coherent;
 }
 
 }  // namespace litmus::interpreter

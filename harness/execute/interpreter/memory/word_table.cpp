@@ -2,9 +2,57 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+#include <tuple>
+
 #include "harness/execute/interpreter/limits.h"
 
 namespace litmus::interpreter {
+namespace {
+
+// Whether several groups make the uses, and in ways that conflict.
+class Contention {
+ public:
+  explicit Contention(const Use& first) : first_(&first) {}
+
+  bool after(const Use& use) {
+    has_several_groups_ |= use.group != first_->group;
+    has_conflict_ |= conflict(use.kind, first_->kind);
+    return has_several_groups_ && has_conflict_;
+  }
+
+  Phase phase() const { return first_->phase; }
+
+ private:
+  const Use* first_;
+  bool has_several_groups_ = false;
+  bool has_conflict_ = false;
+};
+
+}  // namespace
+
+UseKind kind_of(const GroupEvent& access) {
+  if (!access.access.writes()) return UseKind::load;
+  if (!access.access.reads() || access.load_id != LoadId::none) return UseKind::exclusive;
+  switch (access.access.atomic) {
+    case agx::AtomicOp::add:
+    case agx::AtomicOp::sub: return UseKind::add;
+    case agx::AtomicOp::umin: return UseKind::umin;
+    case agx::AtomicOp::smin: return UseKind::smin;
+    case agx::AtomicOp::umax: return UseKind::umax;
+    case agx::AtomicOp::smax: return UseKind::smax;
+    case agx::AtomicOp::bit_and: return UseKind::bit_and;
+    case agx::AtomicOp::bit_or: return UseKind::bit_or;
+    case agx::AtomicOp::bit_xor: return UseKind::bit_xor;
+    default: return UseKind::exclusive;
+  }
+}
+
+WordTable::WordTable(Environment& environment, Reductions reductions)
+    : environment_(environment),
+      reductions_(reductions),
+      last_phases_(environment.grid.threadgroups(), std::numeric_limits<Phase>::max()),
+      threadgroup_slots_(environment.grid.threadgroups()) {}
 
 WordId WordTable::device_word(agx::Address address) {
   const auto [entry, is_new] = device_ids_.try_emplace(address, static_cast<WordId>(words_.size()));
@@ -18,35 +66,82 @@ WordId WordTable::device_word(agx::Address address) {
   return entry->second;
 }
 
-WordId WordTable::record(unsigned group, const Access& access) {
-  WordId id{};
-  if (access.in_threadgroup_memory) {
-    const agx::Address key =
-        agx::Address{environment_.grid.threadgroup_of(group)} << 32 | access.address;
-    const auto [entry, is_new] =
-        threadgroup_ids_.try_emplace(key, static_cast<WordId>(words_.size()));
-    if (is_new) words_.push_back({.initial = poison, .in_threadgroup_memory = true});
-    id = entry->second;
-  } else {
-    id = device_word(access.address);
+WordId WordTable::find(unsigned group, const Access& access) {
+  if (!access.in_threadgroup_memory) return device_word(access.address);
+  const agx::Address key =
+      agx::Address{environment_.grid.threadgroup_of(group)} << 32 | access.address;
+  const auto [entry, is_new] =
+      threadgroup_ids_.try_emplace(key, static_cast<WordId>(words_.size()));
+  if (is_new) words_.push_back({.initial = poison, .in_threadgroup_memory = true});
+  return entry->second;
+}
+
+WordId WordTable::record(unsigned group, const GroupEvent& access, std::uint32_t until) {
+  const WordId id = find(group, access.access);
+  Word& word = words_[static_cast<std::size_t>(id)];
+  const bool writes = access.access.writes();
+  if (writes && word.slot == Word::no_slot) {
+    word.slot = slots_++;
+    if (word.in_threadgroup_memory)
+      threadgroup_slots_[environment_.grid.threadgroup_of(group)].push_back(word.slot);
   }
 
-  Word& word = words_[static_cast<std::size_t>(id)];
-  const Word before = word;
-  if (access.reads()) word.readers |= only(group);
-  if (access.writes()) word.writers |= only(group);
-  word.used_as_image |= access.through_image;
-
-  outdated_ |= word.shared ? word != before : is_contended(word);
+  const auto traits = [&word] {
+    return std::tuple(word.used_as_image, word.always_coherent, word.written_in_a_loop,
+                      word.is_read);
+  };
+  const auto before = traits();
+  word.is_read |= access.access.reads();
+  word.used_as_image |= access.access.through_image;
+  word.always_coherent &= access.access.coherent && !access.access.through_image;
+  word.written_in_a_loop |= writes && until != access.offset;
+  const bool is_new = add_use(word, {.phase = access.phase,
+                                     .until = until,
+                                     .group = static_cast<std::uint16_t>(group),
+                                     .kind = kind_of(access)});
+  if (!outdated_ && (is_new || traits() != before)) outdated_ = word.shared || is_contended(word);
   return id;
 }
 
+// False if the word's uses cover it already.
+bool WordTable::add_use(Word& word, const Use& use) {
+  Use** place = &word.uses;
+  for (; *place != nullptr && (*place)->phase >= use.phase; place = &(*place)->next) {
+    environment_.work.spend(1);
+    Use& known = **place;
+    if (known.phase != use.phase || known.group != use.group || known.kind != use.kind) continue;
+    if (known.until >= use.until) return false;
+    known.until = use.until;
+    return true;
+  }
+  uses_.push_back(use);
+  uses_.back().next = *place;
+  *place = &uses_.back();
+  return true;
+}
+
+void WordTable::merge_phases(unsigned group, Phase first) {
+  Phase& last = last_phases_[environment_.grid.threadgroup_of(group)];
+  outdated_ |= first < last;
+  last = std::min(last, first);
+}
+
+// An execution barrier is all that it takes to order two accesses to threadgroup memory.
 bool WordTable::is_contended(const Word& word) const {
-  if (reductions_ == Reductions::off) return (word.readers | word.writers) != 0;
-  if (word.writers == 0) return false;
+  if (word.uses == nullptr) return false;
+  if (reductions_ == Reductions::off) return true;
+  if (word.slot == Word::no_slot) return false;
   // A group can miss its own write to an image, which takes a history to show.
-  return (word.used_as_image && word.readers != 0) ||
-         !std::has_single_bit(word.readers | word.writers);
+  if (word.used_as_image && word.is_read) return true;
+  Contention contention(*word.uses);
+  return word.any_use([&](const Use& use) {
+    environment_.work.spend(1);
+    if (word.in_threadgroup_memory &&
+        merged(use.group, use.phase) != merged(use.group, contention.phase())) {
+      contention = Contention(use);
+    }
+    return contention.after(use);
+  });
 }
 
 void WordTable::classify() {
@@ -62,6 +157,11 @@ void WordTable::classify() {
     columns_.push_back(static_cast<WordId>(id));
   }
   outdated_ = false;
+}
+
+std::size_t WordTable::size_in_bytes() const {
+  constexpr std::size_t in_a_hash_table = 48;
+  return words_.size() * (2 * sizeof(Word) + in_a_hash_table) + uses_.size() * sizeof(Use);
 }
 
 }  // namespace litmus::interpreter

@@ -61,12 +61,13 @@ std::vector<TraceEntry> in_program_order(const Machine& machine, std::span<const
 
 // The others only read constants and pass barriers, and would clutter the story.
 GroupSet busy_groups(const Machine& machine, std::span<const TraceEntry> log) {
-  GroupSet busy = 0;
+  GroupSet busy;
   for (const TraceEntry& traced : log) {
     const GroupEvent& event = machine.paths()[traced.event];
     if (event.kind == GroupEvent::Kind::loop ||
-        (event.kind == GroupEvent::Kind::access && machine.words()[event.word].writers != 0)) {
-      busy |= only(traced.group);
+        (event.kind == GroupEvent::Kind::access &&
+         machine.words()[event.word].slot != Word::no_slot)) {
+      busy.set(traced.group);
     }
   }
   return busy;
@@ -79,8 +80,7 @@ Trace narrate(const Machine& machine, std::span<const TraceEntry> log) {
   Trace trace;
   for (const TraceEntry& traced : in_program_order(machine, log)) {
     const GroupEvent& event = machine.paths()[traced.event];
-    if ((busy & only(traced.group)) == 0 && event.kind != GroupEvent::Kind::execution_barrier)
-      continue;
+    if (!busy[traced.group] && event.kind != GroupEvent::Kind::execution_barrier) continue;
     trace.push_back(fmt::format("{} {:4x}: {}", machine.grid().describe(traced.group), event.offset,
                                 describe(machine, traced)));
   }

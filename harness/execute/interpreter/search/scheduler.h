@@ -1,45 +1,54 @@
-// Chooses which of a state's steps the search must try.
-//
-// A step is "safe" when taking it first loses no behaviour: it commutes with whatever could have
-// come before it, or leaves every group knowing no more than it would have. Safe steps are taken at
-// once, and make no states. Going round a repeating loop is never safe, so no group is starved.
+// Chooses which of a state's steps the search must try. Safe steps are taken at once, and make no
+// states.
 #pragma once
 
 #include <vector>
 
 #include "harness/execute/interpreter/memory/machine.h"
+#include "harness/execute/interpreter/search/futile_turns.h"
 
 namespace litmus::interpreter {
 
 struct Step {
-  std::uint8_t group = 0;
+  std::uint16_t group = 0;
   Move move = Move::none;  // none: perform the access
   Position chosen = 0;
   std::uint16_t access = 0;
 };
 
+struct Choices {
+  std::vector<Step> steps;
+  GroupSet able;    // every group that could do something
+  GroupSet idling;  // those that could make futile turns for ever, which are not among the steps
+};
+
 class Scheduler {
  public:
-  Scheduler(Machine& machine, Reductions reductions) : machine_(machine), reductions_(reductions) {}
+  Scheduler(Machine& machine, Reductions reductions)
+      : machine_(machine),
+        reductions_(reductions),
+        skips_futile_turns_(reductions == Reductions::on && machine.program().has_loop()),
+        futile_turns_(machine) {}
 
   State start();
-
-  // Fills `steps`, and returns every group that could do something.
-  GroupSet choose(const State& state, std::vector<Step>& steps) const;
+  void choose(const State& state, Choices& choices);
 
   // Takes the step and the safe ones that follow, and returns who moved.
-  GroupSet take(State& state, Step step);
+  const GroupSet& take(State& state, Step step);
 
  private:
-  GroupSet settle(State& state);
-  bool perform_a_forced_access(State& state, GroupSet& moved);
-  GroupSet rivals(const State& state, unsigned group, bool holding_up_execution_barrier) const;
-  bool is_safe_move(const State& state, unsigned group, Move move) const;
-  bool is_safe_access(const State& state, std::size_t index, bool awaited) const;
-  void add_choices(const State& state, std::size_t index, std::vector<Step>& steps) const;
+  void move(State& state, unsigned group, Move move);
+  void settle(State& state);
+  bool settle_group(State& state, unsigned group);
+  bool perform_forced_accesses(State& state, unsigned group, std::optional<std::size_t> awaited);
+  void add_choices(const State& state, std::size_t index, bool is_safe, Choices& choices);
+  void keep_to_one_threadgroup(const State& state, Choices& choices) const;
 
   Machine& machine_;
   Reductions reductions_;
+  bool skips_futile_turns_;
+  FutileTurns futile_turns_;
+  GroupSet moved_;
 };
 
 }  // namespace litmus::interpreter

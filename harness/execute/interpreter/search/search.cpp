@@ -53,18 +53,19 @@ void Search::attempt() {
 void Search::expand(StateId id) {
   const bool may_spin = machine_.program().has_loop();
   states_.read(id, current_);
-  const GroupSet able = scheduler_.choose(current_, steps_);
-  if (may_spin) spins_.add_state(id, able);
-  if (steps_.empty()) {
+  scheduler_.choose(current_, choices_);
+  if (may_spin) spins_.add_state(id, choices_.able);
+  if (choices_.idling.any()) spins_.add_step(id, choices_.idling);
+  if (choices_.able.none()) {
     fault_ = {.kind = Finding::Kind::deadlock, .what = "deadlock: no SIMD-group can go on"};
     fault_link_ = links_[id];
   }
-  work_ += steps_.size() * (1 + current_.in_flight.size() / 8);
-  if (work_ > max_work) throw CutOff(fmt::format("search cut off after {} steps", max_work));
-  for (const Step step : steps_) {
+  machine_.work().spend((1 + choices_.steps.size()) * (40 + current_.size_in_bytes() / 12));
+  for (const Step step : choices_.steps) {
     next_ = current_;
-    const GroupSet moved = scheduler_.take(next_, step);
+    const GroupSet& moved = scheduler_.take(next_, step);
     const std::optional<StateId> reached = visit(next_, {id, step});
+    check_size();
     if (fault_) return;
     if (may_spin && reached &&
         (step.move != Move::none ||
@@ -95,6 +96,16 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
   return id;
 }
 
+// An outcome is copied on its way to the verdict.
+void Search::check_size() const {
+  const std::size_t outcome_bytes = 256 + 4 * watched_.size() * sizeof(std::uint32_t);
+  const std::size_t bytes = states_.size_in_bytes() + spins_.size_in_bytes() +
+                            links_.capacity() * sizeof(Link) + outcomes_.size() * outcome_bytes;
+  if (bytes <= max_state_bytes) return;
+  throw CutOff(fmt::format("search cut off after {} states and {} outcomes, which fill {} MB",
+                           states_.size(), outcomes_.size(), max_state_bytes >> 20));
+}
+
 Trace Search::replay(Link link) {
   std::vector<Step> steps;
   for (; link.parent; link = links_[*link.parent]) steps.push_back(link.step);
@@ -109,7 +120,7 @@ Trace Search::replay(Link link) {
 }
 
 Finding Search::describe(const Spin& spin) {
-  const unsigned group = *Members(spin.spinning);
+  const unsigned group = spin.group;
   states_.read(spin.state, current_);
   const std::uint32_t offset = machine_.paths()[current_.groups[group].at].offset;
   Finding fault{

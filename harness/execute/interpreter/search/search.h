@@ -31,6 +31,7 @@ class Search {
   void attempt();
   void expand(StateId id);
   std::optional<StateId> visit(const State& state, const Link& link);
+  void check_size() const;
   Trace replay(Link link);
   Finding describe(const Spin& spin);
 
@@ -38,7 +39,6 @@ class Search {
   Scheduler scheduler_;
   Order order_;
   std::vector<WordId> watched_;
-  std::size_t work_ = 0;  // over all attempts
 
   StateSet states_;
   std::vector<Link> links_;  // by state
@@ -51,7 +51,7 @@ class Search {
   // Reused, so that a step allocates nothing.
   State current_;
   State next_;
-  std::vector<Step> steps_;
+  Choices choices_;
   Outcome outcome_;
 };
 

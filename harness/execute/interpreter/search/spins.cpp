@@ -1,17 +1,30 @@
 #include "harness/execute/interpreter/search/spins.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace litmus::interpreter {
 
-void SpinFinder::add_state(StateId id, GroupSet able) {
+SpinFinder::SetId SpinFinder::id_of(const GroupSet& set) {
+  const auto [entry, is_new] = set_ids_.try_emplace(set, sets_.size());
+  if (is_new) sets_.push_back(&entry->first);
+  return entry->second;
+}
+
+std::size_t SpinFinder::size_in_bytes() const {
+  constexpr std::size_t for_find = 24;
+  return nodes_.capacity() * sizeof(Node) + nodes_.size() * for_find +
+         edges_.capacity() * sizeof(Edge) + sets_.size() * 2 * sizeof(GroupSet);
+}
+
+void SpinFinder::add_state(StateId id, const GroupSet& able) {
   if (id >= nodes_.size()) nodes_.resize(id + 1);
-  nodes_[id] = {.able = able, .first_edge = static_cast<std::uint32_t>(edges_.size())};
+  nodes_[id] = {.able = id_of(able), .first_edge = static_cast<std::uint32_t>(edges_.size())};
   current_ = id;
 }
 
-void SpinFinder::add_step(StateId to, GroupSet moved) {
-  edges_.push_back({moved, to});
+void SpinFinder::add_step(StateId to, const GroupSet& moved) {
+  edges_.push_back({id_of(moved), to});
   ++nodes_[current_].edges;
 }
 
@@ -63,19 +76,27 @@ std::vector<StateId> SpinFinder::components() const {
 
 std::optional<Spin> SpinFinder::find() const {
   const std::vector<StateId> component = components();
-  std::vector<GroupSet> moving(nodes_.size(), 0);
-  std::vector<GroupSet> always_able(nodes_.size(), ~GroupSet{0});
-  for (StateId id = 0; id < nodes_.size(); ++id) {
-    always_able[component[id]] &= nodes_[id].able;
-    for (const Edge& edge : edges_of(id)) {
-      if (component[edge.to] == component[id]) moving[component[id]] |= edge.moved;
+  std::vector<StateId> by_component(nodes_.size());
+  std::iota(by_component.begin(), by_component.end(), 0);
+  std::ranges::stable_sort(by_component, {}, [&](StateId id) { return component[id]; });
+
+  std::optional<Spin> earliest;
+  for (auto id = by_component.begin(); id != by_component.end();) {
+    const StateId first = *id;
+    GroupSet moving;
+    GroupSet always_able = *sets_[nodes_[first].able];
+    for (; id != by_component.end() && component[*id] == component[first]; ++id) {
+      always_able &= *sets_[nodes_[*id].able];
+      for (const Edge& edge : edges_of(*id)) {
+        if (component[edge.to] == component[first]) moving |= *sets_[edge.moved];
+      }
     }
+    if (moving.none() || (always_able & ~moving).any()) continue;
+    if (earliest && earliest->state < first) continue;
+    earliest = Spin{first};
+    while (!moving[earliest->group]) ++earliest->group;
   }
-  for (StateId id = 0; id < nodes_.size(); ++id) {
-    const GroupSet spinning = moving[component[id]];
-    if (spinning != 0 && (always_able[component[id]] & ~spinning) == 0) return Spin{id, spinning};
-  }
-  return std::nullopt;
+  return earliest;
 }
 
 }  // namespace litmus::interpreter

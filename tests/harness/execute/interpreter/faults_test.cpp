@@ -174,7 +174,7 @@ TEST(NoAnswer, PastALimit) {
                             .launch()),
               AllOf(HasSubstr("limit: "), HasSubstr("more than 200 times")));
   EXPECT_THAT(undecided(agx::Launch{.threadgroups = {65536, 65536, 1}}),
-              HasSubstr("limit: the launch has more than 64 SIMD-groups"));
+              HasSubstr("limit: the launch has more than 1024 SIMD-groups"));
 }
 
 TEST(Trace, ShowsTheStaleRead) {

@@ -37,6 +37,20 @@ Code aim_at_texel(Location location, unsigned descriptor) {
 
 Code pop() { return {{.op = Op::pop_exec}}; }
 
+Code where(agx::SpecialRegister special, unsigned value, const Code& body) {
+  const Code compared = set(descriptor_offset_reg, value);
+  return Code{{.op = Op::get_sr, .dest = thread_id_reg, .special = special}} + compared +
+         Code{{.op = Op::if_icmp, .src = {thread_id_reg, descriptor_offset_reg}}} + body + pop();
+}
+
+Code repeat_while(agx::Condition condition, Result result, unsigned value, const Code& body) {
+  const Code loop =
+      body +
+      Code{{.op = Op::while_icmp, .src = {in(result), immediate(value)}, .condition = condition}};
+  const auto size = static_cast<std::int32_t>(assemble(loop).size());
+  return if_equal(immediate(0), 0, loop + Code{{.op = Op::jmp_any, .target = -size}});
+}
+
 }  // namespace
 
 Code operator+(Code first, const Code& second) {
@@ -107,6 +121,10 @@ Code local_store(Location location, unsigned value) {
          Code{{.op = Op::local_store, .src = {immediate(0), immediate(location), value_reg}}};
 }
 
+Code local_store_of(Location location, Result value) {
+  return {{.op = Op::local_store, .src = {immediate(0), immediate(location), in(value)}}};
+}
+
 Code local_load(Result result, Location location) {
   return {{.op = Op::local_load, .dest = in(result), .src = {immediate(0), immediate(location)}}};
 }
@@ -116,6 +134,27 @@ Code local_exchange(Result result, Location location, unsigned value) {
                                        .dest = in(result),
                                        .src = {immediate(0), immediate(location), value_reg},
                                        .atomic = agx::AtomicOp::exchange}};
+}
+
+Code update(agx::AtomicOp op, Location location, unsigned value) {
+  Code code = issue_atomic(r0, op, location, value);
+  code.back().dest = {};
+  return code;
+}
+
+Code update_by(agx::AtomicOp op, Location location, Result operand) {
+  return {{.op = Op::atomic, .src = {buffer_base, immediate(location), in(operand)}, .atomic = op}};
+}
+
+Code local_update(agx::AtomicOp op, Location location, unsigned value) {
+  Code code = local_exchange(r0, location, value);
+  code.back().dest = {};
+  code.back().atomic = op;
+  return code;
+}
+
+Code add(Result result, agx::Operand addend) {
+  return {{.op = Op::iadd, .dest = in(result), .src = {in(result), addend}}};
 }
 
 Code wait() { return {{.op = Op::wait}}; }
@@ -137,15 +176,26 @@ Code if_equal(agx::Operand a, unsigned value, const Code& body) {
 }
 
 Code repeat_while_equal(Result result, unsigned value, const Code& body) {
-  const Code loop = body + Code{{.op = Op::while_icmp, .src = {in(result), immediate(value)}}};
-  const auto size = static_cast<std::int32_t>(assemble(loop).size());
-  return if_equal(immediate(0), 0, loop + Code{{.op = Op::jmp_any, .target = -size}});
+  return repeat_while(agx::Condition::eq, result, value, body);
+}
+
+Code repeat_until_equal(Result result, unsigned value, const Code& body) {
+  return repeat_while(agx::Condition::ne, result, value, body);
 }
 
 std::vector<std::uint8_t> assemble(const Code& code) {
   std::vector<std::uint8_t> bytes;
   for (const agx::Instruction& instruction : code) agx::encode(instruction, bytes);
   return bytes;
+}
+
+Code in_threadgroup(unsigned threadgroup, const Code& code) {
+  return where(agx::SpecialRegister::threadgroup_in_grid_x, threadgroup, code);
+}
+
+Code only_in(Place place, const Code& code) {
+  return in_threadgroup(place.threadgroup, where(agx::SpecialRegister::thread_index_in_threadgroup,
+                                                 place.group * agx::simd_width + place.lane, code));
 }
 
 Shader& Shader::thread(Place place, const Code& code) {
@@ -165,13 +215,7 @@ Shader& Shader::thread(Place place, const Code& code) {
     after = after + Code{{.op = Op::store, .src = {buffer_base, immediate(word), agx::reg(half)}}} +
             wait();
   }
-  const auto where = [](agx::SpecialRegister special, unsigned value, const Code& body) {
-    return Code{{.op = Op::get_sr, .dest = thread_id_reg, .special = special}} +
-           if_equal(thread_id_reg, value, body);
-  };
-  return everyone(where(agx::SpecialRegister::threadgroup_in_grid_x, place.threadgroup,
-                        where(agx::SpecialRegister::thread_index_in_threadgroup,
-                              place.group * agx::simd_width + place.lane, before + code + after)));
+  return everyone(only_in(place, before + code + after));
 }
 
 Shader& Shader::everyone(const Code& code) {

@@ -37,9 +37,16 @@ Code atomic(Result result, agx::AtomicOp op, Location location, unsigned value,
 Code image_load(Result result, Location location, bool coherent = true);
 
 Code local_store(Location location, unsigned value);
+Code local_store_of(Location location, Result value);
 Code local_load(Result result, Location location);
 Code local_exchange(Result result, Location location, unsigned value);
 
+// Atomics whose results are unused.
+Code update(agx::AtomicOp op, Location location, unsigned value);
+Code update_by(agx::AtomicOp op, Location location, Result operand);
+Code local_update(agx::AtomicOp op, Location location, unsigned value);
+
+Code add(Result result, agx::Operand addend);
 Code set(agx::Operand dest, unsigned value);
 Code wait();
 Code words(std::span<const agx::BarrierWord> sequence);
@@ -50,12 +57,16 @@ Code execution_barrier();
 
 Code if_equal(agx::Operand a, unsigned value, const Code& body);
 Code repeat_while_equal(Result result, unsigned value, const Code& body);
+Code repeat_until_equal(Result result, unsigned value, const Code& body);
 
 struct Place {
   unsigned threadgroup = 0;
   unsigned group = 0;
   unsigned lane = 0;
 };
+
+Code in_threadgroup(unsigned threadgroup, const Code& code);
+Code only_in(Place place, const Code& code);
 
 // Every lane of the launch runs the parts in the order in which they were added.
 class Shader {
