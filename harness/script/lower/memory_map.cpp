@@ -46,11 +46,12 @@ class Mapper {
   MemoryMap map(const EntryPoint& entry) && {
     const std::vector<BufferId> addressed = addressed_buffers(script_);
     for (const BufferId buffer : addressed) {
-      add({ObjectId(index(buffer))}, {script_.buffers[index(buffer)].name});
+      map_.views[add({ObjectId(index(buffer))})].declarations = {
+          {script_.buffers[index(buffer)].name}};
     }
     for (const GlobalVariable* variable : module_.variables_used_by(entry)) place(*variable);
-    if (blocks_ && objects_[index(*blocks_)].is_initialised &&
-        initialised_block_bytes_ < objects_[index(*blocks_)].bytes.size()) {
+    if (blocks_ && object_at(*blocks_).is_initialised &&
+        initialised_block_bytes_ < object_at(*blocks_).bytes.size()) {
       throw Unsupported("an initialiser on a Workgroup block that a longer one aliases");
     }
     type_addressed_buffers(addressed);
@@ -58,9 +59,10 @@ class Mapper {
   }
 
  private:
-  void add(const Window& window, View view) {
+  std::size_t add(const Window& window) {
     map_.windows.push_back(window);
-    map_.views.push_back(std::move(view));
+    map_.views.emplace_back();
+    return map_.windows.size() - 1;
   }
 
   std::string name_for(const GlobalVariable& variable) const {
@@ -75,47 +77,54 @@ class Mapper {
                              : fmt::format("set{}.binding{}", variable.set, *variable.binding);
   }
 
+  Object& object_at(std::size_t window) { return objects_[index(map_.windows[window].object)]; }
+
   void place(const GlobalVariable& variable) {
-    Placed placed{map_.windows.size(), 0, name_for(variable)};
+    Placed placed;
     if (variable.storage == spv::StorageClass::Workgroup) {
-      add({workgroup_object(variable), 0, variable.type->bytes}, {placed.name, variable.type});
+      placed = {workgroup_window(variable), 1};
     } else if (variable.storage == spv::StorageClass::PushConstant && run_.push_constants) {
-      add({ObjectId(index(*run_.push_constants))}, {placed.name, variable.type});
+      placed = {add({ObjectId(index(*run_.push_constants))}), 1};
     } else if (variable.descriptor) {
-      place_descriptors(variable, placed.name);
+      const auto [found, is_new] = descriptors_.try_emplace({variable.set, *variable.binding});
+      if (is_new) found->second = place_descriptors(variable.set, *variable.binding);
+      placed = found->second;
+      if (variable.type->kind != Type::Kind::runtime_array) {
+        placed.count = std::min<std::uint64_t>(
+            placed.count, variable.is_descriptor_array() ? variable.type->length : 1);
+      }
     }
-    placed.count = map_.windows.size() - placed.first;
+    placed.name = name_for(variable);
+    for (std::size_t at = 0; at < placed.count; ++at) {
+      map_.views[placed.first + at].declarations.push_back(
+          {variable.is_descriptor_array() ? fmt::format("{}[{}]", placed.name, at) : placed.name,
+           &variable.resource()});
+    }
     map_.variables[variable.id] = std::move(placed);
   }
 
   // An element that has no binding gets an empty window.
-  void place_descriptors(const GlobalVariable& variable, const std::string& name) {
-    const std::uint64_t length = !variable.is_descriptor_array() ? 1
-                                 : variable.type->length != 0    ? variable.type->length
-                                                                 : Type::huge;
+  Placed place_descriptors(std::uint32_t set, std::uint32_t number) {
     const std::size_t first = map_.windows.size();
     for (const Binding& binding : run_.bindings) {
-      if (binding.set != variable.set || binding.binding != variable.binding) continue;
-      if (binding.element >= length) continue;
-      if (first + binding.element >= most_descriptors) {
+      if (binding.set != set || binding.binding != number) continue;
+      const std::size_t at = first + binding.element;
+      if (at >= most_descriptors) {
         throw LimitExceeded(fmt::format("a run has more than {} descriptors", most_descriptors));
       }
-      const ObjectId object(static_cast<ObjectId>(binding.buffer));
-      const bool has_texels = variable.resource().kind == Type::Kind::image;
+      const auto object = ObjectId(index(binding.buffer));
+      const bool has_texels =
+          binding.kind != Binding::Kind::storage && binding.kind != Binding::Kind::uniform;
       const auto image = has_texels ? script_.buffers[index(binding.buffer)].image : std::nullopt;
-      while (map_.windows.size() <= first + binding.element) {
-        const std::string subscript = fmt::format("[{}]", map_.windows.size() - first);
-        add({object, 0, 0}, {variable.is_descriptor_array() ? name + subscript : name,
-                             &variable.resource(), image});
-      }
-      map_.windows[first + binding.element] = {object, binding.offset,
-                                               binding.range.value_or(Window::to_the_end)};
-      map_.views[first + binding.element].image = image;
+      while (map_.windows.size() <= at) map_.views[add({object, 0, 0})].image = image;
+      map_.windows[at] = {object, binding.offset, binding.range.value_or(Window::to_the_end)};
+      map_.views[at].image = image;
     }
+    return {first, map_.windows.size() - first};
   }
 
   // All the variables with an explicit layout begin at one address.
-  ObjectId workgroup_object(const GlobalVariable& variable) {
+  std::size_t workgroup_window(const GlobalVariable& variable) {
     const Type& type = *variable.type;
     workgroup_bytes_ += type.bytes;
     if (workgroup_bytes_ > most_workgroup_bytes) {
@@ -123,14 +132,13 @@ class Mapper {
                                       most_workgroup_bytes));
     }
     const bool is_block = module_.annotations().has(type.id, spv::Decoration::Block);
-    const ObjectId id = is_block && blocks_ ? *blocks_ : ObjectId(objects_.size());
-    if (index(id) == objects_.size()) {
-      objects_.push_back({.per_workgroup = true, .is_initialised = false});
-    }
-    if (is_block) blocks_ = id;
-    Object& object = objects_[index(id)];
+    const bool is_shared = is_block && blocks_;
+    const std::size_t window = is_shared ? *blocks_ : add({ObjectId(objects_.size())});
+    if (!is_shared) objects_.push_back({.per_workgroup = true, .is_initialised = false});
+    if (is_block) blocks_ = window;
+    Object& object = object_at(window);
     object.bytes.resize(std::max<std::uint64_t>(object.bytes.size(), type.bytes));
-    if (!variable.initialiser) return id;
+    if (!variable.initialiser) return window;
 
     const Constant* value = module_.constant(*variable.initialiser);
     if (value == nullptr || value->scalars.size() != type.scalars ||
@@ -143,7 +151,7 @@ class Mapper {
     });
     object.is_initialised = true;
     if (is_block) initialised_block_bytes_ = std::max(initialised_block_bytes_, type.bytes);
-    return id;
+    return window;
   }
 
   // A buffer that has no variable takes the type of a pointer to it, which gives its parts names.
@@ -152,18 +160,19 @@ class Mapper {
     for (std::size_t at = addressed.size(); at < map_.windows.size(); ++at) pending.push_back(at);
     while (!pending.empty()) {
       const Window& window = map_.windows[pending.back()];
-      const Type& type = *map_.views[pending.back()].type;
+      const View view = map_.views[pending.back()];
       pending.pop_back();
       if (index(window.object) >= script_.buffers.size()) continue;
       for (const Buffer::Pointer& pointer : script_.buffers[index(window.object)].pointers) {
         if (pointer.offset < window.offset) continue;
-        const Type* held = path_to("", type, pointer.offset - window.offset).type;
+        const Type* held = path_in(view, pointer.offset - window.offset).type;
         const std::size_t target = window_of(addressed, pointer.target);
+        const Type*& type = map_.views[target].declarations[0].type;
         if (held == nullptr || held->kind != Type::Kind::pointer || held->element == nullptr ||
-            map_.views[target].type != nullptr) {
+            type != nullptr) {
           continue;
         }
-        map_.views[target].type = held->element;
+        type = held->element;
         pending.push_back(target);
       }
     }
@@ -174,7 +183,8 @@ class Mapper {
   const SpirvModule& module_;
   std::vector<Object>& objects_;
   MemoryMap map_;
-  std::optional<ObjectId> blocks_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Placed> descriptors_;  // by set and binding
+  std::optional<std::size_t> blocks_;  // the window of the Workgroup blocks
   std::uint64_t initialised_block_bytes_ = 0;
   std::uint64_t workgroup_bytes_ = 0;
 };

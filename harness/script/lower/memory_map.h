@@ -5,10 +5,15 @@
 
 namespace litmus::script::lowering {
 
-// What the shader sees through a window.
-struct View {
+struct Declaration {
   std::string name;            // empty for an anonymous block
   const Type* type = nullptr;  // unknown for some buffers that are reached by their address
+};
+
+// What the shader sees through a window. Vulkan makes one reference of the variables of one
+// descriptor, and one of all the Workgroup blocks, so those share a window.
+struct View {
+  std::vector<Declaration> declarations;  // none for a descriptor past the end of its variable
   std::optional<ImageShape> image;
 };
 

@@ -1,6 +1,8 @@
 // Access chains, comparisons of pointers and the lengths of runtime arrays.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/script/lower/addresses.h"
 #include "harness/script/lower/context.h"
 #include "harness/script/lower/paths.h"
@@ -118,7 +120,8 @@ void lower_array_length(Context& context, const Inst& in) {
   for (const Bound& bound : block.bounds) context.check(bound);
   const Type::Member array = block.pointee->part(in.word(3));
   context.define(in, {by_window(context, block.address, block.variable, [&](std::size_t at) {
-                   const bool fits = context.memory.views[at].type == block.pointee;
+                   const bool fits = std::ranges::count(context.memory.views[at].declarations,
+                                                        block.pointee, &Declaration::type) != 0;
                    return fits ? length_of_window(context, at, array.offset, array.type->stride)
                                : 0;
                  })});

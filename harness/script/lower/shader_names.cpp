@@ -12,13 +12,13 @@ std::string texel_name(const View& view, std::int64_t offset) {
   const ImageShape& shape = *view.image;
   std::int64_t rest = offset / (shape.components * shape.component.bits / 8);
   std::vector<std::int64_t> coordinates;
-  for (unsigned axis = 0; axis + 1 < view.type->image.coordinates(); ++axis) {
+  for (unsigned axis = 0; axis + 1 < view.declarations[0].type->image.coordinates(); ++axis) {
     const std::int64_t size = std::max<std::int64_t>(shape.size[axis], 1);
     coordinates.push_back(rest % size);
     rest /= size;
   }
   coordinates.push_back(rest);
-  return fmt::format("{}({})", view.name, fmt::join(coordinates, ", "));
+  return fmt::format("{}({})", view.declarations[0].name, fmt::join(coordinates, ", "));
 }
 
 }  // namespace
@@ -41,17 +41,16 @@ std::string ShaderNames::variable_at(std::uint64_t address) const {
   if (window == split_address(0).window) return "a null pointer";
   if (window >= views_.size()) return fmt::format("the address {:#x}", address);
   const View& view = views_[window];
-  if (view.image) return texel_name(view, offset);
-  if (view.type == nullptr) return fmt::format("{}, byte {}", view.name, offset);
-  return path_to(view.name, *view.type, offset).text;
+  return view.image && !view.declarations.empty() ? texel_name(view, offset)
+                                                  : path_in(view, offset).text;
 }
 
 std::optional<ScalarType> ShaderNames::type_at(std::uint64_t address) const {
   const auto [window, offset] = split_address(address);
-  if (window >= views_.size() || views_[window].type == nullptr) return std::nullopt;
+  if (window >= views_.size()) return std::nullopt;
   const View& view = views_[window];
   if (view.image) return view.image->component;
-  const Type* type = path_to("", *view.type, offset).type;
+  const Type* type = path_in(view, offset).type;
   return type == nullptr ? std::nullopt : std::optional(type->scalar);
 }
 
