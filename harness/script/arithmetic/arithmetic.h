@@ -73,6 +73,9 @@ Computed lower_subgroup(Emitter& emitter, spv::Op opcode, const Computation& com
 operational::Function scalar_function(spv::Op opcode, ScalarType type);
 operational::Function conversion(ScalarType from, ScalarType to);  // by value
 
+// What RelaxedPrecision may leave of a 32-bit number.
+operational::Function relax(ScalarType type);
+
 // A normalised texel component to a 32-bit float, and back.
 operational::Function from_normalised(ScalarType component);
 operational::Function to_normalised(ScalarType component);

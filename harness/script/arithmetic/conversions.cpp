@@ -50,7 +50,8 @@ Scalar to_float(Between types, const Scalar& a) { return integer_as_interval(typ
 
 Scalar whole_as_integer(Between types, const Interval& x) {
   const double end = std::ldexp(1, types.is_signed() ? types.to - 1 : types.to);
-  if (!(x.value >= (types.is_signed() ? -end : 0) && x.value < end)) return {0, any_value};
+  const bool is_in_range = x.value >= (types.is_signed() ? -end : 0) && x.value < end;
+  if (!is_in_range) return {0, any_value};
   const auto bits = static_cast<std::uint64_t>(static_cast<__int128_t>(x.value));
   return {bits & low_bits(types.to), x.is_point() ? 0 : any_value};
 }
@@ -153,11 +154,6 @@ Function resize_float(Format from, Format to, std::optional<spv::FPRoundingMode>
 
 Function bits_of_float(unsigned width) { return between<convert::float_as_bits>(width, width); }
 
-Function relax(ScalarType type) {
-  if (is_float(type)) return resize_float(Format::relaxed, Format::single);
-  return between<convert::through_16_bits>(32, 32, sign_of(type));
-}
-
 Function pack_normalised(Sign sign, unsigned width, Format from) {
   return between<convert::pack>(from, width, sign);
 }
@@ -182,6 +178,12 @@ operational::Function conversion(ScalarType from, ScalarType to) {
   }
   return is_float(to) ? integer_to_float(sign_of(from), from.bits, format_of(to))
                       : resize_integer(sign_of(from), from.bits, to.bits);
+}
+
+operational::Function relax(ScalarType type) {
+  using namespace arithmetic;
+  if (is_float(type)) return resize_float(Format::relaxed, Format::single);
+  return between<convert::through_16_bits>(32, 32, sign_of(type));
 }
 
 operational::Function from_normalised(ScalarType component) {

@@ -64,8 +64,6 @@ Function integer_to_float(Sign sign, unsigned from, Format to);
 Function float_to_integer(Format from, Sign sign, unsigned to);
 Function resize_float(Format from, Format to, std::optional<spv::FPRoundingMode> rounding = {});
 Function bits_of_float(unsigned width);
-// What RelaxedPrecision may leave of a 32-bit value.
-Function relax(ScalarType type);
 
 // One component of GLSL's packUnorm and packSnorm, and of their inverses.
 Function pack_normalised(Sign sign, unsigned width, Format from);

@@ -66,7 +66,7 @@ Scalar unsigned_modulo(const Integers& x) {
 }
 
 bool has_quotient(const Integers& x) {
-  return x.b.bits != 0 && !(x.signed_b() == -1 && x.a.bits == low_bits(x.width - 1) + 1);
+  return x.b.bits != 0 && (x.signed_b() != -1 || x.a.bits != low_bits(x.width - 1) + 1);
 }
 
 Scalar signed_divide(const Integers& x) {

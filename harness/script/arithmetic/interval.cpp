@@ -114,7 +114,8 @@ Interval Interval::unknown(double value, Format format) {
 Interval Interval::rounded(double value, double low, double high, Format format) {
   const FloatLimits& limits = limits_of(format);
   // A device may assume that no result is an infinity or a NaN.
-  if (!(low >= -limits.largest && high <= limits.largest)) return unknown(value, format);
+  const bool is_in_range = low >= -limits.largest && high <= limits.largest;
+  if (!is_in_range) return unknown(value, format);
   Interval x = with_flushing({stored(value, format), low, high, format});
   if (format != Format::wide) {
     x.low = std::floor(x.low / limits.spacing(x.low)) * limits.spacing(x.low);

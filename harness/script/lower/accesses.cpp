@@ -86,7 +86,14 @@ void lower_load(Context& context, const Inst& in) {
   if (pointer.storage != spv::StorageClass::UniformConstant) {
     std::size_t next = 3;
     const auto flags = memory_operands(in, next, spv::MemoryAccessMask::MakePointerVisible);
-    return context.define(in, load(context, pointer, flags));
+    Registers scalars = load(context, pointer, flags);
+    // A comparison has no precision of its own, so that of its operands must show here.
+    const Type& type = *pointer.pointee;
+    if (context.module.annotations().has(in.result(), spv::Decoration::RelaxedPrecision) &&
+        type.kind <= Type::Kind::matrix && type.scalar.bits == 32) {
+      for (Register& scalar : scalars) scalar = context.code.compute(relax(type.scalar), scalar);
+    }
+    return context.define(in, std::move(scalars));
   }
   if (pointer.pointee->is_composite()) throw Unsupported("OpLoad of a whole array of descriptors");
   if (pointer.variable != nullptr && pointer.variable->count != 0) {

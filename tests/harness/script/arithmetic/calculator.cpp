@@ -91,6 +91,7 @@ Register Calculator::select(Register condition, Register if_true, Register if_fa
 
 Register Calculator::collective(operational::Collective collective, Register a, Register b) {
   std::vector<operational::Lane> parts;
+  parts.reserve(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     parts.push_back({lanes[i], (*this)[a][i], (*this)[b][i]});
   }

@@ -29,6 +29,14 @@ TEST(LowerBuiltIns, SubgroupsAreConsecutiveInvocations) {
   EXPECT_FALSE(Explored(glsl("void main() { o[0] = id; }")).names().uses_subgroups);
 }
 
+TEST(LowerComputations, AMediumpValueMayBeNarrowedAsItIsLoaded) {
+  const Explored explored(glsl(R"(void main() {
+    mediump float near = 2049.0, far = 2100.0;
+    o[0] = uint(near > 2048.0); o[1] = uint(far > 2048.0); })"));
+  EXPECT_EQ(explored.values(0).at(0).error, operational::any_value);
+  EXPECT_EQ(explored.values(1).at(0), operational::Scalar{1});
+}
+
 TEST(LowerComputations, LiteralsAndPointerResultsReachArithmetic) {
   EXPECT_THAT(
       results(
