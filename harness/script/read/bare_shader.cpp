@@ -118,6 +118,10 @@ Script launch_shader(Shader shader, const Launch& launch, const CommentedShader*
   const std::set<Id> given = set_shape(script, launch, commented);
 
   ModuleEdit edit(run.shader);
+  if (const auto problem = find_bad_specialisation(
+          edit.module(), *edit.module().compute_entry_point(run.shader.entry_point))) {
+    throw ParseError(fmt::format("{}:1:1: {}", run.shader.file, *problem));
+  }
   for (std::string& each : size_workgroup_arrays(edit, run.shader, given)) {
     script.assumptions.push_back(std::move(each));
   }

@@ -13,21 +13,20 @@ bool is_subgroup_scope(const SpirvModule& module, Id id) {
 }
 
 bool has_subgroup_scope(const SpirvModule& module, const Inst& in) {
-  const std::vector<Id>& ids = module.ids_used_by(in);
-  const auto any_from = [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < std::min(end, ids.size()); ++i) {
-      if (is_subgroup_scope(module, ids[i])) return true;
-    }
-    return false;
+  const auto at = [&](std::size_t operand) { return is_subgroup_scope(module, in.id(operand)); };
+  // The scope of an availability or visibility operation ends its access.
+  const auto after_mask = [&](std::size_t mask, auto bit) {
+    return mask < in.size() && compiler::spirv::has_bit(in.word(mask), bit) && at(in.size() - 1);
   };
   switch (in.opcode()) {
-    case spv::Op::OpMemoryBarrier: return any_from(0, 1);
-    case spv::Op::OpControlBarrier: return any_from(0, 2);
-    case spv::Op::OpLoad: return any_from(1, ids.size());
-    case spv::Op::OpStore:
-    case spv::Op::OpImageRead: return any_from(2, ids.size());
-    case spv::Op::OpImageWrite: return any_from(3, ids.size());
-    default: return in.name().starts_with("OpAtomic") && any_from(1, 2);
+    case spv::Op::OpMemoryBarrier: return at(0);
+    case spv::Op::OpControlBarrier: return at(0) || at(1);
+    case spv::Op::OpLoad: return after_mask(3, spv::MemoryAccessMask::MakePointerVisible);
+    case spv::Op::OpStore: return after_mask(2, spv::MemoryAccessMask::MakePointerAvailable);
+    case spv::Op::OpImageRead: return after_mask(4, spv::ImageOperandsMask::MakeTexelVisible);
+    case spv::Op::OpImageWrite: return after_mask(3, spv::ImageOperandsMask::MakeTexelAvailable);
+    case spv::Op::OpAtomicStore: return at(1);
+    default: return in.name().starts_with("OpAtomic") && at(3);
   }
 }
 

@@ -18,25 +18,6 @@ constexpr std::uint64_t starting_bytes = std::uint64_t{1} << 20;
 constexpr std::uint64_t least_unsized_length = 8;
 constexpr std::uint64_t most_unsized_length = 64;
 
-std::optional<ScalarType> scalar_starting_at(const Type& type, std::uint64_t offset) {
-  if (type.kind == Type::Kind::scalar)
-    return offset == 0 ? std::optional(type.scalar) : std::nullopt;
-  if (type.kind == Type::Kind::matrix) {  // whose columns may be interleaved
-    return offset < type.bytes && offset % size_of(type.scalar) == 0 ? std::optional(type.scalar)
-                                                                     : std::nullopt;
-  }
-  if (type.has_elements() && type.stride != 0) {
-    if (type.length != 0 && offset / type.stride >= type.length) return std::nullopt;
-    return scalar_starting_at(*type.element, offset % type.stride);
-  }
-  const Type::Member* last = nullptr;
-  for (const Type::Member& member : type.members) {
-    if (member.offset <= offset && (last == nullptr || member.offset > last->offset))
-      last = &member;
-  }
-  return last == nullptr ? std::nullopt : scalar_starting_at(*last->type, offset - last->offset);
-}
-
 const Type::Member* unsized_member(const Type& block) {
   if (block.members.empty()) return nullptr;
   return block.members.back().type->kind == Type::Kind::runtime_array ? &block.members.back()
@@ -147,18 +128,15 @@ class Provider {
       for (const Type* block : blocks) {
         if (!is_image) lay_out(id, *block);
       }
-      if (given != launch_.buffers.end()) {
-        fill(id, blocks, given->second, {});
-      } else if (is_image && element == 0) {
-        const ImageShape& shape = *buffer(id).image;
-        script_.assumptions.push_back(fmt::format("{} has {} texels", name,
-                                                  fmt::join(std::span(shape.size)
-                                                                .first(shape.size[2] > 1   ? 3
-                                                                       : shape.size[1] > 1 ? 2
-                                                                                           : 1),
-                                                            " x ")));
+      if (given != launch_.buffers.end()) fill(id, blocks, given->second, {});
+      if (is_image) {
+        const std::array<std::uint32_t, 3>& size = buffer(id).image->size;
+        const std::span sides(size.data(), size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1);
+        if (element == 0)
+          script_.assumptions.push_back(
+              fmt::format("{} has {} texels", name, fmt::join(sides, " x ")));
       } else if (!given_.contains(first.id)) {
-        for (const Type* block : blocks) give_length(id, *block);
+        for (const Type* block : blocks) settle_length(id, *block);
       }
     }
   }
@@ -185,18 +163,20 @@ class Provider {
     path_.pop_back();
   }
 
-  // A shader that asks for an array's length would do nothing with an empty one.
-  void give_length(BufferId id, const Type& block) {
+  // Where the shader asks for an array's length, the values given for it decide that.
+  void settle_length(BufferId id, const Type& block) {
     const Type::Member* array = unsized_member(block);
-    if (array == nullptr || !measured_.contains(block.id)) return;
-    const double length = static_cast<double>(invocations_[0]) *
-                          static_cast<double>(invocations_[1]) *
-                          static_cast<double>(invocations_[2]);
-    const auto elements =
-        static_cast<std::uint64_t>(std::min<double>(length, input_limits::buffer_bytes + 1));
-    lengthen(id, array->offset + elements * array->type->stride);
-    script_.assumptions.push_back(fmt::format(
-        "the length of {} is {}", array->name.empty() ? buffer(id).name : array->name, elements));
+    if (array == nullptr || !measured_.contains(block.id) || array->type->stride == 0) return;
+    const std::uint64_t size = buffer(id).bytes.size();
+    const std::uint64_t stride = array->type->stride;
+    if (size > array->offset) {
+      lengthen(id, array->offset + (size - array->offset + stride - 1) / stride * stride);
+      buffer(id).grows = false;
+    } else {
+      script_.assumptions.push_back(
+          fmt::format("{} has an element for each invocation",
+                      array->name.empty() ? buffer(id).name : array->name));
+    }
   }
 
   bool holds_address(const Type& type) {
@@ -235,32 +215,11 @@ class Provider {
     }
   }
 
-  // Each value is the scalar that is declared where it falls, or else a word. Addresses and the
-  // words in `taken` are stepped over.
   void fill(BufferId id, const std::vector<const Type*>& blocks, const Launch::Values& values,
-            std::set<std::uint64_t> taken) {
-    Buffer& contents = buffer(id);
-    for (const Buffer::Pointer& each : contents.pointers)
-      taken.insert({each.offset, each.offset + 4});
-    std::uint64_t offset = 0;
-    for (std::size_t i = 0; i < values.numbers.size(); ++i) {
-      std::optional<ScalarType> type;
-      for (;; ++offset) {
-        while (taken.contains(offset)) offset += 4;
-        if (contents.image) type = contents.image->component;
-        for (const Type* block : blocks) type = type ? type : scalar_starting_at(*block, offset);
-        if (type || offset % 4 == 0) break;
-      }
-      if (!type)
-        type = values.numbers[i].form == Number::Form::floating
-                   ? ScalarType{ScalarType::Kind::floating}
-                   : word_type;
-      if (contents.image && offset >= contents.bytes.size())
-        values.fail("there are more values than the image takes");
-      lengthen(id, offset + size_of(*type));
-      store_scalar(contents.bytes, offset, *type, values.bits(i, *type));
-      offset += size_of(*type);
-    }
+            const std::set<std::uint64_t>& taken) {
+    const std::size_t before = buffer(id).bytes.size();
+    fill_values(buffer(id), blocks, values, taken);
+    count_bytes(buffer(id).bytes.size() - before);
   }
 
   Script& script_;

@@ -18,6 +18,11 @@ std::string variable_name(const SpirvModule& module, const Shader& shader,
 void provide_buffers(Script& script, const SpirvModule& module, const Launch& launch,
                      const std::set<Id>& given);
 
+// From the start of the buffer, each value is the scalar that one of the blocks declares where it
+// falls, or else a word. Device addresses and the words at the `taken` offsets are stepped over.
+void fill_values(Buffer& buffer, const std::vector<const Type*>& blocks,
+                 const Launch::Values& values, std::set<std::uint64_t> taken);
+
 // An image of zeros, in the declared format, that covers the invocations. Throws LimitExceeded.
 Buffer blank_image(const Type& image, const std::array<std::uint64_t, 3>& invocations);
 

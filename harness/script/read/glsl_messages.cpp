@@ -7,6 +7,7 @@
 
 #include "compiler/spirv/reader.h"
 #include "compiler/spirv/source.h"
+#include "harness/script/read/limits.h"
 #include "harness/script/read/number.h"
 #include "litmus/format/format.h"
 
@@ -31,8 +32,9 @@ std::size_t column_in(std::string_view line, std::string_view message) {
   return first == nowhere ? 1 : first + 1;
 }
 
-std::string_view without_empty_token(std::string_view message) {
+std::string_view tidied(std::string_view message) {
   if (message.starts_with("'' :")) message.remove_prefix(4);
+  message = message.substr(0, message.find(" for header name: "));
   message.remove_prefix(std::min(message.find_first_not_of(' '), message.size()));
   return message.substr(0, message.find_last_not_of(' ') + 1);
 }
@@ -44,11 +46,47 @@ std::string_view without_empty_token(std::string_view message) {
   const std::string_view line = file == source.file()     ? source.line(number)
                                 : found != included.end() ? found->line(number)
                                                           : "";
-  throw ParseError(fmt::format("{}:{}:{}: {}", file, number, column_in(line, message),
-                               without_empty_token(message)));
+  throw ParseError(
+      fmt::format("{}:{}:{}: {}", file, number, column_in(line, message), tidied(message)));
+}
+
+// The text after the comment that begins it, or all of it if none does.
+std::string_view after_comment(std::string_view text) {
+  if (text.starts_with("//")) return text.substr(std::min(text.find('\n'), text.size()));
+  if (!text.starts_with("/*")) return text;
+  return text.substr(std::min(text.find("*/", 2), text.size() - 2) + 2);
 }
 
 }  // namespace
+
+std::string_view find_version(const SourceText& source, std::string_view code) {
+  for (std::size_t before = nowhere; code.size() != before;) {
+    before = code.size();
+    code = after_comment(code.substr(std::min(code.find_first_not_of(" \t\n\f"), code.size())));
+  }
+  const std::string_view directive = code.substr(0, code.find_first_of("/\n"));
+  std::string packed(directive);
+  std::erase_if(packed, [](char c) { return c == ' ' || c == '\t'; });
+  for (const std::string_view known : {"420", "430", "440", "450", "460", "310es", "320es"}) {
+    const std::string plain = fmt::format("#version{}", known);
+    if (packed == plain || (known[0] == '4' && packed == plain + "core")) return directive;
+  }
+  source.fail(code, fmt::format("expected #version 420 to 460, 310 es or 320 es, found {}",
+                                code.empty() ? "no code" : in_quotes(directive)));
+}
+
+void check_expressions(const SourceText& source, std::string_view code) {
+  std::size_t operators = 0;
+  while (!(code = after_comment(code)).empty()) {
+    if (std::string_view(";,{}#").find(code[0]) != nowhere) operators = 0;
+    if (std::string_view("+-*/%&|^<>=?~![").find(code[0]) != nowhere &&
+        ++operators > input_limits::glsl_operators) {
+      source.fail(code, fmt::format("expected at most {} operators in one expression",
+                                    input_limits::glsl_operators));
+    }
+    code.remove_prefix(1);
+  }
+}
 
 void fail_with_glslang_log(std::string_view log, const SourceText& source, std::string_view start,
                            const std::deque<SourceText>& included) {
@@ -61,10 +99,8 @@ void fail_with_glslang_log(std::string_view log, const SourceText& source, std::
   const std::size_t colon = place.rfind(':');
   const std::string_view file = place.substr(0, colon);
   const std::uint32_t line = colon == nowhere ? 0 : parse_word(place.substr(colon + 1)).value_or(0);
-  if (line == 0) source.fail(start, without_empty_token(message));
-  // The #version line was moved to the top.
-  const bool is_version = line == 1 && file == source.file() && !start.empty();
-  fail_on_line(file, is_version ? source.line_of(start) : line, message, source, included);
+  if (line == 0) source.fail(start, tidied(message));
+  fail_on_line(file, line, message, source, included);
 }
 
 void validate_glsl_module(const Shader& shader, const SourceText& source, std::string_view start,

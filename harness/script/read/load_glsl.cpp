@@ -61,12 +61,11 @@ class Includes {
       bytes_ += contents->size();
       if (bytes_ > input_limits::glsl_bytes) throw ParseError(glsl_too_long());
       // glslang puts a directive after the text, which must not join its last line.
-      return files_.emplace_back(path, *contents + '\n');
+      const SourceText& file = files_.emplace_back(path, *contents + '\n');
+      check_expressions(file, file.text());
+      return file;
     }
-    throw ParseError(fmt::format("cannot read {} {}", in_quotes(name),
-                                 type == shaderc_include_type_relative
-                                     ? "beside this file or in a folder given with -I"
-                                     : "in a folder given with -I"));
+    throw ParseError(fmt::format("cannot read {}; give its folder with -I", in_quotes(name)));
   }
 
   const std::vector<std::string>& folders_;
@@ -92,24 +91,17 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
   Includes& includes_;
 };
 
-// The #version line if only blank lines come before it, or else an empty view of the start.
-std::string_view leading_version(std::string_view code) {
-  const std::string_view rest = code.substr(std::min(code.find_first_not_of(" \t\n"), code.size()));
-  return rest.starts_with("#version") ? rest.substr(0, rest.find('\n')) : code.substr(0, 0);
-}
-
-// Blank lines put every line at its number in the file. GLSL ES wants its #version on the first.
-std::string at_own_lines(const SourceText& source, std::string_view code) {
-  const std::string_view version = leading_version(code);
-  const std::string_view rest = code.substr(version.end() - code.begin());
-  return std::string(version).append(source.line_of(rest) - 1, '\n').append(rest);
-}
-
 }  // namespace
 
 Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOptions& options,
                  const FileReader& read_file) {
   if (code.size() > input_limits::glsl_bytes) source.fail(code, glsl_too_long());
+  const std::string_view version = find_version(source, code);
+  check_expressions(source, code);
+  // Blank lines put every line at its number in the file, and GLSL ES wants #version on the first.
+  const std::string_view rest(version.end(), code.end());
+  const std::string text = std::string(version).append(source.line_of(rest) - 1, '\n').append(rest);
+
   Includes includes(options, read_file, code.size());
   shaderc::CompileOptions settings;
   // SPIR-V 1.5 has subgroups, the Vulkan memory model and device addresses with no extension.
@@ -125,14 +117,13 @@ Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOp
 
   // glslang builds its symbol tables for the first compiler object, and frees them with the last.
   thread_local const shaderc::Compiler compiler;
-  const auto result = compiler.CompileGlslToSpv(at_own_lines(source, code), shaderc_compute_shader,
-                                                source.file().c_str(), settings);
+  const auto result =
+      compiler.CompileGlslToSpv(text, shaderc_compute_shader, source.file().c_str(), settings);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-    fail_with_glslang_log(result.GetErrorMessage(), source, leading_version(code),
-                          includes.files());
+    fail_with_glslang_log(result.GetErrorMessage(), source, version, includes.files());
   }
   Shader shader{.file = source.file(), .spirv = {result.begin(), result.end()}};
-  validate_glsl_module(shader, source, code, includes.files());
+  validate_glsl_module(shader, source, version, includes.files());
   complete_glsl_module(shader);
   return shader;
 }

@@ -1,5 +1,7 @@
 #include "harness/script/read/module_edit.h"
 
+#include <algorithm>
+
 namespace litmus::script {
 namespace {
 
@@ -26,6 +28,25 @@ Words literal_words(ScalarType type, std::uint64_t bits) {
 }
 
 }  // namespace
+
+std::optional<std::string> find_bad_specialisation(const SpirvModule& module,
+                                                   const EntryPoint& entry) {
+  if (entry.workgroup_size && std::ranges::count(*entry.workgroup_size, 0U) != 0) {
+    return "with these specialisation constants the workgroup has no invocations";
+  }
+  for (const Inst& in : module.instructions()) {
+    const Constant* length =
+        in.opcode() == spv::Op::OpTypeArray ? module.constant(in.id(2)) : nullptr;
+    if (length == nullptr) continue;
+    const ScalarType type = length->type->scalar;
+    const std::uint64_t bits = length->scalars[0].bits;
+    if (bits == 0 ||
+        (type.kind == ScalarType::Kind::signed_integer && bits >> (type.bits - 1) != 0)) {
+      return "with these specialisation constants an array has a length below 1";
+    }
+  }
+  return std::nullopt;
+}
 
 bool is_scalar_spec_constant(const Inst& in) {
   return in.opcode() == spv::Op::OpSpecConstant || in.opcode() == spv::Op::OpSpecConstantTrue ||

@@ -37,6 +37,10 @@ class ModuleEdit {
   std::map<std::size_t, std::vector<Words>> inserted_;
 };
 
+// Why the values of the specialisation constants make the module invalid, if they do.
+std::optional<std::string> find_bad_specialisation(const SpirvModule& module,
+                                                   const EntryPoint& entry);
+
 bool is_scalar_spec_constant(const Inst& in);
 
 inline std::uint32_t word_of(Id id) { return static_cast<std::uint32_t>(id); }

@@ -32,6 +32,9 @@ Target agx_target();
 Target launch_target();
 Target baseline_target();
 Target report_target();
+Target amber_target();
+Target comments_target();
+Target options_target();
 
 // A few of every family, and some random programs.
 std::vector<Test> seed_tests();

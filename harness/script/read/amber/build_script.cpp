@@ -108,6 +108,8 @@ class Builder {
     if (entry == nullptr) {
       source_.fail(pipeline.attached_at, missing_entry_point(module, pipeline.entry_point));
     }
+    if (const auto problem = find_bad_specialisation(module, *entry))
+      source_.fail(pipeline.attached_at, *problem);
     for (const GlobalVariable* variable : module.variables_used_by(*entry)) {
       if (variable->descriptor)
         check_bound(*variable, variable_name(module, run.shader, *variable), pipeline);

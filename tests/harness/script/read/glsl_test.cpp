@@ -1,0 +1,112 @@
+#include <set>
+
+#include "harness/script/module/spirv_module.h"
+#include "tests/harness/script/read/reading.h"
+#include "tests/support/files.h"
+
+namespace litmus::script {
+namespace {
+
+const std::string version = "#version 450\n";
+
+std::set<std::string> source_lines(const Shader& shader) {
+  const SpirvModule module(shader.spirv);
+  std::set<std::string> lines;
+  for (const Inst& in : module.instructions()) {
+    if (in.opcode() != spv::Op::OpLine) continue;
+    const std::filesystem::path file = module.definition(in.id(0)).text(1);
+    lines.insert(file.filename().string() + ':' + std::to_string(in.word(1)));
+  }
+  return lines;
+}
+
+TEST(Glsl, IncludesFromBesideTheFileAndFromFolders) {
+  const testing::ScratchFolder folder;
+  std::filesystem::create_directory(folder.path() / "lib");
+  folder.write("near.glsl", as_windows_saves("#include <far.glsl>\n// no last newline"));
+  folder.write("lib/far.glsl", "#include \"deep.glsl\"\n");
+  folder.write("lib/deep.glsl", "shared uint x;\nvoid f() {\n  x = N + FLAG;\n}\n");
+  const auto path =
+      folder.write("a.COMP", version + "#include \"near.glsl\"\nvoid main() { f(); }");
+  const Script script =
+      read_script(path, {.defines = {"N=3", "FLAG"}, .include_folders = {folder.path() / "lib"}});
+  EXPECT_EQ(script.name, "a");
+  EXPECT_EQ(script.files.size(), 4U);
+  EXPECT_THAT(source_lines(script.runs[0].shader),
+              ::testing::IsSupersetOf({"deep.glsl:3", "a.COMP:3"}));
+
+  const std::string text = testing::read_file(path);
+  EXPECT_THAT(refusal(text, path, {.include_folders = {folder.path() / "lib"}}),
+              HasSubstr("deep.glsl:3:7: 'N' : undeclared identifier"));
+  EXPECT_THAT(
+      refusal(text, path),
+      HasSubstr("near.glsl:1:1: '#include' : cannot read 'far.glsl'; give its folder with -I"));
+  folder.write("near.glsl", "#include \"near.glsl\"\n");
+  EXPECT_THAT(refusal(text, path), HasSubstr("is a guard missing?"));
+}
+
+TEST(Glsl, PointsAtTheTokenOrElseTheStatement) {
+  EXPECT_EQ(refusal(version + "void main() {\n  uint nn = n;\n}", "a.comp"),
+            "a.comp:3:13: 'n' : undeclared identifier");
+  EXPECT_THAT(refusal(version + "void main() {\n  uint x = 1\n  x++;\n}", "a.comp"),
+              StartsWith("a.comp:4:3: syntax error"));
+  EXPECT_THAT(refusal("// a\n" + version + "void f() {}", "a.comp"),
+              StartsWith("a.comp:2:1: Linking"));
+}
+
+TEST(Glsl, NeedsAVersionWithComputeShaders) {
+  for (const char* text : {"", "void main() {}", "#version 330\n", "#version 310\n", "/* open"}) {
+    EXPECT_THAT(refusal(text, "a.comp"), HasSubstr("expected #version 420 to 460")) << text;
+  }
+  EXPECT_EQ(refusal("/* a\n */ // b\n# version 310 es /* c\n */\nvoid main() {}", "a.comp"),
+            "accepted");
+}
+
+TEST(Glsl, RefusesWhatIsNotTextOrIsTooLarge) {
+  EXPECT_THAT(refusal(std::string("\xff\xfe#\0v\0", 6), "a.comp"), HasSubstr("found UTF-16"));
+  EXPECT_THAT(refusal(version + std::string(1 << 20, ' '), "a.comp"),
+              HasSubstr("at most 1 MiB of GLSL"));
+  std::string sum = version + "void main() { uint x; x = x";
+  for (int i = 0; i < 100'000; ++i) sum += "+x";
+  EXPECT_THAT(refusal(sum + "; }", "a.comp"), HasSubstr("at most 4096 operators"));
+}
+
+TEST(Glsl, KeepsTheLinesOfAnAmberScript) {
+  const std::string top = "#!amber\n\nSHADER compute s GLSL\n\n#version 310 es\nshared uint x;\n";
+  const std::string end = "END\nPIPELINE compute p\nATTACH s\nEND\nRUN p 1 1 1\n";
+  const Script script =
+      parse_script(as_windows_saves(top + "void main() {\n  x = 1u;\n}\n" + end), "a.amber", {});
+  EXPECT_THAT(source_lines(script.runs[0].shader), ::testing::Contains("a.amber:8"));
+  EXPECT_THAT(refusal(top + "void main() {\n  x = y;\n}\n" + end, "a.amber"),
+              StartsWith("a.amber:8:7: 'y'"));
+}
+
+TEST(Glsl, AddsWhatGlslangLeavesOut) {
+  const auto has_subgroups = [](const std::string& scope) {
+    const Script script =
+        parse_script(version +
+                         "#extension GL_KHR_memory_scope_semantics : require\nshared uint x;\nvoid "
+                         "main() { atomicAdd(x, 3u, " +
+                         scope + ", 0, 0); }",
+                     "a.comp", {});
+    return std::ranges::count(SpirvModule(script.runs[0].shader.spirv).capabilities(),
+                              spv::Capability::GroupNonUniform);
+  };
+  EXPECT_EQ(has_subgroups("gl_ScopeSubgroup"), 1);
+  EXPECT_EQ(has_subgroups("gl_ScopeWorkgroup"), 0);
+
+  const Script script = parse_script(version + R"(
+    layout(binding = 0) buffer A { uint a; };
+    layout(binding = 0) buffer B { float b; };
+    layout(binding = 1) buffer C { uint c; };
+    void main() { a = 1; b = 2; c = 3; })",
+                                     "a.comp", {});
+  const SpirvModule module(script.runs[0].shader.spirv);
+  for (const GlobalVariable& each : module.variables()) {
+    EXPECT_EQ(module.annotations().has(each.id, spv::Decoration::Aliased), each.binding == 0U);
+  }
+  EXPECT_EQ(script.buffers.size(), 2U);
+}
+
+}  // namespace
+}  // namespace litmus::script
