@@ -121,7 +121,8 @@ class ModuleTranslator {
         return;
       }
       case spv::Op::OpEntryPoint:
-        if (entry_point_) return;
+        if (entry_point_ || (!options_.entry_point.empty() && in.text(2) != options_.entry_point))
+          return;
         entry_point_ = in;
         shader_.stage = translate_stage(in.word(0));
         return;

@@ -9,6 +9,23 @@
 
 namespace litmus::harness {
 
+// What of the dispatch's memory the interpreter has no layout for, if anything.
+inline std::optional<std::string> unplaceable(const generators::Dispatch& dispatch) {
+  using Kind = generators::TexelFormat::Kind;
+  for (const generators::Binding& binding : dispatch.bindings) {
+    if (binding.kind >= generators::Binding::Kind::storage_texel) {
+      return "the interpreter has no texel buffers";
+    }
+    const generators::Memory& memory = dispatch.memories.at(index(binding.memory));
+    const auto [kind, bits, components] = memory.format;
+    if (memory.is_image() && (memory.dimensions != 2 || memory.is_arrayed || memory.image.z != 1 ||
+                              kind > Kind::sint || bits != 32 || components != 1)) {
+      return "the interpreter has only 2D images of the formats R32_UINT and R32_SINT";
+    }
+  }
+  return std::nullopt;
+}
+
 // One of a dispatch's memories in the GPU's address space.
 struct PlacedMemory {
   const generators::Memory& contents;

@@ -7,6 +7,7 @@
 #include "compiler/agx/encoding.h"
 #include "harness/attempt.h"
 #include "harness/compile/bundled/bundled_compiler.h"
+#include "harness/script/run/through.h"
 #include "results/digest.h"
 #include "results/text.h"
 
@@ -21,6 +22,21 @@ std::string describe(const Plan& plan, const State& state) {
   names.reserve(plan.observed.size());
   for (const Variable& variable : plan.observed) names.push_back(name_of(plan.runnable, variable));
   return results::describe_state(names, state);
+}
+
+// What the bundled front end cannot read is judged as a user's shader would be.
+Result<std::optional<Finding>> judge_output(const Plan& plan, ir_model::Checker& checker,
+                                            const generators::Dispatch& output) {
+  const Result<compiler::Shader> shader = translate(output);
+  if (shader) return checker.check(*shader, ir_model::Form::module, output);
+  if (output.stage != ShaderStage::compute || output.memory_model == MemoryModel::opencl) {
+    return tl::make_unexpected(shader.error());
+  }
+  script::Probed promise{plan.allowed, nullptr, plan.options.chains, plan.may_hang};
+  if (!plan.judges_every_execution) {
+    promise.filter = [&](const State& state) { return plan.passes_filter(state); };
+  }
+  return script::judge_output(output, promise);
 }
 
 // The first fault that the model finds. Short of one, why some stage cannot be judged, if any.
@@ -45,11 +61,8 @@ Result<std::optional<Finding>> judge_in_model(const Plan& plan, std::span<const 
     if (!trial.module) continue;
     const Module& module = *trial.module;
     if (module.is_transformed && !module.stress) {
-      check(module, Stage::transform, "the --through command's output", [&] {
-        return translate(module.dispatch).map([&](const compiler::Shader& shader) {
-          return checker.check(shader, ir_model::Form::module, module.dispatch);
-        });
-      });
+      check(module, Stage::transform, "the --through command's output",
+            [&] { return judge_output(plan, checker, module.dispatch); });
     }
     if (!trial.compiled) continue;
     for (const AfterPass<compiler::Shader>& stage : trial.compiled->ir_stages) {

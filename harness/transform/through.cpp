@@ -100,7 +100,11 @@ void validate(const std::vector<std::uint32_t>& words, bool kernel) {
   spvtools::SpirvTools tools(kernel ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3);
   std::string complaint;
   tools.SetMessageConsumer([&](auto, auto, auto, const char* text) { complaint = text; });
-  if (tools.Validate(words)) return;
+  // Each of these is a feature, for which a device that lacks it skips the shader.
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
+  options.SetWorkgroupScalarBlockLayout(true);
+  if (tools.Validate(words.data(), words.size(), options)) return;
   complaint.erase(complaint.find_last_not_of(" \n") + 1);
   throw ToolFault("wrote invalid SPIR-V: " + complaint);
 }

@@ -1,7 +1,10 @@
 #include "harness/compile/bundled/bundled_compiler.h"
 
+#include <fmt/core.h>
+
 #include "compiler/errors.h"
 #include "compiler/spirv/translate.h"
+#include "harness/compile/placed_memory.h"
 
 namespace litmus::harness {
 
@@ -9,7 +12,8 @@ Result<compiler::Shader> translate(const generators::Dispatch& dispatch) {
   try {
     return compiler::translate_spirv(dispatch.spirv,
                                      {.kernel_workgroup_size = {dispatch.workgroup_size.x, 1, 1},
-                                      .sample_shading = dispatch.sample_shading});
+                                      .sample_shading = dispatch.sample_shading,
+                                      .entry_point = dispatch.entry_point});
   } catch (const compiler::UnsupportedSpirv& error) {
     return unsupported(Finding::Stage::compile, error.what());
   }
@@ -18,6 +22,13 @@ Result<compiler::Shader> translate(const generators::Dispatch& dispatch) {
 Result<Compiled> BundledCompiler::compile(const generators::Dispatch& dispatch, Stages stages) {
   Result<compiler::Shader> shader = translate(dispatch);
   if (!shader) return tl::make_unexpected(shader.error());
+  if (const auto missing = unplaceable(dispatch))
+    return unsupported(Finding::Stage::compile, *missing);
+  if (dispatch.subgroup_size != 0 && dispatch.subgroup_size != compiler::subgroup_size) {
+    return unsupported(Finding::Stage::compile,
+                       fmt::format("needs subgroups of {}, and AGX's have {} invocations",
+                                   dispatch.subgroup_size, compiler::subgroup_size));
+  }
   Compiled compiled;
   std::size_t passes_left = pipeline_.ir.size();
   const auto keep_ir = [&](std::string_view pass, const compiler::Shader& after, bool changed) {

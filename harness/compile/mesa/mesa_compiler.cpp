@@ -4,6 +4,7 @@
 
 #include "harness/compile/mesa/capture.h"
 #include "harness/compile/mesa/locate.h"
+#include "harness/compile/placed_memory.h"
 
 namespace litmus::mesa {
 namespace {
@@ -45,6 +46,9 @@ Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& disp
     case ShaderStage::compute: break;
   }
   if (const auto missing = vulkan::missing_support(device_, dispatch)) {
+    return unsupported(Finding::Stage::compile, *missing);
+  }
+  if (const auto missing = harness::unplaceable(dispatch)) {
     return unsupported(Finding::Stage::compile, *missing);
   }
   Message reply =

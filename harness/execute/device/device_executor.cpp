@@ -69,6 +69,15 @@ DeviceExecutor::DeviceExecutor(const vulkan::ListedDevice& device, const DeviceO
 
 Result<harness::Observation> DeviceExecutor::execute(
     const harness::Module& module, const std::optional<harness::Executable>& /*code*/) {
+  if (module.share_of_time) {
+    if (const auto missing = vulkan::missing_support(device_, module.dispatch)) {
+      return unsupported(Finding::Stage::execute, *missing);
+    }
+    const auto time = std::chrono::duration_cast<std::chrono::milliseconds>(options_.time *
+                                                                            *module.share_of_time);
+    const std::lock_guard lock(device_in_use_);
+    return harness::Observation{repeat_in(workers_, module.dispatch, time)};
+  }
   return sample({&module, 1}, options_.time).map([](Sample seen) {
     return harness::Observation{std::move(seen.histogram), seen.gave_up + seen.unfinished};
   });

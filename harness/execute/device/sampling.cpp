@@ -21,7 +21,7 @@ namespace {
 
 using process::Clock;
 using process::Message;
-enum class Request : std::uint8_t { open, sample };
+enum class Request : std::uint8_t { open, sample, repeat };
 using Counts = std::vector<std::pair<State, std::uint64_t>>;
 
 // A software driver compiles during the first dispatch.
@@ -98,10 +98,43 @@ Message take_sample(vulkan::Device& device, Message& request) {
                      sample.unfinished, elapsed.count());
 }
 
+Message take_repeats(vulkan::Device& device, Message& request) {
+  constexpr std::size_t most_words = 8 << 20;
+  const auto dispatch = request.take<generators::Dispatch>();
+  const auto time = request.take<std::chrono::milliseconds>();
+  vulkan::Pipeline pipeline(device, dispatch);
+  std::vector<std::span<std::uint32_t>> outputs(dispatch.memories.size());
+  for (std::uint32_t i = 0; auto& output : outputs)
+    output = pipeline.output(generators::MemoryId{i++});
+  std::random_device entropy;
+
+  Histogram histogram;
+  State state(dispatch.probes.size());
+  std::optional<Clock::time_point> end;
+  do {
+    // What an earlier dispatch left must not pass for the result of this one.
+    const std::uint32_t token = fresh_token(entropy);
+    for (const std::span<std::uint32_t> output : outputs) std::ranges::fill(output, token);
+    pipeline.run(dispatch_limit);
+    std::ranges::transform(dispatch.probes, state.begin(), [&](const generators::Probe& probe) {
+      return static_cast<Value>(outputs[index(probe.memory)][probe.word]);
+    });
+    ++histogram[state];
+    if (!end) end = Clock::now() + time;
+  } while (Clock::now() < *end && histogram.size() < most_outcomes &&
+           histogram.size() * state.size() < most_words);
+  return Message::of(Counts(histogram.begin(), histogram.end()));
+}
+
 process::Handler start_sampling(std::span<const std::string> arguments) {
   auto device = std::make_shared<vulkan::Device>(std::stoul(arguments.front()));
   return [device](Message& request) {
-    return request.take<Request>() == Request::open ? Message() : take_sample(*device, request);
+    switch (request.take<Request>()) {
+      case Request::sample: return take_sample(*device, request);
+      case Request::repeat: return take_repeats(*device, request);
+      case Request::open: break;
+    }
+    return Message();
   };
 }
 
@@ -131,6 +164,15 @@ Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch&
           .gave_up = reply.take<std::uint64_t>(),
           .unfinished = reply.take<std::uint64_t>(),
           .seconds = reply.take<double>()};
+}
+
+Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,
+                    std::chrono::milliseconds time) {
+  const auto counts = workers
+                          .ask(Message::of(Request::repeat, dispatch, time),
+                               compile_limit + time + 2 * dispatch_limit)
+                          .take<Counts>();
+  return {counts.begin(), counts.end()};
 }
 
 }  // namespace litmus::device

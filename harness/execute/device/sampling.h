@@ -31,4 +31,8 @@ void open_device_in(process::WorkerPool& workers);
 Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
                  std::chrono::milliseconds time, std::uint64_t seed);
 
+// A user's dispatch as it is, again and again and at least once. Each state is all its probes.
+Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,
+                    std::chrono::milliseconds time);
+
 }  // namespace litmus::device

@@ -6,9 +6,9 @@
 
 namespace litmus::script {
 
-// Gives the name, status, reason, finding, trace and machine code. `answer` must be the script's.
-// A script in which the model found a fault is not run, and has that finding. Whatever goes wrong
-// is in the result, and any number of threads may call this at once.
+// Gives the name, status, reason, finding, trace and sightings. `answer` must be the script's, by
+// the target's `chains`. A script in which the model found a fault is not run, and has that
+// finding. Whatever goes wrong is in the result, and any number of threads may call this at once.
 results::TestResult run_script(const harness::Target& target, const Script& script,
                                const Answer& answer);
 
