@@ -52,7 +52,7 @@ class Mapper {
     for (const GlobalVariable* variable : module_.variables_used_by(entry)) place(*variable);
     if (blocks_ && object_at(*blocks_).is_initialised &&
         initialised_block_bytes_ < object_at(*blocks_).bytes.size()) {
-      throw Unsupported("an initialiser on a Workgroup block that a longer one aliases");
+      throw Unsupported("an initialiser that covers only a part of the aliased Workgroup blocks");
     }
     type_addressed_buffers(addressed);
     return std::move(map_);
@@ -150,7 +150,9 @@ class Mapper {
       put_bytes(object, leaf.offset, (next++)->bits, leaf.type->bytes);
     });
     object.is_initialised = true;
-    if (is_block) initialised_block_bytes_ = std::max(initialised_block_bytes_, type.bytes);
+    if (is_block && std::ranges::count(type.members, 0, &Type::Member::offset) != 0) {
+      initialised_block_bytes_ = std::max(initialised_block_bytes_, type.bytes);
+    }
     return window;
   }
 
@@ -184,8 +186,8 @@ class Mapper {
   std::vector<Object>& objects_;
   MemoryMap map_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Placed> descriptors_;  // by set and binding
-  std::optional<std::size_t> blocks_;  // the window of the Workgroup blocks
-  std::uint64_t initialised_block_bytes_ = 0;
+  std::optional<std::size_t> blocks_;          // the window of the Workgroup blocks
+  std::uint64_t initialised_block_bytes_ = 0;  // from their start
   std::uint64_t workgroup_bytes_ = 0;
 };
 

@@ -54,6 +54,9 @@ void enter_element(Context& context, Pointer& pointer, const Subscript& at) {
   const auto known = context.code.known(at.value);
   const bool is_sized = whole.kind != Type::Kind::runtime_array;
   const bool is_inside = known && *known < whole.length;
+  if (!is_sized && !pointer.is_in_memory()) {
+    throw Unsupported("a runtime array in the storage class " + name_of(pointer.storage));
+  }
   const auto advance = [&](std::uint64_t stride) {
     const auto function = (is_sized ? element_address : runtime_element_address)(at.type.bits);
     pointer.address =

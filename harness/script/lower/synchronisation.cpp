@@ -122,8 +122,8 @@ void lower_control_barrier(Context& context, const Inst& in) {
   barrier.kind = Step::Kind::barrier;
   barrier.operation.execution_scope = *execution;
   barrier.operation.barrier = BarrierId{context.barriers++};
-  const std::span<const Loop> loops =
-      *execution == Scope::workgroup ? context.loops : std::span<const Loop>();
+  const bool can_diverge = *execution == Scope::workgroup && context.invocations_in_workgroup() > 1;
+  const std::span<const Loop> loops = can_diverge ? context.loops : std::span<const Loop>();
   Register& instance = barrier.operands[0];
   for (const Loop& loop : loops) {
     instance = instance == operational::zero

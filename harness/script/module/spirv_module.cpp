@@ -72,8 +72,12 @@ void SpirvModule::declare(const Inst& in) {
       return capabilities_.push_back(static_cast<spv::Capability>(in.word(0)));
     case spv::Op::OpMemoryModel: memory_model_ = static_cast<spv::MemoryModel>(in.word(1)); return;
     case spv::Op::OpEntryPoint:
-      return entry_points_.push_back(
-          {in.text(2), static_cast<spv::ExecutionModel>(in.word(0)), in.id(1)});
+      return entry_points_.push_back({in.text(2),
+                                      static_cast<spv::ExecutionModel>(in.word(0)),
+                                      in.id(1),
+                                      {},
+                                      {},
+                                      {ids_used_by(in).begin() + 1, ids_used_by(in).end()}});
     case spv::Op::OpExecutionMode:
     case spv::Op::OpExecutionModeId:
       for (EntryPoint& entry : entry_points_) {
@@ -83,8 +87,9 @@ void SpirvModule::declare(const Inst& in) {
     case spv::Op::OpVariable: return declare_variable(in);
     case spv::Op::OpTypeArray: {
       const Constant* length = constant(in.id(2));
-      if (length == nullptr || length->scalars.size() != 1 || !length->scalars[0].is_exact()) {
-        invalid("expected an array's length to have a value");
+      if (length == nullptr || length->scalars.size() != 1 || !length->scalars[0].is_exact() ||
+          length->scalars[0].bits == 0) {
+        invalid("expected an array's length to be at least 1");
       }
       return types_.declare(in, length->scalars[0].bits, annotations_);
     }
@@ -182,7 +187,10 @@ std::vector<const GlobalVariable*> SpirvModule::variables_used_by(const EntryPoi
   // An initialiser may be an earlier variable.
   std::vector<const GlobalVariable*> used;
   for (auto variable = variables_.rbegin(); variable != variables_.rend(); ++variable) {
-    if (!mentioned.contains(variable->id)) continue;
+    const bool is_listed = variable->storage == spv::StorageClass::Workgroup &&
+                           variable->initialiser &&
+                           std::ranges::count(entry.interface, variable->id) != 0;
+    if (!mentioned.contains(variable->id) && !is_listed) continue;
     if (variable->initialiser) mentioned.insert(*variable->initialiser);
     used.push_back(&*variable);
   }

@@ -35,6 +35,7 @@ struct EntryPoint {
   // By the WorkgroupSize built-in, or else LocalSizeId or LocalSize.
   std::optional<std::array<std::uint32_t, 3>> workgroup_size;
   std::vector<Inst> modes;  // its OpExecutionMode and OpExecutionModeId
+  std::vector<Id> interface;
 };
 
 class SpirvModule {
@@ -60,7 +61,9 @@ class SpirvModule {
   const EntryPoint* compute_entry_point(std::string_view name) const;
 
   const std::vector<GlobalVariable>& variables() const { return variables_; }
-  // Those that the entry point or a function that it calls mentions, in the module's order.
+  // Those that the entry point or a function that it calls mentions, in the module's order. A
+  // Workgroup variable with an initialiser counts if the interface lists it, since it may alias
+  // one.
   std::vector<const GlobalVariable*> variables_used_by(const EntryPoint& entry) const;
   // From OpFunction to OpFunctionEnd.
   std::span<const Inst> function(Id id) const;

@@ -110,6 +110,49 @@ TEST(LowerMemory, WorkgroupBlocksAlias) {
               ElementsAre(4, 2));
 }
 
+TEST(LowerMemory, AnInitialisedBlockZeroesItsAliasesOrIsRefused) {
+  const auto with_first_member_at = [](const std::string& offset) {
+    return parse_script(R"(
+      OpCapability Shader
+      OpCapability WorkgroupMemoryExplicitLayoutKHR
+      OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %a %b
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %A Block
+      OpDecorate %B Block
+      OpDecorate %a Aliased
+      OpDecorate %b Aliased
+      OpMemberDecorate %A 0 Offset 0
+      OpMemberDecorate %B 0 Offset )" +
+                            offset + R"(
+      %void = OpTypeVoid
+      %signature = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %A = OpTypeStruct %uint
+      %B = OpTypeStruct %uint
+      %to_A = OpTypePointer Workgroup %A
+      %to_B = OpTypePointer Workgroup %B
+      %null = OpConstantNull %B
+      %a = OpVariable %to_A Workgroup
+      %b = OpVariable %to_B Workgroup %null
+      %main = OpFunction %void None %signature
+      %entry = OpLabel
+      %whole = OpLoad %A %a
+      %x = OpCompositeExtract %uint %whole 0
+      OpSelectionMerge %done None
+      OpSwitch %x %other 0 %done
+      %other = OpLabel
+      OpUnreachable
+      %done = OpLabel
+      OpReturn
+      OpFunctionEnd)",
+                        "t.spvasm", {});
+  };
+  EXPECT_EQ(Explored(with_first_member_at("0")).fault(), "");
+  EXPECT_THAT(refusal(with_first_member_at("4")), HasSubstr("only a part"));
+}
+
 TEST(LowerMemory, ADescriptorIsOneReference) {
   const auto through = [](const std::string& binding) {
     Script script = glsl("layout(binding = " + binding + R"() buffer B { uvec2 pairs[]; };
