@@ -18,6 +18,11 @@ std::string remarks_on(const Test& test, const Analysis& analysis) {
   }
   if (analysis.hang)
     text += fmt::format("Hang: {} for ever, although scheduling is fair\n", *analysis.hang);
+  if (analysis.is_partial) {
+    text +=
+        "Partial: the test is too large to search past that, so only some of its states are "
+        "judged\n";
+  }
   if (analysis.has_thin_air) {
     text += "Thin air: a value may justify itself, and only the test's own values are listed\n";
   }

@@ -80,6 +80,7 @@ Analysis analyse(const Test& test, std::span<const Variable> observed, const Mod
                                      .wants_unfiltered_race = races == Races::also_unfiltered});
   Analysis analysis{.allowed = std::move(outcomes.states),
                     .allowed_is_cut = outcomes.is_cut,
+                    .is_partial = outcomes.is_partial,
                     .has_thin_air = outcomes.has_thin_air,
                     .condition_holds = outcomes.condition_holds,
                     .races_unfiltered = outcomes.races_unfiltered};
@@ -102,9 +103,7 @@ Analysis analyse(const Test& test, std::span<const Variable> observed, const Mod
 }
 
 bool may_spin_forever(const Test& test, const ModelOptions& options) {
-  bool hangs = false;
-  find_hang(to_program(test, {}, options.chains), [&](const Candidate&) { hangs = true; });
-  return hangs;
+  return may_hang(to_program(test, {}, options.chains));
 }
 
 bool meets(const Test& test, const Expectation& expectation) {

@@ -25,6 +25,8 @@ struct Race {
 struct Analysis {
   std::vector<State> allowed;   // sorted, each once
   bool allowed_is_cut = false;  // there are more; the condition and the race are still decided
+  // It is too large to search past its race or hang, so the rest is about only some executions.
+  bool is_partial = false;
   // A value may justify itself. Of such values, `allowed` has only those that the test mentions.
   bool has_thin_air = false;
   bool condition_holds = true;

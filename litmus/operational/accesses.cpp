@@ -1,4 +1,4 @@
-// The part of Machine that makes an access, and checks it against the earlier ones at its location.
+// The part of Machine that makes an access.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,32 +12,6 @@ constexpr std::uint64_t largest_buffer = std::uint64_t{1} << 32;  // Vulkan's ma
 constexpr std::uint64_t largest_growth = std::uint64_t{16} << 20;
 // A stray access this close to its object is still made, so that a race through it is found.
 constexpr std::uint64_t stray_reach = 1 << 16;
-
-Scalar updated(const Step& step, const Scalar& old, const Scalar& operand) {
-  Scalar value = step.function.evaluator(step.function.code, old, operand, {});
-  value.unwritten = value.error == 0 ? 0 : std::max(old.unwritten, operand.unwritten);
-  return value;
-}
-
-bool overwrites(const Step& step) {
-  return step.kind == Step::Kind::store ||
-         (step.kind == Step::Kind::update && !step.commutes && updated(step, {1}, {2}).bits == 2 &&
-          updated(step, {7}, {4}).bits == 4);
-}
-
-// Splits the accesses until `is_settled` holds of each part, and gives an invocation's for which
-// it does not.
-template <typename Predicate>
-std::optional<Accesses> find_unsettled(Accesses accesses, const Predicate& is_settled) {
-  if (is_settled(accesses)) return std::nullopt;
-  const auto [first, last] = accesses.who;
-  if (first == last) return accesses;
-  const InvocationId middle = first + (last - first) / 2;
-  accesses.who = {first, middle};
-  if (const auto found = find_unsettled(accesses, is_settled)) return found;
-  accesses.who = {middle + 1, last};
-  return find_unsettled(accesses, is_settled);
-}
 
 }  // namespace
 
@@ -163,19 +137,20 @@ void Machine::perform(Visit& visit, const Choice* choice) {
     visit.access.operation = &actor.code.operation(self.step, writes);
   }
   const Scalar value =
-      step.kind == Step::Kind::update ? updated(step, old, self.operands[1]) : self.operands[1];
+      step.kind == Step::Kind::update ? step.apply(old, self.operands[1]) : self.operands[1];
   if (writes && !object.per_workgroup) note_unwritten_use(actor.site(), value);
-
-  if (writes && visit.is_contended() && tracks_causes(actor.state))
-    check_causes(visit, *head.history);
-  if (reads && head.history && !is_trial_) read_from(visit, *head.history, position);
 
   // Unordered writes whose results nobody uses commute, if they are alike or change nothing.
   const bool is_tally = is_atomic && writes && !actor.code.liveness.is_result_used(self.step) &&
-                        (step.commutes || (overwrites(step) && value == latest));
+                        (step.commutes || (step.overwrites() && value == latest));
+  if (is_atomic && !visit.is_contended()) look_for_contention(visit, head, is_tally);
+  if (writes && visit.is_contended() && tracks_causes(actor.state))
+    check_causes(visit, *head.history);
+  if (reads && head.history && !is_trial_) read_from(visit, *head.history, position);
   for (std::uint32_t i = 0; i < step.bytes / visit.store.granule(); ++i) {
-    check_against_records(visit, edit_cell(visit, visit.first_cell() + i), is_tally);
+    look_for_races(visit, edit_cell(visit, visit.first_cell() + i));
   }
+  if (visit.traits != nullptr && visit.traits->needs_relays) note_relays(visit, head);
   record(visit);
   if (writes) {
     if (is_atomic || head.history) write_after(visit, position, value, is_tally);
@@ -220,92 +195,6 @@ void Machine::set_value(Visit& visit, const Scalar& value) {
       endings_.add_last_write(state.dispatch, object, cell, held);
     }
   }
-}
-
-void Machine::record(Visit& visit) {
-  Actor& actor = visit.actor;
-  Invocation& self = actor.self;
-  const model::Operation& operation = *visit.access.operation;
-  const ObjectId object = visit.place.object;
-  const bool is_local = workload_.objects[index(object)].per_workgroup;
-  self.knowledge.unreleased = (1U << own_carrier) - 1;
-  bool is_needed = true;
-  if (visit.is_contended()) {
-    if (operation.sharing != Sharing::atomic ||
-        level_of(operation.scope) < (is_local ? Level::workgroup : Level::queue_family) ||
-        actor.code.is_aliased[visit.place.window]) {
-      lessons_.learn(visit.traits->may_race);
-    }
-    is_needed = visit.traits->may_race || (operation.reads() && tracks_causes(actor.state));
-  }
-  const std::uint64_t key = Record{self.step, visit.place.window, operation.writes()}.key();
-  for (std::uint32_t i = 0; i < visit.place.extent.bytes / visit.store.granule(); ++i) {
-    const std::uint32_t at = visit.first_cell() + i;
-    Cell& cell = edit_cell(visit, at);
-    if (std::exchange(cell.is_touched, true)) lessons_.note_revisit(object, at);
-    if (!is_needed) continue;
-    const bool is_first = !cell.records.covers({key, visit.access.who, 0});
-    const std::size_t size = cell.records.size();
-    if (!cell.records.add({key, visit.access.who, visit.access.time})) continue;
-    if (cell.records.size() != size) {
-      account(
-          actor.state, is_local ? &actor.workgroup : nullptr,
-          (std::ssize(cell.records) - std::int64_t(size)) * std::int64_t{sizeof(Clocks::Run) + 8});
-    }
-    const std::uint64_t trace = mix(location_at(object, at), key);
-    if (lessons_.is_revisited(object, at)) self.footprint += mix(trace, visit.access.time);
-    // A lap that could race in a new way is not futile. A chosen read is checked as it is offered.
-    if (is_first && self.status != Invocation::Status::chooses) self.effect += trace;
-  }
-}
-
-void Machine::check_against_records(Visit& visit, const Cell& cell, bool is_tally) {
-  Actor& actor = visit.actor;
-  const Step& step = actor.step();
-  const bool writes = visit.access.operation->writes();
-  const LocationOrder order(actor.code.synchronization, actor.self.knowledge, visit.access,
-                            cell.history ? cell.history->relays : std::span<const Relay>{});
-  budget_.spend(10 + cell.records.size());
-  std::vector<Relay> relays;
-  for (const auto& [key, who, time] : cell.records) {
-    const Record record = Record::of(key);
-    if (!record.writes && !writes) continue;
-    const Step& its_step = actor.code.steps[record.step];
-    const Accesses earlier{&actor.code.operation(record.step, record.writes), record.window, who,
-                           time};
-    const bool commutes = is_tally && record.writes &&
-                          !actor.code.liveness.is_result_used(record.step) &&
-                          its_step.bytes == step.bytes &&
-                          (step.commutes ? its_step.commutes && its_step.function == step.function
-                                         : overwrites(its_step));
-    const bool is_scheduled = visit.is_contended() || commutes;
-    const std::optional<Accesses> unordered = find_unsettled(earlier, [&](const Accesses& some) {
-      budget_.spend(6);
-      return (is_scheduled && order.is_mutually_ordered_with(some)) || order.follows(some);
-    });
-    if (unordered && order.is_mutually_ordered_with(*unordered)) {
-      lessons_.contend(actor.state.dispatch, visit.place.location(), step.bytes);
-    } else if (unordered) {
-      report_race(visit, order, *unordered, cell);
-    }
-    if (visit.traits == nullptr || !visit.traits->needs_relays || !record.writes) continue;
-    for (InvocationId each = who.first; each <= who.last; ++each) {
-      budget_.spend(20);
-      if (auto relay = order.relay_of({earlier.operation, earlier.window, {each, each}, time}))
-        relays.push_back(*relay);
-    }
-  }
-  if (visit.traits == nullptr || !visit.traits->needs_relays ||
-      &cell != visit.store.find(visit.first_cell()))
-    return;
-  std::vector<Relay>& kept = edit_history(visit).relays;
-  std::erase_if(kept, [&](const Relay& relay) {
-    return writes && relay.write.operation == visit.access.operation &&
-           relay.write.who.first == actor.id;
-  });
-  kept.insert(kept.end(), relays.begin(), relays.end());
-  budget_.spend(10 * kept.size());
-  if (!relays.empty()) actor.self.knowledge.has_told_of_itself = true;
 }
 
 }  // namespace litmus::operational

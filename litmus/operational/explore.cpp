@@ -65,7 +65,7 @@ class Pass {
     Snapshot state;
     std::vector<InvocationId> tried;
     std::vector<Choice> choices;  // the last is next
-    bool has_led_on = false;
+    bool must_lead_on = false;    // some choice does that fairness would force
   };
 
   bool is_outdated() const { return lessons_.is_outdated(visited_.size() != 0); }
@@ -105,8 +105,8 @@ class Pass {
     budget_.spend(40 + copied);
     next.bytes += copied * sizeof(void*);
     if (!machine_.take(next, choice)) return;
-    frame.has_led_on = true;
-    if (frame.choices.empty()) {
+    frame.must_lead_on |= choice.is_last_write;
+    if (frame.choices.empty() && frame.must_lead_on) {
       // What only the last state held is freed with it.
       next.bytes = std::min(next.bytes, frame.state.bytes + (next.bytes - frame.state.bytes) / 2);
       stack_.pop_back();
@@ -114,9 +114,9 @@ class Pass {
     arrive(std::move(next));
   }
 
-  // If all the choices of some invocations were futile, others may still move.
+  // If some invocations may spin for ever, others may still move.
   void offer_choices(Frame& frame) {
-    if (frame.has_led_on) return stack_.pop_back();
+    if (frame.must_lead_on) return stack_.pop_back();
     const std::vector<InvocationId> choosers = scheduler_.next(frame.state, frame.tried);
     for (const InvocationId id : choosers) machine_.add_choices(frame.state, id, frame.choices);
     std::ranges::reverse(frame.choices);

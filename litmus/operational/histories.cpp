@@ -21,7 +21,7 @@ bool would_change(const Step& step, const Invocation& self, const Scalar& read) 
   if (!would_write(step, self, read)) return false;
   return step.kind != Step::Kind::update
              ? step.kind == Step::Kind::store || self.operands[1] != read
-             : step.function.evaluator(step.function.code, read, self.operands[1], {}) != read;
+             : step.apply(read, self.operands[1]) != read;
 }
 
 }  // namespace
@@ -60,7 +60,8 @@ bool Machine::may_yet_write(const Snapshot& state, const Traits::Writer& writer,
     if (writer.phase != readers.phase) return false;
   } else {
     const std::optional<std::size_t> position = state.find(writer.invocation / size);
-    if (!position || workload_.objects[location >> 32].per_workgroup) return false;
+    if (workload_.objects[location >> 32].per_workgroup) return false;
+    if (!position) return writer.invocation / size >= state.workgroups_begun;
     workgroup = &*state.workgroups[*position];
   }
   const Shared<Invocation>& member = workgroup->members[writer.invocation % size];
@@ -108,7 +109,8 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
   const bool is_local = workload_.objects[index(place.object)].per_workgroup;
   const Store& store = (is_local ? workgroup.memory : state.memory)[index(place.object)];
   const Cell* cell = store.find(place.extent.offset / store.granule());
-  if (cell == nullptr || !cell->history) return choices.push_back({id});
+  if (cell == nullptr || !cell->history)
+    return choices.push_back({.invocation = id, .is_last_write = true});
   const History& history = *cell->history;
 
   const auto order_for = [&](bool writes) {
@@ -120,12 +122,10 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
   // A lap must be made in full if the access itself may race.
   const bool could_race =
       traits.may_race && std::ranges::any_of(cell->records, [&](const Clocks::Run& run) {
-        const Record record = Record::of(run.key);
-        const Accesses earlier{&code.operation(record.step, record.writes), record.window, run.who,
-                               run.time};
+        const Accesses earlier = code.accesses_of(run);
         const LocationOrder order = order_for(step.kind == Step::Kind::update);
         budget_.spend(8);
-        return (record.writes || step.kind != Step::Kind::load) &&
+        return (earlier.operation->writes() || step.kind != Step::Kind::load) &&
                !order.is_mutually_ordered_with(earlier) && !order.follows(earlier);
       });
   const auto is_worth_trying = [&](const Scalar& value, bool is_taken) {
@@ -139,7 +139,7 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
     const Write& write = history.writes[position];
     if (position >= oldest[would_write(step, self, write.value) ? 1 : 0] &&
         is_worth_trying(write.value, write.is_taken)) {
-      choices.push_back({id, position});
+      choices.push_back({id, position, false, position + 1 == history.writes.size()});
     }
   }
   const bool always_writes = step.kind == Step::Kind::store || step.kind == Step::Kind::update;
@@ -214,10 +214,8 @@ void Machine::write_after(Visit& visit, std::uint32_t position, const Scalar& va
   const LocationOrder order(actor.code.synchronization, self.knowledge, visit.access, {});
   const bool has_mixed_scopes =
       is_atomic && std::ranges::any_of(cell.records, [&](const Clocks::Run& run) {
-        const Record record = Record::of(run.key);
-        const Accesses earlier{&actor.code.operation(record.step, record.writes), record.window,
-                               run.who};
-        return record.writes && earlier.operation->sharing == Sharing::atomic &&
+        const Accesses earlier = actor.code.accesses_of(run);
+        return earlier.operation->writes() && earlier.operation->sharing == Sharing::atomic &&
                !order.is_mutually_ordered_with(earlier);
       });
   const bool may_be_reordered = is_tally && !visit.is_contended();

@@ -81,6 +81,12 @@ Synchronization::Synchronization(const Dispatch& dispatch, bool chains)
         (step.kind == Step::Kind::barrier && operation.execution_scope == Scope::subgroup)) {
       levels_ |= 1U << index(Level::subgroup);
     }
+    if (step.accesses_memory() && step.kind != Step::Kind::load) {
+      write_carriers_[index(operation.storage)] |=
+          (operation.semantics.classes | StorageClasses{operation.storage}).bits();
+    }
+    has_availability_semantics_ |=
+        operation.semantics.make_available || operation.semantics.make_visible;
     if (is_barrier && operation.semantics.acquires()) {
       fence_acquires_ |= operation.semantics.classes.bits();
     }

@@ -38,16 +38,22 @@ struct Fact {
   StorageClass storage{};
   Level from{};
   Level level{};
-  std::uint64_t subject = 0;  // of 52 bits
+  std::uint64_t subject = 0;  // of 50 bits
+  StorageClass ordered_in{};  // it is about only those writes that are in this class or name it
 
   std::uint64_t key() const {
     return std::uint64_t{carrier} << 60 | index(kind) << 58 | index(storage) << 56 |
-           index(from) << 54 | index(level) << 52 | subject;
+           index(from) << 54 | index(level) << 52 | index(ordered_in) << 50 | subject;
   }
   static Fact of(std::uint64_t key) {
-    return {static_cast<unsigned>(key >> 60),         static_cast<Kind>(key >> 58 & 3),
-            static_cast<StorageClass>(key >> 56 & 3), static_cast<Level>(key >> 54 & 3),
-            static_cast<Level>(key >> 52 & 3),        key << 12 >> 12};
+    const auto field = [key](unsigned at) { return static_cast<std::uint8_t>(key >> at & 3); };
+    return {static_cast<unsigned>(key >> 60),
+            Kind{field(58)},
+            StorageClass{field(56)},
+            Level{field(54)},
+            Level{field(52)},
+            key << 14 >> 14,
+            StorageClass{field(50)}};
   }
 };
 
@@ -106,6 +112,13 @@ struct Knowledge {
 Digest& operator<<(Digest& digest, const Message& message);
 Digest& operator<<(Digest& digest, const Knowledge& knowledge);  // without its time
 
+// Writes of one class that an operation knows to have reached a memory domain.
+struct Arrival {
+  Fact fact;
+  Invocations who;
+  Time time = 0;
+};
+
 // "Synchronizes-With" and "Availability and Visibility Semantics", for one dispatch. A function
 // that acquires returns the doubt of any message from which it learned something.
 class Synchronization {
@@ -120,6 +133,7 @@ class Synchronization {
 
   Invocations instance(InvocationId member, Level level) const;
   bool has_chains() const { return chains_; }
+  bool has_availability_semantics() const { return has_availability_semantics_; }
   bool tells_subgroups_apart() const { return is_used(Level::subgroup); }
 
   Doubt read(const Party& reader, const Message& message, Doubt doubt) const;
@@ -135,14 +149,17 @@ class Synchronization {
   Doubt acquire_received(const Party& party) const;
   Clocks release(const Party& party) const;
   void release_at_barrier(const Party& party) const;
+  std::vector<Arrival> arrivals_known_to(const Party& party) const;
   void make_available(const Party& party) const;
   void make_visible(const Party& party) const;
 
   std::uint32_t workgroup_size_;
   std::uint32_t subgroup_size_;
   bool chains_;
-  unsigned levels_ = 0;          // a bit for each that the code uses
-  Carriers fence_acquires_ = 0;  // those that some barrier acquires
+  bool has_availability_semantics_ = false;                     // or visibility
+  unsigned levels_ = 0;                                         // a bit for each that the code uses
+  std::array<Carriers, storage_class_count> write_carriers_{};  // by class
+  Carriers fence_acquires_ = 0;                                 // those that some barrier acquires
 };
 
 // The carriers in which the operation is ordered: its own class, and those that it names.

@@ -31,6 +31,22 @@ bool LocationOrder::knows(Carriers carriers, Fact fact, Invocations who, Time ti
   return is_known;
 }
 
+// A fact about a write that reaches `own` by itself.
+bool LocationOrder::knows_of_write(Carriers carriers, Fact fact, const Accesses& write,
+                                   Level own) const {
+  bool is_known = false;
+  fact.storage = write.operation->storage;
+  for_each_carrier(scopes_.has_availability_semantics() ? carriers_of(*write.operation) : 0,
+                   [&](unsigned ordered_in) {
+                     fact.ordered_in = static_cast<StorageClass>(ordered_in);
+                     for (std::size_t from = 0; from <= index(own) && !is_known; ++from) {
+                       fact.from = static_cast<Level>(from);
+                       is_known = knows(carriers, fact, write.who, write.time);
+                     }
+                   });
+  return is_known;
+}
+
 bool LocationOrder::happens_after(const Accesses& earlier) const {
   return is_own(earlier) || knows(carriers_of(*earlier.operation) & carriers_of(*later_.operation),
                                   {}, earlier.who, earlier.time);
@@ -50,16 +66,11 @@ bool LocationOrder::is_mutually_ordered_with(const Accesses& earlier) const {
 Level LocationOrder::reach(const Accesses& write, Level own, Invocations origin, Level widest,
                            bool to_read) const {
   const Carriers carriers = carriers_of(*later_.operation);
-  const StorageClass storage = write.operation->storage;
   const auto is_shared = [&](Level level) {
     return scopes_.instance(later_.who.first, level).holds(origin);
   };
   const auto has_fact = [&](Fact::Kind kind, Level level, std::uint64_t subject) {
-    for (Level from = own;; from = narrower(from)) {
-      if (knows(carriers, {0, kind, storage, from, level, subject}, write.who, write.time))
-        return true;
-      if (from == Level::invocation) return false;
-    }
+    return knows_of_write(carriers, {.kind = kind, .level = level, .subject = subject}, write, own);
   };
   for (Level level = widest; level != Level::invocation; level = narrower(level)) {
     if (is_shared(level)) {
@@ -88,11 +99,7 @@ Level LocationOrder::reach_by_any_relay(const Accesses& write, Level widest, boo
 }
 
 bool LocationOrder::is_made_visible(const Accesses& write, Level own) const {
-  for (Level from = own;; from = narrower(from)) {
-    const Fact fact{own_carrier, Fact::Kind::visible, write.operation->storage, from};
-    if (facts_.covers({fact.key(), write.who, write.time})) return true;
-    if (from == Level::invocation) return false;
-  }
+  return knows_of_write(1U << own_carrier, {.kind = Fact::Kind::visible}, write, own);
 }
 
 bool LocationOrder::follows(const Accesses& earlier) const {
@@ -101,9 +108,10 @@ bool LocationOrder::follows(const Accesses& earlier) const {
   if (is_private(earlier) || is_private(later_)) return false;
   if (earlier.operation->reads() && happens_after(earlier)) return true;
   if (!earlier.operation->writes() || !is_same_reference) return false;
-  if (later_.operation->writes()) {
-    return reach_by_any_relay(earlier, Level::queue_family, false) != Level::invocation;
-  }
+  if (later_.operation->writes() &&
+      reach_by_any_relay(earlier, Level::queue_family, false) != Level::invocation)
+    return true;
+  if (!later_.operation->reads()) return false;
   return reach_by_any_relay(earlier, own_level(*later_.operation), true) != Level::invocation ||
          is_made_visible(earlier, own_level(*earlier.operation)) ||
          std::ranges::any_of(relays_, [&](const Relay& relay) {

@@ -47,6 +47,7 @@ class LocationOrder {
  private:
   bool is_own(const Accesses& earlier) const;
   bool knows(Carriers carriers, Fact fact, Invocations who, Time time) const;
+  bool knows_of_write(Carriers carriers, Fact fact, const Accesses& write, Level own) const;
   bool happens_after(const Accesses& earlier) const;
   Level reach(const Accesses& write, Level own, Invocations origin, Level widest,
               bool to_read) const;

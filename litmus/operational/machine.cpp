@@ -88,6 +88,7 @@ void Machine::begin_dispatch(Snapshot& state) {
   for (std::uint32_t group = 0; group < dispatch.workgroups; ++group) {
     Workgroup& workgroup = state.workgroups.emplace_back().edit();
     workgroup.index = group;
+    state.workgroups_begun = group + 1;
     workgroup.memory = stores_for(workload_, lessons_, true);
     workgroup.members.resize(dispatch.workgroup_size);
     budget_.spend(30 + 4 * workgroup.memory.size() + 30 * workgroup.members.size());

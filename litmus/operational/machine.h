@@ -16,6 +16,7 @@ struct Choice {
   std::uint32_t position = 0;
   // It is among the overwritten values instead, and is tried only to see that it is futile.
   bool is_trial = false;
+  bool is_last_write = false;
 };
 
 // What is worked out once for each dispatch.
@@ -24,6 +25,10 @@ struct Prepared {
 
   const model::Operation& operation(StepId step, bool writes) const {
     return operations[2 * step + (writes ? 1 : 0)];
+  }
+  Accesses accesses_of(const Clocks::Run& recorded) const {
+    const auto [step, window, writes] = Record::of(recorded.key);
+    return {&operation(step, writes), window, recorded.who, recorded.time};
   }
 
   const Dispatch& dispatch;
@@ -135,10 +140,13 @@ class Machine {
   void perform(Visit& visit, const Choice* choice);
   Cell& edit_cell(Visit& visit, std::uint32_t cell);
   void set_value(Visit& visit, const Scalar& value);
+
+  // records.cpp
   void record(Visit& visit);
-  void check_against_records(Visit& visit, const Cell& cell, bool is_tally);
-  void report_race(Visit& visit, const LocationOrder& order, const Accesses& earlier,
-                   const Cell& cell);
+  static LocationOrder order_at(const Visit& visit, const Cell& cell);
+  void look_for_contention(Visit& visit, const Cell& cell, bool is_tally);
+  void look_for_races(Visit& visit, const Cell& cell);
+  void note_relays(Visit& visit, const Cell& cell);
 
   // histories.cpp
   bool must_choose(Visit& visit);
@@ -157,6 +165,8 @@ class Machine {
     first = fault;
     budget_.wind_down();
   }
+  void report_race(Visit& visit, const LocationOrder& order, const Accesses& earlier,
+                   const Cell& cell);
   void note_doubt(Undecided::Cause cause, const Site& site);
   void heed(const Doubt& doubt, const Site& site);
   void require_exact(const Actor& actor, const Scalar& value);

@@ -15,9 +15,7 @@ inline void calculate(const Step& step, Scalar* registers) {
   const Scalar& c = registers[index(step.operands[2])];
   Scalar& result = registers[index(step.result)];
   if (step.kind == Kind::compute) {
-    Scalar value = step.function.evaluator(step.function.code, a, b, c);
-    value.unwritten = value.error == 0 ? 0 : std::max({a.unwritten, b.unwritten, c.unwritten});
-    result = value;
+    result = step.apply(a, b, c);
   } else if (step.kind == Kind::select) {
     Scalar value = a.bits != 0 ? b : c;
     if (!a.is_exact() && b != c) {

@@ -51,6 +51,7 @@ struct Workgroup {
 
 struct Snapshot {
   std::uint32_t dispatch = 0;
+  std::uint32_t workgroups_begun = 0;         // all, once the search sees it
   std::vector<Shared<Workgroup>> workgroups;  // those that have not ended, in order
   std::vector<Store> memory;                  // by object
   State watched;

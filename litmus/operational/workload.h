@@ -105,11 +105,27 @@ struct Step {
   Register array{};
   std::uint32_t length = 0;
   Function function;
+  model::Function word_function;  // stands in for a function with no evaluator
   Collective collective;
   // Its opcode, location and reference are not used. Every kind of step has an `origin`.
   model::Operation operation;
   Semantics unequal;  // of a compare-exchange that fails
 
+  // Its function's value. A result that is exact owes nothing to memory never written.
+  Scalar apply(const Scalar& a, const Scalar& b, const Scalar& c = {}) const {
+    if (function.evaluator == nullptr) {
+      return {static_cast<std::uint32_t>(word_function(
+          static_cast<Value>(a.bits), static_cast<Value>(b.bits), static_cast<Value>(c.bits)))};
+    }
+    Scalar value = function.evaluator(function.code, a, b, c);
+    value.unwritten = value.error == 0 ? 0 : std::max({a.unwritten, b.unwritten, c.unwritten});
+    return value;
+  }
+  // A store or an exchange.
+  bool overwrites() const {
+    return kind == Kind::store || (kind == Kind::update && !commutes && apply({1}, {2}).bits == 2 &&
+                                   apply({7}, {4}).bits == 4);
+  }
   bool accesses_memory() const { return kind >= Kind::load && kind <= Kind::compare_exchange; }
   bool operator==(const Step&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "litmus/search/by_running.h"
 #include "litmus/search/final_states.h"
 #include "litmus/search/search.h"
 
@@ -150,31 +151,63 @@ bool any_step(const Program& program, bool (*is_one)(const Step&)) {
       program.agents, [&](const Agent& agent) { return std::ranges::any_of(agent.steps, is_one); });
 }
 
+// A small program is soonest answered by the axiomatic search, which can also answer any.
+constexpr std::size_t steps_of_a_small_program = limits::search_steps / 25;
+
 }  // namespace
 
-Outcomes find_outcomes(const Program& program, const Question& question) {
+Outcomes find_outcomes_axiomatically(const Program& program, const Question& question,
+                                     std::size_t most_steps) {
   OutcomeGoal goal(question);
-  search(program, goal);
+  search(program, goal, Ending::all_threads_end, Enforce::everything, most_steps);
   Outcomes outcomes = goal.take();
   // That search meets every deadlock, unless a filter or a race let it leave executions out.
   if (goal.has_seen_deadlock || std::ranges::any_of(program.agents, &Agent::may_loop) ||
       ((question.filter != nullptr || outcomes.race) && any_step(program, [](const Step& s) {
          return s.operation.opcode == Opcode::control_barrier;
        }))) {
-    find_hang(program, [&](const Candidate& hung) { outcomes.hang = hung.threads.waits(); });
+    find_hang(
+        program, [&](const Candidate& hung) { outcomes.hang = hung.threads.waits(); }, most_steps);
   }
   if (any_step(program,
                [](const Step& s) { return s.accesses_memory() && !s.has_fixed_address(); })) {
     StrayGoal strays;
-    search(program, strays, Ending::some_thread_is_stuck);
+    search(program, strays, Ending::some_thread_is_stuck, Enforce::everything, most_steps);
     outcomes.stray_access = strays.access;
   }
   return outcomes;
 }
 
-void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit) {
+Outcomes find_outcomes(const Program& program, const Question& question) {
+  std::optional<Outcomes> by_running;
+  try {
+    return find_outcomes_axiomatically(program, question, steps_of_a_small_program);
+  } catch (const LimitExceeded&) {
+    by_running = find_outcomes_by_running(program, question);
+  }
+  if (by_running && !by_running->is_partial && !may_have_thin_air(program)) return *by_running;
+  try {
+    return find_outcomes_axiomatically(program, question, limits::search_steps);
+  } catch (const LimitExceeded&) {
+    if (!by_running) throw;
+    return *std::move(by_running);
+  }
+}
+
+bool may_hang(const Program& program) try {
+  bool hangs = false;
+  find_hang(program, [&](const Candidate&) { hangs = true; }, steps_of_a_small_program);
+  return hangs;
+} catch (const LimitExceeded&) {
+  const Outcomes outcomes = find_outcomes(program, {});
+  if (outcomes.is_partial && outcomes.hang.empty()) throw;
+  return !outcomes.hang.empty();
+}
+
+void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit,
+               std::size_t most_steps) {
   HangGoal goal(visit);
-  search(program, goal, Ending::some_thread_is_stuck);
+  search(program, goal, Ending::some_thread_is_stuck, Enforce::everything, most_steps);
 }
 
 }  // namespace litmus::model

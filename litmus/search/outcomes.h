@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "litmus/limits.h"
 #include "litmus/search/candidate.h"
 
 namespace litmus::model {
@@ -23,6 +24,7 @@ struct Question {
 struct Outcomes {
   std::vector<State> states;  // sorted, each once
   bool is_cut = false;
+  bool is_partial = false;  // a fault was found, and the rest is about only some executions
   bool has_thin_air = false;
   bool condition_holds = true;
   std::optional<std::pair<Event, Event>> race;
@@ -32,10 +34,16 @@ struct Outcomes {
   std::optional<Operation> stray_access;
 };
 
+// By whichever search can answer. Throws LimitExceeded.
 Outcomes find_outcomes(const Program& program, const Question& question);
+Outcomes find_outcomes_axiomatically(const Program& program, const Question& question,
+                                     std::size_t most_steps);
+// Outcomes::hang, without the cost of the rest where the program is small.
+bool may_hang(const Program& program);
 
 // Shows `visit` an execution that never ends however fairly it is scheduled, if there is one: a
 // thread spins on values that are final, or waits at a control barrier that another never reaches.
-void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit);
+void find_hang(const Program& program, const std::function<void(const Candidate&)>& visit,
+               std::size_t most_steps = limits::search_steps);
 
 }  // namespace litmus::model

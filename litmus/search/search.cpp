@@ -19,7 +19,8 @@ class Search {
   Search(const Program& program, Goal& goal, Enforce enforce)
       : program_(program), flow_(program), goal_(goal), enforce_(enforce) {}
 
-  void run(Ending ending) {
+  void run(Ending ending, std::size_t most_steps) {
+    most_steps_ = most_steps;
     Candidate& start = frame(0).candidate;
     start.program = &program_;
     start.threads = Threads(program_, flow_, ending);
@@ -57,8 +58,8 @@ class Search {
     constexpr std::size_t overhead = 8;
     steps_ += overhead + c.threads.events().size() + c.terms.size() + c.threads.take_step_count() +
               goal_.take_step_count();
-    if (steps_ > limits::search_steps) {
-      throw LimitExceeded(fmt::format("the search takes more than {} steps", limits::search_steps));
+    if (steps_ > most_steps_) {
+      throw LimitExceeded(fmt::format("the search takes more than {} steps", most_steps_));
     }
   }
 
@@ -296,12 +297,14 @@ class Search {
   std::vector<std::unique_ptr<Frame>> frames_;
   std::vector<Term> wanted_;
   std::size_t steps_ = 0;
+  std::size_t most_steps_ = 0;
 };
 
 }  // namespace
 
-void search(const Program& program, Goal& goal, Ending ending, Enforce enforce) {
-  Search(program, goal, enforce).run(ending);
+void search(const Program& program, Goal& goal, Ending ending, Enforce enforce,
+            std::size_t most_steps) {
+  Search(program, goal, enforce).run(ending, most_steps);
 }
 
 }  // namespace litmus::model

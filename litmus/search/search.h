@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "litmus/limits.h"
 #include "litmus/search/candidate.h"
 
 namespace litmus::model {
@@ -35,6 +36,6 @@ enum class Enforce : std::uint8_t { everything, all_but_synchronization, nothing
 
 // Shows the goal each execution once, apart from futile iterations. Throws LimitExceeded.
 void search(const Program& program, Goal& goal, Ending ending = Ending::all_threads_end,
-            Enforce enforce = Enforce::everything);
+            Enforce enforce = Enforce::everything, std::size_t most_steps = limits::search_steps);
 
 }  // namespace litmus::model
