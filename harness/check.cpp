@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "harness/plan/plan.h"
+#include "harness/script_case.h"
 #include "results/test_text.h"
 #include "results/text.h"
 
@@ -55,7 +56,8 @@ Checked check_test(const Test& test, const ModelOptions& options) {
 
 }  // namespace
 
-Checked check(const Case& given, const ModelOptions& options) {
+Checked check(const Case& given, const ModelOptions& options, const SearchProgress& progress) {
+  if (given.read_script) return check_script(given, {options.chains, progress});
   std::string text;
   results::TestResult result = with_loaded(given, [&](const generators::Generated& loaded) {
     Checked checked = check_test(loaded.test, options);

@@ -10,10 +10,13 @@ namespace litmus::harness {
 
 struct Checked {
   results::TestResult result;
-  std::string text;  // in herd7's layout; empty when there is no answer
+  std::string text;  // in herd7's layout for a litmus test; empty when there is no answer
 };
 
+// Called often while a script is searched, with the share of the allowed work that has been used.
+using SearchProgress = std::function<void(double)>;
+
 // The model alone.
-Checked check(const Case& given, const ModelOptions& options);
+Checked check(const Case& given, const ModelOptions& options, const SearchProgress& progress = {});
 
 }  // namespace litmus::harness

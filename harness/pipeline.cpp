@@ -2,6 +2,7 @@
 
 #include "harness/attempt.h"
 #include "harness/judge/evidence.h"
+#include "harness/script_case.h"
 #include "harness/weigh_pass.h"
 #include "results/traits.h"
 
@@ -95,7 +96,9 @@ Result<Module> transform(const Target& target, Module module) {
   });
 }
 
-TestResult run_case(const Target& target, const Case& given, Evidence evidence) {
+TestResult run_case(const Target& target, const Case& given, Evidence evidence,
+                    const SearchProgress& progress) {
+  if (given.read_script) return run_script_case(target, given, {.progress = progress}).result;
   TestResult result = with_loaded(given, [&](const generators::Generated& loaded) {
     return run_test(target, loaded, evidence);
   });

@@ -1,6 +1,7 @@
 // From a test to its verdict on one target. Any number of threads may call these at once.
 #pragma once
 
+#include "harness/check.h"
 #include "harness/judge/verdict.h"
 #include "harness/select/selection.h"
 #include "harness/target.h"
@@ -14,7 +15,8 @@ enum class Evidence : std::uint8_t { gather, leave_out };
 results::TestResult run_test(const Target& target, const generators::Generated& generated,
                              Evidence evidence = Evidence::gather);
 results::TestResult run_case(const Target& target, const Case& given,
-                             Evidence evidence = Evidence::gather);
+                             Evidence evidence = Evidence::gather,
+                             const SearchProgress& progress = {});
 
 // The middle of run_test. It stops at the first module that gives no observation.
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,

@@ -20,6 +20,9 @@ using harness::TargetOptions;
 using results::ExitStatus;
 
 constexpr unsigned most_jobs = 1024;
+constexpr const char* tests_or_shaders =
+    "Tests (.litmus, .test), shaders (.comp, .spv, .spvasm, .amber), folders of them, or generated "
+    "tests' names";
 
 results::Shard parse_shard(std::string_view text) {
   results::Shard shard;
@@ -82,17 +85,34 @@ class Command {
   void one_input(const char* name, std::string& member, const char* help) {
     input(name, member, "", help)->required()->allow_extra_args();
   }
-  void one_test(std::string& test) {
-    one_input("TEST", test, "A .litmus or .test file, or a generated test's name");
-  }
 
-  void tests(harness::SelectionOptions& tests, const char* suite_help) {
-    input("PATH", tests.paths, "", "Test files, folders of them, or generated tests' names");
+  void tests(harness::SelectionOptions& tests, const char* suite_help,
+             const char* path_help = "Test files, folders of them, or generated tests' names") {
+    input("PATH", tests.paths, "", path_help);
     choice<generators::Suite>("--suite", tests.suite, std::array{"smoke", "gate", "full"},
                               suite_help);
     option("--filter", tests.globs, "GLOB",
            "Keep only the tests whose names match; may be repeated")
         ->allow_extra_args(false);
+  }
+
+  // The reader checks the values, since what they mean depends on the shader.
+  void launch(script::LaunchOptions& launch) {
+    launch_ = &launch;
+    const auto repeated = [&](const char* name, auto& member, const char* argument,
+                              const char* help) {
+      option(name, member, argument, help)->allow_extra_args(false);
+    };
+    option("--groups", launch.groups, "X[,Y,Z]", "A shader's workgroups (default 2)");
+    number("--subgroup-size", launch.subgroup_size, "N", 1, 128,
+           "A shader's invocations a subgroup (default 32)");
+    repeated("--buffer", launch.buffers, "[SET:]BINDING=V,...",
+             "What a shader's buffer starts with (default: zeros); may be repeated");
+    repeated("--spec", launch.specs, "ID=V", "A specialisation constant; may be repeated");
+    option("--push", launch.push, "V,...", "A shader's push constants (default: zeros)");
+    repeated("-D,--define", launch.defines, "NAME[=VALUE]", "A GLSL macro; may be repeated");
+    repeated("-I,--include", launch.include_folders, "DIR",
+             "A folder for GLSL's #include; may be repeated");
   }
 
   void shard(std::optional<results::Shard>& shard) {
@@ -142,8 +162,8 @@ class Command {
   // `--json *.litmus` would otherwise overwrite the first test.
   void report(const char* name, std::string& member, const char* help) {
     output(name, member, "FILE", help)->check([](const std::string& path) {
-      return harness::has_test_extension(path) ? "expected a report's name, not a test's: " + path
-                                               : "";
+      const bool is_test = harness::has_test_extension(path) || script::has_script_extension(path);
+      return is_test ? "expected a report's name, not a test's: " + path : "";
     });
   }
 
@@ -169,7 +189,9 @@ class Command {
     // The files are still wanted when the log's reader leaves, as `| head` does.
     if (!outputs.empty()) std::signal(SIGPIPE, SIG_IGN);
     outputs.push_back(journal);
-    protect_inputs(values_of(inputs_), tool_ != nullptr ? tool_->as<std::string>() : "", outputs);
+    protect_inputs({.paths = values_of(inputs_),
+                    .launch = launch_ != nullptr ? *launch_ : script::LaunchOptions()},
+                   tool_ != nullptr ? tool_->as<std::string>() : "", outputs);
   }
 
  private:
@@ -191,10 +213,13 @@ class Command {
   std::vector<CLI::Option*> inputs_;
   std::vector<CLI::Option*> outputs_;
   CLI::Option* tool_ = nullptr;
+  const script::LaunchOptions* launch_ = nullptr;
 };
 
 void declare(Command& run, RunOptions& options) {
-  run.tests(options.tests, "A generated suite (default: smoke, when there is no PATH)");
+  run.tests(options.tests, "A generated suite (default: smoke, when there is no PATH)",
+            tests_or_shaders);
+  run.launch(options.tests.launch);
   run.target(options.target);
   run.time_per_test("--time", options.target);
   run.jobs(options.jobs);
@@ -212,7 +237,8 @@ void declare(Command& run, RunOptions& options) {
 }
 
 void declare(Command& check, CheckOptions& options) {
-  check.tests(options.tests, "A generated suite");
+  check.tests(options.tests, "A generated suite", tests_or_shaders);
+  check.launch(options.tests.launch);
   check.flag("--no-chains", options.no_chains, "Turn availability and visibility chains off");
   check.asserts(options.asserts);
   check.jobs(options.jobs);
@@ -227,7 +253,7 @@ void declare(Command& gen, GenOptions& options) {
 
 void declare(Command& compile, CompileOptions& options) {
   compile.one_input("FILE", options.input,
-                    "A test, a generated test's name, or a .spv or .spvasm module");
+                    "A test, a generated test's name, a shader or an Amber script");
   compile
       .choice<Emit>("--emit", options.emit, emit_names,
                     "Which stage; agx-bin is the main program's raw bytes")
@@ -235,18 +261,22 @@ void declare(Command& compile, CompileOptions& options) {
   compile.output("-o,--out", options.out, "FILE", "Where to write it (default: standard output)");
   compile.number("--order", options.role_order, "N", 1, 1e6,
                  "Which order of the roles, where threads share a subgroup (default 1)");
+  compile.number("--run", options.run, "N", 1, 1e6, "Which RUN, where an Amber script has several");
+  compile.launch(options.launch);
   compile.compiler(options.target);
 }
 
 void declare(Command& explain, ExplainOptions& options) {
-  explain.one_test(options.test);
+  explain.one_input("TEST", options.test,
+                    "A test, a generated test's name, a shader or an Amber script");
+  explain.launch(options.launch);
   explain.target(options.target);
   explain.time_per_test("--time", options.target);
   explain.asserts(options.asserts);
 }
 
 void declare(Command& shrink, ShrinkOptions& options) {
-  shrink.one_test(options.test);
+  shrink.one_input("TEST", options.test, "A .litmus or .test file, or a generated test's name");
   shrink.output("-o,--out", options.out, "DIR",
                 "The folder (default: a new one named after the test)");
   shrink.target(options.target);
@@ -328,7 +358,8 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
     });
   };
   add("run", run_command, "Run tests and report every forbidden outcome");
-  add("check", check_command, "Print what the memory model allows, in herd7's layout");
+  add("check", check_command,
+      "Find a shader's races, hangs and results, or a litmus test's allowed states");
   add("gen", gen_command, "List, print or write out generated tests");
   app.add_subcommand("devices", "List the interpreter and the Vulkan devices")
       ->footer("")

@@ -49,13 +49,16 @@ struct CompileOptions {
   Emit emit = Emit::litmus;
   std::string out;
   std::uint32_t role_order = 1;
+  std::optional<std::uint32_t> run;
   harness::TargetOptions target;
+  script::LaunchOptions launch;
 };
 results::ExitStatus compile_command(const CompileOptions& options);
 
 struct ExplainOptions {
   std::string test;
   harness::TargetOptions target;
+  script::LaunchOptions launch;
   bool asserts = false;
 };
 results::ExitStatus explain_command(const ExplainOptions& options);
@@ -68,7 +71,7 @@ struct ShrinkOptions {
 results::ExitStatus shrink_command(const ShrinkOptions& options);
 
 struct MutantsOptions {
-  harness::SelectionOptions tests;
+  harness::SelectionOptions tests{.finds_scripts = false};
   std::string glob;
   bool list = false;
   bool count = false;

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "compiler/ir/text.h"
@@ -5,10 +6,12 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/listings.h"
 #include "harness/compile/bundled/bundled_compiler.h"
+#include "harness/script/run/run_script.h"
 #include "harness/select/selection.h"
 #include "litmus/format/format.h"
 #include "results/input_file.h"
 #include "results/output_file.h"
+#include "results/text.h"
 
 namespace litmus::cli {
 namespace {
@@ -31,21 +34,18 @@ std::string spirv(const std::vector<std::uint32_t>& words, const CompileOptions&
   return options.emit == Emit::spirv ? spirv_bytes(words) : spirv_text(words);
 }
 
-std::string compile_module(const std::string& path, const CompileOptions& options) {
-  if (options.emit == Emit::litmus || options.emit == Emit::glsl) {
-    throw UsageError(as_given(options.emit) + " needs a test, and " + path + " is SPIR-V");
-  }
-  if (!options.target.uses_bundled_compiler()) {
-    throw UsageError(
-        "Mesa needs a test's buffers and grid; a bare module goes to the bundled compiler");
-  }
+bool emits_spirv(const CompileOptions& options) {
+  return options.emit == Emit::spirv || options.emit == Emit::spvasm;
+}
+
+// The bundled compiler needs no launch, so this may be a kernel or a fragment shader too.
+std::string compile_module(std::string_view contents, const CompileOptions& options) {
   try {
-    compiler::SpirvSource source(path, results::read_input(path));
+    compiler::SpirvSource source(options.input, contents);
     if (const auto through = harness::open_target(options.target).tool) {
-      source = {path + " after --through", spirv_bytes((*through)(source.words()))};
+      source = {options.input + " after --through", spirv_bytes((*through)(source.words()))};
     }
-    if (options.emit == Emit::spirv || options.emit == Emit::spvasm)
-      return spirv(source.words(), options);
+    if (emits_spirv(options)) return spirv(source.words(), options);
     if (options.emit == Emit::ir) return final_ir(source.translate(), options);
     return machine_code(
         {.main =
@@ -56,32 +56,60 @@ std::string compile_module(const std::string& path, const CompileOptions& option
   }
 }
 
+std::size_t chosen_run(const script::Script& script, const CompileOptions& options) {
+  const std::size_t runs = script.runs.size();
+  if (options.run ? *options.run <= runs : runs == 1) return options.run.value_or(1) - 1;
+  throw UsageError(fmt::format("{} has {}{}", options.input, results::counted(runs, "RUN"),
+                               runs == 0 ? "" : fmt::format("; give --run N, from 1 to {}", runs)));
+}
+
+std::string compile_shader(const harness::Case& given, const CompileOptions& options) {
+  const std::string& path = given.handle;
+  if (options.emit == Emit::litmus || options.emit == Emit::glsl) {
+    throw UsageError(as_given(options.emit) + " needs a test, and " + path + " is a shader");
+  }
+  const bool needs_dispatch = !options.target.uses_bundled_compiler() && !emits_spirv(options);
+  const bool is_module = has_extension(path, ".spv") || has_extension(path, ".spvasm");
+  if (is_module && !needs_dispatch && !options.run && options.launch.as_arguments().empty()) {
+    return compile_module(results::read_input(path), options);
+  }
+  const script::Script script = given.read_script();
+  const std::size_t run = chosen_run(script, options);
+  if (!needs_dispatch) return compile_module(spirv_bytes(script.runs[run].shader.spirv), options);
+
+  const harness::Target target = harness::open_target(options.target);
+  generators::Dispatch dispatch = required(dispatch_for(script, run));
+  if (target.tool) dispatch.spirv = (*target.tool)(dispatch.spirv);
+  return machine_code(
+      required(target.compiler->compile(dispatch, harness::Stages::checkpoints)).code->launch,
+      options);
+}
+
 std::string compile_test(const Test& test, const CompileOptions& options) {
   if (options.emit == Emit::litmus) return write_litmus(test);
   const harness::Target target = harness::open_target(options.target);
   const Listings listings(test, target, options.role_order);
   if (options.emit == Emit::glsl) return required(listings.glsl());
-  if (options.emit == Emit::spirv || options.emit == Emit::spvasm)
-    return spirv(listings.dispatch().spirv, options);
+  if (emits_spirv(options)) return spirv(listings.dispatch().spirv, options);
   if (options.emit != Emit::ir) return machine_code(listings.launch(), options);
-  if (!options.target.uses_bundled_compiler())
-    throw UsageError("--emit ir is for the bundled compiler");
   return final_ir(required(harness::translate(listings.dispatch())), options);
 }
 
 }  // namespace
 
 results::ExitStatus compile_command(const CompileOptions& options) {
-  const std::string& input = options.input;
   const std::string output = options.out.empty() ? "-" : options.out;
   const bool is_binary = options.emit == Emit::spirv || options.emit == Emit::agx_bin;
   if (is_binary && output == "-" && isatty(STDOUT_FILENO) != 0) {
     throw UsageError(as_given(options.emit) + " is binary: give -o FILE, or emit spvasm or agx");
   }
-  const bool is_module = has_extension(input, ".spv") || has_extension(input, ".spvasm");
-  results::write_file(output, is_module
-                                  ? compile_module(input, options)
-                                  : compile_test(harness::Case::named(input).load().test, options));
+  if (options.emit == Emit::ir && !options.target.uses_bundled_compiler())
+    throw UsageError("--emit ir is for the bundled compiler");
+  const harness::Case given = harness::Case::named(options.input, options.launch);
+  harness::require_use_for(options.launch, {&given, 1});
+  if (options.run && !given.read_script) throw UsageError("--run is for an Amber script");
+  results::write_file(output, given.read_script ? compile_shader(given, options)
+                                                : compile_test(given.load().test, options));
   return results::ExitStatus::success;
 }
 

@@ -16,8 +16,10 @@ results::ExitStatus gen_command(const GenOptions& options) {
     throw harness::UsageError("gen needs --list, --out DIR or the name of a test to print");
   }
   for (const std::string& name : options.tests.paths) {
-    if (harness::Case::named(name).is_file)
-      throw harness::UsageError("no generated test is named " + name);
+    const harness::Case given = harness::Case::named(name);
+    if (given.read_script)
+      throw harness::UsageError(name + " is a shader, and gen takes the names of generated tests");
+    if (given.is_file) throw harness::UsageError("no generated test is named " + name);
   }
   if (writes) std::filesystem::create_directories(options.out);
 

@@ -64,7 +64,7 @@ Bad usage, or a test file that cannot be read.
 The device or compiler cannot be loaded. \fBgit bisect run\fR skips the commit.
 .TP
 .B 1
-A test failed.
+A test failed, or a shader is racy.
 .TP
 .B 3
 A test gave no answer, or a run judged nothing.

@@ -7,19 +7,35 @@
 #include <iomanip>
 #include <sstream>
 
-#include "harness/select/selection.h"
-
 namespace litmus::cli {
+namespace {
 
-void protect_inputs(std::vector<std::string> inputs, std::string tool,
+std::vector<std::string> files_of(const harness::Case& given) {
+  std::error_code ignored;
+  if (!given.read_script || !std::filesystem::is_regular_file(given.handle, ignored))
+    return {given.handle};
+  try {
+    return given.read_script().files;
+  } catch (const script::UnreadableScript& error) {
+    return error.files;
+  } catch (const std::runtime_error&) {
+    return {given.handle};  // the command itself reports it
+  }
+}
+
+}  // namespace
+
+void protect_inputs(const harness::SelectionOptions& named, std::string tool,
                     std::vector<std::string> outputs) {
   std::error_code ignored;
   std::erase_if(outputs, [&](const std::string& path) {
     return path == "-" || !std::filesystem::is_regular_file(path, ignored);
   });
   if (outputs.empty()) return;
-  const harness::Selection tests({std::exchange(inputs, {})}, std::nullopt);
-  tests.for_each([&](const harness::Case& each) { inputs.push_back(each.handle); });
+  std::vector<std::string> inputs;
+  harness::Selection(named, std::nullopt).for_each([&](const harness::Case& each) {
+    std::ranges::move(files_of(each), std::back_inserter(inputs));
+  });
 
   // Any word of the tool's command may be its script, or a file that it reads.
   std::ranges::replace(tool, '\'', '"');

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <system_error>
 
+#include "harness/attempt.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/cli/listings.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/run_journal.h"
 #include "harness/pipeline.h"
@@ -13,6 +16,7 @@
 #include "results/baseline.h"
 #include "results/claims.h"
 #include "results/digest.h"
+#include "results/input_file.h"
 #include "results/name_patterns.h"
 #include "results/run_log.h"
 #include "results/text.h"
@@ -29,6 +33,22 @@ std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
   generators::for_each_name(generators::Suite::gate,
                             [&](std::string_view name) { baseline.note_test(std::string(name)); });
   return baseline.unmatched_lines();
+}
+
+// Returns the test's name.
+std::string add_contents(const Case& file, results::Digest& digest) {
+  if (!file.read_script) {
+    const Test test = file.load().test;
+    digest.add(write_litmus(test));
+    return test.name;
+  }
+  const script::Script script = file.read_script();
+  for (const std::string& path : script.files) {
+    if (std::filesystem::is_regular_file(path)) digest.add(results::read_input(path));
+  }
+  // A pipe cannot be read again.
+  for (const script::Run& run : script.runs) digest.add(spirv_bytes(run.shader.spirv));
+  return script.name;
 }
 
 class Run {
@@ -78,6 +98,7 @@ class Run {
     environment.skips = skips_.texts();
     environment.flakes = baseline_.flakes().texts();
     environment.asserts = options_.asserts;
+    environment.launch = options_.tests.launch.as_arguments();
     return environment;
   }
 
@@ -94,13 +115,10 @@ class Run {
       digest.add(each.handle);
       baseline_.note_test(each.handle);
       if (!each.is_file) return;
-      try {
-        const Test test = each.load().test;
-        digest.add(write_litmus(test));
-        baseline_.note_test(test.name);
-      } catch (const ParseError& error) {
-        digest.add(error.what());
-      }
+      const auto name = harness::attempt<std::string>(Finding::Stage::read,
+                                                      [&] { return add_contents(each, digest); });
+      if (name) baseline_.note_test(*name);
+      if (!name) digest.add(name.error().what);
     });
     shard_.selection = digest.hex();
   }
@@ -110,17 +128,20 @@ class Run {
     harness::OrderedPool pool(job_count(options_.jobs, options_.target));
     for (const auto& entry : share_) {
       pool.submit([&] {
-        return [&, result = result_of(entry.second, entry.first)] { report(result, progress); };
+        return [&, result = result_of(entry.second, entry.first, progress)] {
+          report(result, progress);
+        };
       });
     }
     pool.finish_all();
   }
 
-  TestResult result_of(const Case& given, std::uint64_t position) {
+  TestResult result_of(const Case& given, std::uint64_t position, Progress& progress) {
     std::optional<TestResult> result = skipped(given);
     if (!result && journal_) result = journal_->recall(position);
     if (!result) {
-      result = run_case(target_, given);
+      result =
+          run_case(target_, given, harness::Evidence::gather, progress.of_search(given.handle));
       // An error may be the machine's, such as a full disk, and its message need not say so.
       if (journal_ && keeps_results() && result->status != results::Status::error) {
         journal_->record(position, *result);
@@ -133,12 +154,17 @@ class Run {
 
   std::optional<TestResult> skipped(const Case& given) const {
     if (skips_.empty()) return std::nullopt;
-    TestResult result = harness::with_loaded(given, [&](const generators::Generated& loaded) {
-      const auto line = skips_.line_matching(loaded.test.name);
+    const auto skip = [&](const std::string& name) {
+      const auto line = skips_.line_matching(name);
       return line ? results::concluded(
                         {}, {Finding::Kind::listed, Finding::Stage::read, "listed at " + *line})
                   : TestResult{};
-    });
+    };
+    TestResult result =
+        given.read_script
+            ? harness::with_script(given, [&](const auto& script) { return skip(script.name); })
+            : harness::with_loaded(given,
+                                   [&](const auto& loaded) { return skip(loaded.test.name); });
     if (result.status != results::Status::skip) return std::nullopt;
     result.observed.emplace();
     return result;
@@ -178,7 +204,7 @@ results::ExitStatus run_command(const RunOptions& options) {
   } catch (const harness::Unavailable&) {
     // An unreadable file outranks it, or `git bisect run` would skip every commit.
     harness::Selection(options.tests).for_each([](const Case& each) {
-      if (each.is_file) each.load();
+      if (each.is_file) each.name();
     });
     throw;
   }

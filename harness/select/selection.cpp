@@ -17,9 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // Nobody writes to a pipe that merely lies in a folder, so to open it would be to wait for ever.
-Case found_in_folder(const fs::directory_entry& entry) {
+Case found_in_folder(const fs::directory_entry& entry, const script::LaunchOptions& launch) {
   std::error_code ignored;
-  if (!entry.is_other(ignored)) return {entry.path(), true};
+  if (!entry.is_other(ignored)) return Case::named(entry.path(), launch);
   const auto refuse = [path = entry.path().string()]() -> Test {
     throw ParseError(path + ":1:1: expected an ordinary file, not a pipe, socket or device");
   };
@@ -27,21 +27,60 @@ Case found_in_folder(const fs::directory_entry& entry) {
 }
 
 // Hidden entries are editors' and archivers' leavings. A folder that cannot be listed stays in the
-// list, so that it is reported as unreadable and not passed over.
-void find_tests(const fs::path& folder, std::set<fs::path>& visited, std::vector<Case>& found) {
+// list, so that it is reported as unreadable and not passed over. A shader named like a test beside
+// it is that test's compiled form, as in a bug report's folder, and means nothing alone.
+void find_tests(const fs::path& folder, const SelectionOptions& options,
+                std::set<fs::path>& visited, std::vector<Case>& found) {
   std::error_code error;
   std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
   if (error) return found.push_back({folder, true});
   if (!visited.insert(fs::canonical(folder)).second) return;
   std::ranges::sort(entries, {}, [](const auto& entry) -> auto& { return entry.path().native(); });
+  std::set<fs::path> test_stems;
+  for (const fs::directory_entry& entry : entries) {
+    if (has_test_extension(entry.path())) test_stems.insert(entry.path().stem());
+  }
+  const auto is_wanted = [&](const fs::path& path) {
+    return has_test_extension(path) ||
+           (options.finds_scripts && script::has_script_extension(path.native()) &&
+            !test_stems.contains(path.stem()));
+  };
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().filename().native().starts_with('.')) continue;
     if (entry.is_directory(error)) {
-      find_tests(entry.path(), visited, found);
-    } else if (has_test_extension(entry.path())) {
-      found.push_back(found_in_folder(entry));
+      find_tests(entry.path(), options, visited, found);
+    } else if (is_wanted(entry.path())) {
+      found.push_back(found_in_folder(entry, options.launch));
     }
   }
+}
+
+// A file is read again each time, since a folder's scripts may not all fit in memory.
+LazyScript lazy_script(const std::string& path, const script::LaunchOptions& launch,
+                       const fs::file_status& status) {
+  LazyScript read = [path, launch] { return script::read_script(path, launch); };
+  if (!fs::is_other(status)) return read;
+  return [piped = std::async(std::launch::deferred, read).share()] { return piped.get(); };
+}
+
+const std::string& name_of_loaded(const generators::Generated& loaded) { return loaded.test.name; }
+const std::string& name_of_loaded(const script::Script& loaded) { return loaded.name; }
+
+template <typename Loaded>
+results::TestResult work_on(const Case& given, const auto& load,
+                            const std::function<results::TestResult(const Loaded&)>& work) {
+  using results::TestResult;
+  const auto start = std::chrono::steady_clock::now();
+  const auto loaded = attempt<Loaded>(Finding::Stage::read, load);
+  Result<TestResult> made = loaded.and_then([&](const Loaded& test) {
+    return attempt<TestResult>(Finding::Stage::plan, [&] { return work(test); });
+  });
+  TestResult result = made ? *std::move(made) : results::concluded({}, made.error());
+  result.name = loaded ? name_of_loaded(*loaded) : given.handle;
+  if (given.is_file) result.file = given.handle;
+  result.is_shader = static_cast<bool>(given.read_script);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
 }
 
 // A suite's test, or `random.N` as `litmus fuzz` names its programs.
@@ -61,9 +100,12 @@ bool has_test_extension(const std::string& path) {
   return has_extension(path, ".litmus") || has_extension(path, ".test");
 }
 
-Case Case::named(const std::string& handle) {
+Case Case::named(const std::string& handle, const script::LaunchOptions& launch) {
   std::error_code ignored;
   const fs::file_status status = fs::status(handle, ignored);
+  if (script::has_script_extension(handle)) {
+    return {.handle = handle, .is_file = true, .read_script = lazy_script(handle, launch, status)};
+  }
   if (fs::is_other(status)) {
     return {handle, true, std::async(std::launch::deferred, read_test, handle)};
   }
@@ -72,6 +114,11 @@ Case Case::named(const std::string& handle) {
 
 generators::Generated Case::load() const {
   if (!is_file) return generate_named(handle).value();
+  if (read_script) {
+    throw UsageError(handle +
+                     " is a shader, which only check, run, explain and compile take; this command "
+                     "needs a litmus test");
+  }
   if (piped.valid()) return {.test = piped.get()};
   std::error_code ignored;
   if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
@@ -81,21 +128,28 @@ generators::Generated Case::load() const {
   return {.test = read_test(handle)};
 }
 
+std::string Case::name() const { return read_script ? read_script().name : load().test.name; }
+
 results::TestResult with_loaded(
     const Case& given,
     const std::function<results::TestResult(const generators::Generated&)>& work) {
-  using results::TestResult;
-  const auto start = std::chrono::steady_clock::now();
-  const auto loaded =
-      attempt<generators::Generated>(Finding::Stage::read, [&] { return given.load(); });
-  Result<TestResult> made = loaded.and_then([&](const generators::Generated& test) {
-    return attempt<TestResult>(Finding::Stage::plan, [&] { return work(test); });
-  });
-  TestResult result = made ? *std::move(made) : results::concluded({}, made.error());
-  result.name = loaded ? loaded->test.name : given.handle;
-  if (given.is_file) result.file = given.handle;
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return result;
+  return work_on(given, [&] { return given.load(); }, work);
+}
+
+results::TestResult with_script(
+    const Case& given, const std::function<results::TestResult(const script::Script&)>& work) {
+  return work_on(given, given.read_script, work);
+}
+
+void require_use_for(const script::LaunchOptions& launch, std::span<const Case> cases) {
+  const std::vector<std::string> given = launch.as_arguments();
+  if (given.empty() || std::ranges::any_of(cases, [](const Case& each) {
+        return static_cast<bool>(each.read_script);
+      }))
+    return;
+  throw UsageError(
+      fmt::format("`{}` is for a shader, and no .comp, .spv, .spvasm or .amber file is selected",
+                  fmt::join(given, " ")));
 }
 
 Selection::Selection(const SelectionOptions& options, std::optional<generators::Suite> fallback)
@@ -106,12 +160,13 @@ Selection::Selection(const SelectionOptions& options, std::optional<generators::
     if (fs::is_directory(path, ignored)) {
       has_folder_ = true;
       std::set<fs::path> visited;
-      find_tests(path, visited, given_);
+      find_tests(path, options, visited, given_);
     } else {
-      given_.push_back(Case::named(path));
+      given_.push_back(Case::named(path, options.launch));
     }
   }
   if (!globs_.empty()) std::erase_if(given_, [&](const Case& given) { return !keeps(given); });
+  require_use_for(options.launch, given_);
 }
 
 bool Selection::keeps(const std::string& name) const {
@@ -121,11 +176,8 @@ bool Selection::keeps(const std::string& name) const {
 }
 
 bool Selection::keeps(const Case& given) const {
-  try {
-    return keeps(given.load().test.name);
-  } catch (const ParseError&) {
-    return true;  // it may be the very test that was asked for
-  }
+  const auto name = attempt<std::string>(Finding::Stage::read, [&] { return given.name(); });
+  return !name || keeps(*name);  // an unreadable one may be the very test that was asked for
 }
 
 void Selection::for_each(const std::function<void(const Case&)>& visit) const {

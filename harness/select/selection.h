@@ -4,11 +4,13 @@
 #include <functional>
 #include <future>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "generators/suite/suite.h"
+#include "harness/script/read/read_script.h"
 #include "results/result.h"
 
 namespace litmus::harness {
@@ -20,16 +22,22 @@ struct UsageError : std::runtime_error {
 
 bool has_test_extension(const std::string& path);
 
+// Throws ParseError.
+using LazyScript = std::function<script::Script()>;
+
 // A test that has not been read or generated yet.
 struct Case {
   std::string handle;  // a path, or a generated test's name
   bool is_file = false;
   std::shared_future<Test> piped;  // valid for what can be read only once
+  LazyScript read_script;          // empty unless the file is a shader or an Amber script
 
   // A file that exists wins over a generated test of the same name.
-  static Case named(const std::string& handle);
-  // Throws ParseError.
+  static Case named(const std::string& handle, const script::LaunchOptions& launch = {});
+  // Throws ParseError, or UsageError for a script.
   generators::Generated load() const;
+  // Of the test or the script. Throws as reading either does.
+  std::string name() const;
 };
 
 // What `work` makes of the loaded test, with its file and the time taken. If the test cannot be
@@ -37,11 +45,18 @@ struct Case {
 results::TestResult with_loaded(
     const Case& given,
     const std::function<results::TestResult(const generators::Generated&)>& work);
+results::TestResult with_script(
+    const Case& given, const std::function<results::TestResult(const script::Script&)>& work);
+
+// Throws UsageError if there are launch options and no script for them.
+void require_use_for(const script::LaunchOptions& launch, std::span<const Case> cases);
 
 struct SelectionOptions {
   std::vector<std::string> paths;  // files, folders and generated tests' names
   std::optional<generators::Suite> suite;
   std::vector<std::string> globs;  // if there are any, a test's name must match one
+  script::LaunchOptions launch;
+  bool finds_scripts = true;  // in folders
 };
 
 class Selection {

@@ -1,1 +1,1 @@
-litmus_library(litmus_script_answer FOLDERS . USES litmus_results)
+litmus_library(litmus_script_answer FOLDERS . USES litmus_script_lower litmus_results)

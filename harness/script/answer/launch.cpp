@@ -42,7 +42,10 @@ std::string describe_launch(const Script& script, const Lowered& lowered) {
 }
 
 std::string describe_inputs(const Script& script) {
-  if (is_amber(script)) return "";
+  std::string assumed;
+  for (const std::string& assumption : script.assumptions)
+    assumed += "Assumed: " + assumption + '\n';
+  if (is_amber(script)) return assumed;
   std::vector<std::string_view> zeros;
   std::vector<std::string_view> given;
   for (const Buffer& buffer : script.buffers) {
@@ -53,7 +56,7 @@ std::string describe_inputs(const Script& script) {
   if (!given.empty())
     parts.push_back(fmt::format("the given values in {}", fmt::join(given, ", ")));
   if (!zeros.empty()) parts.push_back(fmt::format("zeros in {}", fmt::join(zeros, ", ")));
-  return parts.empty() ? "" : fmt::format("Inputs: {}\n", fmt::join(parts, "; "));
+  return parts.empty() ? assumed : fmt::format("Inputs: {}\n{}", fmt::join(parts, "; "), assumed);
 }
 
 std::string how_to_launch_less(const Script& script) {

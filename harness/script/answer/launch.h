@@ -8,7 +8,8 @@ namespace litmus::script {
 // "2 workgroups of 64 invocations, in subgroups of 32", for each run.
 std::string describe_launch(const Script& script, const Lowered& lowered);
 
-// A line that says what the buffers held. None for Amber, whose script says so itself.
+// Lines that say what the buffers held, unless an Amber script says so itself, and what was
+// assumed.
 std::string describe_inputs(const Script& script);
 
 // "lower --groups, ...", for a script that is past a limit.

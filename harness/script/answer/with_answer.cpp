@@ -31,7 +31,7 @@ void add_states(results::TestResult& result, const Answer& answer) {
     if (result.allowed.size() == most) break;
     result.allowed.push_back(words_of(state, answer.watched));
   }
-  result.allowed_is_cut = answer.outcomes.states.size() > most || answer.outcomes.has_fault();
+  result.allowed_is_cut = answer.outcomes.states.size() > most || !answer.outcomes.is_complete;
   std::ranges::sort(result.allowed);
   result.allowed.erase(std::ranges::unique(result.allowed).begin(), result.allowed.end());
 }

@@ -85,10 +85,12 @@ Script parse_script(std::string_view contents, const std::string& path,
     script.name = format::stem_of(path);
     script.files = std::move(files);
     return script;
+  } catch (const ParseError& error) {
+    throw UnreadableScript(error.what(), files);
   } catch (const compiler::SpirvError& error) {
-    throw ParseError(fmt::format("{}:1:1: {}", path, error.what()));
+    throw UnreadableScript(fmt::format("{}:1:1: {}", path, error.what()), files);
   } catch (const LimitExceeded& error) {
-    throw ParseError(fmt::format("{}:1:1: {}", path, error.what()));
+    throw UnreadableScript(fmt::format("{}:1:1: {}", path, error.what()), files);
   }
 }
 

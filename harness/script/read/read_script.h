@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "harness/script/script.h"
+#include "litmus/format/format.h"
 
 namespace litmus::script {
 
@@ -23,6 +24,14 @@ struct LaunchOptions {
 
 // .comp, .spv, .spvasm or .amber, in any case of letters.
 bool has_script_extension(std::string_view path);
+
+// It has the files that were read before the mistake, which must not be overwritten either.
+struct UnreadableScript : ParseError {
+  UnreadableScript(const std::string& message, std::vector<std::string> its_files)
+      : ParseError(message), files(std::move(its_files)) {}
+
+  std::vector<std::string> files;
+};
 
 // These throw ParseError, whose message begins "file:line:column: " or names the option at fault.
 // The extension of `path` picks the format.

@@ -1,0 +1,17 @@
+#version 450
+// A prefix sum in each workgroup. `litmus check` says: pass.
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Values { uint values[]; };
+shared uint sums[64];
+
+void main() {
+  uint i = gl_LocalInvocationIndex;
+  sums[i] = values[gl_GlobalInvocationID.x];
+  for (uint step = 1; step < 64; step *= 2) {
+    barrier();
+    uint left = i >= step ? sums[i - step] : 0;
+    barrier();  // nobody overwrites a sum until all have read theirs
+    sums[i] += left;
+  }
+  values[gl_GlobalInvocationID.x] = sums[i];
+}
