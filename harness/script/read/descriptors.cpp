@@ -61,6 +61,7 @@ class Provider {
     for (const auto& [place, values] : launch_.buffers) {
       if (bindings.contains(place)) continue;
       std::vector<std::string> known;
+      known.reserve(bindings.size());
       for (const auto& [other, variables] : bindings)
         known.push_back(fmt::format("{}:{}", other.first, other.second));
       values.fail(known.empty() ? "the shader has no buffers"
