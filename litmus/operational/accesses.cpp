@@ -144,7 +144,7 @@ void Machine::perform(Visit& visit, const Choice* choice) {
   const bool is_tally = is_atomic && writes && !actor.code.liveness.is_result_used(self.step) &&
                         (step.commutes || (step.overwrites() && value == latest));
   if (is_atomic && !visit.is_contended()) look_for_contention(visit, head, is_tally);
-  if (writes && visit.is_contended() && tracks_causes(actor.state))
+  if (step.kind != Step::Kind::load && visit.is_contended() && tracks_causes(actor.state))
     check_causes(visit, *head.history);
   if (reads && head.history && !is_trial_) read_from(visit, *head.history, position);
   for (std::uint32_t i = 0; i < step.bytes / visit.store.granule(); ++i) {

@@ -270,7 +270,7 @@ void Machine::check_causes(Visit& visit, const History& history) {
   const bool is_known = knows_of(known, order, location);
   for (const auto& [key, who, time] : visit.store.find(visit.first_cell())->records) {
     const Record record = Record::of(key);
-    const model::Operation& operation = actor.code.operation(record.step, record.writes);
+    const model::Operation& operation = actor.code.weakest_operation(record.step);
     if (!operation.reads() || operation.sharing != Sharing::atomic) continue;
     for (const Clocks::Run& cause : causes) {
       if (cause.key != 0) break;

@@ -26,6 +26,10 @@ struct Prepared {
   const model::Operation& operation(StepId step, bool writes) const {
     return operations[2 * step + (writes ? 1 : 0)];
   }
+  // A compare-exchange might have failed, had it read another write.
+  const model::Operation& weakest_operation(StepId step) const {
+    return operation(step, steps[step].kind == Step::Kind::store || steps[step].kind == Step::Kind::update);
+  }
   Accesses accesses_of(const Clocks::Run& recorded) const {
     const auto [step, window, writes] = Record::of(recorded.key);
     return {&operation(step, writes), window, recorded.who, recorded.time};

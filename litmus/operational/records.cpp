@@ -83,7 +83,8 @@ void Machine::look_for_contention(Visit& visit, const Cell& cell, bool is_tally)
     if (is_tally && is_alike && other.bytes == step.bytes &&
         !code.liveness.is_result_used(record.step))
       continue;
-    const auto unordered = find_unsettled(code.accesses_of(run), [&](const Accesses& some) {
+    const Accesses earlier{&code.weakest_operation(record.step), record.window, run.who, run.time};
+    const auto unordered = find_unsettled(earlier, [&](const Accesses& some) {
       budget_.spend(6);
       return order.follows(some) ||
              (some.who.first == some.who.last && !order.is_mutually_ordered_with(some));

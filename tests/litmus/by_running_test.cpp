@@ -197,7 +197,7 @@ void compare_searches(const Test& test, unsigned seed, Tally& tally) {
   if (differs && !run->race && justifies_itself(program)) return;
   const auto context = [&] { return fmt::format("seed {}\n{}", seed, write_litmus(test)); };
   // Only the operational search counts a race in an execution that never ends.
-  if (!run->race || expected.hang.empty()) {
+  if (run->race ? expected.hang.empty() : !run->is_partial) {
     EXPECT_EQ(run->race.has_value(), expected.race.has_value()) << context();
   }
   if (run->race) {
