@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
 #include <unordered_set>
 
 #include "harness/script/module/constants.h"
@@ -186,13 +187,13 @@ std::vector<const GlobalVariable*> SpirvModule::variables_used_by(const EntryPoi
   }
   // An initialiser may be an earlier variable.
   std::vector<const GlobalVariable*> used;
-  for (auto variable = variables_.rbegin(); variable != variables_.rend(); ++variable) {
-    const bool is_listed = variable->storage == spv::StorageClass::Workgroup &&
-                           variable->initialiser &&
-                           std::ranges::count(entry.interface, variable->id) != 0;
-    if (!mentioned.contains(variable->id) && !is_listed) continue;
-    if (variable->initialiser) mentioned.insert(*variable->initialiser);
-    used.push_back(&*variable);
+  for (const GlobalVariable& variable : std::views::reverse(variables_)) {
+    const bool is_listed = variable.storage == spv::StorageClass::Workgroup &&
+                           variable.initialiser &&
+                           std::ranges::count(entry.interface, variable.id) != 0;
+    if (!mentioned.contains(variable.id) && !is_listed) continue;
+    if (variable.initialiser) mentioned.insert(*variable.initialiser);
+    used.push_back(&variable);
   }
   std::ranges::reverse(used);
   return used;

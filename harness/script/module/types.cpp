@@ -126,7 +126,7 @@ void Types::add_members(Type& structure, const Inst& in, const Annotations& anno
     };
     const Type* type = &(*this)[in.id(index + 1)];
     if (const auto stride = decoration(spv::Decoration::MatrixStride)) {
-      type = &with_matrix_layout(*type, *stride, decoration(spv::Decoration::RowMajor).has_value());
+      type = with_matrix_layout(type, *stride, decoration(spv::Decoration::RowMajor).has_value());
     }
     std::uint64_t offset = (structure.bytes + type->alignment - 1) & -type->alignment;
     if (const auto given = decoration(spv::Decoration::Offset)) offset = *given;
@@ -140,19 +140,19 @@ void Types::add_members(Type& structure, const Inst& in, const Annotations& anno
   }
 }
 
-const Type& Types::with_matrix_layout(const Type& type, std::uint64_t stride, bool is_row_major) {
-  if (!type.is_array() && type.kind != Type::Kind::matrix) return type;
-  Type& copy = laid_out_.emplace_back(type);
-  if (type.is_array()) {
-    set_elements(copy, with_matrix_layout(*type.element, stride, is_row_major), type.stride);
+const Type* Types::with_matrix_layout(const Type* type, std::uint64_t stride, bool is_row_major) {
+  if (!type->is_array() && type->kind != Type::Kind::matrix) return type;
+  Type& copy = laid_out_.emplace_back(*type);
+  if (type->is_array()) {
+    set_elements(copy, *with_matrix_layout(type->element, stride, is_row_major), type->stride);
   } else if (is_row_major) {
-    Type& column = laid_out_.emplace_back(*type.element);
+    Type& column = laid_out_.emplace_back(*type->element);
     set_elements(column, *column.element, stride);
     set_elements(copy, column, column.element->bytes);
   } else {
-    set_elements(copy, *type.element, stride);
+    set_elements(copy, *type->element, stride);
   }
-  return copy;
+  return &copy;
 }
 
 }  // namespace litmus::script

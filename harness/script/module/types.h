@@ -91,7 +91,7 @@ class Types {
 
  private:
   void add_members(Type& structure, const Inst& in, const Annotations& annotations);
-  const Type& with_matrix_layout(const Type& type, std::uint64_t stride, bool is_row_major);
+  const Type* with_matrix_layout(const Type* type, std::uint64_t stride, bool is_row_major);
 
   std::unordered_map<Id, Type> declared_;
   std::deque<Type> laid_out_;

@@ -248,6 +248,30 @@ TEST(LowerImages, FaultsNameTheTexelOrTheAxis) {
       HasSubstr("of image along x"));
 }
 
+TEST(LowerImages, TexelsLieRowByRowAndThenLayerByLayer) {
+  Script script = glsl(R"(
+    layout(binding = 1, r32ui) uniform uimage2DArray image;
+    void main() { imageStore(image, ivec3(1, 0, 0), uvec4(1)); imageStore(image, imageSize(image) - ivec3(2, 2, 1), uvec4(2)); })");
+  for (Buffer& buffer : script.buffers) {
+    if (!buffer.image) continue;
+    buffer.image->size = {2, 3, 2};
+    buffer.bytes.resize(48);
+  }
+  EXPECT_THAT(results(script, 12, 1), ElementsAre(0, 1, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0));
+}
+
+TEST(LowerImages, OnlyTexelBuffersAreFetched) {
+  const auto fetching = [](const std::string& type, const std::string& arguments,
+                           const LaunchOptions& options) {
+    return glsl("layout(binding = 1) uniform " + type + " t; void main() { o[0] = texelFetch(t, " +
+                    arguments + ").x; }",
+                1, options);
+  };
+  EXPECT_THAT(results(fetching("usamplerBuffer", "0", {.buffers = {"1=6"}}), 1), ElementsAre(6));
+  EXPECT_THAT(refusal(fetching("usampler1D", "0, 0", {})),
+              HasSubstr("OpImageFetch on a sampled image"));
+}
+
 TEST(LowerImages, TexelBuffersAreReadAndWritten) {
   EXPECT_THAT(results(glsl(R"(
     layout(binding = 1, r32ui) uniform uimageBuffer texels;
