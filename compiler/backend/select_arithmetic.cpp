@@ -44,6 +44,9 @@ class ArithmeticSelector {
       case Op::subgroup_or:
         return {
             .op = agx::Op::reduce, .src = {in_register(0)}, .reduction = agx::Reduction::bit_or};
+      case Op::freciprocal: return float_function(agx::FloatFunction::reciprocal);
+      case Op::ffloor: return float_function(agx::FloatFunction::floor);
+      case Op::fround_even: return float_function(agx::FloatFunction::round_even);
       case Op::derivative_x: return float_function(agx::FloatFunction::dfdx);
       case Op::derivative_y: return float_function(agx::FloatFunction::dfdy);
       case Op::unsigned_to_float: return convert(Conversion::u32_to_f);

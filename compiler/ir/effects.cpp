@@ -35,6 +35,9 @@ constexpr std::array<Effects, op_count> effects_table = [] {
   row(Op::find_msb) = {.name = "find_msb", .operands = 1};
   row(Op::fadd) = {.name = "fadd", .commutes = true};
   row(Op::fmul) = {.name = "fmul", .commutes = true};
+  row(Op::freciprocal) = {.name = "freciprocal", .operands = 1};
+  row(Op::ffloor) = {.name = "ffloor", .operands = 1};
+  row(Op::fround_even) = {.name = "fround_even", .operands = 1};
   row(Op::fequal) = {.name = "fequal", .commutes = true};
   row(Op::fless) = {.name = "fless"};
   row(Op::unsigned_to_float) = {.name = "unsigned_to_float", .operands = 1};

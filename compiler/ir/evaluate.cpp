@@ -55,6 +55,9 @@ Word evaluate(Op op, Word a, Word b, Word c) {
     case Op::find_msb: return 31 - std::countl_zero(a);
     case Op::fadd: return std::bit_cast<Word>(float_a + float_b);
     case Op::fmul: return std::bit_cast<Word>(float_a * float_b);
+    case Op::freciprocal: return std::bit_cast<Word>(1 / float_a);
+    case Op::ffloor: return std::bit_cast<Word>(std::floor(float_a));
+    case Op::fround_even: return std::bit_cast<Word>(std::nearbyint(float_a));
     case Op::fequal: return float_a == float_b;
     case Op::fless: return float_a < float_b;
     case Op::unsigned_to_float: return std::bit_cast<Word>(static_cast<float>(a));

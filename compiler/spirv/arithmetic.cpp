@@ -103,9 +103,17 @@ Formula float_formula(spv::Op opcode) {
     case spv::Op::OpFAdd: return directly<Op::fadd>;
     case spv::Op::OpVectorTimesScalar:
     case spv::Op::OpFMul: return directly<Op::fmul>;
-    case spv::Op::OpFNegate: return [](const Scalars& s) { return s(Op::bit_xor, s.a, sign_bit); };
+    case spv::Op::OpFNegate: return [](const Scalars& s) { return s.float_negation(s.a); };
     case spv::Op::OpFSub:
-      return [](const Scalars& s) { return s(Op::fadd, s.a, s(Op::bit_xor, s.b, sign_bit)); };
+      return [](const Scalars& s) { return s(Op::fadd, s.a, s.float_negation(s.b)); };
+    case spv::Op::OpFDiv:
+      return [](const Scalars& s) { return s(Op::fmul, s.a, s(Op::freciprocal, s.b)); };
+    case spv::Op::OpIsNan:
+      return [](const Scalars& s) { return s.negation(s(Op::fequal, s.a, s.a)); };
+    case spv::Op::OpFUnordLessThan: return negated<either<greater, equal>>;
+    case spv::Op::OpFUnordGreaterThan: return negated<either<less, equal>>;
+    case spv::Op::OpFUnordLessThanEqual: return negated<greater>;
+    case spv::Op::OpFUnordGreaterThanEqual: return negated<less>;
     case spv::Op::OpFOrdEqual: return equal;
     case spv::Op::OpFUnordNotEqual: return negated<equal>;
     case spv::Op::OpFOrdNotEqual: return either<less, greater>;
@@ -149,6 +157,15 @@ void apply_componentwise(Context& context, const Inst& in, std::size_t first, Fo
 }
 
 bool translate_arithmetic(Context& context, const Inst& in) {
+  if (in.opcode() == spv::Op::OpDot) {
+    const Operands& a = context.value(in.id(2)).words;
+    const Operands& b = context.words(in.id(3), a.size());
+    Operand sum = sign_bit;  // -0 adds nothing, even to -0
+    for (std::size_t i = 0; i < a.size(); ++i)
+      sum = context.emit(Op::fadd, sum, context.emit(Op::fmul, a[i], b[i]));
+    context.define(in, {sum});
+    return true;
+  }
   Formula formula = integer_formula(in.opcode());
   if (formula == nullptr) formula = float_formula(in.opcode());
   if (formula != nullptr) apply_componentwise(context, in, 2, formula);

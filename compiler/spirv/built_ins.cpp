@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <bit>
 
 #include "compiler/spirv/context.h"
+#include "compiler/spirv/names.h"
 
 namespace litmus::compiler::spirv {
 namespace {
@@ -35,6 +34,9 @@ Operand pixel_centre(Context& context, Input axis) {
 Operands components_of(Context& context, BuiltIn built_in) {
   Builder& builder = context.builder;
   const auto [x, y, z] = context.shader.workgroup_size;
+  const auto from_own_lane = [&](Word bits) {
+    return context.emit(Op::shl, bits, builder.input(Input::subgroup_lane));
+  };
   switch (built_in) {
     case BuiltIn::LocalInvocationId:
     case BuiltIn::WorkgroupId:
@@ -52,6 +54,13 @@ Operands components_of(Context& context, BuiltIn built_in) {
     case BuiltIn::SubgroupSize:
     case BuiltIn::SubgroupMaxSize: return {subgroup_size};
     case BuiltIn::NumSubgroups: return {(x * y * z + subgroup_size - 1) / subgroup_size};
+    case BuiltIn::SubgroupEqMask: return {from_own_lane(1), 0, 0, 0};
+    case BuiltIn::SubgroupGeMask: return {from_own_lane(~0U), 0, 0, 0};
+    case BuiltIn::SubgroupGtMask: return {from_own_lane(~1U), 0, 0, 0};
+    case BuiltIn::SubgroupLeMask:
+      return {context.emit(Op::bit_xor, from_own_lane(~1U), ~0U), 0, 0, 0};
+    case BuiltIn::SubgroupLtMask:
+      return {context.emit(Op::bit_xor, from_own_lane(~0U), ~0U), 0, 0, 0};
     case BuiltIn::HelperInvocation: return {context.emit(Op::is_helper)};
     case BuiltIn::FragCoord:
       return {pixel_centre(context, Input::pixel_x), pixel_centre(context, Input::pixel_y), 0,
@@ -59,7 +68,7 @@ Operands components_of(Context& context, BuiltIn built_in) {
     case BuiltIn::SampleId:  // there is one sample to a pixel, and using its id asks for each
       context.shader.sample_shading = true;
       return {0};
-    default: unsupported(fmt::format("built-in {}", slot(built_in)));
+    default: unsupported("the built-in " + name_of(built_in));
   }
 }
 

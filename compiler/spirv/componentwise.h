@@ -17,6 +17,17 @@ struct Scalars {
   }
   Operand negation(Operand boolean) const { return (*this)(Op::equal, boolean, 0); }
   Operand magnitude(Operand x) const { return (*this)(Op::smax, x, (*this)(Op::sub, 0, x)); }
+  Operand float_negation(Operand x) const { return (*this)(Op::bit_xor, x, sign_bit); }
+  // Of a number and a NaN, these give the number.
+  Operand float_minimum(Operand x, Operand y) const {
+    return first_if(x, y, (*this)(Op::fless, x, y));
+  }
+  Operand float_maximum(Operand x, Operand y) const {
+    return first_if(x, y, (*this)(Op::fless, y, x));
+  }
+  Operand first_if(Operand x, Operand y, Operand wins) const {
+    return (*this)(Op::select, (*this)(Op::fequal, y, y), (*this)(Op::select, wins, x, y), x);
+  }
   // -x if `sign` is negative.
   Operand with_sign(Operand x, Operand sign) const {
     const Operand mask = (*this)(Op::sshr, sign, 31);

@@ -32,6 +32,7 @@ class Context {
   Decorations decorations;
   Types types{decorations};
   std::unordered_map<Id, InstructionSet> instruction_sets;
+  std::unordered_map<Id, Inst> imports;
 
   bool is_defined(Id id) const { return values_.contains(id); }
   const Value& value(Id id) const;

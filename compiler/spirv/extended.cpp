@@ -1,9 +1,9 @@
-// The integer basics of GLSL.std.450 and OpenCL.std.
-#include <fmt/core.h>
+// The basics of GLSL.std.450 and OpenCL.std.
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compiler/spirv/componentwise.h"
+#include "compiler/spirv/names.h"
 
 namespace litmus::compiler::spirv {
 namespace {
@@ -27,6 +27,22 @@ Formula glsl_formula(Word number) {
     case GLSLstd450FAbs: return [](const Scalars& s) { return s(Op::bit_and, s.a, ~sign_bit); };
     case GLSLstd450Fma:  // which need not be fused
       return [](const Scalars& s) { return s(Op::fadd, s(Op::fmul, s.a, s.b), s.c); };
+    case GLSLstd450FMin:
+    case GLSLstd450NMin: return [](const Scalars& s) { return s.float_minimum(s.a, s.b); };
+    case GLSLstd450FMax:
+    case GLSLstd450NMax: return [](const Scalars& s) { return s.float_maximum(s.a, s.b); };
+    case GLSLstd450FClamp:
+    case GLSLstd450NClamp:
+      return [](const Scalars& s) { return s.float_minimum(s.float_maximum(s.a, s.b), s.c); };
+    case GLSLstd450Floor: return directly<Op::ffloor>;
+    case GLSLstd450Ceil:
+      return
+          [](const Scalars& s) { return s.float_negation(s(Op::ffloor, s.float_negation(s.a))); };
+    case GLSLstd450Round:
+    case GLSLstd450RoundEven: return directly<Op::fround_even>;
+    case GLSLstd450Fract:
+      return
+          [](const Scalars& s) { return s(Op::fadd, s.a, s.float_negation(s(Op::ffloor, s.a))); };
     case GLSLstd450SSign:
       return [](const Scalars& s) { return s(Op::smin, s(Op::smax, s.a, ~Word{0}), 1); };
     case GLSLstd450FindUMsb: return directly<Op::find_msb>;
@@ -68,10 +84,7 @@ bool translate_extended(Context& context, const Inst& in) {
 
   const bool is_glsl = set->second == InstructionSet::glsl;
   const Formula formula = is_glsl ? glsl_formula(in.word(3)) : opencl_formula(in.word(3));
-  if (formula == nullptr) {
-    unsupported(
-        fmt::format("instruction {} of {}", in.word(3), is_glsl ? "GLSL.std.450" : "OpenCL.std"));
-  }
+  if (formula == nullptr) unsupported(extended_name(context.imports.at(in.id(2)), in));
   apply_componentwise(context, in, 4, formula);
   return true;
 }

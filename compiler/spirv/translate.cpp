@@ -139,6 +139,7 @@ class ModuleTranslator {
 
   void import_instructions(const Inst& in) {
     const std::string name = in.text(1);
+    context_.imports.emplace(in.id(0), in);
     auto& sets = context_.instruction_sets;
     if (name == "GLSL.std.450") sets[in.id(0)] = InstructionSet::glsl;
     if (name == "OpenCL.std") sets[in.id(0)] = InstructionSet::opencl;

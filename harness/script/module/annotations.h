@@ -6,12 +6,14 @@
 #include <string>
 #include <tuple>
 
-#include "compiler/spirv/reader.h"
+#include "compiler/spirv/names.h"
 
 namespace litmus::script {
 
 using compiler::spirv::Id;
 using compiler::spirv::Inst;
+using compiler::spirv::last_enumerant;
+using compiler::spirv::name_of;
 
 class Annotations {
  public:
@@ -38,13 +40,5 @@ class Annotations {
   std::map<std::tuple<Id, std::uint32_t, spv::Decoration>, std::uint32_t> decorations_;
   std::map<std::pair<Id, std::uint32_t>, std::string> names_;
 };
-
-// The name of the enumerant that is an instruction's last operand, such as "FragCoord" or "Output".
-std::string last_enumerant(spv::Op opcode, std::initializer_list<std::uint32_t> operands);
-std::string name_of(spv::BuiltIn built_in);
-std::string name_of(spv::StorageClass storage);
-
-// Of an OpExtInst, given the OpExtInstImport of its set: "GLSL.std.450 InterpolateAtSample".
-std::string extended_name(const Inst& import, const Inst& in);
 
 }  // namespace litmus::script
