@@ -56,6 +56,14 @@ Interval accumulate(const Interval& total, const Interval& addend) {
   return widened(sum, limits.epsilon() * rounded);
 }
 
+template <typename Terms>
+Scalar include_two(std::uint32_t code, const Scalar& so_far, const Scalar& a, const Scalar& b) {
+  auto terms = std::bit_cast<Terms>(so_far.bits);
+  terms.include(Interval::of(a, Format(code)));
+  terms.include(Interval::of(b, Format(code)));
+  return {std::bit_cast<std::uint64_t>(terms)};
+}
+
 }  // namespace
 
 void Addends::include(const Interval& addend) {
@@ -75,12 +83,11 @@ Interval Addends::reordered(const Interval& sum) const {
 }
 
 void Factors::include(const Interval& factor) {
-  largest *= std::max(1.0, factor.magnitude());
-  smallest *= std::min(1.0, factor.least_magnitude());
-  ++count;
+  largest = float_at_least(largest * std::max(1.0, factor.magnitude()));
+  smallest = -float_at_least(-smallest * std::min(1.0, factor.least_magnitude()));
 }
 
-Interval Factors::reordered(const Interval& product) const {
+Interval Factors::reordered(const Interval& product, unsigned count) const {
   if (count <= 2) return product;
   const FloatLimits& limits = limits_of(product.format);
   const double growth = std::expm1(count * limits.epsilon());
@@ -93,13 +100,19 @@ Interval Factors::reordered(const Interval& product) const {
 }
 
 Function include_addends(Format format) {
-  return {[](std::uint32_t code, const Scalar& so_far, const Scalar& a, const Scalar& b) {
-            auto addends = std::bit_cast<Addends>(so_far.bits);
-            addends.include(Interval::of(a, Format(code)));
-            addends.include(Interval::of(b, Format(code)));
-            return Scalar{std::bit_cast<std::uint64_t>(addends)};
+  return {include_two<Addends>, static_cast<std::uint32_t>(format)};
+}
+
+Function include_factors(Format format) {
+  return {include_two<Factors>, static_cast<std::uint32_t>(format)};
+}
+
+Function reorder_product(Format format, unsigned count) {
+  return {[](std::uint32_t code, const Scalar& product, const Scalar& factors, const Scalar&) {
+            const Interval in_order = Interval::of(product, Format(code & 0xff));
+            return std::bit_cast<Factors>(factors.bits).reordered(in_order, code >> 8).scalar();
           },
-          static_cast<std::uint32_t>(format)};
+          static_cast<std::uint32_t>(format) | count << 8};
 }
 
 Function reorder_sum(Format format) {

@@ -16,19 +16,19 @@ struct Addends {
   Interval reordered(const Interval& sum) const;
 };
 
-class Factors {
- public:
-  void include(const Interval& factor);
-  Interval reordered(const Interval& product) const;
+// Likewise for a product: how large and how small a part of it can be.
+struct Factors {
+  float largest = 1;
+  float smallest = 1;
 
- private:
-  double largest = 1;  // that a partial product can be
-  double smallest = 1;
-  unsigned count = 0;
+  void include(const Interval& factor);
+  Interval reordered(const Interval& product, unsigned count) const;
 };
 
-Function include_addends(Format format);  // (Addends, addend, addend)
-Function reorder_sum(Format format);      // (sum, Addends)
+Function include_addends(Format format);                  // (Addends, addend, addend)
+Function reorder_sum(Format format);                      // (sum, Addends)
+Function include_factors(Format format);                  // (Factors, factor, factor)
+Function reorder_product(Format format, unsigned count);  // (product, Factors)
 Function atomic_float_add(Format format);
 
 }  // namespace litmus::script::arithmetic

@@ -46,7 +46,12 @@ Interval log(const Interval& x) { return logarithm(x, std::log); }
 Interval log2(const Interval& x) { return logarithm(x, std::log2); }
 
 Interval pow(const Interval& x, const Interval& y) {
-  if (x.is_zero() && y.is_finite() && y.low > 0) return x.constant(0);
+  if (x.is_zero() && y.is_finite() && y.low > 0) {
+    // A device need not make log2(0) infinite, and some take it to be the least exponent.
+    const FloatLimits& limits = limits_of(x.format);
+    const double most = std::pow(2 * limits.smallest, y.low);
+    return Interval::rounded(0, 0, most < limits.spacing(0) / 2 ? 0 : most, x.format);
+  }
   return inherited(std::pow(x.value, y.value), exp2(y * log2(x)));
 }
 

@@ -1,5 +1,6 @@
 // Products of vectors and matrices, and GLSL's geometric and matrix functions, by the formulas
 // that Vulkan says their precision is inherited from.
+#include <bit>
 #include <numeric>
 
 #include "harness/script/arithmetic/any_order.h"
@@ -115,7 +116,7 @@ class Algebra {
           is_odd ^= rows[before] > rows[column];
         }
       }
-      const Register term = x.fold(function(spv::Op::OpFMul), factors);
+      const Register term = product_of(factors);
       terms.push_back(is_odd ? negated({term}).front() : term);
     } while (std::ranges::next_permutation(rows).found);
     return sum(terms);
@@ -141,12 +142,24 @@ class Algebra {
   Register sum(const Registers& terms) const {
     const Register in_order = x.fold(function(spv::Op::OpFAdd), terms);
     if (terms.size() <= 2) return in_order;
-    Register addends = operational::zero;
-    for (std::size_t i = 0; i < terms.size(); i += 2) {
-      const Register next = i + 1 < terms.size() ? terms[i + 1] : operational::zero;
-      addends = x.emitter.compute(include_addends(format), addends, terms[i], next);
-    }
+    const Register addends = summary(include_addends(format), Addends{}, terms, 0);
     return x.emitter.compute(reorder_sum(format), in_order, addends);
+  }
+
+  Register product_of(const Registers& terms) const {
+    const Register in_order = x.fold(function(spv::Op::OpFMul), terms);
+    if (terms.size() <= 2) return in_order;
+    const Register factors = summary(include_factors(format), Factors{}, terms, 1);
+    return x.emitter.compute(reorder_product(format, terms.size()), in_order, factors);
+  }
+
+  Register summary(Function include, auto empty, Registers terms, double identity) const {
+    if (terms.size() % 2 != 0) terms.push_back(x.constant(float_bits(identity, format)));
+    Register so_far = x.constant(std::bit_cast<std::uint64_t>(empty));
+    for (std::size_t i = 0; i < terms.size(); i += 2) {
+      so_far = x.emitter.compute(include, so_far, terms[i], terms[i + 1]);
+    }
+    return so_far;
   }
 
   const Instance& x;

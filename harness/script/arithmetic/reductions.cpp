@@ -63,6 +63,7 @@ class Total {
 
   void include(const Scalar& value) {
     if (unwritten == 0) unwritten = value.unwritten;
+    ++count;
     in_order = combined(in_order, value);
     of_written = unwritten == 0
                      ? in_order
@@ -76,7 +77,7 @@ class Total {
     if (opcode == spv::Op::OpGroupNonUniformFAdd) {
       total = addends.reordered(Interval::of(total, format)).scalar();
     } else if (opcode == spv::Op::OpGroupNonUniformFMul) {
-      total = factors.reordered(Interval::of(total, format)).scalar();
+      total = factors.reordered(Interval::of(total, format), count).scalar();
     }
     total.unwritten = of_written.error == 0 ? 0 : unwritten;
     return total;
@@ -93,6 +94,7 @@ class Total {
   Scalar in_order;
   Scalar of_written;  // exact if the values never written cannot change the total
   std::uint32_t unwritten = 0;
+  unsigned count = 0;
   Addends addends;
   Factors factors;
 };

@@ -32,6 +32,7 @@ TEST(Floats, KeepZerosExact) {
   EXPECT_THAT(on(f32, OpFMul, {real(3, 0.5), real(0)}), IsExactly(0));
   EXPECT_THAT(on(f32, GLSLstd450Sqrt, reals({0})), IsExactly(0));
   EXPECT_THAT(on(f32, GLSLstd450Pow, reals({0, 2.2})), IsExactly(0));
+  EXPECT_THAT(on(f32, GLSLstd450Pow, reals({0, 0.5})), IsWithin(0, 1e-18));
   EXPECT_THAT(calculate(GLSLstd450Length, {{f32}}, {{f32, reals({0, 0, 0})}}), Each(IsExactly(0)));
 }
 
@@ -168,6 +169,11 @@ TEST(Matrices, HaveDeterminantsAndInverses) {
             reals({-24, 20, -5, 18, -15, 4, 5, -4, 1}));
   EXPECT_THAT(calculate(GLSLstd450MatrixInverse, {{f32, 4, 2}}, {{f32, reals({1, 2, 2, 4}), 2}}),
               Each(IsAnything()));
+}
+
+TEST(Matrices, MayOverflowInAnotherExpansionOfADeterminant) {
+  const Operand diagonal{f32, reals({1e-20, 0, 0, 0, 1e20, 0, 0, 0, 1e20}), 3};
+  EXPECT_THAT(calculate(GLSLstd450Determinant, {{f32}}, {diagonal}), Each(IsAnything()));
 }
 
 TEST(Vectors, HaveGeometry) {
