@@ -53,7 +53,12 @@ void SourceText::fail(std::string_view part, std::string_view message) const {
 
 std::string in_quotes(std::string_view token) {
   constexpr std::size_t longest = 60;
-  return fmt::format("'{}{}'", token.substr(0, longest), token.size() > longest ? "..." : "");
+  std::string text = "'";
+  for (const unsigned char c : token.substr(0, longest)) {
+    text +=
+        c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02x}", c);
+  }
+  return text + (token.size() > longest ? "...'" : "'");
 }
 
 }  // namespace litmus::script

@@ -37,7 +37,7 @@ class SourceText {
   std::vector<std::uint32_t> line_starts_{0};
 };
 
-// For messages: in quotes, and cut short if it is long.
+// For messages: in quotes, cut short, and with what might be invisible as \xNN.
 std::string in_quotes(std::string_view token);
 
 inline bool is_word_character(char c) {
