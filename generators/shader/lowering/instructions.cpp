@@ -39,6 +39,13 @@ Expression arithmetic(Operator op, const Expression& left, const Expression& rig
   return right;
 }
 
+ast::Barrier lower_barrier(const Instruction& barrier) {
+  return {.is_control = barrier.opcode == Opcode::control_barrier,
+          .execution_scope = barrier.execution_scope,
+          .scope = barrier.scope,
+          .semantics = barrier.semantics};
+}
+
 }  // namespace
 
 void ThreadLowering::lower(const Instruction& instruction, ast::Block& block) {
@@ -153,13 +160,6 @@ ast::Block ThreadLowering::initialise() const {
 bool needs_retry_loop(const Instruction& instruction) {
   return instruction.opcode == Opcode::read_modify_write &&
          (instruction.op == Operator::mul || instruction.op == Operator::div);
-}
-
-ast::Barrier lower_barrier(const Instruction& barrier) {
-  return {.is_control = barrier.opcode == Opcode::control_barrier,
-          .execution_scope = barrier.execution_scope,
-          .scope = barrier.scope,
-          .semantics = barrier.semantics};
 }
 
 }  // namespace litmus::generators

@@ -58,9 +58,11 @@ class ThreadLowering {
 // SPIR-V has no atomic multiplication or division.
 bool needs_retry_loop(const Instruction& instruction);
 
-ast::Barrier lower_barrier(const Instruction& barrier);
-
 // Turns jumps into ifs and loops. No jump may leave `code`.
 ast::Block structure(Code code, ThreadLowering& thread);
+
+// The same, with another way to lower what is not a jump. It may be asked twice for an instruction.
+using LowerInstruction = std::function<void(const Instruction&, ast::Block&)>;
+ast::Block structure(Code code, ThreadLowering& thread, const LowerInstruction& lower);
 
 }  // namespace litmus::generators

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "generators/shader/lowering/instructions.h"
+#include "generators/shader/runnable/steering.h"
 
 namespace litmus::generators {
 namespace {
@@ -28,7 +28,7 @@ std::vector<bool> find_uniform(const Test& test, const Thread& thread) {
       rests.emplace_back(other.instructions);
     }
   }
-  std::vector<bool> is_uniform(code.size());
+  std::vector<bool> is_uniform = find_steering(code);
   while (std::ranges::count(rests.front(), Opcode::control_barrier, &Instruction::opcode) != 0) {
     std::vector<std::vector<Instruction>> leading_up;  // backwards from the barrier
     for (Code& rest : rests) {
@@ -61,7 +61,7 @@ std::vector<Phase> split_at_barriers(const Test& test, const Thread& thread) {
       continue;
     }
     last.code.insert(last.code.end(), open_calls, {.opcode = Opcode::call_end});
-    last.then = lower_barrier(each);
+    last.then = each;
     phases.push_back({std::vector(open_calls, Instruction{.opcode = Opcode::call_begin})});
   }
   return phases;

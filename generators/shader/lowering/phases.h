@@ -3,15 +3,16 @@
 #include <optional>
 #include <vector>
 
-#include "generators/shader/ast/ast.h"
+#include "litmus/test.h"
 
 namespace litmus::generators {
 
-// What a thread runs by itself, and then the barrier that stands in uniform control flow.
+// What a thread runs by itself, and then the instruction that stands in uniform control flow.
 struct Phase {
   std::vector<Instruction> code;
-  // Executed by the whole workgroup, whatever its scope, and even if it is only a memory barrier.
-  std::optional<ast::Barrier> then;
+  // Executed by the whole workgroup: a control barrier of any scope, a memory barrier beside one,
+  // or a part of the steering round one.
+  std::optional<Instruction> then;
 };
 
 // The thread's code, cut at the control barriers. A memory barrier that all of a workgroup's

@@ -18,7 +18,7 @@ namespace {
 
 struct LoweredPhase {
   ast::Block code;
-  std::optional<ast::Barrier> then;  // none after the last phase
+  std::optional<Instruction> then;  // none after the last phase
 };
 
 struct LoweredRole {
@@ -138,8 +138,9 @@ class RoleLowering {
         ast::append(after[i], only_in(thread, *roles[i].role, collect(thread, shares_final)));
       }
     }
-    const ast::Barrier barrier{
-        .is_control = true,
+    const Instruction barrier{
+        .opcode = Opcode::control_barrier,
+        .scope = Scope::workgroup,
         .semantics = {Order::acquire_release, {StorageClass::workgroup}, true, true}};
     for (std::size_t i = 0; i < roles.size(); ++i) {
       std::deque<LoweredPhase>& phases = roles[i].phases;
@@ -214,16 +215,31 @@ class RoleLowering {
     return arm;
   }
 
-  ast::Block run_workgroup(std::vector<LoweredRole>& roles) const {
-    ast::Block block;
+  // The workgroup is lowered as one more thread, in which a `compute` stands for each chain of
+  // roles.
+  ast::Block run_workgroup(std::vector<LoweredRole>& roles) {
+    std::vector<Instruction> code;
+    std::vector<ast::Block> chains;
     while (!roles.front().phases.empty()) {
-      const std::optional<ast::Barrier> barrier = roles.front().phases.front().then;
+      const std::optional<Instruction> then = roles.front().phases.front().then;
       std::vector<Arm> arms;
       arms.reserve(roles.size());
       for (LoweredRole& lowered : roles) arms.push_back(arm_for(lowered));
-      ast::append(block, if_else_chain(std::move(arms)));
-      if (barrier) block.push_back(*barrier);
+      if (ast::Block chain = if_else_chain(std::move(arms)); !chain.empty()) {
+        code.push_back({.opcode = Opcode::compute, .value = static_cast<Value>(chains.size())});
+        chains.push_back(std::move(chain));
+      }
+      if (then) code.push_back(*then);
     }
+    const bool is_straight = std::ranges::none_of(code, &Instruction::jumps);
+    ThreadLowering lowering(context_, context_.test.threads[index(roles.front().role->front())],
+                            {});
+    ast::Block block = structure(code, lowering, [&](const Instruction& each, ast::Block& into) {
+      if (each.opcode != Opcode::compute) return lowering.lower(each, into);
+      ast::Block& chain = chains[std::get<Value>(each.value)];
+      ast::append(into, is_straight ? std::exchange(chain, {}) : chain);
+    });
+    ast::append(prologue_, lowering.initialise());
     return block;
   }
 

@@ -9,7 +9,8 @@ namespace {
 
 class Structurer {
  public:
-  Structurer(Code code, ThreadLowering& thread) : thread_(thread) {
+  Structurer(Code code, ThreadLowering& thread, const LowerInstruction& lower)
+      : thread_(thread), lower_(lower) {
     std::vector<std::size_t> without_labels;  // each position, once the labels are gone
     for (const Instruction& each : code) {
       without_labels.push_back(code_.size());
@@ -100,7 +101,7 @@ class Structurer {
 
   std::size_t straight(std::size_t at, ast::Block& block) {
     if (code_[at]->opcode != Opcode::call_begin) {
-      thread_.lower(*code_[at], block);
+      lower_(*code_[at], block);
       return at + 1;
     }
     const std::size_t past = past_call(at);
@@ -162,6 +163,7 @@ class Structurer {
   }
 
   ThreadLowering& thread_;
+  const LowerInstruction& lower_;
   std::vector<const Instruction*> code_;  // without its labels
   std::vector<std::size_t> targets_;
   std::map<std::size_t, ast::Call> calls_;  // kept, since a caller may be lowered twice
@@ -169,6 +171,13 @@ class Structurer {
 
 }  // namespace
 
-ast::Block structure(Code code, ThreadLowering& thread) { return Structurer(code, thread).whole(); }
+ast::Block structure(Code code, ThreadLowering& thread, const LowerInstruction& lower) {
+  return Structurer(code, thread, lower).whole();
+}
+
+ast::Block structure(Code code, ThreadLowering& thread) {
+  return structure(code, thread,
+                   [&](const Instruction& each, ast::Block& block) { thread.lower(each, block); });
+}
 
 }  // namespace litmus::generators

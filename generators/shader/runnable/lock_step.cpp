@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "generators/shader/runnable/steering.h"
 #include "generators/shader/runnable/steps.h"
 #include "litmus/control_flow.h"
 #include "litmus/model/analysis.h"
@@ -15,7 +16,7 @@ namespace {
 
 using Lanes = std::vector<const Thread*>;
 
-// Every lane has the same control barriers, and no jump crosses one. Helpers count as ordinary
+// Every lane has the same control barriers, and steers round them alike. Helpers count as ordinary
 // lanes: a spin on a helper's write never ends in the test itself, so it is no fault.
 Thread in_turn(const Lanes& lanes) {
   Thread joined{.number = lanes.front()->number, .placement = lanes.front()->placement};
@@ -24,23 +25,24 @@ Thread in_turn(const Lanes& lanes) {
   const auto renumbered = [&]<typename Id>(const Thread* lane, Id id) {
     return Id{numbers.try_emplace({lane, index(id)}, numbers.size()).first->second};
   };
-  std::vector<std::vector<Instruction>> phases;  // a control barrier is a phase of its own
+  std::vector<std::vector<Instruction>> phases;  // what the lanes share is a phase of its own
   for (const Thread* lane : lanes) {
     for (const auto& [id, value] : lane->initial_registers) {
       joined.initial_registers.emplace_back(renumbered(lane, id), value);
     }
     std::size_t phase = 0;
-    for (Instruction each : lane->instructions) {
+    const std::vector<bool> steers = find_steering(lane->instructions);
+    for (std::size_t at = 0; Instruction each : lane->instructions) {
       phases.resize(std::max(phases.size(), phase + 2));
-      if (each.opcode == Opcode::control_barrier) {
+      each.result = renumbered(lane, each.result);
+      each.label = renumbered(lane, each.label);
+      for (Operand* operand : {&each.value, &each.second}) {
+        if (auto* id = std::get_if<RegisterId>(operand)) *id = renumbered(lane, *id);
+      }
+      if (steers[at++] || each.opcode == Opcode::control_barrier) {
         phases[phase + 1] = {each};
         phase += 2;
       } else if (each.opcode != Opcode::demote) {
-        each.result = renumbered(lane, each.result);
-        each.label = renumbered(lane, each.label);
-        for (Operand* operand : {&each.value, &each.second}) {
-          if (auto* id = std::get_if<RegisterId>(operand)) *id = renumbered(lane, *id);
-        }
         phases[phase].push_back(each);
       }
     }

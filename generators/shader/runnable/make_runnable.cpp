@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "generators/shader/runnable/steering.h"
 #include "generators/shader/runnable/steps.h"
 #include "litmus/shader_stage.h"
 
@@ -63,9 +64,10 @@ Result<Runnable> make_runnable(const Test& test) {
   if (!reason) reason = check_stage(test);
   drop_relaxed_fences(runnable.test);
   if (!reason) reason = choose_storage_classes(runnable.test, runnable.changes);
-  if (!reason) reason = unroll_around_control_barriers(runnable.test);
+  if (!reason) reason = steer_round_control_barriers(runnable.test);
   if (!reason) reason = align_control_barriers(runnable.test);
-  if (!reason) guard_assumptions(runnable.test);
+  // A guard could make the threads disagree over their next barrier.
+  if (!reason && !has_steering(runnable.test)) guard_assumptions(runnable.test);
   if (!reason) reason = check_spins_within_a_subgroup(runnable.test);
   if (reason) return unsupported(Finding::Stage::plan, *reason);
   return runnable;

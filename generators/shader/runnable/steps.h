@@ -8,8 +8,12 @@ namespace litmus::generators {
 // Renames the storage classes, if a shader cannot share one of them as the test does.
 SkipReason choose_storage_classes(Test& test, std::vector<std::string>& changes);
 
-// Leaves no jump that crosses a control barrier.
-SkipReason unroll_around_control_barriers(Test& test);
+// Leaves no jump that crosses a control barrier, but for those that a whole workgroup takes
+// together.
+SkipReason steer_round_control_barriers(Test& test);
+
+// Its first resort. Leaves no such jump at all, or says why not and changes nothing.
+SkipReason unroll_around_control_barriers(Thread& thread);
 
 // Leaves every control barrier one instruction that its whole workgroup executes.
 SkipReason align_control_barriers(Test& test);

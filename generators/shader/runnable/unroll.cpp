@@ -1,5 +1,5 @@
-// A shader's control barrier must be reached by invocations that run no thread at all, so it cannot
-// depend on a thread's registers. Jumps across one are taken here, while their operands are known.
+// A shader's control barrier must be reached by invocations that run no thread at all, and so have
+// no thread's registers. Jumps across one are taken here, while their operands are known.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -52,10 +52,8 @@ class Unroller {
       } else if (const auto next = size == 1 ? follow(at) : std::nullopt) {
         at = *next;
       } else {
-        return fmt::format(
-            "a jump in P{} crosses control barrier {} and depends on memory, so only part of the "
-            "workgroup may reach the barrier",
-            thread_.number, index(crossing->second));
+        return fmt::format("a jump in P{} crosses control barrier {} and depends on memory",
+                           thread_.number, index(crossing->second));
       }
     }
     thread_.instructions = std::move(out_);
@@ -115,11 +113,6 @@ class Unroller {
 
 }  // namespace
 
-SkipReason unroll_around_control_barriers(Test& test) {
-  for (Thread& thread : test.threads) {
-    if (SkipReason reason = Unroller(thread).unroll()) return reason;
-  }
-  return std::nullopt;
-}
+SkipReason unroll_around_control_barriers(Thread& thread) { return Unroller(thread).unroll(); }
 
 }  // namespace litmus::generators

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "generators/shader/lowering/instructions.h"
+#include "generators/shader/runnable/steering.h"
 #include "litmus/control_flow.h"
 #include "litmus/shader_stage.h"
 
@@ -61,6 +62,8 @@ SkipReason fit_to_workgroups(const Test& test, const Capacity& capacity,
     return fmt::format("maxComputeSharedMemorySize is {}, and the test needs {}",
                        4 * capacity.workgroup_words, 4 * workgroup_words);
   }
+  // Instances that shared a workgroup could go different ways round a control barrier.
+  if (has_steering(test)) stress.lane_copies = stress.subgroup_copies = 1;
   fit(stress.lane_copies, capacity.subgroup_size, arrangement.lanes);
   fit(stress.subgroup_copies, capacity.workgroup_size, invocations);
   if (arrangement.workgroups == 1) stress.patience = 0;

@@ -124,6 +124,31 @@ TEST(MakeRunnable, UnrollsACountedLoopThatHoldsAControlBarrier) {
               HasSubstr("when unrolled"));
 }
 
+TEST(MakeRunnable, AnnouncesAChoiceThroughTheTestsOwnBarrierIfItIsSettledByThen) {
+  const auto steered = [](const std::string& code) {
+    return code_of(make_runnable(test_of({{"sg 0, wg 0", code}})).value().test, 0);
+  };
+  const std::string barrier = "cbar.acq_rel.wg.semsc1 0; ";
+  const std::string rest = "beq r0, 0, LC0; cbar.wg 1; LC0:";
+  EXPECT_THAT(steered("ld.sc0 r0, x; " + barrier + rest),
+              ::testing::AllOf(HasSubstr("next4, r1; " + barrier + "ld.atom.wg.sc1 r2, next4"),
+                               ::testing::Not(HasSubstr("semsc1 2"))));
+  EXPECT_THAT(steered(barrier + "ld.sc0 r0, x; " + rest),
+              HasSubstr("next4, r1; cbar.acq_rel.wg.semsc1 2; ld.atom.wg.sc1 r2, next4"));
+}
+
+TEST(MakeRunnable, SaysWhyAWorkgroupCannotBeSteeredRoundABarrier) {
+  const auto refusal_of = [](const std::string& first, const std::string& second) {
+    const std::string branch = "ld.sc0 r0, x; beq r0, 1, LC0; ";
+    return refusal(test_of({{"sg 0, wg 0", branch + first + "; LC0:"}, {"sg 1, wg 0", second}}));
+  };
+  EXPECT_EQ(refusal_of("cbar.wg 0", "cbar.wg 0"), "");
+  EXPECT_THAT(refusal_of("cbar.wg 0", "goto LC0; cbar.wg 0; LC0:"), HasSubstr("P0 waits at"));
+  EXPECT_THAT(refusal_of("cbar.wg 0", "cbar.wg 1"), HasSubstr("not have the same"));
+  EXPECT_THAT(refusal_of("cbar.wg 0; cbar.wg 0", "cbar.wg 0"), HasSubstr("in two places"));
+  EXPECT_THAT(refusal_of("cbar.sg 0", "cbar.sg 0"), HasSubstr("subgroups together"));
+}
+
 TEST(MakeRunnable, SaysWhatOneDispatchCannotHold) {
   EXPECT_THAT(
       refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1"}, {"sg 0, wg 0, qf 1", "st.sc0 y, 1"}})),
@@ -137,8 +162,6 @@ TEST(MakeRunnable, SaysWhatOneDispatchCannotHold) {
   EXPECT_THAT(
       refusal(test_of({{"sg 0, wg 0", "cbar.dv.execdv 0"}, {"sg 0, wg 1", "cbar.dv.execdv 0"}})),
       HasSubstr("spans workgroups"));
-  EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 0; LC0:"}})),
-              HasSubstr("crosses control barrier 0"));
   EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "st.sc0 x, 1; st.sc2 y, 1; st.sc3 z, 1"},
                                {"sg 0, wg 1", "st.sc3 z, 1"},
                                {"sg 0, wg 2", "st.sc0 x, 1; st.sc2 y, 1"}})),

@@ -1,1 +1,1 @@
-litmus_tests(judge_tests FOLDERS . USES litmus_harness)
+litmus_tests(judge_tests FOLDERS . USES litmus_harness shader_test_support)

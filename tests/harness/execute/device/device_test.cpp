@@ -86,6 +86,16 @@ TEST_F(OnLavapipe, EitherThreadGoesFirstInEveryPlacement) {
   }
 }
 
+TEST_F(OnLavapipe, AWorkgroupGoesRoundItsBarriersAsOftenAsMemorySays) {
+  const std::string turn =
+      "cbar.acq_rel.wg.semsc1 1; ld.atom.wg.sc1 r0, x; cbar.acq_rel.wg.semsc1 2; add r1, r1, 1; "
+      "blt r0, 3, LC0";
+  const litmus::Test test = test_of({{"sg 0, wg 0", "LC0:; rmw.atom.wg.sc1.add r2, x, 1; " + turn},
+                                     {"sg 1, wg 0", "LC0:; " + turn}},
+                                    "forall (P0:r1 == 3 /\\ P1:r1 == 3)");
+  EXPECT_THAT(outcomes(test), ElementsAre(State{3, 3}));
+}
+
 TEST_F(OnLavapipe, EveryInstanceRunsOnceUnderEveryKindOfStress) {
   stress = {.teams = 3,
             .rounds = 5,
