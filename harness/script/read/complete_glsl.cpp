@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cstring>
 
+#include "harness/script/read/glsl_text.h"
 #include "harness/script/read/load_shader.h"
 #include "harness/script/read/module_edit.h"
 
@@ -65,12 +67,30 @@ void declare_shared_bindings(ModuleEdit& edit) {
   }
 }
 
+// Gives files their own names again, and drops the copies of their text.
+void tidy_sources(ModuleEdit& edit) {
+  for (const Inst& in : edit.module().instructions()) {
+    if (in.opcode() == spv::Op::OpString) {
+      const std::string file = from_glslang_name(in.text(1));
+      ModuleEdit::Words operands(file.size() / 4 + 2);
+      operands[0] = in.word(0);
+      std::memcpy(&operands[1], file.data(), file.size());
+      edit.replace(in, in.opcode(), operands);
+    } else if (in.opcode() == spv::Op::OpSource && in.size() > 3) {
+      edit.replace(in, in.opcode(), {in.word(0), in.word(1), in.word(2)});
+    } else if (in.opcode() == spv::Op::OpSourceContinued) {
+      edit.remove(in);
+    }
+  }
+}
+
 }  // namespace
 
 void complete_glsl_module(Shader& shader) {
   ModuleEdit edit(shader);
   declare_subgroup_scope(edit);
   declare_shared_bindings(edit);
+  tidy_sources(edit);
   edit.apply();
 }
 

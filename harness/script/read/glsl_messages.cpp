@@ -7,7 +7,7 @@
 
 #include "compiler/spirv/reader.h"
 #include "compiler/spirv/source.h"
-#include "harness/script/read/limits.h"
+#include "harness/script/read/glsl_text.h"
 #include "harness/script/read/number.h"
 #include "litmus/format/format.h"
 
@@ -40,53 +40,25 @@ std::string_view tidied(std::string_view message) {
 }
 
 // `file` may be any name, after a #line directive.
-[[noreturn]] void fail_on_line(std::string_view file, std::size_t number, std::string_view message,
+[[noreturn]] void fail_on_line(std::string_view name, std::size_t number, std::string_view message,
                                const SourceText& source, const std::deque<SourceText>& included) {
+  const std::string file = from_glslang_name(name);
   const auto found = std::ranges::find(included, file, &SourceText::file);
   const std::string_view line = file == source.file()     ? source.line(number)
                                 : found != included.end() ? found->line(number)
                                                           : "";
-  throw ParseError(
-      fmt::format("{}:{}:{}: {}", file, number, column_in(line, message), tidied(message)));
-}
-
-// The text after the comment that begins it, or all of it if none does.
-std::string_view after_comment(std::string_view text) {
-  if (text.starts_with("//")) return text.substr(std::min(text.find('\n'), text.size()));
-  if (!text.starts_with("/*")) return text;
-  return text.substr(std::min(text.find("*/", 2), text.size() - 2) + 2);
+  std::size_t column = column_in(line, message);
+  std::string problem(tidied(message));
+  // glslang quotes only one byte of such a character.
+  if (problem.size() > 1 && problem[0] == '\'' && is_foreign(problem[1])) {
+    column = std::ranges::find_if(line, is_foreign) - line.begin() + 1;
+    problem =
+        "expected only ASCII outside comments, found " + in_quotes(line.substr(column - 1, 3));
+  }
+  throw ParseError(fmt::format("{}:{}:{}: {}", file, number, column, problem));
 }
 
 }  // namespace
-
-std::string_view find_version(const SourceText& source, std::string_view code) {
-  for (std::size_t before = nowhere; code.size() != before;) {
-    before = code.size();
-    code = after_comment(code.substr(std::min(code.find_first_not_of(" \t\n\f"), code.size())));
-  }
-  const std::string_view directive = code.substr(0, code.find_first_of("/\n"));
-  std::string packed(directive);
-  std::erase_if(packed, [](char c) { return c == ' ' || c == '\t'; });
-  for (const std::string_view known : {"420", "430", "440", "450", "460", "310es", "320es"}) {
-    const std::string plain = fmt::format("#version{}", known);
-    if (packed == plain || (known[0] == '4' && packed == plain + "core")) return directive;
-  }
-  source.fail(code, fmt::format("expected #version 420 to 460, 310 es or 320 es, found {}",
-                                code.empty() ? "no code" : in_quotes(directive)));
-}
-
-void check_expressions(const SourceText& source, std::string_view code) {
-  std::size_t operators = 0;
-  while (!(code = after_comment(code)).empty()) {
-    if (std::string_view(";,{}#").find(code[0]) != nowhere) operators = 0;
-    if (std::string_view("+-*/%&|^<>=?~![").find(code[0]) != nowhere &&
-        ++operators > input_limits::glsl_operators) {
-      source.fail(code, fmt::format("expected at most {} operators in one expression",
-                                    input_limits::glsl_operators));
-    }
-    code.remove_prefix(1);
-  }
-}
 
 void fail_with_glslang_log(std::string_view log, const SourceText& source, std::string_view start,
                            const std::deque<SourceText>& included) {

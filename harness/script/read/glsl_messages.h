@@ -8,13 +8,6 @@
 
 namespace litmus::script {
 
-// The directive, which must name a version with compute shaders. With any other, glslang prints
-// thousands of lines of its own.
-std::string_view find_version(const SourceText& source, std::string_view code);
-
-// glslang recurses once for each operator of a chain, and would overflow its stack.
-void check_expressions(const SourceText& source, std::string_view code);
-
 // Reports the first error, since the others mostly follow from it. One that has no line of its own
 // is put at `start`, which is where the shader begins in `source`.
 [[noreturn]] void fail_with_glslang_log(std::string_view log, const SourceText& source,

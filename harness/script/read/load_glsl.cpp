@@ -6,6 +6,7 @@
 #include <shaderc/shaderc.hpp>
 
 #include "harness/script/read/glsl_messages.h"
+#include "harness/script/read/glsl_text.h"
 #include "harness/script/read/limits.h"
 #include "harness/script/read/load_shader.h"
 #include "litmus/format/format.h"
@@ -28,11 +29,12 @@ class Includes {
   shaderc_include_result* open(const char* name, shaderc_include_type type, const char* from,
                                std::size_t depth) {
     try {
-      const SourceText& found = find(name, type, from, depth);
-      results_.push_back(
-          {found.file().data(), found.file().size(), found.text().data(), found.text().size()});
+      const SourceText& found = find(name, type, from_glslang_name(from), depth);
+      const std::string& file = strings_.emplace_back(to_glslang_name(found.file()));
+      const std::string& text = strings_.emplace_back(with_ascii_comments(found.text()));
+      results_.push_back({file.data(), file.size(), text.data(), text.size()});
     } catch (const ParseError& error) {
-      const std::string& problem = problems_.emplace_back(error.what());
+      const std::string& problem = strings_.emplace_back(error.what());
       results_.push_back({"", 0, problem.data(), problem.size()});
     }
     return &results_.back();
@@ -72,7 +74,7 @@ class Includes {
   const FileReader& read_file_;
   std::size_t bytes_;
   std::deque<SourceText> files_;
-  std::deque<std::string> problems_;
+  std::deque<std::string> strings_;
   std::deque<shaderc_include_result> results_;
 };
 
@@ -100,7 +102,8 @@ Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOp
   check_expressions(source, code);
   // Blank lines put every line at its number in the file, and GLSL ES wants #version on the first.
   const std::string_view rest(version.end(), code.end());
-  const std::string text = std::string(version).append(source.line_of(rest) - 1, '\n').append(rest);
+  const std::string text =
+      std::string(version).append(source.line_of(rest) - 1, '\n').append(with_ascii_comments(rest));
 
   Includes includes(options, read_file, code.size());
   shaderc::CompileOptions settings;
@@ -117,8 +120,8 @@ Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOp
 
   // glslang builds its symbol tables for the first compiler object, and frees them with the last.
   thread_local const shaderc::Compiler compiler;
-  const auto result =
-      compiler.CompileGlslToSpv(text, shaderc_compute_shader, source.file().c_str(), settings);
+  const auto result = compiler.CompileGlslToSpv(text, shaderc_compute_shader,
+                                                to_glslang_name(source.file()).c_str(), settings);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     fail_with_glslang_log(result.GetErrorMessage(), source, version, includes.files());
   }

@@ -16,7 +16,7 @@ Shader load_assembly(const SourceText& source, std::string_view code,
                      const std::string& environment = {});
 Shader load_binary(const std::string& file, std::string_view bytes);
 
-// Adds what Vulkan asks of a module and glslang leaves out.
+// Adds what Vulkan asks of a module and glslang leaves out, and tidies its debug strings.
 void complete_glsl_module(Shader& shader);
 
 // Why the module has no compute entry point of that name, or of any if the name is empty.

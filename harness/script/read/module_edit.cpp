@@ -40,9 +40,8 @@ std::optional<std::string> find_bad_specialisation(const SpirvModule& module,
     if (length == nullptr) continue;
     const ScalarType type = length->type->scalar;
     const std::uint64_t bits = length->scalars[0].bits;
-    if (bits == 0 ||
-        (type.kind == ScalarType::Kind::signed_integer && bits >> (type.bits - 1) != 0)) {
-      return "with these specialisation constants an array has a length below 1";
+    if (type.kind == ScalarType::Kind::signed_integer && bits >> (type.bits - 1) != 0) {
+      return "with these specialisation constants an array has a negative length";
     }
   }
   return std::nullopt;
@@ -115,7 +114,8 @@ void ModuleEdit::apply() {
     const std::size_t index = module_.index_of(in);
     const auto emit = [&](const Words& instruction) {
       words.insert(words.end(), instruction.begin(), instruction.end());
-      if (index < shader_.lines.size()) lines.push_back(shader_.lines[index]);
+      if (!instruction.empty() && index < shader_.lines.size())
+        lines.push_back(shader_.lines[index]);
     };
     if (const auto found = inserted_.find(index); found != inserted_.end()) {
       for (const Words& each : found->second) emit(each);

@@ -17,6 +17,7 @@ class ModuleEdit {
   const SpirvModule& module() const { return module_; }
 
   void replace(const Inst& in, spv::Op opcode, const Words& operands);
+  void remove(const Inst& in) { replaced_[module_.index_of(in)].clear(); }
   void insert_before(const Inst& in, spv::Op opcode, const Words& operands);
   // A new instruction with a result, whose id is returned.
   std::uint32_t define_before(const Inst& in, spv::Op opcode, Id type, const Words& operands);

@@ -62,7 +62,21 @@ TEST(Glsl, NeedsAVersionWithComputeShaders) {
             "accepted");
 }
 
+TEST(Glsl, KeepsNamesAndCommentsThatAreNotAscii) {
+  const testing::ScratchFolder folder;
+  folder.write("größe.glsl", "shared uint x;\nvoid f() { x = N; } // é");
+  const std::string path = folder.path() / "岛 %41.comp";
+  for (const char* comment : {"é", " é", "  é", "   é"}) {
+    const std::string text = version + "#include \"größe.glsl\"\nvoid main() { f(); } //" + comment;
+    EXPECT_THAT(source_lines(parse_script(text, path, {.defines = {"N"}}).runs[0].shader),
+                ::testing::IsSupersetOf({"größe.glsl:2", "岛 %41.comp:3"}));
+    EXPECT_THAT(refusal(text, path), HasSubstr("größe.glsl:2:16: "));
+  }
+}
+
 TEST(Glsl, RefusesWhatIsNotTextOrIsTooLarge) {
+  EXPECT_EQ(refusal(version + "void\xc2\xa0main() {}", "a.comp"),
+            R"(a.comp:2:5: expected only ASCII outside comments, found '\xc2\xa0m')");
   EXPECT_THAT(refusal(std::string("\xff\xfe#\0v\0", 6), "a.comp"), HasSubstr("found UTF-16"));
   EXPECT_THAT(refusal(version + std::string(1 << 20, ' '), "a.comp"),
               HasSubstr("at most 1 MiB of GLSL"));

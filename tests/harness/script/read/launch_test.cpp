@@ -135,12 +135,12 @@ TEST(Launch, RewritesTheDefaultsOfConstants) {
 }
 
 TEST(Launch, SizesOnlyAWorkgroupArrayThatIsLeftToTheHost) {
-  const std::string array = "layout(constant_id = 5) const uint n = 1; shared uint a[n];";
+  const std::string array = "layout(constant_id = 5) const int n = 1; shared uint a[n];";
   EXPECT_THAT(launched(array, {}, "a[0] = 1;").assumptions,
               ElementsAre("a has 1024 elements (--spec 5=N)"));
   EXPECT_THAT(launched(array, {.specs = {"5=1"}}, "a[0] = 1;").assumptions, IsEmpty());
   EXPECT_THAT(launched(array, {}, "a[0] = n;").assumptions, IsEmpty());
-  EXPECT_THAT(refusal(glsl(array), "a.comp", {.specs = {"5=0"}}), HasSubstr("length below 1"));
+  EXPECT_THAT(refusal(glsl(array), "a.comp", {.specs = {"5=-1"}}), HasSubstr("negative length"));
 }
 
 TEST(Launch, NamesTheOptionAtFault) {
