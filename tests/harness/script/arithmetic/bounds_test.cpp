@@ -12,7 +12,7 @@ namespace {
 
 using enum spv::Op;
 
-class Bounds : public testing::Test {
+class Bounds : public ::testing::Test {
  protected:
   double uniform(double low, double high) {
     return std::uniform_real_distribution(low, high)(random);

@@ -6,8 +6,8 @@ namespace litmus::script {
 namespace {
 
 using enum spv::Op;
-using testing::Each;
-using testing::ElementsAre;
+using ::testing::Each;
+using ::testing::ElementsAre;
 
 constexpr double ulp = 0x1p-23;  // of 1
 
@@ -46,7 +46,8 @@ TEST(Floats, MayRoundEitherWay) {
 
 TEST(Floats, HaveTheBoundsOfVulkansTable) {
   const auto is_between = [](double least, double most) {
-    return testing::Field(&Scalar::error, testing::AllOf(testing::Ge(least), testing::Le(most)));
+    return ::testing::Field(&Scalar::error,
+                            ::testing::AllOf(::testing::Ge(least), ::testing::Le(most)));
   };
   EXPECT_THAT(on(f32, OpFDiv, reals({9, 6})), is_between(2.5 * ulp, 5 * ulp));
   EXPECT_THAT(on(f32, GLSLstd450InverseSqrt, reals({0.3})), is_between(2 * ulp, 3 * ulp));

@@ -4,8 +4,8 @@ namespace litmus::script {
 namespace {
 
 using enum spv::Op;
-using testing::Each;
-using testing::ElementsAre;
+using ::testing::Each;
+using ::testing::ElementsAre;
 
 constexpr std::uint32_t whole = 0, inclusive = 1, exclusive = 2, clustered = 3;
 constexpr Scalar never_written{0, 0, 7};
