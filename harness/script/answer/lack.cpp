@@ -43,7 +43,7 @@ class Pair {
 
   std::string lack() const {
     switch (race_.lack) {
-      case Race::Lack::ordering: return ordering() + narrow_ordering() + also_coherent();
+      case Race::Lack::ordering: return ordering() + weak_ordering() + also_coherent();
       case Race::Lack::storage_class: return storage_class() + also_coherent();
       case Race::Lack::atomic_scope: return atomic_scope();
       case Race::Lack::non_private: return non_private();
@@ -94,11 +94,20 @@ class Pair {
                        expects_lockstep ? ". A subgroup need not run in lockstep" : "");
   }
 
-  // An ordering that is there and does not reach is the likely mistake, though it may serve another
+  // An ordering that is there but falls short is the likely mistake, though it may serve another
   // end. A control barrier is left out, since nobody takes one to reach across workgroups.
-  std::string narrow_ordering() const {
+  std::string weak_ordering() const {
     operational::Site site = race_.first.site;
     const std::vector<operational::Step>& steps = sites_.dispatch(site).code.steps;
+    const auto bare = std::ranges::find_if(steps, [](const operational::Step& step) {
+      return step.kind == operational::Step::Kind::barrier &&
+             step.operation.semantics.order == Order::relaxed;
+    });
+    if (bare != steps.end() && !crosses_workgroups()) {
+      site.step = bare - steps.begin();
+      return fmt::format(". The barrier at {} has no memory semantics, so it orders no access",
+                         sites_.line(site));
+    }
     const auto narrow = std::ranges::find_if(steps, [&](const operational::Step& step) {
       const Semantics& semantics = step.operation.semantics;
       return semantics.order != Order::relaxed && semantics.classes.contains(storage_) &&

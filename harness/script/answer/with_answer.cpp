@@ -40,7 +40,7 @@ void add_states(results::TestResult& result, const Answer& answer) {
 
 results::TestResult with_answer(results::TestResult result, const Script& script,
                                 const Answer& answer) {
-  result.launch = describe_launch(script, answer.lowered);
+  if (result.launch.empty()) result.launch = describe_launch(script, answer.lowered);
   result.racy = answer.outcomes.race.has_value();
   result.may_hang = !answer.outcomes.hang.empty();
   result.condition_holds = answer.claims_hold;

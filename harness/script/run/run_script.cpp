@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/attempt.h"
+#include "harness/script/answer/launch.h"
 #include "harness/script/run/run_dispatch.h"
 #include "harness/script/run/subgroups.h"
 #include "harness/script/run/through.h"
@@ -110,6 +111,7 @@ void add_sightings(TestResult& result, const Answer& answer, const Allowed& allo
 Result<TestResult> run_sound(const harness::Target& target, const Script& script,
                              const Answer& answer, TestResult result) {
   const bool chains = target.environment.chains;
+  result.launch = describe_launch(script, answer.lowered);  // with the target's own subgroups
   const Allowed allowed(script, answer);
   Script sent = with_fixed_sizes(script, answer.lowered, answer.outcomes);
   Lowered lowered_output;
