@@ -80,6 +80,35 @@ void check_barriers() {
       slowest <= 2);
 }
 
+constexpr double shader_megabytes = 500;
+
+Cost cost_of_shader(const char* file, std::vector<std::string> launch = {}) {
+  launch.insert(launch.begin(), {"check", "--jobs", "1", testing::source_root() / file});
+  return cost_of(launch, 5);
+}
+
+void shader_row(std::string_view work, const Cost& cost, double seconds) {
+  row(work, fmt::format("{} s, {} MB", seconds, shader_megabytes),
+      fmt::format("{:.2f} s, {:.0f} MB", cost.seconds, cost.megabytes),
+      cost.seconds <= seconds && cost.megabytes < shader_megabytes);
+}
+
+void check_shaders() {
+  constexpr const char* reduction = "tests/bench/shaders/reduction.comp";
+  const Cost two = cost_of_shader(reduction, {"--groups", "2"});
+  shader_row("`check`, a reduction in 2 workgroups of 1,024", two, 1);
+  const Cost twenty = cost_of_shader(reduction, {"--groups", "20"});
+  const double ratio = twenty.seconds / two.seconds;
+  row("`check`, that reduction in 20 workgroups",
+      fmt::format("12 times the time, {} MB", shader_megabytes),
+      fmt::format("{:.1f} times: {:.2f} s, {:.0f} MB", ratio, twenty.seconds, twenty.megabytes),
+      ratio <= 12 && twenty.megabytes < shader_megabytes);
+  shader_row("`check`, a histogram in 4 workgroups of 256",
+             cost_of_shader("tests/bench/shaders/histogram.amber"), 2);
+  shader_row("`check`, a decoupled look-back in 4 workgroups of 64",
+             cost_of_shader("examples/look-back.amber"), 10);
+}
+
 void small_runs() {
   const double smoke = cost_of({"run"}, 5).seconds;
   row("`run --suite smoke`", "1 s", fmt::format("{:.2f} s", smoke), smoke < 1);
@@ -161,10 +190,15 @@ int main(int argc, char** argv) {
   litmus::harness::serve_if_worker(argc, argv);
   const std::vector<std::string_view> chosen(argv + 1, argv + argc);
   const std::vector<std::pair<std::string_view, void (*)()>> rows{
-      {"check", check_straight_line}, {"check", check_large},
-      {"check", check_barriers},      {"smoke", small_runs},
-      {"gate", gate_on_bundled},      {"full", full_suite},
-      {"mesa", gate_on_mesa},         {"device", weak_outcomes_on_lavapipe}};
+      {"check", check_straight_line},
+      {"check", check_large},
+      {"check", check_barriers},
+      {"shaders", check_shaders},
+      {"smoke", small_runs},
+      {"gate", gate_on_bundled},
+      {"full", full_suite},
+      {"mesa", gate_on_mesa},
+      {"device", weak_outcomes_on_lavapipe}};
   int status = 0;
   std::puts("| Work | Target | Measured | Met |\n|---|---|---|---|");
   for (const auto& [name, measure] : rows) {
