@@ -25,7 +25,8 @@ inline TestResult full_sample() {
   result.finding = {Finding::Kind::stray_access, Finding::Stage::compile};
   result.standing = Standing::known_failure;
   result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
-  result.is_claim = result.may_hang = result.thin_air = true;
+  result.is_claim = result.may_hang = result.thin_air = result.is_shader = true;
+  result.launch = "2 workgroups";
   result.observed->push_back({{1, 0}, 1, true});
   result.discarded = 5;
   result.role_order = 2;
@@ -55,7 +56,8 @@ inline Heading full_heading() {
                           .variables = {{"NIR_SKIP", "a,b"}},
                           .skips = {"^a"},
                           .flakes = {"b$"},
-                          .asserts = true},
+                          .asserts = true,
+                          .launch = {"--groups", "3"}},
           .shard = Shard{2, 3, 5, "abc"},
           .unmatched_baseline = {"fails.txt:2: gone"}};
 }

@@ -30,8 +30,11 @@ using Schema = Shell;
 TEST_F(Schema, DescribesWhatTheCommandsWrite) {
   write("mp.litmus", message_passing());
   write("bad.litmus", "not a test");
+  write("sum.comp",
+        "#version 450\nlayout(binding = 0) buffer B { uint sum; };\nshared uint part;\nvoid main() "
+        "{ sum = part; }\n");
   for (const std::string& command :
-       {std::string("run --shard 1/9"), std::string("check ."), "run ." + relaxed}) {
+       {std::string("run --shard 1/9"), std::string("check . --groups 1"), "run ." + relaxed}) {
     EXPECT_EQ(schema_errors(sh("litmus " + command + " --json -").out), "") << command;
   }
 }
