@@ -197,8 +197,12 @@ enum class AtomicOp : std::uint8_t {
 
 enum class Reduction : std::uint8_t {
   bit_and = 0,
+  fadd = 1,
   bit_or = 2,
+  fmul = 3,
   bit_xor = 4,
+  fmin = 5,
+  fmax = 7,
   add = 16,
   smin = 20,
   smax = 22,
@@ -224,6 +228,9 @@ enum class FloatFunction : std::uint8_t {
   dfdx = 4,
   dfdy = 6,
   reciprocal = 8,
+  rsqrt = 9,
+  log2 = 12,
+  exp2 = 13,
   ceil = 16,
   trunc = 32,
   round_even = 48,

@@ -68,8 +68,9 @@ inline std::string text(AtomicOp value) {
 }
 
 inline std::string text(Reduction value) {
-  return look_up(value, {NAMED(bit_and), NAMED(bit_or), NAMED(bit_xor), NAMED(add), NAMED(smin),
-                         NAMED(smax), NAMED(umin), NAMED(umax)});
+  return look_up(
+      value, {NAMED(bit_and), NAMED(bit_or), NAMED(bit_xor), NAMED(add), NAMED(smin), NAMED(smax),
+              NAMED(umin), NAMED(umax), NAMED(fadd), NAMED(fmul), NAMED(fmin), NAMED(fmax)});
 }
 
 inline std::string text(Conversion value) {
@@ -80,7 +81,7 @@ inline std::string text(Conversion value) {
 
 inline std::string text(FloatFunction value) {
   return look_up(value, {NAMED(floor), NAMED(dfdx), NAMED(dfdy), NAMED(reciprocal), NAMED(ceil),
-                         NAMED(trunc), NAMED(round_even)});
+                         NAMED(trunc), NAMED(round_even), NAMED(rsqrt), NAMED(log2), NAMED(exp2)});
 }
 
 inline std::string text(ShuffleMode value) {

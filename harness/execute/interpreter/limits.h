@@ -16,6 +16,9 @@ inline constexpr std::size_t max_path_bytes = std::size_t{80} << 20;
 inline constexpr std::size_t max_state_bytes = std::size_t{112} << 20;
 inline constexpr std::size_t max_work = 600'000'000;
 
+// Not a limit: with more threadgroups than this, their symmetry costs more than it saves.
+inline constexpr unsigned max_symmetric_threadgroups = 64;
+
 // Bounds the time, and is the same on every machine. A unit is some 10 ns.
 class Work {
  public:

@@ -71,6 +71,21 @@ bool adds_only_coherence(const model::Program& earlier, model::Program later) {
   return earlier == later;
 }
 
+// Roles with the same code are copies of it in the shader. Quoting the first copy for them all lets
+// the search see that they are alike.
+void share_origins(std::vector<model::Agent>& agents) {
+  const auto is_copy = [](model::Step copy, const model::Step& original) {
+    copy.operation.origin = original.operation.origin;
+    return copy == original;
+  };
+  for (auto agent = agents.begin(); agent != agents.end(); ++agent) {
+    const auto first = std::find_if(agents.begin(), agent, [&](const model::Agent& earlier) {
+      return std::ranges::equal(agent->steps, earlier.steps, is_copy);
+    });
+    if (first != agent) agent->steps = first->steps;
+  }
+}
+
 }  // namespace
 
 std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
@@ -89,6 +104,7 @@ std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
   for (const model::Program& passed : last_passed_) {
     if (adds_only_coherence(passed, translation.program)) return std::nullopt;
   }
+  share_origins(translation.program.agents);
   std::optional<Finding> finding = judge(shader, translation, promise_);
   if (!finding) last_passed_ = {std::move(last_passed_[1]), std::move(translation.program)};
   return finding;

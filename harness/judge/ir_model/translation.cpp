@@ -58,14 +58,22 @@ Placement begin_invocation(const compiler::Shader& shader, const generators::Dis
 
 // No other invocation can tell what such a one did, so a second just like it shows nothing new.
 // A load hoisted out of a branch makes one of every idle invocation.
-bool only_watches(const model::Agent& agent) {
-  // What it reads may decide whether it reaches a control barrier.
-  const bool branches = std::ranges::any_of(agent.steps, &model::Step::has_target);
-  return std::ranges::none_of(agent.steps, [&](const model::Step& step) {
-    if (!step.has_operation()) return false;
-    return step.operation.writes() ||
-           (branches && step.operation.opcode == Opcode::control_barrier);
-  });
+bool repeats_a_watcher(const model::Agent& agent, std::span<const model::Agent> earlier) {
+  const auto any_operation = [&](auto holds) {
+    return std::ranges::any_of(agent.steps, [&](const model::Step& step) {
+      return step.has_operation() && holds(step.operation);
+    });
+  };
+  if (any_operation([](const model::Operation& each) { return each.writes(); }) ||
+      std::ranges::count(earlier, agent) == 0) {
+    return false;
+  }
+  // What it reads may decide whether it reaches a control barrier. Where two such part ways, one of
+  // them also parts from any other invocation of their subgroup, if there is one.
+  return std::ranges::none_of(agent.steps, &model::Step::has_target) ||
+         !any_operation(
+             [](const model::Operation& each) { return each.opcode == Opcode::control_barrier; }) ||
+         std::ranges::count(earlier, agent.placement, &model::Agent::placement) > 1;
 }
 
 // Checks that invocations which a control barrier gathers all have it in their code.
@@ -130,7 +138,7 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
         step.operation.location = static_cast<LocationId>(
             index(step.operation.location) + std::size_t{group} * space.workgroup_words());
       }
-      if (only_watches(agent) && std::ranges::count(program.agents, agent) != 0) continue;
+      if (repeats_a_watcher(agent, program.agents)) continue;
       if (program.agents.size() == limits::threads) {
         throw LimitExceeded(
             fmt::format("more than {} invocations touch memory or may spin", limits::threads));

@@ -50,8 +50,8 @@ std::uint64_t reduce(const Instruction& instruction, const Registers& registers,
     case agx::Reduction::umax: return fold(0, false, greatest);
     case agx::Reduction::smin: return fold(ones / 2, true, least);
     case agx::Reduction::smax: return fold(-(ones / 2) - 1, true, greatest);
+    default: return reduce_floats(instruction, registers, lanes);
   }
-  throw NotModelled{"this reduction"};
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
+#include <optional>
 
 namespace litmus::interpreter {
 namespace {
@@ -181,6 +183,9 @@ float float_arithmetic(const Instruction& instruction, const Registers& register
     case agx::FloatFunction::trunc: return std::trunc(source(0));
     case agx::FloatFunction::round_even: return std::nearbyint(source(0));
     case agx::FloatFunction::reciprocal: return 1 / source(0);
+    case agx::FloatFunction::rsqrt: return static_cast<float>(1 / std::sqrt(double{source(0)}));
+    case agx::FloatFunction::log2: return static_cast<float>(std::log2(double{source(0)}));
+    case agx::FloatFunction::exp2: return static_cast<float>(std::exp2(double{source(0)}));
     case agx::FloatFunction::dfdx: return slope(1);
     case agx::FloatFunction::dfdy: return slope(2);
   }
@@ -188,6 +193,29 @@ float float_arithmetic(const Instruction& instruction, const Registers& register
 }
 
 }  // namespace
+
+// In the order of the lanes. The hardware's order is not known, and Vulkan allows any.
+std::uint32_t reduce_floats(const Instruction& instruction, const Registers& registers,
+                            LaneSet lanes) {
+  const auto fold = [&](float identity, auto combine) {
+    std::optional<float> result;
+    for (const unsigned lane : Members(lanes)) {
+      const float value = read_float(registers, instruction.src[0], lane);
+      result = result ? flush_subnormal(combine(*result, value)) : value;
+    }
+    return float_result(instruction, result.value_or(identity));
+  };
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  switch (instruction.reduction) {
+    case agx::Reduction::fadd: return fold(0, std::plus());
+    case agx::Reduction::fmul: return fold(1, std::multiplies());
+    case agx::Reduction::fmin:
+      return fold(infinity, [](float a, float b) { return std::fmin(a, b); });
+    case agx::Reduction::fmax:
+      return fold(-infinity, [](float a, float b) { return std::fmax(a, b); });
+    default: throw NotModelled{"this reduction"};
+  }
+}
 
 LaneSet lanes_meeting_condition(const Instruction& instruction, const Registers& registers,
                                 LaneSet lanes) {

@@ -13,6 +13,9 @@ void compute(const agx::Instruction& instruction, Registers& registers, LaneSet 
 void compute_across_lanes(const agx::Instruction& instruction, Registers& registers, LaneSet active,
                           LaneSet running);
 
+std::uint32_t reduce_floats(const agx::Instruction& instruction, const Registers& registers,
+                            LaneSet lanes);
+
 // Those of `lanes` in which the first two sources meet the instruction's condition.
 LaneSet lanes_meeting_condition(const agx::Instruction& instruction, const Registers& registers,
                                 LaneSet lanes);

@@ -58,6 +58,10 @@ DecodedProgram::DecodedProgram(std::span<const std::uint8_t> code, std::string n
     }
     line.touched = line.read | line.written;
     if (reads_other_lanes(instruction.op)) read_across_lanes_ |= line.read;
+    reads_threadgroup_position_ |=
+        instruction.op == Op::get_sr &&
+        (instruction.special <= agx::SpecialRegister::threadgroup_in_grid_z ||
+         instruction.special >= agx::SpecialRegister::thread_in_grid_x);
     if (is_jump(instruction.op)) note_jump(line);
   }
 }

@@ -49,6 +49,7 @@ class DecodedProgram {
   const RegisterSet& read_across_lanes() const { return read_across_lanes_; }
 
   unsigned register_halves() const { return register_halves_; }
+  bool reads_threadgroup_position() const { return reads_threadgroup_position_; }
   bool has_loop() const { return !loops_.empty(); }
 
   // "`wait a` (3800) at offset 0x24 of the program"
@@ -70,6 +71,7 @@ class DecodedProgram {
   std::string name_;
   std::vector<Line> lines_;
   unsigned register_halves_ = 1;
+  bool reads_threadgroup_position_ = false;
   RegisterSet read_across_lanes_;
   std::vector<Loop> loops_;  // in order, and merged where they overlap
   std::vector<std::int64_t> jump_targets_;

@@ -8,6 +8,13 @@
 namespace litmus::interpreter {
 namespace {
 
+// Nothing in the code tells one threadgroup from another.
+bool has_symmetry(const DecodedProgram& program, const Environment& environment) {
+  const unsigned threadgroups = environment.grid.threadgroups();
+  return threadgroups > 1 && threadgroups <= max_symmetric_threadgroups &&
+         environment.launch.quad_coverage.empty() && !program.reads_threadgroup_position();
+}
+
 bool is_waited(const InFlight& entry) { return entry.waited; }
 
 }  // namespace
@@ -17,7 +24,8 @@ Machine::Machine(Environment& environment, Reductions reductions)
       grid_(environment.grid),
       work_(environment.work),
       program_(environment.launch.main, "program"),
-      words_(environment, reductions),
+      words_(environment, reductions,
+             reductions == Reductions::on && has_symmetry(program_, environment)),
       paths_(program_, environment, words_, reductions),
       views_(grid_),
       memory_(paths_, words_, views_, reductions),

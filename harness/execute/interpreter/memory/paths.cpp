@@ -16,6 +16,8 @@ Paths::Paths(const DecodedProgram& program, Environment& environment, WordTable&
   events_.reserve(typical_events);
   for (unsigned group = 0; group < environment.grid.groups(); ++group) {
     firsts_.push_back(run(SimdGroup(program, environment, group), 0));
+    if (words.is_symmetric())
+      sign(firsts_.back(), {~0U, environment.grid.index_in_threadgroup(group)});
   }
 }
 
@@ -29,12 +31,27 @@ EventId Paths::resume(EventId ending, std::span<const std::uint32_t> values) {
     if (branch.snapshot == event.snapshot && std::ranges::equal(values, branch.values))
       return branch.first;
   }
-  auto [group, phase] = snapshots_[event.snapshot];
+  auto [group, phase, kept_at] = snapshots_[event.snapshot];
   if (event.kind == GroupEvent::Kind::use) group.deliver(event.load_id, values);
   const EventId first = run(std::move(group), phase);
+  if (words_.is_symmetric()) {
+    std::vector<std::uint32_t> cause{signature(kept_at)};
+    cause.insert(cause.end(), values.begin(), values.end());
+    sign(first, std::move(cause));
+  }
   branches_.emplace(hash, Branch{event.snapshot, first, {values.begin(), values.end()}});
   bytes_ += in_a_hash_table + sizeof(Branch) + values.size_bytes();
   return first;
+}
+
+// The newest segment, which is decided by its cause: where it went on from, and with which values.
+void Paths::sign(EventId first, std::vector<std::uint32_t> cause) {
+  constexpr std::size_t in_a_map = 96;
+  const std::size_t events = events_.size() - static_cast<std::size_t>(first);
+  bytes_ += in_a_map + (cause.size() + 2 * events) * sizeof(std::uint32_t);
+  const auto [known, is_new] = first_signatures_.try_emplace(std::move(cause), signed_);
+  if (is_new) signed_ += events;
+  for (std::uint32_t i = 0; i < events; ++i) signatures_.push_back(known->second + i);
 }
 
 bool Paths::are_alike(EventId use, EventId other) const {
@@ -121,7 +138,7 @@ void Paths::keep(SimdGroup group, GroupEvent& ending) {
     loop_snapshots_.emplace(hash, ending.snapshot);
   }
   bytes_ += in_a_hash_table + group.size_in_bytes();
-  snapshots_.push_back({std::move(group), ending.phase});
+  snapshots_.push_back({std::move(group), ending.phase, static_cast<EventId>(events_.size() - 1)});
 }
 
 }  // namespace litmus::interpreter

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -35,12 +36,17 @@ class Paths {
   // Whether the group goes on alike from two uses of a load of one word, whatever its value.
   bool are_alike(EventId use, EventId other) const;
 
+  // Equal only for two groups that are in the same place in their threadgroups, and in the same
+  // state but for the threadgroup's position. Only for symmetric threadgroups.
+  std::uint32_t signature(EventId id) const { return signatures_[static_cast<std::size_t>(id)]; }
+
   const Finding& fault(EventId ending) const;
 
  private:
   struct Snapshot {
     SimdGroup group;
     Phase phase = 0;
+    EventId ending = EventId::none;  // the first that led to it
   };
 
   struct Branch {
@@ -50,6 +56,7 @@ class Paths {
   };
 
   EventId run(SimdGroup group, Phase phase);
+  void sign(EventId first, std::vector<std::uint32_t> cause);
   void ignore_unused_results(std::size_t first);
   void keep(SimdGroup group, GroupEvent& ending);
 
@@ -62,6 +69,10 @@ class Paths {
   std::deque<Snapshot> snapshots_;
   std::unordered_multimap<std::size_t, Branch> branches_;  // by a hash of snapshot and values
   std::unordered_multimap<std::size_t, std::uint32_t> loop_snapshots_;  // by the group's hash
+  std::vector<std::uint32_t> signatures_;                               // by event
+  std::map<std::vector<std::uint32_t>, std::uint32_t>
+      first_signatures_;  // by their segment's cause
+  std::uint32_t signed_ = 0;
   std::size_t bytes_ = 0;
 };
 

@@ -48,9 +48,10 @@ UseKind kind_of(const GroupEvent& access) {
   }
 }
 
-WordTable::WordTable(Environment& environment, Reductions reductions)
+WordTable::WordTable(Environment& environment, Reductions reductions, bool is_symmetric)
     : environment_(environment),
       reductions_(reductions),
+      is_symmetric_(is_symmetric),
       last_phases_(environment.grid.threadgroups(), std::numeric_limits<Phase>::max()),
       threadgroup_slots_(environment.grid.threadgroups()) {}
 
@@ -77,6 +78,17 @@ WordId WordTable::find(unsigned group, const Access& access) {
 }
 
 WordId WordTable::record(unsigned group, const GroupEvent& access, std::uint32_t until) {
+  const WordId id = record_for(group, access, until);
+  const Grid& grid = environment_.grid;
+  for (unsigned twin = grid.index_in_threadgroup(group); is_symmetric_ && twin < grid.groups();
+       twin += grid.groups_each()) {
+    if (twin != group) record_for(twin, access, until);
+  }
+  return id;
+}
+
+WordId WordTable::record_for(unsigned group, const GroupEvent& access, std::uint32_t until) {
+  environment_.work.spend(8);
   const WordId id = find(group, access.access);
   Word& word = words_[static_cast<std::size_t>(id)];
   const bool writes = access.access.writes();
@@ -124,6 +136,7 @@ void WordTable::merge_phases(unsigned group, Phase first) {
   Phase& last = last_phases_[environment_.grid.threadgroup_of(group)];
   outdated_ |= first < last;
   last = std::min(last, first);
+  if (is_symmetric_) std::ranges::fill(last_phases_, Phase{last});
 }
 
 // An execution barrier is all that it takes to order two accesses to threadgroup memory.

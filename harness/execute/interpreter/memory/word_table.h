@@ -76,7 +76,10 @@ struct Word {
 
 class WordTable {
  public:
-  WordTable(Environment& environment, Reductions reductions);
+  // If `is_symmetric`, whatever one threadgroup is seen to do is expected of them all.
+  WordTable(Environment& environment, Reductions reductions, bool is_symmetric);
+
+  bool is_symmetric() const { return is_symmetric_; }
 
   const Word& operator[](WordId id) const { return words_[static_cast<std::size_t>(id)]; }
 
@@ -104,11 +107,13 @@ class WordTable {
 
  private:
   WordId find(unsigned group, const Access& access);
+  WordId record_for(unsigned group, const GroupEvent& access, std::uint32_t until);
   bool add_use(Word& word, const Use& use);
   bool is_contended(const Word& word) const;
 
   Environment& environment_;
   Reductions reductions_;
+  bool is_symmetric_;
   std::vector<Word> words_;
   std::deque<Use> uses_;
   std::unordered_map<agx::Address, WordId> device_ids_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/execute/interpreter/search/safe_steps.h"
+#include "harness/execute/interpreter/search/symmetry.h"
 
 namespace litmus::interpreter {
 
@@ -92,6 +93,20 @@ void Scheduler::add_choices(const State& state, std::size_t index, bool is_safe,
   });
 }
 
+void Scheduler::leave_out_twins(const State& state, Choices& choices) const {
+  const Grid& grid = machine_.grid();
+  for (unsigned first = 0; first < grid.groups(); first += grid.groups_each()) {
+    for (unsigned earlier = 0; earlier < first; earlier += grid.groups_each()) {
+      machine_.work().spend(1);
+      if (choices.twins[earlier] || !are_twins(machine_, state, earlier, first)) continue;
+      for (const unsigned group : grid.siblings(first)) choices.twins.set(group);
+      break;
+    }
+  }
+  std::erase_if(choices.steps, [&](const Step& step) { return choices.twins[step.group]; });
+  choices.twins &= choices.able;
+}
+
 // Where a threadgroup can go on only by accesses to its own memory, nothing outside it can change
 // what they do, so they may as well come first.
 void Scheduler::keep_to_one_threadgroup(const State& state, Choices& choices) const {
@@ -116,6 +131,7 @@ void Scheduler::choose(const State& state, Choices& choices) {
   choices.steps.clear();
   choices.able.reset();
   choices.idling.reset();
+  choices.twins.reset();
   std::optional<std::size_t> safe;
   std::size_t index = 0;
   for (unsigned group = 0; group < state.groups.size(); ++group) {
@@ -149,6 +165,7 @@ void Scheduler::choose(const State& state, Choices& choices) {
     choices.steps.clear();
     add_choices(state, *safe, true, choices);
   } else if (reduces) {
+    if (machine_.words().is_symmetric()) leave_out_twins(state, choices);
     keep_to_one_threadgroup(state, choices);
   }
 }

@@ -20,6 +20,7 @@ struct Choices {
   std::vector<Step> steps;
   GroupSet able;    // every group that could do something
   GroupSet idling;  // those that could make futile turns for ever, which are not among the steps
+  GroupSet twins;   // those whose steps another threadgroup takes for them
 };
 
 class Scheduler {
@@ -42,6 +43,7 @@ class Scheduler {
   bool settle_group(State& state, unsigned group);
   bool perform_forced_accesses(State& state, unsigned group, std::optional<std::size_t> awaited);
   void add_choices(const State& state, std::size_t index, bool is_safe, Choices& choices);
+  void leave_out_twins(const State& state, Choices& choices) const;
   void keep_to_one_threadgroup(const State& state, Choices& choices) const;
 
   Machine& machine_;

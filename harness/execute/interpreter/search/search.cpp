@@ -17,8 +17,10 @@ Search::Search(Environment& environment, std::span<const agx::Address> watched,
 }
 
 Exploration Search::run() {
-  do attempt();
-  while (machine_.words().outdated());
+  for (attempt(); machine_.words().outdated(); attempt()) {
+    constexpr std::size_t worth_scouting = 100;
+    if (states_.size() > worth_scouting) scout(states_.size());
+  }
 
   Exploration result{.states = states_.size()};
   result.outcomes.reserve(outcomes_.size());
@@ -50,6 +52,29 @@ void Search::attempt() {
   }
 }
 
+// Depth first, an access on a late branch is found only after all that comes before it, and each
+// such find costs the whole attempt. Random executions find most of them much sooner. This goes on
+// until that many steps in a row have found none.
+void Search::scout(std::size_t steps) {
+  constexpr std::size_t longest_execution = 1000;
+  for (std::size_t left = steps; left > 0;) {
+    current_ = scheduler_.start();
+    for (std::size_t taken = 0; taken < longest_execution && left > 0; ++taken) {
+      --left;
+      if (machine_.words().outdated()) break;
+      scheduler_.choose(current_, choices_);
+      if (choices_.steps.empty()) break;
+      spend_on_steps(1);
+      scheduler_.take(current_, choices_.steps[random_() % choices_.steps.size()]);
+    }
+    if (machine_.words().outdated()) left = steps;
+  }
+}
+
+void Search::spend_on_steps(std::size_t steps) const {
+  machine_.work().spend(steps * (40 + current_.size_in_bytes() / 12));
+}
+
 void Search::expand(StateId id) {
   const bool may_spin = machine_.program().has_loop();
   states_.read(id, current_);
@@ -60,7 +85,7 @@ void Search::expand(StateId id) {
     fault_ = {.kind = Finding::Kind::deadlock, .what = "deadlock: no SIMD-group can go on"};
     fault_link_ = links_[id];
   }
-  machine_.work().spend((1 + choices_.steps.size()) * (40 + current_.size_in_bytes() / 12));
+  spend_on_steps(1 + choices_.steps.size());
   for (const Step step : choices_.steps) {
     next_ = current_;
     const GroupSet& moved = scheduler_.take(next_, step);
@@ -70,7 +95,7 @@ void Search::expand(StateId id) {
     if (may_spin && reached &&
         (step.move != Move::none ||
          machine_.memory().can_recur(current_, step.access, step.chosen))) {
-      spins_.add_step(*reached, moved);
+      spins_.add_step(*reached, moved | choices_.twins);
     }
   }
 }

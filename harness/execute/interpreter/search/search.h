@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <random>
 
 #include "harness/execute/interpreter/search/scheduler.h"
 #include "harness/execute/interpreter/search/spins.h"
@@ -29,6 +30,8 @@ class Search {
   };
 
   void attempt();
+  void scout(std::size_t steps);
+  void spend_on_steps(std::size_t steps) const;
   void expand(StateId id);
   std::optional<StateId> visit(const State& state, const Link& link);
   void check_size() const;
@@ -39,6 +42,7 @@ class Search {
   Scheduler scheduler_;
   Order order_;
   std::vector<WordId> watched_;
+  std::minstd_rand random_;
 
   StateSet states_;
   std::vector<Link> links_;  // by state

@@ -233,6 +233,20 @@ Shader RandomShaders::next_in_phases(unsigned groups, unsigned phases) {
   return shader.watch(x).watch(y);
 }
 
+Shader RandomShaders::next_symmetric(unsigned threadgroups) {
+  const Code report = add(r1, in(r0)) + update_by(AtomicOp::add, w, r1);
+  Code code = set(in(r0), 0) + set(in(r1), 0) + set(in(scratch), 0) + payload(false) + fence();
+  if (one_in(2)) {
+    code = code + spin(false, true) + payload(false);
+    if (!one_in(6)) code = code + fence() + issue_store(x, 0);
+  } else {
+    code = code + atomic(turns, AtomicOp::add, z, 1) + fence() + local_store_of(x, turns) +
+           if_equal(in(turns), 0, payload(false) + fence() + store(x, one_in(6) ? 0 : 1)) +
+           if_equal(in(turns), 1, spin(false, false) + payload(false) + local_load(r1, x));
+  }
+  return Shader().in_every_threadgroup(threadgroups, code + report).watch(y).watch(w);
+}
+
 Shader RandomShaders::next_counting(unsigned threads) {
   constexpr std::array operations{AtomicOp::add,     AtomicOp::sub,     AtomicOp::umax,
                                   AtomicOp::smin,    AtomicOp::bit_or,  AtomicOp::bit_xor,

@@ -22,6 +22,8 @@ class RandomShaders {
   Shader next_in_phases(unsigned groups, unsigned phases);
   // Atomics whose results are unused, mostly of one operation, among a few other accesses.
   Shader next_counting(unsigned threads);
+  // Threadgroups that all run the same code, and tell themselves apart by what they read.
+  Shader next_symmetric(unsigned threadgroups);
 
  private:
   unsigned below(unsigned bound) { return random_() % bound; }

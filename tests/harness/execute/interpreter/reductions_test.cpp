@@ -83,6 +83,13 @@ TEST(Reductions, AgreeWithThePlainSearchOnAtomicsWhoseResultsAreUnused) {
   EXPECT_GT(coverage.in_one_execution, 20);
 }
 
+TEST(Reductions, AgreeWithThePlainSearchOnThreadgroupsThatAreAlike) {
+  const Coverage coverage =
+      compare_searches(60, [](RandomShaders& shaders) { return shaders.next_symmetric(2); });
+  EXPECT_EQ(coverage.dropped, 0);
+  EXPECT_GT(coverage.spins, 5);
+}
+
 // The gate's largest tests have four threads and some 1,000 reduced states. The plain search can
 // finish programs that have either, but none that has both.
 TEST(Reductions, AgreeWithThePlainSearchOnAsManyThreadsAsTheGateHas) {

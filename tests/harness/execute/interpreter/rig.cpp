@@ -218,6 +218,11 @@ Shader& Shader::thread(Place place, const Code& code) {
   return everyone(only_in(place, before + code + after));
 }
 
+Shader& Shader::in_every_threadgroup(unsigned threadgroups, const Code& code) {
+  last_.threadgroup = threadgroups - 1;
+  return everyone(code);
+}
+
 Shader& Shader::everyone(const Code& code) {
   body_ = body_ + code;
   return *this;

@@ -73,6 +73,7 @@ class Shader {
  public:
   Shader& thread(Place place, const Code& code);
   Shader& everyone(const Code& code);
+  Shader& in_every_threadgroup(unsigned threadgroups, const Code& code);
 
   // An outcome is the registers that threads were given, in that order, and then these words.
   Shader& watch(Location location);
