@@ -44,7 +44,7 @@ std::uint64_t Machine::location_of(const Snapshot& state, const Invocation& choo
   return locate(state, prepared(state).steps[chooser.step], chooser.operands[0].bits).location();
 }
 
-const Traits& Machine::traits_of(const Snapshot& state, const Invocation& chooser) const {
+Traits& Machine::traits_of(const Snapshot& state, const Invocation& chooser) const {
   return *lessons_.find(state.dispatch, location_of(state, chooser));
 }
 
@@ -96,8 +96,18 @@ bool Machine::access(Actor& actor, const Choice* choice) {
     note_doubt(Undecided::Cause::mixed_atomics, actor.site());
     throw Finished{};
   }
-  if (!has_stopped && visit.is_contended() && must_choose(visit)) return false;
-  perform(visit, choice);
+  const bool waits = !has_stopped && visit.is_contended() && must_choose(visit);
+  if (!waits) perform(visit, choice);
+  for (std::uint32_t at = 0; touches_ != nullptr && !has_stopped && at < step.bytes;
+       at += store.granule()) {
+    const bool is_plain =
+        step.operation.sharing != Sharing::atomic && !visit.is_contended() && !object.per_workgroup;
+    const bool is_alone =
+        !lessons_.is_revisited(place.object, (place.extent.offset + at) / store.granule());
+    touches_->push_back(
+        {actor.id, place.location() + at, may_write, is_plain && (!may_write || is_alone)});
+  }
+  if (waits) return false;
   self.status = Invocation::Status::has_result;
   return true;
 }
@@ -136,6 +146,8 @@ void Machine::perform(Visit& visit, const Choice* choice) {
     writes = old.bits == expected.bits;
     visit.access.operation = &actor.code.operation(self.step, writes);
   }
+  const bool is_poll = visit.is_contended() && is_made_a_load(step, self);
+  writes = writes && !is_poll;
   const Scalar value =
       step.kind == Step::Kind::update ? step.apply(old, self.operands[1]) : self.operands[1];
   if (writes && !object.per_workgroup) note_unwritten_use(actor.site(), value);
@@ -144,9 +156,10 @@ void Machine::perform(Visit& visit, const Choice* choice) {
   const bool is_tally = is_atomic && writes && !actor.code.liveness.is_result_used(self.step) &&
                         (step.commutes || (step.overwrites() && value == latest));
   if (is_atomic && !visit.is_contended()) look_for_contention(visit, head, is_tally);
-  if (step.kind != Step::Kind::load && visit.is_contended() && tracks_causes(actor.state))
+  if (step.kind != Step::Kind::load && !is_poll && visit.is_contended() &&
+      tracks_causes(actor.state))
     check_causes(visit, *head.history);
-  if (reads && head.history && !is_trial_) read_from(visit, *head.history, position);
+  if (reads && head.history && !is_trial_) read_from(visit, *head.history, position, writes);
   for (std::uint32_t i = 0; i < step.bytes / visit.store.granule(); ++i) {
     look_for_races(visit, edit_cell(visit, visit.first_cell() + i));
   }
@@ -165,6 +178,9 @@ void Machine::perform(Visit& visit, const Choice* choice) {
       ++actor.state.progress;
     }
   }
+  // Each attempt has a time of its own, by which the scheduler knows the last.
+  if (!writes && step.kind == Step::Kind::compare_exchange && visit.is_contended())
+    ++self.knowledge.time;
   self.operands[0] = old;
 }
 

@@ -55,7 +55,7 @@ void Synchronization::make_available(const Party& party) const {
       note_within(own.facts, carriers, arrival, instance(party.id, link));
     }
   }
-  const Invocations itself{party.id, party.id};
+  const Invocations itself = party.who();
   for_each_carrier(party.operation->semantics.classes.bits(), [&](unsigned storage) {
     const auto its_class = static_cast<StorageClass>(storage);
     const Fact fact{0, Fact::Kind::available, its_class, Level::invocation, domain, 0, its_class};

@@ -11,8 +11,8 @@ namespace litmus::operational {
 void Budget::look() {
   constexpr std::uint64_t looks = 256;
   if (spent_ > most_)
-    throw LimitExceeded(fmt::format("the search takes more than {} steps", most_));
-  if (progress_) progress_(static_cast<double>(spent_) / static_cast<double>(most_));
+    throw LimitExceeded(fmt::format("the search takes more than {} steps", whole_));
+  if (progress_) progress_(static_cast<double>(spent_) / static_cast<double>(whole_));
   next_look_ = spent_ + most_ / looks;
 }
 

@@ -10,7 +10,7 @@ namespace litmus::operational {
 class Budget {
  public:
   Budget(std::uint64_t work, std::function<void(double)> progress)
-      : most_(work), progress_(std::move(progress)) {}
+      : whole_(work), most_(work), progress_(std::move(progress)) {}
 
   // A unit is about one arithmetic step of one invocation. Throws LimitExceeded.
   void spend(std::uint64_t work) {
@@ -21,10 +21,12 @@ class Budget {
 
   // A fault is an answer, so what more the search might add to it is worth only a little time.
   void wind_down();
+  void resume() { most_ = whole_; }
 
  private:
   void look();
 
+  std::uint64_t whole_;
   std::uint64_t most_;
   std::function<void(double)> progress_;
   std::uint64_t spent_ = 0;

@@ -17,6 +17,7 @@ struct Invocations {
   InvocationId last = 0;
 
   bool holds(Invocations others) const { return first <= others.first && others.last <= last; }
+  bool operator==(const Invocations&) const = default;
 };
 
 class Clocks {
@@ -25,6 +26,8 @@ class Clocks {
     std::uint64_t key = 0;
     Invocations who;
     Time time = 0;
+
+    bool operator==(const Run&) const = default;
   };
 
   // Whether each of the run's invocations has at least its time.
@@ -42,6 +45,7 @@ class Clocks {
   auto end() const { return runs_.end(); }
   bool empty() const { return runs_.empty(); }
   std::size_t size() const { return runs_.size(); }
+  bool operator==(const Clocks&) const = default;
 
  private:
   // The first run of that key that reaches the invocation, or else the first of a later key.

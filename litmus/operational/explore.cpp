@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "litmus/operational/scheduler.h"
+#include "litmus/operational/tickets.h"
 
 namespace litmus::operational {
 namespace {
@@ -64,8 +65,9 @@ class Pass {
   struct Frame {
     Snapshot state;
     std::vector<InvocationId> tried;
-    std::vector<Choice> choices;  // the last is next
-    bool must_lead_on = false;    // some choice does that fairness would force
+    std::vector<Choice> choices;       // the last is next
+    std::vector<Snapshot> successors;  // instead of choices
+    bool must_lead_on = false;         // some choice does that fairness would force
   };
 
   bool is_outdated() const { return lessons_.is_outdated(visited_.size() != 0); }
@@ -94,6 +96,11 @@ class Pass {
 
   void step() {
     Frame& frame = stack_.back();
+    if (!frame.successors.empty()) {
+      Snapshot next = std::move(frame.successors.back());
+      frame.successors.pop_back();
+      return arrive(std::move(next));
+    }
     if (frame.choices.empty()) return offer_choices(frame);
     const Choice choice = frame.choices.back();
     frame.choices.pop_back();
@@ -117,7 +124,15 @@ class Pass {
   // If some invocations may spin for ever, others may still move.
   void offer_choices(Frame& frame) {
     if (frame.must_lead_on) return stack_.pop_back();
+    const bool is_first_set = frame.tried.empty();
     const std::vector<InvocationId> choosers = scheduler_.next(frame.state, frame.tried);
+    if (is_first_set && choosers.size() > 2) {
+      if (auto rotated = rotate_tickets(frame.state, frame.tried, machine_, lessons_, budget_)) {
+        frame.successors = *std::move(rotated);
+        frame.must_lead_on = true;
+        return;
+      }
+    }
     for (const InvocationId id : choosers) machine_.add_choices(frame.state, id, frame.choices);
     std::ranges::reverse(frame.choices);
     if (!choosers.empty()) return;
@@ -136,18 +151,11 @@ class Pass {
   bool has_looked_ = false;
 };
 
-}  // namespace
-
-Outcomes explore(const Workload& workload, const Question& question) {
-  if (workload.dispatches.empty()) return {};
-  Budget budget(question.most_steps, question.progress);
-  Lessons lessons(workload);
-  if (question.filter || question.reductions == Reductions::off) lessons.revisit_everything();
-  Machine machine(workload, question, lessons, budget);
+void search(Machine& machine, Lessons& lessons, Budget& budget, Reductions reductions) {
   Notes& notes = machine.notes();
   try {
     for (bool is_done = false; !is_done;) {
-      Pass pass(machine, lessons, budget, question.reductions);
+      Pass pass(machine, lessons, budget, reductions);
       try {
         is_done = pass.run();
       } catch (const Lessons::Restart&) {
@@ -161,10 +169,41 @@ Outcomes explore(const Workload& workload, const Question& question) {
     if (!notes.outcomes.has_fault() && !notes.doubt) throw;
     notes.outcomes.is_complete = false;
   }
-  if (notes.doubt && !notes.outcomes.has_fault()) throw Undecided(*notes.doubt);
   notes.outcomes.is_complete &= !notes.doubt && !notes.outcomes.race;
   notes.outcomes.endings = machine.endings().take();
-  return std::move(notes.outcomes);
+}
+
+bool has_one_ending(const Outcomes& outcomes) {
+  return outcomes.states.size() == 1 &&
+         std::ranges::all_of(outcomes.endings, [](const std::vector<Contents>& memory) {
+           return std::ranges::all_of(
+               memory, [](const Contents& contents) { return contents.others.empty(); });
+         });
+}
+
+}  // namespace
+
+// Polls are far cheaper to search as loads. That can only add behaviours, so it has added none if
+// there is then no fault and just one ending.
+Outcomes explore(const Workload& workload, const Question& question) {
+  if (workload.dispatches.empty()) return {};
+  const bool wants_every_access = question.filter || question.reductions == Reductions::off;
+  Budget budget(question.most_steps, question.progress);
+  for (Polls polls = wants_every_access ? Polls::as_written : Polls::as_loads;;
+       polls = Polls::as_written) {
+    Lessons lessons(workload);
+    if (wants_every_access) lessons.revisit_everything();
+    Machine machine(workload, question, lessons, budget, polls);
+    search(machine, lessons, budget, question.reductions);
+    Notes& notes = machine.notes();
+    if (machine.has_made_a_poll_a_load() &&
+        (notes.doubt || notes.outcomes.has_fault() || !has_one_ending(notes.outcomes))) {
+      budget.resume();
+      continue;
+    }
+    if (notes.doubt && !notes.outcomes.has_fault()) throw Undecided(*notes.doubt);
+    return std::move(notes.outcomes);
+  }
 }
 
 }  // namespace litmus::operational

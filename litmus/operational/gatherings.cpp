@@ -27,7 +27,7 @@ std::uint64_t digest_members(std::span<const Shared<Invocation>> members, std::u
 
 Machine::Turn Machine::gather_subgroups(Snapshot& state, Workgroup& workgroup) {
   const Prepared& code = prepared(state);
-  if (!code.synchronization.tells_subgroups_apart()) return Turn::waits;
+  if (code.narrowest_grouping != Level::subgroup) return Turn::waits;
   const std::uint32_t size = code.dispatch.subgroup_size;
   Turn result = Turn::waits;
   std::vector<std::uint32_t> earliest;
@@ -129,16 +129,7 @@ Machine::Turn Machine::meet(Snapshot& state, Workgroup& workgroup,
     workgroup.subgroup_laps.clear();
   }
 
-  if (tracks_causes(state)) {
-    Clocks causes;
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      for (const Clocks::Run& run : members[i]->causes) {
-        if (run.key == 0) causes.add(run);
-      }
-    }
-    for (Invocation* member : members) member->causes.join(causes);
-    budget_.spend(members.size() * (4 + 8 * causes.size()));
-  }
+  if (tracks_causes(state)) share_causes(members);
   if (step.kind == Step::Kind::barrier) {
     std::vector<Synchronization::Party> parties;
     parties.reserve(members.size());
@@ -149,7 +140,7 @@ Machine::Turn Machine::meet(Snapshot& state, Workgroup& workgroup,
     const std::size_t size_before = members.back()->knowledge.size();
     heed(code.synchronization.control_barrier(parties), {state.dispatch, parties.front().id, at});
     const std::size_t size = members.back()->knowledge.size();
-    budget_.spend(members.size() * (20 + 10 * size));
+    budget_.spend(members.size() * (10 + 2 * size) + 20 * size);
     account(state, &workgroup,
             std::ssize(members) * (std::int64_t(size) - std::int64_t(size_before)) *
                 std::int64_t{sizeof(Clocks::Run)});

@@ -5,29 +5,33 @@
 #include "litmus/operational/machine.h"
 
 namespace litmus::operational {
-namespace {
 
-bool knows_of(const Write& write, const LocationOrder& order, std::uint64_t location) {
-  return write.access.operation == nullptr || order.follows(write.access) ||
-         order.follows_a_read_of(write.access, location);
+bool Machine::is_made_a_load(const Step& step, const Invocation& self) const {
+  if (polls_ == Polls::as_written) return false;
+  if (step.kind == Step::Kind::compare_exchange) return self.operands[1] == self.operands[2];
+  const std::uint64_t ones = ~std::uint64_t{0} >> (64 - 8 * step.bytes);
+  return step.commutes &&
+         std::ranges::all_of(std::array{ones, ~ones & ones, ones / 2, ones / 2 + 1},
+                             [&](std::uint64_t bits) {
+                               return step.apply({bits}, self.operands[1]) == Scalar{bits};
+                             });
 }
 
-bool would_write(const Step& step, const Invocation& self, const Scalar& read) {
-  return step.kind == Step::Kind::compare_exchange ? read.bits == self.operands[2].bits
-                                                   : step.kind != Step::Kind::load;
+bool Machine::would_write(const Step& step, const Invocation& self, const Scalar& read) const {
+  if (step.kind == Step::Kind::load || is_made_a_load(step, self)) return false;
+  return step.kind != Step::Kind::compare_exchange || read.bits == self.operands[2].bits;
 }
 
-bool would_change(const Step& step, const Invocation& self, const Scalar& read) {
+bool Machine::would_change(const Step& step, const Invocation& self, const Scalar& read) const {
   if (!would_write(step, self, read)) return false;
-  return step.kind != Step::Kind::update
-             ? step.kind == Step::Kind::store || self.operands[1] != read
-             : step.apply(read, self.operands[1]) != read;
+  if (step.kind == Step::Kind::update) return step.apply(read, self.operands[1]) != read;
+  return step.kind == Step::Kind::store || self.operands[1] != read;
 }
 
-}  // namespace
-
-bool Machine::tracks_causes(const Snapshot& state) const {
-  return lessons_.contended_count(state.dispatch) > (prepared(state).has_gatherings ? 0 : 1);
+bool Machine::carries_messages(const Snapshot& state, std::uint64_t location) const {
+  const Store& store = state.memory[location >> 32];
+  const Cell* cell = store.find(static_cast<std::uint32_t>(location) / store.granule());
+  return cell != nullptr && cell->history && !cell->history->writes.back().message.empty();
 }
 
 History& Machine::edit_history(Visit& visit) {
@@ -65,7 +69,33 @@ bool Machine::may_yet_write(const Snapshot& state, const Traits::Writer& writer,
     workgroup = &*state.workgroups[*position];
   }
   const Shared<Invocation>& member = workgroup->members[writer.invocation % size];
-  return member && writer.phase >= workgroup->phase && writer.time >= member->knowledge.time;
+  if (!member || writer.phase < workgroup->phase || writer.time < member->knowledge.time)
+    return false;
+  return writer.time > member->knowledge.time || !must_fail(state, *workgroup, *member, location);
+}
+
+// Whether it waits at a compare-exchange there that no write made so far would satisfy.
+bool Machine::must_fail(const Snapshot& state, const Workgroup& workgroup,
+                        const Invocation& invocation, std::uint64_t location) const {
+  const Step& step = prepared(state).steps[invocation.step];
+  if (invocation.status != Invocation::Status::chooses || step.kind != Step::Kind::compare_exchange)
+    return false;
+  const Place place = locate(state, step, invocation.operands[0].bits);
+  const Store& store = store_of(state, workgroup, place.object);
+  const Cell* cell = store.find(place.extent.offset / store.granule());
+  if (place.location() != location || cell == nullptr || !cell->history) return false;
+  const auto satisfies = [&](const auto& write) {
+    return !write.is_taken && write.value.bits == invocation.operands[2].bits;
+  };
+  budget_.spend(4 + cell->history->writes.size() + cell->history->overwritten.size());
+  return std::ranges::none_of(cell->history->writes, satisfies) &&
+         std::ranges::none_of(cell->history->overwritten, satisfies);
+}
+
+const Store& Machine::store_of(const Snapshot& state, const Workgroup& workgroup,
+                               ObjectId object) const {
+  return (workload_.objects[index(object)].per_workgroup ? workgroup.memory
+                                                         : state.memory)[index(object)];
 }
 
 // Whether there is, or may yet be, more than one way to make an access to a contended location.
@@ -73,9 +103,11 @@ bool Machine::must_choose(Visit& visit) {
   Actor& actor = visit.actor;
   const Step& step = actor.step();
   Traits& traits = *visit.traits;
-  if (step.kind != Step::Kind::update) lessons_.learn(traits.is_loaded_or_stored);
+  const bool is_poll = is_made_a_load(step, actor.self);
+  has_made_a_poll_a_load_ |= is_poll;
+  if (step.kind != Step::Kind::update || is_poll) lessons_.learn(traits.is_loaded_or_stored);
   if (step.operation.sharing != Sharing::atomic && !traits.is_racy) return false;
-  if (step.kind != Step::Kind::load) {
+  if (step.kind != Step::Kind::load && !is_poll) {
     lessons_.note_writer(traits, {actor.id, actor.workgroup.phase, actor.self.knowledge.time});
   }
   if (question_.reductions == Reductions::off) return true;
@@ -106,8 +138,7 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
   const Step& step = code.steps[self.step];
   const Place place = locate(state, step, self.operands[0].bits);
   Traits& traits = *lessons_.find(state.dispatch, place.location());
-  const bool is_local = workload_.objects[index(place.object)].per_workgroup;
-  const Store& store = (is_local ? workgroup.memory : state.memory)[index(place.object)];
+  const Store& store = store_of(state, workgroup, place.object);
   const Cell* cell = store.find(place.extent.offset / store.granule());
   if (cell == nullptr || !cell->history)
     return choices.push_back({.invocation = id, .is_last_write = true});
@@ -133,16 +164,16 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
     return could_race || would_change(step, self, value) || !is_plainly_futile(state, self, value);
   };
 
+  const bool always_writes = step.kind == Step::Kind::store || step.kind == Step::Kind::update;
   const std::array oldest{oldest_allowed(history, order_for(false), place.location()),
                           oldest_allowed(history, order_for(true), place.location())};
   for (std::uint32_t position = history.writes.size(); position-- > 0;) {
     const Write& write = history.writes[position];
-    if (position >= oldest[would_write(step, self, write.value) ? 1 : 0] &&
+    if (position >= oldest[always_writes || would_write(step, self, write.value) ? 1 : 0] &&
         is_worth_trying(write.value, write.is_taken)) {
       choices.push_back({id, position, false, position + 1 == history.writes.size()});
     }
   }
-  const bool always_writes = step.kind == Step::Kind::store || step.kind == Step::Kind::update;
   if (traits.needs_history ||
       knows_of(history.writes.back(), order_for(always_writes), place.location()))
     return;
@@ -154,7 +185,7 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
   }
 }
 
-void Machine::read_from(Visit& visit, const History& history, std::uint32_t position) {
+void Machine::read_from(Visit& visit, const History& history, std::uint32_t position, bool writes) {
   Actor& actor = visit.actor;
   Knowledge& knowledge = actor.self.knowledge;
   const Write& source = history.writes[position];
@@ -171,14 +202,7 @@ void Machine::read_from(Visit& visit, const History& history, std::uint32_t posi
          actor.site());
   }
   if (!visit.is_contended()) return;
-  if (tracks_causes(actor.state)) {
-    budget_.spend(8 * source.causes.size());
-    for (const auto& [key, who, time] : source.causes) {
-      actor.self.causes.add({0, who, time});
-      actor.self.causes.add({location + 1, who, time});
-    }
-    actor.self.causes.add({0, visit.access.who, visit.access.time});
-  }
+  if (tracks_causes(actor.state)) inherit_causes(visit, source);
   // It knows of no later write than this one, which so stands for all that it has read here.
   const Carriers carriers =
       operation.sharing == Sharing::private_access ? 1U << own_carrier : carriers_of(operation);
@@ -187,7 +211,7 @@ void Machine::read_from(Visit& visit, const History& history, std::uint32_t posi
     return fact.kind == Fact::Kind::read && fact.subject == location &&
            (carriers >> fact.carrier & 1) != 0;
   });
-  if (operation.writes() || source.access.operation == nullptr) return;
+  if (writes || source.access.operation == nullptr) return;
   for_each_carrier(carriers, [&](unsigned carrier) {
     const Fact fact{.carrier = carrier, .kind = Fact::Kind::read, .subject = location};
     knowledge.facts.add({fact.key(), source.access.who, source.access.time});
@@ -238,13 +262,14 @@ void Machine::write_after(Visit& visit, std::uint32_t position, const Scalar& va
 
   const Traits& traits = *visit.traits;
   if (traits.is_loaded_or_stored || traits.needs_history) self.knowledge.has_told_of_itself = true;
-  if (tracks_causes(actor.state)) {
-    for (const Clocks::Run& run : self.causes) {
-      if (run.key == 0) write.causes.add(run);
-    }
-    for (const auto& [key, who, time] : write.causes) self.causes.add({location + 1, who, time});
+  if (tracks_causes(actor.state)) write.causes = pass_on_causes(visit);
+  // Nothing needs to know who updated a mere counter, and so a loop over one can repeat a state.
+  if (traits.is_loaded_or_stored || traits.needs_history || tracks_causes(actor.state) ||
+      !write.message.empty() || !actor.code.liveness.is_in_loop(self.step)) {
+    self.knowledge.time = visit.access.time + 1;
+  } else {
+    write.access = {};
   }
-  self.knowledge.time = visit.access.time + 1;
   before.is_taken = operation.reads();
   if (traits.needs_history) {
     history.writes.insert(history.writes.begin() + position + 1, std::move(write));
@@ -255,38 +280,6 @@ void Machine::write_after(Visit& visit, std::uint32_t position, const Scalar& va
     if (at == history.overwritten.end() || *at != past) history.overwritten.insert(at, past);
   }
   before = std::move(write);
-}
-
-// Every read here takes a write that has been made, while Vulkan also lets it take one that comes
-// of that very read. That needs an earlier read that led to this write and is not ordered before
-// it. If the read also led to a write that this one must follow, it was looked at then.
-void Machine::check_causes(Visit& visit, const History& history) {
-  Actor& actor = visit.actor;
-  const Clocks& causes = actor.self.causes;
-  const std::uint64_t location = visit.place.location();
-  const LocationOrder order(actor.code.synchronization, actor.self.knowledge, visit.access,
-                            history.relays);
-  const Write& known = history.writes[oldest_allowed(history, order, location)];
-  const bool is_known = knows_of(known, order, location);
-  for (const auto& [key, who, time] : visit.store.find(visit.first_cell())->records) {
-    const Record record = Record::of(key);
-    const model::Operation& operation = actor.code.weakest_operation(record.step);
-    if (!operation.reads() || operation.sharing != Sharing::atomic) continue;
-    for (const Clocks::Run& cause : causes) {
-      if (cause.key != 0) break;
-      for (InvocationId reader = std::max(who.first, cause.who.first);
-           reader <= std::min(who.last, cause.who.last); ++reader) {
-        budget_.spend(6);
-        // The record is of its latest read here, and an earlier one may be the cause.
-        const Clocks::Run read{0, {reader, reader}, std::min(time, cause.time)};
-        if (!order.follows({&operation, record.window, read.who, read.time}) &&
-            !(is_known && known.causes.covers(read)) &&
-            !causes.covers({location + 1, read.who, read.time})) {
-          note_doubt(Undecided::Cause::load_buffering, actor.site());
-        }
-      }
-    }
-  }
 }
 
 }  // namespace litmus::operational

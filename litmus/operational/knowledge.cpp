@@ -87,6 +87,7 @@ Synchronization::Synchronization(const Dispatch& dispatch, bool chains)
     }
     has_availability_semantics_ |=
         operation.semantics.make_available || operation.semantics.make_visible;
+    if (operation.semantics.releases()) releases_ |= operation.semantics.classes.bits();
     if (is_barrier && operation.semantics.acquires()) {
       fence_acquires_ |= operation.semantics.classes.bits();
     }
@@ -161,7 +162,7 @@ Clocks Synchronization::release(const Party& party) const {
   const bool is_gathering = party.operation->opcode == Opcode::control_barrier;
   const Carriers news = is_gathering ? named : named & own.unreleased;
   for_each_carrier(news, [&](unsigned carrier) {
-    own.facts.add({Fact{carrier}.key(), {party.id, party.id}, own.time});
+    own.facts.add({Fact{carrier}.key(), party.who(), own.time});
   });
   own.unreleased &= ~named;
   if (semantics.make_available) make_available(party);
@@ -220,16 +221,11 @@ Doubt Synchronization::fence(const Party& party) const {
 
 // A barrier passes on what it acquires. Where the parties differ in scope or semantics, or extend
 // chains, one exchange can so lead to another.
-Doubt Synchronization::control_barrier(std::span<const Party> parties) const {
+Doubt Synchronization::exchange(std::span<const Party> parties) const {
   const model::Operation& first = *parties.front().operation;
   bool one_round_is_enough = !first.semantics.make_available && !first.semantics.make_visible;
-  Time time = 0;
   for (const Party& party : parties) {
-    time = std::max(time, party.knowledge->time);
     one_round_is_enough &= party.operation == &first && party.knowledge->received.empty();
-  }
-  for (const Party& party : parties) {
-    party.knowledge->time = time;
     release_at_barrier(party);
   }
   Doubt doubt;
@@ -247,7 +243,41 @@ Doubt Synchronization::control_barrier(std::span<const Party> parties) const {
     }
     if (is_last) break;
   }
-  for (const Party& party : parties) ++party.knowledge->time;
+  return doubt;
+}
+
+// Most of a workgroup knows the same, so one invocation does the work for each run of such.
+Doubt Synchronization::control_barrier(std::span<const Party> parties) const {
+  Time time = 0;
+  std::vector<Party> leaders;
+  const auto can_lead = [&](const Party& leader, const Party& party) {
+    const Knowledge& a = *leader.knowledge;
+    const Knowledge& b = *party.knowledge;
+    return party.id == leader.who().last + 1 && party.operation == leader.operation &&
+           (!is_used(Level::subgroup) || instance(party.id, Level::subgroup).first != party.id) &&
+           a.facts == b.facts && a.released == b.released && a.received == b.received;
+  };
+  for (const Party& party : parties) {
+    time = std::max(time, party.knowledge->time);
+    if (!leaders.empty() && can_lead(leaders.back(), party)) {
+      ++leaders.back().followers;
+    } else {
+      leaders.push_back(party);
+    }
+  }
+  for (const Party& leader : leaders) leader.knowledge->time = time;
+  const Doubt doubt = exchange(leaders);
+
+  const Party* leader = leaders.data();
+  for (const Party& party : parties) {
+    if (party.id > leader->who().last) ++leader;
+    Knowledge& own = *party.knowledge;
+    own.time = time + 1;
+    if (party.operation->semantics.releases()) own.unreleased &= ~party.operation->semantics.classes.bits();
+    own.facts = leader->knowledge->facts;
+    own.released = leader->knowledge->released;
+    own.received = leader->knowledge->received;
+  }
   return doubt;
 }
 

@@ -90,6 +90,8 @@ struct Knowledge {
     Level level{};
     StorageClasses classes;
     Clocks facts;
+
+    bool operator==(const Released&) const = default;
   };
   // Facts that wait for an acquire barrier of that scope, which must name one of `through`.
   struct Received {
@@ -97,6 +99,8 @@ struct Knowledge {
     StorageClasses through;
     Doubt doubt;
     Clocks facts;
+
+    bool operator==(const Received&) const = default;
   };
 
   Time time = 1;
@@ -127,6 +131,9 @@ class Synchronization {
     InvocationId id = 0;
     Knowledge* knowledge = nullptr;
     const model::Operation* operation = nullptr;
+    std::uint32_t followers = 0;  // the next invocations, which know and do the same
+
+    Invocations who() const { return {id, id + followers}; }
   };
 
   Synchronization(const Dispatch& dispatch, bool chains);
@@ -134,7 +141,8 @@ class Synchronization {
   Invocations instance(InvocationId member, Level level) const;
   bool has_chains() const { return chains_; }
   bool has_availability_semantics() const { return has_availability_semantics_; }
-  bool tells_subgroups_apart() const { return is_used(Level::subgroup); }
+  Carriers released_carriers() const { return releases_; }
+  bool is_used(Level level) const { return (levels_ >> index(level) & 1) != 0; }
 
   Doubt read(const Party& reader, const Message& message, Doubt doubt) const;
   Message write(const Party& writer) const;
@@ -142,10 +150,10 @@ class Synchronization {
   Doubt control_barrier(std::span<const Party> parties) const;
 
  private:
-  bool is_used(Level level) const { return (levels_ >> index(level) & 1) != 0; }
   void send(Message& message, InvocationId sender, Level level, const Clocks& facts) const;
   void receive(const Party& party, const Message& message, Level widest, StorageClasses through,
                Doubt doubt) const;
+  Doubt exchange(std::span<const Party> parties) const;
   Doubt acquire_received(const Party& party) const;
   Clocks release(const Party& party) const;
   void release_at_barrier(const Party& party) const;
@@ -159,7 +167,8 @@ class Synchronization {
   bool has_availability_semantics_ = false;                     // or visibility
   unsigned levels_ = 0;                                         // a bit for each that the code uses
   std::array<Carriers, storage_class_count> write_carriers_{};  // by class
-  Carriers fence_acquires_ = 0;                                 // those that some barrier acquires
+  Carriers releases_ = 0;
+  Carriers fence_acquires_ = 0;  // those that some barrier acquires
 };
 
 // The carriers in which the operation is ordered: its own class, and those that it names.

@@ -65,7 +65,7 @@ Traits& Lessons::traits(std::uint32_t dispatch, std::uint64_t location) {
 Traits& Lessons::contend(std::uint32_t dispatch, std::uint64_t location, std::uint32_t bytes) {
   Traits& first = traits(dispatch, location);
   if (first.is_contended) return first;
-  ++contended_[dispatch];
+  first.number = contended_[dispatch]++;
   first.bytes = bytes;
   const std::uint32_t step = objects_[location >> 32].granule;
   for (std::uint32_t at = 0; at < bytes; at += step)

@@ -25,15 +25,17 @@ struct Traits {
 
   // Unordered accesses to it do not commute, so the search chooses among their orders.
   bool is_contended = false;
-  std::uint8_t bytes = 0;  // of the contended scalar; 0 in all of its cells but the first
-  bool is_racy = false;    // its other accesses are then tried as its atomics are
+  std::uint32_t number = 0;  // among the contended ones
+  std::uint8_t bytes = 0;    // of the contended scalar; 0 in all of its cells but the first
+  bool is_racy = false;      // its other accesses are then tried as its atomics are
   // It is not only updated, so a write can be read after an update has taken it.
   bool is_loaded_or_stored = false;
   // An access to an older write can do more than go round a spin again.
   bool needs_history = false;
   bool may_race = false;  // not all of its accesses are mutually-ordered atomics
   bool needs_relays = false;
-  std::vector<Writer> writers;  // in order
+  bool has_entangled_tickets = false;  // so that it is no use to try rotating them
+  std::vector<Writer> writers;         // in order
 };
 
 class Lessons {

@@ -14,6 +14,20 @@ struct Accesses {
   Time time = 0;
 };
 
+// Splits the accesses until `is_settled` holds of each part, and gives an invocation's for which
+// it does not.
+template <typename Predicate>
+std::optional<Accesses> find_unsettled(Accesses accesses, const Predicate& is_settled) {
+  if (is_settled(accesses)) return std::nullopt;
+  const auto [first, last] = accesses.who;
+  if (first == last) return accesses;
+  const InvocationId middle = first + (last - first) / 2;
+  accesses.who = {first, middle};
+  if (const auto found = find_unsettled(accesses, is_settled)) return found;
+  accesses.who = {middle + 1, last};
+  return find_unsettled(accesses, is_settled);
+}
+
 // A coherent access that has taken an earlier write further, as an element of a chain does.
 struct Relay {
   Accesses write;

@@ -36,11 +36,11 @@ std::vector<Store> stores_for(const Workload& workload, const Lessons& lessons,
 
 }  // namespace
 
-Prepared::Prepared(const Dispatch& its_dispatch, bool chains, Budget& budget)
+Prepared::Prepared(const Workload& workload, const Dispatch& its_dispatch, Budget& budget)
     : dispatch(its_dispatch),
       steps(dispatch.code.steps),
       liveness(dispatch, budget),
-      synchronization(dispatch, chains),
+      synchronization(dispatch, workload.chains),
       registers(dispatch.code.registers) {
   if (std::uint64_t{dispatch.workgroups} * dispatch.workgroup_size > limits::invocations) {
     throw LimitExceeded(
@@ -53,20 +53,28 @@ Prepared::Prepared(const Dispatch& its_dispatch, bool chains, Budget& budget)
     has_gatherings |= step.kind == Step::Kind::barrier || step.kind == Step::Kind::collective;
     has_collectives |= step.collective.evaluator != nullptr;
   }
+  const bool has_workgroup_memory = std::ranges::any_of(
+      dispatch.windows,
+      [&](const Window& window) { return workload.objects[index(window.object)].per_workgroup; });
+  narrowest_grouping =
+      synchronization.is_used(Level::subgroup) ? Level::subgroup
+      : synchronization.is_used(Level::workgroup) || has_gatherings || has_workgroup_memory
+          ? Level::workgroup
+          : Level::queue_family;
   std::map<ObjectId, unsigned> windows_on;
   for (const Window& window : dispatch.windows) ++windows_on[window.object];
   for (const Window& window : dispatch.windows) is_aliased.push_back(windows_on[window.object] > 1);
 }
 
 Machine::Machine(const Workload& workload, const Question& question, Lessons& lessons,
-                 Budget& budget)
-    : workload_(workload), question_(question), lessons_(lessons), budget_(budget) {
-  for (const Dispatch& each : workload.dispatches)
-    prepared_.emplace_back(each, workload.chains, budget);
+                 Budget& budget, Polls polls)
+    : workload_(workload), question_(question), lessons_(lessons), budget_(budget), polls_(polls) {
+  for (const Dispatch& each : workload.dispatches) prepared_.emplace_back(workload, each, budget);
 }
 
 Snapshot Machine::start() {
   is_trial_ = false;
+  touches_ = nullptr;
   endings_ = {};
   notes_.outcomes.states.clear();
   for (const auto& [after, object, extent] : question_.watched) {

@@ -21,14 +21,15 @@ struct Choice {
 
 // What is worked out once for each dispatch.
 struct Prepared {
-  Prepared(const Dispatch& its_dispatch, bool chains, Budget& budget);
+  Prepared(const Workload& workload, const Dispatch& its_dispatch, Budget& budget);
 
   const model::Operation& operation(StepId step, bool writes) const {
     return operations[2 * step + (writes ? 1 : 0)];
   }
   // A compare-exchange might have failed, had it read another write.
   const model::Operation& weakest_operation(StepId step) const {
-    return operation(step, steps[step].kind == Step::Kind::store || steps[step].kind == Step::Kind::update);
+    return operation(
+        step, steps[step].kind == Step::Kind::store || steps[step].kind == Step::Kind::update);
   }
   Accesses accesses_of(const Clocks::Run& recorded) const {
     const auto [step, window, writes] = Record::of(recorded.key);
@@ -42,6 +43,7 @@ struct Prepared {
   std::vector<model::Operation> operations;  // a compare-exchange has two
   std::vector<Scalar> registers;             // of the invocation that is running
   std::vector<bool> is_aliased;              // by window
+  Level narrowest_grouping{};                // that the code can tell its invocations apart by
   bool has_gatherings = false;
   bool has_collectives = false;
 };
@@ -53,12 +55,25 @@ struct Notes {
   std::map<std::pair<std::uint32_t, StepId>, Access> unwritten_reads;
 };
 
+// A poll is a read-modify-write that cannot change the value, such as `atomicOr(flag, 0)`. As a
+// load it orders less and may read more, so there are all the same behaviours and perhaps others.
+enum class Polls : std::uint8_t { as_written, as_loads };
+
+// An access that a transition made, other than the chosen one.
+struct Touch {
+  InvocationId invocation = 0;
+  std::uint64_t location = 0;
+  bool writes = false;
+  bool is_incidental = false;  // a plain read of a buffer, or the only access to a word of one
+};
+
 class Machine {
  public:
   // Thrown once the search has all the answer that it can have.
   struct Finished {};
 
-  Machine(const Workload& workload, const Question& question, Lessons& lessons, Budget& budget);
+  Machine(const Workload& workload, const Question& question, Lessons& lessons, Budget& budget,
+          Polls polls);
 
   Snapshot start();
   // For a state with no workgroup left. It says whether there was another dispatch.
@@ -73,11 +88,14 @@ class Machine {
 
   // The location at which an invocation chooses, and the invocations that may write there.
   std::uint64_t location_of(const Snapshot& state, const Invocation& chooser) const;
-  const Traits& traits_of(const Snapshot& state, const Invocation& chooser) const;
+  Traits& traits_of(const Snapshot& state, const Invocation& chooser) const;
   bool may_yet_write(const Snapshot& state, const Traits::Writer& writer, std::uint64_t location,
                      const Workgroup& readers) const;
 
   const Prepared& prepared(const Snapshot& state) const { return prepared_[state.dispatch]; }
+  bool carries_messages(const Snapshot& state, std::uint64_t location) const;
+  void trace_into(std::vector<Touch>* touches) { touches_ = touches; }
+  bool has_made_a_poll_a_load() const { return has_made_a_poll_a_load_; }
   Notes& notes() { return notes_; }
   Endings& endings() { return endings_; }
 
@@ -153,12 +171,23 @@ class Machine {
   void note_relays(Visit& visit, const Cell& cell);
 
   // histories.cpp
+  const Store& store_of(const Snapshot& state, const Workgroup& workgroup, ObjectId object) const;
+  bool must_fail(const Snapshot& state, const Workgroup& workgroup, const Invocation& invocation,
+                 std::uint64_t location) const;
+  bool is_made_a_load(const Step& step, const Invocation& self) const;
+  bool would_write(const Step& step, const Invocation& self, const Scalar& read) const;
+  bool would_change(const Step& step, const Invocation& self, const Scalar& read) const;
   bool must_choose(Visit& visit);
   std::uint32_t oldest_allowed(const History& history, const LocationOrder& order,
                                std::uint64_t location) const;
   History& edit_history(Visit& visit);
-  void read_from(Visit& visit, const History& history, std::uint32_t position);
+  void read_from(Visit& visit, const History& history, std::uint32_t position, bool writes);
   void write_after(Visit& visit, std::uint32_t position, const Scalar& value, bool is_tally);
+
+  // causes.cpp
+  void inherit_causes(Visit& visit, const Write& source);
+  Clocks pass_on_causes(Visit& visit);
+  void share_causes(std::span<Invocation* const> members);
   bool tracks_causes(const Snapshot& state) const;
   void check_causes(Visit& visit, const History& history);
 
@@ -180,6 +209,9 @@ class Machine {
   const Question& question_;
   Lessons& lessons_;
   Budget& budget_;
+  Polls polls_;
+  bool has_made_a_poll_a_load_ = false;
+  std::vector<Touch>* touches_ = nullptr;
   std::deque<Prepared> prepared_;
   Notes notes_;
   Endings endings_;

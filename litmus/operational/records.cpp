@@ -5,23 +5,6 @@
 #include "litmus/operational/machine.h"
 
 namespace litmus::operational {
-namespace {
-
-// Splits the accesses until `is_settled` holds of each part, and gives an invocation's for which
-// it does not.
-template <typename Predicate>
-std::optional<Accesses> find_unsettled(Accesses accesses, const Predicate& is_settled) {
-  if (is_settled(accesses)) return std::nullopt;
-  const auto [first, last] = accesses.who;
-  if (first == last) return accesses;
-  const InvocationId middle = first + (last - first) / 2;
-  accesses.who = {first, middle};
-  if (const auto found = find_unsettled(accesses, is_settled)) return found;
-  accesses.who = {middle + 1, last};
-  return find_unsettled(accesses, is_settled);
-}
-
-}  // namespace
 
 void Machine::record(Visit& visit) {
   Actor& actor = visit.actor;
@@ -29,7 +12,7 @@ void Machine::record(Visit& visit) {
   const model::Operation& operation = *visit.access.operation;
   const ObjectId object = visit.place.object;
   const bool is_local = workload_.objects[index(object)].per_workgroup;
-  self.knowledge.unreleased = (1U << own_carrier) - 1;
+  self.knowledge.unreleased = actor.code.synchronization.released_carriers();
   bool is_needed = true;
   if (visit.is_contended()) {
     if (operation.sharing != Sharing::atomic ||
@@ -37,7 +20,7 @@ void Machine::record(Visit& visit) {
         actor.code.is_aliased[visit.place.window]) {
       lessons_.learn(visit.traits->may_race);
     }
-    is_needed = visit.traits->may_race || (operation.reads() && tracks_causes(actor.state));
+    is_needed = visit.traits->may_race;
   }
   const std::uint64_t key = Record{self.step, visit.place.window, operation.writes()}.key();
   for (std::uint32_t i = 0; i < visit.place.extent.bytes / visit.store.granule(); ++i) {

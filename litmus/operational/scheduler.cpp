@@ -80,10 +80,10 @@ std::vector<InvocationId> Scheduler::with_rivals(const Snapshot& state, Invocati
 void Scheduler::keep_one_of_each_kind(const Snapshot& state, std::vector<InvocationId>& choosers) {
   if (choosers.size() < 2) return;
   const Prepared& code = machine_.prepared(state);
-  const Level apart =
-      code.synchronization.tells_subgroups_apart() ? Level::subgroup : Level::workgroup;
+  const Level apart = code.narrowest_grouping;
   const bool is_one_workgroup =
-      code.synchronization.instance(choosers.front(), Level::workgroup).last >= choosers.back();
+      code.synchronization.instance(choosers.front(), std::max(apart, Level::workgroup)).last >=
+      choosers.back();
   std::uint64_t work = 0;
   std::vector<std::pair<Digest, InvocationId>> kinds;
   const Workgroup* previous = nullptr;

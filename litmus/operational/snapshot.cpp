@@ -33,6 +33,15 @@ std::optional<std::size_t> Snapshot::find(std::uint32_t workgroup) const {
   return at - workgroups.begin();
 }
 
+const Invocation* Snapshot::invocation(InvocationId id) const {
+  if (workgroups.empty()) return nullptr;
+  const std::size_t size = workgroups.front()->members.size();
+  const std::optional<std::size_t> position = find(id / size);
+  if (!position) return nullptr;
+  const Shared<Invocation>& member = workgroups[*position]->members[id % size];
+  return member ? &*member : nullptr;
+}
+
 Digest digest_snapshot(const Snapshot& state, const Lessons& lessons, std::uint64_t& work) {
   Digest digest = digest_of(state.dispatch, state.race ? 1U : 0U);
   for (const Scalar& value : state.watched) digest << value;

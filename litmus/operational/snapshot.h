@@ -26,9 +26,7 @@ struct Invocation {
   std::vector<Scalar> registers;  // those that are live before the step
   std::array<Scalar, 3> operands;
   Knowledge knowledge;
-  // Key 0 has the reads that led here, by program order and reads-from. Key l + 1 has those that
-  // led to a write that it knows of at location l.
-  Clocks causes;
+  Clocks causes;  // the reads that led here, by program order and reads-from
 
   // These three describe the way here, and are no part of the state.
   std::vector<Lap> laps;
@@ -63,6 +61,7 @@ struct Snapshot {
 
   // Where it is among the workgroups, unless it has ended.
   std::optional<std::size_t> find(std::uint32_t workgroup) const;
+  const Invocation* invocation(InvocationId id) const;  // null if it has ended
 };
 
 // Each adds its cost to `work`.

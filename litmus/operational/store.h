@@ -30,6 +30,11 @@ struct Write {
   Clocks causes;  // the reads that led to it
 };
 
+inline bool knows_of(const Write& write, const LocationOrder& order, std::uint64_t location) {
+  return write.access.operation == nullptr || order.follows(write.access) ||
+         order.follows_a_read_of(write.access, location);
+}
+
 // What the first cell of a scalar has beside its value, once atomics need it.
 struct History {
   struct Overwritten {

@@ -87,6 +87,12 @@ class ShaderDice {
                              : fmt::format("rmw{}.xchg r9, l, 0;", giving));
   }
 
+  std::string look(const std::string& result) {
+    const std::string location = pick({"f", "c"});
+    if (one_in(2)) return fmt::format("rmw{}.or {}, {}, 0;", any_order(), result, location);
+    return fmt::format("ld.atom{} {}, {};", atomic(pick({"rlx", "acq"})), result, location);
+  }
+
   std::string part() {
     const unsigned label = ++labels_;
     switch (below(10)) {
@@ -102,12 +108,9 @@ class ShaderDice {
       case 5:
         return fmt::format("st.atom{} {}, {};", atomic(pick({"rlx", "rel"})), pick({"f", "f", "c"}),
                            pick({"1", "1", "2", "r3"}));
-      case 6:
-        return fmt::format("ld.atom{} r{}, {};", atomic(pick({"rlx", "acq"})), 3 + below(2),
-                           pick({"f", "c"}));
+      case 6: return look(pick({"r3", "r4"}));
       case 7:
-        return fmt::format("LC{}:; ld.atom{} r5, {}; blt r5, {}, LC{};", label,
-                           atomic(pick({"rlx", "acq"})), pick({"f", "c"}), 1 + below(2), label);
+        return fmt::format("LC{}:; {} blt r5, {}, LC{};", label, look("r5"), 1 + below(2), label);
       case 8:
         return one_in(2) ? fence()
                          : fmt::format("{} r6, {};", plain("ld", "vis"), pick({"x", "x", "c"}));
