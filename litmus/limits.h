@@ -29,7 +29,8 @@ inline constexpr std::size_t search_steps = 100'000'000;
 inline constexpr std::size_t search_depth = 1024;
 
 // Of one operational search. A step is about one arithmetic instruction of one invocation.
-inline constexpr std::size_t workload_steps = 1'000'000'000;
+inline constexpr std::size_t workload_steps = 2'000'000'000;
+inline constexpr unsigned workload_seconds = 7;
 inline constexpr std::size_t workload_bytes = std::size_t{320} << 20;
 inline constexpr std::size_t invocations = std::size_t{1} << 24;  // in one dispatch
 

@@ -1,5 +1,5 @@
-// What one search may spend. Work is counted and not timed, so that an answer never depends on the
-// machine's load.
+// What one search may spend. Work is counted, so that an answer does not depend on the machine. A
+// limit on processor time backs that up, since some arithmetic costs far more than the rest.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,7 @@ namespace litmus::operational {
 
 class Budget {
  public:
-  Budget(std::uint64_t work, std::function<void(double)> progress)
-      : whole_(work), most_(work), progress_(std::move(progress)) {}
+  Budget(std::uint64_t work, std::function<void(double)> progress);
 
   // A unit is about one arithmetic step of one invocation. Throws LimitExceeded.
   void spend(std::uint64_t work) {
@@ -29,6 +28,7 @@ class Budget {
   std::uint64_t whole_;
   std::uint64_t most_;
   std::function<void(double)> progress_;
+  double started_at_;  // in seconds of this thread
   std::uint64_t spent_ = 0;
   std::uint64_t next_look_ = 0;
 };

@@ -8,8 +8,8 @@
 namespace litmus::model {
 namespace {
 
-// Half of a shader's, since the axiomatic search may take its own time as well.
-constexpr std::size_t most_running_steps = limits::workload_steps / 2;
+// A quarter of a shader's, since the axiomatic search may take its own time as well.
+constexpr std::size_t most_running_steps = limits::workload_steps / 4;
 
 void judge_states(const std::set<operational::State>& endings, const Question& question,
                   Outcomes& outcomes) {
