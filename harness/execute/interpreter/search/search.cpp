@@ -11,7 +11,10 @@ namespace litmus::interpreter {
 
 Search::Search(Environment& environment, std::span<const agx::Address> watched,
                Reductions reductions, Order order)
-    : machine_(environment, reductions), scheduler_(machine_, reductions), order_(order) {
+    : machine_(environment, reductions),
+      scheduler_(machine_, reductions),
+      order_(order),
+      looks_for_weaker_states_(reductions == Reductions::on && machine_.program().has_loop()) {
   watched_.reserve(watched.size());
   for (const agx::Address address : watched) watched_.push_back(machine_.watch(address));
 }
@@ -37,6 +40,7 @@ Exploration Search::run() {
 // Gives up as soon as it learns that the words were classified wrongly.
 void Search::attempt() {
   states_ = {};
+  weaker_states_ = {};
   links_.clear();
   stack_.clear();
   outcomes_.clear();
@@ -111,8 +115,13 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
     }
     return std::nullopt;
   }
+  if (looks_for_weaker_states_) {
+    machine_.work().spend(20 + state.size_in_bytes() / 24);
+    if (const auto weaker = weaker_states_.find(state)) return weaker;
+  }
   const auto [id, is_new] = states_.insert(state);
   if (is_new) {
+    if (looks_for_weaker_states_) weaker_states_.add(id);
     links_.push_back(link);
     stack_.push_back(id);
     fault_ = machine_.fault(state);
@@ -124,8 +133,9 @@ std::optional<StateId> Search::visit(const State& state, const Link& link) {
 // An outcome is copied on its way to the verdict.
 void Search::check_size() const {
   const std::size_t outcome_bytes = 256 + 4 * watched_.size() * sizeof(std::uint32_t);
-  const std::size_t bytes = states_.size_in_bytes() + spins_.size_in_bytes() +
-                            links_.capacity() * sizeof(Link) + outcomes_.size() * outcome_bytes;
+  const std::size_t bytes = states_.size_in_bytes() + weaker_states_.size_in_bytes() +
+                            spins_.size_in_bytes() + links_.capacity() * sizeof(Link) +
+                            outcomes_.size() * outcome_bytes;
   if (bytes <= max_state_bytes) return;
   throw CutOff(fmt::format("search cut off after {} states and {} outcomes, which fill {} MB",
                            states_.size(), outcomes_.size(), max_state_bytes >> 20));

@@ -6,6 +6,7 @@
 
 #include "harness/execute/interpreter/search/scheduler.h"
 #include "harness/execute/interpreter/search/spins.h"
+#include "harness/execute/interpreter/search/weaker_states.h"
 
 namespace litmus::interpreter {
 
@@ -41,10 +42,12 @@ class Search {
   Machine machine_;
   Scheduler scheduler_;
   Order order_;
+  bool looks_for_weaker_states_;
   std::vector<WordId> watched_;
   std::minstd_rand random_;
 
   StateSet states_;
+  WeakerStates weaker_states_;
   std::vector<Link> links_;  // by state
   std::vector<StateId> stack_;
   SpinFinder spins_;
