@@ -144,7 +144,16 @@ enum class Condition : std::uint8_t {
 
 // Adding inverted_condition to a condition of either type negates it.
 inline constexpr unsigned inverted_condition = 8;
-enum class FloatCondition : std::uint8_t { eq = 0, lt = 1, gt = 2, ge = 5, le = 6, ne = 8 };
+enum class FloatCondition : std::uint8_t {
+  eq = 0,
+  lt = 1,
+  gt = 2,
+  least = 3,  // also if only b is a NaN
+  ge = 5,
+  le = 6,
+  greatest = 7,  // likewise
+  ne = 8
+};
 
 // Bit (a + 2 * b) is the result.
 enum class TruthTable : std::uint8_t {
@@ -225,6 +234,7 @@ enum class Conversion : std::uint8_t {
 
 enum class FloatFunction : std::uint8_t {
   floor = 0,
+  rsqrt_for_sqrt = 1,  // finite and not 0 at either end, so that a times it is the square root
   dfdx = 4,
   dfdy = 6,
   reciprocal = 8,

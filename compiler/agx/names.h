@@ -28,7 +28,8 @@ inline std::string text(Condition value) {
 }
 
 inline std::string text(FloatCondition value) {
-  return look_up(value, {NAMED(eq), NAMED(lt), NAMED(gt), NAMED(ge), NAMED(le), NAMED(ne)});
+  return look_up(value, {NAMED(least), NAMED(greatest), NAMED(eq), NAMED(lt), NAMED(gt), NAMED(ge),
+                         NAMED(le), NAMED(ne)});
 }
 
 inline std::string text(TruthTable value) {
@@ -80,8 +81,9 @@ inline std::string text(Conversion value) {
 }
 
 inline std::string text(FloatFunction value) {
-  return look_up(value, {NAMED(floor), NAMED(dfdx), NAMED(dfdy), NAMED(reciprocal), NAMED(ceil),
-                         NAMED(trunc), NAMED(round_even), NAMED(rsqrt), NAMED(log2), NAMED(exp2)});
+  return look_up(
+      value, {NAMED(floor), NAMED(dfdx), NAMED(dfdy), NAMED(reciprocal), NAMED(ceil), NAMED(trunc),
+              NAMED(round_even), NAMED(rsqrt), NAMED(rsqrt_for_sqrt), NAMED(log2), NAMED(exp2)});
 }
 
 inline std::string text(ShuffleMode value) {

@@ -71,6 +71,10 @@ LaneSet compare_floats(const Instruction& instruction, const Registers& register
     case agx::FloatCondition::eq: return where(std::equal_to());
     case agx::FloatCondition::lt: return where(std::less());
     case agx::FloatCondition::gt: return where(std::greater());
+    case agx::FloatCondition::least:
+      return where([](float a, float b) { return !std::isnan(a) && !(a >= b); });
+    case agx::FloatCondition::greatest:
+      return where([](float a, float b) { return !std::isnan(a) && !(a <= b); });
     case agx::FloatCondition::ge: return where(std::greater_equal());
     case agx::FloatCondition::le: return where(std::less_equal());
     default: throw NotModelled{"this condition"};
@@ -183,6 +187,8 @@ float float_arithmetic(const Instruction& instruction, const Registers& register
     case agx::FloatFunction::trunc: return std::trunc(source(0));
     case agx::FloatFunction::round_even: return std::nearbyint(source(0));
     case agx::FloatFunction::reciprocal: return 1 / source(0);
+    case agx::FloatFunction::rsqrt_for_sqrt:
+      return source(0) == 0 || source(0) == HUGE_VALF ? 1 : 1 / std::sqrt(source(0));
     case agx::FloatFunction::rsqrt: return static_cast<float>(1 / std::sqrt(double{source(0)}));
     case agx::FloatFunction::log2: return static_cast<float>(std::log2(double{source(0)}));
     case agx::FloatFunction::exp2: return static_cast<float>(std::exp2(double{source(0)}));
