@@ -40,7 +40,12 @@ class Capturer {
                                              vulkan::Copies::none);
     pipeline->run(submit_limit);
     const std::int64_t submitted = cpu_nanoseconds();
-    Message reply = Message::of(capture(dispatch, *pipeline));
+    Message reply;
+    try {
+      reply = Message::of(true, capture(dispatch, *pipeline));
+    } catch (const NeedsScratch&) {
+      return Message::of(false);
+    }
     const std::int64_t captured = cpu_nanoseconds();
     pipeline.reset();
     reply.put<std::int64_t>(submitted - start + cpu_nanoseconds() - captured);

@@ -9,7 +9,8 @@
 namespace litmus::mesa {
 
 // `describe` is answered by a vulkan::DeviceInfo. `compile` is followed by a Dispatch, and answered
-// by a harness::Executable and the nanoseconds spent in the driver.
+// by `true`, a harness::Executable and the nanoseconds spent in the driver, or by `false` if the
+// code needs scratch memory.
 enum class Request : std::uint8_t { describe, compile };
 
 }  // namespace litmus::mesa

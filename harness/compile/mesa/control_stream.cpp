@@ -106,7 +106,7 @@ void read_usc_words(GpuMemory& memory, Address code_base, std::uint32_t at, agx:
         launch.main = read_program(memory, code_base + bits(words.take(6), 16, 32));
         break;
       case UscTag::registers:
-        if (bits(words.take(4), 18, 4) != 0) refuse("the program needs scratch memory");
+        if (bits(words.take(4), 18, 4) != 0) throw NeedsScratch();
         break;
       case UscTag::preamble:
         launch.preamble = read_program(memory, code_base + bits(words.take(8), 32, 32));

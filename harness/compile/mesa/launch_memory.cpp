@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "harness/compile/placed_memory.h"
 
@@ -42,6 +43,30 @@ std::vector<Region> driver_tables(const agx::Launch& launch, GpuMemory& memory,
   return tables;
 }
 
+// The driver keeps the number of workgroups apart, with its address in the root table.
+void add_workgroup_counts(agx::Launch& launch, GpuMemory& memory) {
+  const auto* counts = reinterpret_cast<const std::uint8_t*>(launch.threadgroups.data());
+  const std::span wanted(counts, sizeof launch.threadgroups);
+  std::set<Address> found;
+  for (const Region& table : launch.memory) {
+    for (std::size_t at = 0; at + sizeof(Address) <= table.bytes.size(); at += sizeof(Address)) {
+      Address address = 0;
+      std::memcpy(&address, &table.bytes[at], sizeof address);
+      if (address == 0) continue;
+      const std::span<const std::uint8_t> bytes = memory.from(address);
+      if (bytes.size() >= wanted.size() && std::ranges::equal(bytes.first(wanted.size()), wanted))
+        found.insert(address);
+    }
+  }
+  for (const Address address : found) {
+    const auto holds = [&](const Region& table) {
+      return address - table.base < table.bytes.size();
+    };
+    if (std::ranges::none_of(launch.memory, holds))
+      launch.memory.push_back({address, {wanted.begin(), wanted.end()}});
+  }
+}
+
 // The layout is the one in the hardware's descriptor, wherever in its tables the driver keeps that.
 // Older descriptors may lie beside it, so the whole shape must match.
 agx::Image find_image(std::span<const Region> tables, const agx::Image& wanted) {
@@ -68,6 +93,7 @@ harness::Executable with_memory(agx::Launch launch, GpuMemory& memory,
   const std::size_t table_bytes =
       std::max(least_table_bytes, descriptor_bytes * dispatch.bindings.size());
   launch.memory = driver_tables(launch, memory, table_bytes);
+  add_workgroup_counts(launch, memory);
 
   std::vector<harness::PlacedMemory> placed;
   for (const generators::Memory& each : dispatch.memories) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/compile/mesa/capture.h"
+#include "harness/compile/mesa/control_stream.h"
 #include "harness/compile/mesa/locate.h"
 #include "harness/compile/placed_memory.h"
 
@@ -53,6 +54,7 @@ Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& disp
   }
   Message reply =
       workers_->ask(Message::of(Request::compile, dispatch), driver_limit, driver_output);
+  if (!reply.take<bool>()) return unsupported(Finding::Stage::compile, NeedsScratch().what());
   harness::Compiled compiled{reply.take<harness::Executable>()};
   nanoseconds_in_driver_ += reply.take<std::int64_t>();
   return compiled;
