@@ -60,8 +60,12 @@ Allowed::Allowed(const Script& script, const Answer& answer) : script_(script), 
   find_states();
 }
 
+// The endings keep each cell's values apart, so even the halves of one wide scalar need a search.
 void Allowed::find_states() {
-  if (varying_.size() > 1) {
+  const auto is_wide = [&](const Watch& one) {
+    return one.extent.bytes > contents_of(one).granule;
+  };
+  if (varying_.size() > 1 || std::ranges::any_of(varying_, is_wide)) {
     Result<std::set<operational::State>> found = states_of(script_, answer_.lowered);
     if (found) states_ = *std::move(found);
     if (!found) doubt_ = found.error().what;

@@ -84,7 +84,7 @@ Result<Answer> judge_output(const Script& output, const Allowed& allowed, bool c
     return found_in_output(Finding::Kind::forbidden_outcome, "a new result, " + values);
   };
   if (const auto wrong = allowed.objection(found->outcomes)) return new_result(*wrong);
-  if (allowed.varying().size() < 2 || !allowed.is_joint()) return found;
+  if (allowed.varying().empty() || !allowed.is_joint()) return found;
 
   const Result<std::set<operational::State>> states = allowed.states_of(output, found->lowered);
   if (!states) return unjudged(states.error());
