@@ -22,6 +22,7 @@ constexpr StageProperties properties_of(ShaderStage stage) {
       return {.name = "compute", .glsl_extension = "comp", .has_workgroups = true};
     case ShaderStage::fragment:
       return {.name = "fragment", .glsl_extension = "frag", .has_quads = true};
+    case ShaderStage::vertex: return {.name = "vertex", .glsl_extension = "vert"};
   }
   throw std::logic_error("not a shader stage");
 }

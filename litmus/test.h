@@ -120,10 +120,15 @@ struct Thread {
   bool operator==(const Thread&) const = default;
 };
 
+// How memory holds a value. It does not change what the model allows; value_type.h has the rest.
+enum class ValueType : std::uint8_t { u32, u64, f32, f64, uvec3, struct1, struct2, struct3 };
+
 struct Location {
   Value initial = 0;
   // Its word within its storage class. Without one it sits far from every other location.
   std::optional<std::uint32_t> word;
+  ValueType type = ValueType::u32;
+  bool host_visible = false;  // and if the device has such memory, not device-local
 
   bool operator==(const Location&) const = default;
 };
@@ -138,7 +143,7 @@ struct Reference {
 };
 
 // In a fragment test a subgroup is one quad. An OpenCL kernel is compute, under its own model.
-enum class ShaderStage : std::uint8_t { compute, fragment };
+enum class ShaderStage : std::uint8_t { compute, fragment, vertex };
 
 enum class MemoryModel : std::uint8_t { vulkan, opencl };
 
@@ -150,6 +155,8 @@ struct Spelling {
   bool vector_components = false;  // words 4n to 4n+3 are the components of one vector
   bool sample_shading = false;
   bool glsl450 = false;  // that memory model: memory is declared Coherent, and nothing else is said
+  bool volatile_memory = false;      // what GLSL450 declares Coherent is Volatile too
+  bool decorated_variables = false;  // GLSL450 says so on a buffer's variable, not on its member
 
   bool operator==(const Spelling&) const = default;
 };

@@ -50,6 +50,7 @@ struct Memory {
   bool is_arrayed = false;
   TexelFormat format;  // also of a texel buffer
   std::vector<Pointer> pointers;
+  bool host_visible = false;  // or else device-local
 
   bool is_image() const { return image.x != 0; }
 };
@@ -70,6 +71,7 @@ struct Binding {
 struct Probe {
   MemoryId memory{};
   std::uint32_t word = 0;
+  ValueType type = ValueType::u32;  // of the value that begins at this word
 };
 
 // One word of each of many instances of a test: instance i's is `i * pitch` words after the first.
@@ -85,7 +87,7 @@ struct Dispatch {
   std::string entry_point;  // the first, if it is empty
 
   // A fragment shader has `workgroups.x` quads of 4 pixels, side by side in a frame two pixels
-  // high: lane l of quad q is at (2q + l % 2, l / 2).
+  // high: lane l of quad q is at (2q + l % 2, l / 2). A vertex shader has that many vertices.
   Extent workgroups;
   Extent workgroup_size;
   std::uint32_t workgroup_memory_bytes = 0;  // at least

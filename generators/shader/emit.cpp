@@ -24,6 +24,7 @@ Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
       return InvocationId{ast::Builtin::workgroup, ast::Builtin::invocation, assumed_subgroup_size,
                           size};
     }
+    case ShaderStage::vertex: return unsupported(Finding::Stage::emit, "the vertex stage");
     case ShaderStage::fragment: break;
   }
   return draw_quads(test, threads, threads.subgroups, pixel_quad(), builder);

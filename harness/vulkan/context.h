@@ -39,6 +39,9 @@ constexpr StageNames vulkan_names(ShaderStage stage) {
     case ShaderStage::compute:
       return {VK_SHADER_STAGE_COMPUTE_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
               VK_PIPELINE_BIND_POINT_COMPUTE};
+    case ShaderStage::vertex:
+      return {VK_SHADER_STAGE_VERTEX_BIT, VK_PIPELINE_STAGE_VERTEX_SHADER_BIT,
+              VK_PIPELINE_BIND_POINT_GRAPHICS};
     case ShaderStage::fragment: break;
   }
   return {VK_SHADER_STAGE_FRAGMENT_BIT, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
@@ -80,6 +83,7 @@ struct Context {
 
   // The last pipeline's, so that the next one allocates nothing and sees the same addresses.
   std::unique_ptr<Arena> spare_local;
+  std::unique_ptr<Arena> spare_host_visible;
   std::unique_ptr<Arena> spare_staging;
 
   // Commands may still be running, so nothing may be destroyed.

@@ -64,6 +64,7 @@ void FeatureChain::for_each(const std::function<void(const char*, VkBool32&)>& v
   VISIT(head_.features, shaderInt16);
   VISIT(head_.features, shaderFloat64);
   VISIT(head_.features, fragmentStoresAndAtomics);
+  VISIT(head_.features, vertexPipelineStoresAndAtomics);
   VISIT(head_.features, sampleRateShading);
   VISIT(head_.features, shaderStorageImageExtendedFormats);
   VISIT(head_.features, shaderStorageImageReadWithoutFormat);

@@ -10,8 +10,8 @@ namespace litmus::process {
 template <>
 struct Members<generators::Memory> {
   static auto of(auto& memory) {
-    auto& [words, image, dimensions, is_arrayed, format, pointers] = memory;
-    return std::tie(words, image, dimensions, is_arrayed, format, pointers);
+    auto& [words, image, dimensions, is_arrayed, format, pointers, host_visible] = memory;
+    return std::tie(words, image, dimensions, is_arrayed, format, pointers, host_visible);
   }
 };
 

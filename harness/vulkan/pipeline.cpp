@@ -128,6 +128,7 @@ class Pipeline::Recording {
     const auto shader = recorder.stage(stage_.shader, dispatch.spirv, name.c_str());
     switch (dispatch.stage) {
       case ShaderStage::fragment: return record_quads(recorder, shader, dispatch);
+      case ShaderStage::vertex: throw std::logic_error("the vertex stage");
       case ShaderStage::compute: return record_workgroups(recorder, shader, dispatch, head);
     }
   }

@@ -166,6 +166,9 @@ void Check::require_stage() {
       require_within(dispatch.workgroup_memory_bytes, limits.workgroup_memory_bytes,
                      "bytes of workgroup memory");
       return require_subgroup_size();
+    case ShaderStage::vertex:
+      require(device.features.graphics, "a graphics queue");
+      return require("vertexPipelineStoresAndAtomics");
     case ShaderStage::fragment:
       require(device.features.graphics, "a graphics queue");
       require("fragmentStoresAndAtomics");

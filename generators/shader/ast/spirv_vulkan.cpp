@@ -117,6 +117,9 @@ class VulkanEnvironment final : public SpirvEnvironment {
       case ShaderStage::fragment:
         declare_entry(spv::ExecutionModelFragment, {spv::ExecutionModeOriginUpperLeft});
         break;
+      case ShaderStage::vertex:
+        encode(module_.preamble, spv::OpEntryPoint, {spv::ExecutionModelVertex, main}, interface);
+        break;
     }
     return module_.finish(spirv_1_5);
   }

@@ -16,6 +16,7 @@ shaderc_shader_kind shaderc_kind(ShaderStage stage) {
   switch (stage) {
     case ShaderStage::compute: return shaderc_compute_shader;
     case ShaderStage::fragment: return shaderc_fragment_shader;
+    case ShaderStage::vertex: return shaderc_vertex_shader;
   }
   throw std::logic_error("not a shader stage");
 }

@@ -45,6 +45,7 @@ class StressFrame {
     switch (test.stage) {
       case ShaderStage::compute: frame_workgroups(subgroup_size); break;
       case ShaderStage::fragment: frame_quads(); break;
+      case ShaderStage::vertex: break;
     }
   }
 

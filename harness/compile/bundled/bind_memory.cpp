@@ -144,8 +144,8 @@ Executable bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch)
 
   Binder binder(dispatch, launch);
   for (const Uniform& uniform : interface.uniforms) binder.fill(uniform);
-  for (const auto& [memory, word] : dispatch.probes) {
-    executable.probes.push_back(binder.placed(memory).address_of(word));
+  for (const generators::Probe& probe : dispatch.probes) {
+    executable.probes.push_back(binder.placed(probe.memory).address_of(probe.word));
   }
   return executable;
 }

@@ -44,6 +44,8 @@ Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& disp
   switch (dispatch.stage) {
     case ShaderStage::fragment:
       return unsupported(Finding::Stage::compile, "fragment shaders are not captured from Mesa");
+    case ShaderStage::vertex:
+      return unsupported(Finding::Stage::compile, "the interpreter has no vertex stage");
     case ShaderStage::compute: break;
   }
   if (const auto missing = vulkan::missing_support(device_, dispatch)) {

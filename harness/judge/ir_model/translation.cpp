@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "generators/shader/lowering/thread_map.h"
 #include "harness/judge/ir_model/lower_shader.h"
 #include "litmus/limits.h"
 #include "litmus/program/specialise.h"
@@ -11,13 +12,12 @@
 namespace litmus::ir_model {
 namespace {
 
-constexpr Word quad_size = 4;
 constexpr std::size_t most_invocations = std::size_t{1} << 18;
 
 Word invocations_in_group(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
   switch (shader.stage) {
     case compiler::ShaderStage::compute: break;
-    case compiler::ShaderStage::fragment: return quad_size;
+    case compiler::ShaderStage::fragment: return generators::quad_lanes;
   }
   return dispatch.workgroup_size.x;
 }

@@ -102,7 +102,7 @@ Result<std::optional<Finding>> judge_output(const generators::Dispatch& output,
   lowered->workload.chains = promise.chains;
 
   operational::Question question;
-  for (const auto& [memory, word] : output.probes) {
+  for (const auto& [memory, word, type] : output.probes) {
     question.watched.push_back({0,
                                 static_cast<operational::ObjectId>(memory),
                                 {word * sizeof(std::uint32_t), sizeof(std::uint32_t)}});
