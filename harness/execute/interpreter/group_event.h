@@ -72,8 +72,10 @@ struct GroupEvent {
   std::uint32_t offset = 0;  // of the instruction
   Phase phase = 0;
   WordId word{};
-  std::uint32_t snapshot = 0;  // where an ending's lanes are kept
+  std::uint32_t snapshot = 0;  // where an ending's lanes are kept; a barrier's twin, if not 0
   Access access;
+
+  bool operator==(const GroupEvent&) const = default;
 };
 
 }  // namespace litmus::interpreter

@@ -282,12 +282,14 @@ void SimdGroup::execution_barrier(const Line& line, std::vector<GroupEvent>& eve
                     .offset = line.offset});
 }
 
-bool SimdGroup::goes_on_like(SimdGroup other, LoadId load_id) const {
-  if (next_line_ != other.next_line_ || pending_loads_ != other.pending_loads_) return false;
+bool SimdGroup::goes_on_like(LoadId load_id, SimdGroup other, LoadId others_load_id) const {
+  PendingLoad load = *std::ranges::find(pending_loads_, load_id, &PendingLoad::load_id);
+  load.load_id = others_load_id;
+  if (std::ranges::count(other.pending_loads_, load) == 0) return false;
   SimdGroup own = *this;
   const std::array<std::uint32_t, 1> any_value{};
   own.deliver(load_id, any_value);
-  other.deliver(load_id, any_value);
+  other.deliver(others_load_id, any_value);
   const Registers others = std::exchange(other.registers_, own.registers_);
   if (own != other) return false;
 

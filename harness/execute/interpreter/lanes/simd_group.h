@@ -24,9 +24,9 @@ class SimdGroup {
   // Ends the wait at a `use`: a value for each access of that load, in their order.
   void deliver(LoadId load_id, std::span<const std::uint32_t> values);
 
-  // Whether the two, which wait at a `use` of that load of one word, differ only in registers that
-  // are overwritten before they are read.
-  bool goes_on_like(SimdGroup other, LoadId load_id) const;
+  // Whether the two, which each wait at a `use` of a load of one word, differ only in registers
+  // that are overwritten before they are read.
+  bool goes_on_like(LoadId load_id, SimdGroup other, LoadId others_load_id) const;
 
   unsigned index() const { return index_; }
   bool is_first_of_threadgroup() const {

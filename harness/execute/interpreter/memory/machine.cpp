@@ -166,7 +166,7 @@ void Machine::pass_event(State& state, unsigned group) {
       break;
     case GroupEvent::Kind::use:
       memory_.take_values(state, group, event.load_id, values_);
-      own.at = paths_.resume(own.at, values_);
+      own.at = paths_.shared(paths_.resume(own.at, values_));
       return;
     case GroupEvent::Kind::loop:
       note(state, group, own.at);
@@ -174,7 +174,7 @@ void Machine::pass_event(State& state, unsigned group) {
       return;
     default: return stop(state, group);
   }
-  own.at = after(own.at);
+  own.at = paths_.shared(after(own.at));
 }
 
 void Machine::stop(State& state, unsigned group) {

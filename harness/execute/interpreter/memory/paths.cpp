@@ -57,8 +57,8 @@ void Paths::sign(EventId first, std::vector<std::uint32_t> cause) {
 bool Paths::are_alike(EventId use, EventId other) const {
   const GroupEvent& a = (*this)[use];
   const GroupEvent& b = (*this)[other];
-  return a.load_id == b.load_id && a.phase == b.phase &&
-         snapshots_[a.snapshot].group.goes_on_like(snapshots_[b.snapshot].group, a.load_id);
+  return a.phase == b.phase && snapshots_[a.snapshot].group.goes_on_like(
+                                   a.load_id, snapshots_[b.snapshot].group, b.load_id);
 }
 
 const Finding& Paths::fault(EventId ending) const {
@@ -90,7 +90,11 @@ EventId Paths::run(SimdGroup group, Phase phase) {
       event.word = words_.record(group.index(), event, program_.reachable_until(event.offset));
   }
   work_.spend(10 * (events_.size() - first));
-  if (events_.back().kind != GroupEvent::Kind::stop) keep(std::move(group), events_.back());
+  if (events_.back().kind != GroupEvent::Kind::stop) {
+    keep(std::move(group), events_.back());
+  } else if (reductions_ != Reductions::off) {
+    share_ending(group.index(), first);
+  }
   // A vector that grows is there twice for a moment.
   if (bytes_ + 2 * std::span(events_).size_bytes() + words_.size_in_bytes() > max_path_bytes) {
     throw CutOff(
@@ -117,6 +121,27 @@ void Paths::ignore_unused_results(std::size_t first) {
   }
   if (reductions_ == Reductions::on)
     events_.erase(std::remove_if(tail, events_.end(), is_access), events_.end());
+}
+
+// Groups wait long at a last barrier, and what they read before it then tells states apart for no
+// reason. So where a path ends as an earlier one does from there, it goes on along that one.
+void Paths::share_ending(unsigned group, std::size_t first) {
+  const std::span segment = std::span(events_).subspan(first);
+  const auto last = std::ranges::find(segment.rbegin(), segment.rend(),
+                                      GroupEvent::Kind::execution_barrier, &GroupEvent::kind);
+  if (last == segment.rend()) return;
+  const std::span ending = segment.last(last - segment.rbegin() + 1);
+  const std::size_t own = events_.size() - ending.size();
+  const std::size_t earlier = endings_.try_emplace(group, own).first->second;
+  // Only the last of its events is a stop, so no comparison runs past that.
+  if (earlier != own && std::equal(ending.begin(), ending.end(), events_.begin() + earlier))
+    ending.front().snapshot = earlier;
+}
+
+EventId Paths::shared(EventId id) const {
+  const GroupEvent& event = (*this)[id];
+  const bool leads_on = event.kind == GroupEvent::Kind::execution_barrier && event.snapshot != 0;
+  return leads_on ? EventId{event.snapshot} : id;
 }
 
 // Every cycle of the machine's states passes a loop that `repeats`. Where it passes an execution

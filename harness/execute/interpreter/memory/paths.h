@@ -30,6 +30,9 @@ class Paths {
 
   EventId first(unsigned group) const { return firsts_[group]; }
 
+  // An event from which the group goes on just as it does from this one.
+  EventId shared(EventId id) const;
+
   // What follows a use that gets these values, or a loop (which gets none).
   EventId resume(EventId ending, std::span<const std::uint32_t> values);
 
@@ -58,6 +61,7 @@ class Paths {
   EventId run(SimdGroup group, Phase phase);
   void sign(EventId first, std::vector<std::uint32_t> cause);
   void ignore_unused_results(std::size_t first);
+  void share_ending(unsigned group, std::size_t first);
   void keep(SimdGroup group, GroupEvent& ending);
 
   const DecodedProgram& program_;
@@ -69,7 +73,8 @@ class Paths {
   std::deque<Snapshot> snapshots_;
   std::unordered_multimap<std::size_t, Branch> branches_;  // by a hash of snapshot and values
   std::unordered_multimap<std::size_t, std::uint32_t> loop_snapshots_;  // by the group's hash
-  std::vector<std::uint32_t> signatures_;                               // by event
+  std::unordered_map<unsigned, std::size_t> endings_;  // by group: the first last barrier seen
+  std::vector<std::uint32_t> signatures_;              // by event
   std::map<std::vector<std::uint32_t>, std::uint32_t>
       first_signatures_;  // by their segment's cause
   std::uint32_t signed_ = 0;

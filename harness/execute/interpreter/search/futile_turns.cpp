@@ -65,7 +65,7 @@ bool FutileTurns::comes_back(EventId read, EventId use, std::uint32_t value, Fen
   if (!turn || turn->fence < fence) return false;
   const GroupEvent& now = machine_.paths()[read];
   const GroupEvent& next = machine_.paths()[turn->read];
-  return now.access == next.access && now.offset == next.offset && now.load_id == next.load_id;
+  return now.access == next.access && now.offset == next.offset;
 }
 
 std::optional<FutileTurns::Turn> FutileTurns::next_turn(EventId use, std::uint32_t value) {
@@ -75,7 +75,8 @@ std::optional<FutileTurns::Turn> FutileTurns::next_turn(EventId use, std::uint32
   const EventId read = stretch_from(paths.resume(loop, {})).end;
   if (paths[read].kind != GroupEvent::Kind::access) return std::nullopt;
   const Stretch rest = stretch_from(after(read));
-  if (paths[rest.end].kind != GroupEvent::Kind::use || !paths.are_alike(use, rest.end))
+  if (paths[rest.end].kind != GroupEvent::Kind::use ||
+      paths[rest.end].load_id != paths[read].load_id || !paths.are_alike(use, rest.end))
     return std::nullopt;
   return Turn{read, rest.last_fence};
 }

@@ -1,6 +1,6 @@
 // A step is "safe" when taking it first loses no behaviour: it commutes with whatever could have
 // come before it, or leaves every group knowing no more than it would have. Going round a repeating
-// loop is never safe, so no group is starved.
+// loop is never safe, since it could starve the others.
 #pragma once
 
 #include "harness/execute/interpreter/memory/machine.h"

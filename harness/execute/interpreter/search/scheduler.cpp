@@ -9,6 +9,7 @@ namespace litmus::interpreter {
 
 State Scheduler::start() {
   State state = machine_.start();
+  may_repeat_.reset();
   settle(state);
   return state;
 }
@@ -16,6 +17,8 @@ State Scheduler::start() {
 const GroupSet& Scheduler::take(State& state, Step step) {
   moved_.reset();
   moved_.set(step.group);
+  // No group is starved so long as every cycle has a state from which all steps are tried.
+  may_repeat_ = step.is_one_of_all ? ~GroupSet{} : GroupSet{};
   if (step.move == Move::none) {
     machine_.perform(state, step.access, step.chosen);
   } else {
@@ -54,7 +57,10 @@ bool Scheduler::perform_forced_accesses(State& state, unsigned group,
 bool Scheduler::settle_group(State& state, unsigned group) {
   for (bool has_moved = false;; has_moved = true) {
     const Readiness readiness = machine_.readiness(state, group);
-    if (is_safe_move(machine_, state, group, readiness.move)) {
+    if (readiness.move == Move::repeat && may_repeat_[group]) {
+      may_repeat_.reset(group);
+      move(state, group, readiness.move);
+    } else if (is_safe_move(machine_, state, group, readiness.move)) {
       move(state, group, readiness.move);
     } else if (!perform_forced_accesses(state, group, readiness.awaited)) {
       return has_moved;
@@ -89,7 +95,8 @@ void Scheduler::add_choices(const State& state, std::size_t index, bool is_safe,
         return;
       }
     }
-    choices.steps.push_back({group, Move::none, chosen, static_cast<std::uint16_t>(index)});
+    choices.steps.push_back(
+        {group, Move::none, chosen, static_cast<std::uint16_t>(index), !is_safe});
   });
 }
 
@@ -121,6 +128,7 @@ void Scheduler::keep_to_one_threadgroup(const State& state, Choices& choices) co
     std::erase_if(choices.steps, [&](const Step& other) {
       return other.move != step.move || !grid.are_siblings(other.group, step.group);
     });
+    for (Step& kept : choices.steps) kept.is_one_of_all = false;
     return;
   }
 }

@@ -14,6 +14,7 @@ struct Step {
   Move move = Move::none;  // none: perform the access
   Position chosen = 0;
   std::uint16_t access = 0;
+  bool is_one_of_all = true;  // no other group's step was left out in its favour
 };
 
 struct Choices {
@@ -51,6 +52,7 @@ class Scheduler {
   bool skips_futile_turns_;
   FutileTurns futile_turns_;
   GroupSet moved_;
+  GroupSet may_repeat_;  // on the way to the next state
 };
 
 }  // namespace litmus::interpreter

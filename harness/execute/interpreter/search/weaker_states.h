@@ -17,19 +17,22 @@ class WeakerStates {
   std::size_t size_in_bytes() const;
 
  private:
+  // Each position that is not 0, below its place among all that the state holds. In order.
+  using Knowledge = std::vector<std::uint32_t>;
+
   struct Member {
     StateId id = 0;
-    std::uint32_t knowledge = 0;
+    Knowledge knowledge;
   };
 
   StateSet outlines_;                         // states with nothing known
-  ByteSet knowledge_;                         // every position that a state holds, in a row
   std::vector<std::vector<Member>> members_;  // by outline; none knows all that another does
-  std::size_t added_ = 0;
+  std::size_t member_bytes_ = 0;
 
+  // Of the state that was last looked for.
   State outline_;
   StateId outline_id_ = 0;
-  std::string positions_;
+  Knowledge knowledge_;
 };
 
 }  // namespace litmus::interpreter
