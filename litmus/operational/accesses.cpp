@@ -93,8 +93,12 @@ bool Machine::access(Actor& actor, const Choice* choice) {
         at == 0 ? visit.traits : lessons_.find(actor.state.dispatch, place.location() + at);
     if (part == nullptr || !part->is_contended || part->bytes == (at == 0 ? step.bytes : 0))
       continue;
-    note_doubt(Undecided::Cause::mixed_atomics, actor.site());
+    notes_.doubt.emplace(Undecided::Cause::mixed_atomics, actor.site());
     throw Finished{};
+  }
+  if (choice != nullptr && choice->kind == Choice::Kind::promise) {
+    promise(visit, *choice);
+    return false;
   }
   const bool waits = !has_stopped && visit.is_contended() && must_choose(visit);
   if (!waits) perform(visit, choice);
@@ -120,14 +124,14 @@ void Machine::perform(Visit& visit, const Choice* choice) {
   const bool is_atomic = step.operation.sharing == Sharing::atomic;
   const bool reads = step.kind != Step::Kind::store;
 
+  const bool is_trial = choice != nullptr && choice->kind == Choice::Kind::trial;
   const Cell& head = edit_cell(visit, visit.first_cell());
   if (visit.is_contended() && !head.history) edit_history(visit);
   const Scalar latest = visit.store.value(visit.place.extent);
   const std::uint32_t last = head.history ? head.history->writes.size() - 1 : 0;
-  const std::uint32_t position = choice != nullptr && !choice->is_trial ? choice->position : last;
+  const std::uint32_t position = choice != nullptr && !is_trial ? choice->position : last;
   Scalar old = position == last ? latest : head.history->writes[position].value;
-  if (choice != nullptr && choice->is_trial)
-    old = head.history->overwritten[choice->position].value;
+  if (is_trial) old = head.history->overwritten[choice->position].value;
   if (reads && old.unwritten == fresh_memory) {
     old.unwritten = self.step + 1;
     notes_.unwritten_reads.try_emplace({actor.state.dispatch, self.step},
@@ -166,7 +170,11 @@ void Machine::perform(Visit& visit, const Choice* choice) {
   if (visit.traits != nullptr && visit.traits->needs_relays) note_relays(visit, head);
   record(visit);
   if (writes) {
-    if (is_atomic || head.history) write_after(visit, position, value, is_tally);
+    if (choice != nullptr && choice->kind == Choice::Kind::fulfilment) {
+      fulfil(visit, position + 1);
+    } else if (is_atomic || head.history) {
+      write_after(visit, position, value, is_tally);
+    }
     if (position == last) set_value(visit, value);
     if (!visit.is_contended()) {
       const auto weight = [&](const Scalar& held) {

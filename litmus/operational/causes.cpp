@@ -1,7 +1,6 @@
-// The part of Machine that looks out for load buffering. Every read here takes a write that has
-// been made, while Vulkan also lets it take one that comes of that very read. Such an execution
-// needs another, which is found here, in which the read leads to the write and is not ordered
-// before it.
+// The part of Machine that looks out for load buffering, in which a read takes a write that comes
+// of that very read. Such an execution needs another, which is found here, in which the read leads
+// to the write and is not ordered before it.
 #include <algorithm>
 
 #include "litmus/operational/machine.h"
@@ -78,18 +77,26 @@ void Machine::check_causes(Visit& visit, const History& history) {
   const LocationOrder order(actor.code.synchronization, actor.self.knowledge, visit.access,
                             history.relays);
   const Write& known = history.writes[oldest_allowed(history, order, location)];
-  const bool is_known = knows_of(known, order, location);
+  const bool is_known = knows_of(known, order, location) && !known.promise;
   for (const auto& [key, who, time] : causes) {
     const Cause cause = Cause::of(key);
     if (cause.is_settled || cause.location != visit.traits->number) continue;
     const std::uint64_t settled = Cause{true, cause.location, cause.step}.key();
     const Accesses reads{&actor.code.weakest_operation(cause.step), visit.place.window, who, time};
-    const auto unordered = find_unsettled(reads, [&](const Accesses& some) {
+    // It goes on to each invocation that is not ruled out.
+    find_unsettled(reads, [&](const Accesses& some) {
       budget_.spend(10);
-      return causes.covers({settled, some.who, some.time}) || order.follows(some) ||
-             (is_known && known.causes.covers({key, some.who, some.time}));
+      const bool is_settled = causes.covers({settled, some.who, some.time}) ||
+                              (is_known && known.causes.covers({key, some.who, some.time}));
+      const auto is_for_them = [&](const Traits::Promise& promise) {
+        return some.who.holds({promise.reader, promise.reader});
+      };
+      if (order.follows(some) ||
+          (is_settled && std::ranges::none_of(visit.traits->promises, is_for_them)))
+        return true;
+      if (some.who.first == some.who.last) learn_promise(visit, some.who.first);
+      return some.who.first == some.who.last;
     });
-    if (unordered) note_doubt(Undecided::Cause::load_buffering, actor.site());
   }
 }
 

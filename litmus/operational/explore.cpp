@@ -86,6 +86,7 @@ class Pass {
 
   void arrive(Snapshot state) {
     while (state.workgroups.empty()) {
+      if (state.promises != 0) return;
       if (state.choices != 0 && !is_new(state)) return;
       if (machine_.end_dispatch(state)) continue;
       ++executions_;

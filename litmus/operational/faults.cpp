@@ -5,6 +5,12 @@
 
 namespace litmus::operational {
 
+// What is found in a trial, or before a promise has been kept, may not be in any execution.
+bool Machine::is_certain() {
+  has_speculative_fault_ |= is_speculative_;
+  return !is_trial_ && !is_speculative_;
+}
+
 void Machine::report_race(Visit& visit, const LocationOrder& order, const Accesses& earlier,
                           const Cell& cell) {
   if (is_trial_) return;
@@ -37,20 +43,21 @@ void Machine::report_race(Visit& visit, const LocationOrder& order, const Access
                    earlier.operation->writes()},
                   {actor.site(), address_in(visit.place.window), later.writes()},
                   order.lack(earlier)};
-  if (question_.filter) {
+  if (question_.filter || is_speculative_) {
     if (!actor.state.race) actor.state.race = race;
   } else {
     note(notes_.outcomes.race, race);
     notes_.outcomes.unwritten.reset();  // the write may just have lost the race
     if (!question_.looks_past_races) throw Finished{};
   }
+  if (!question_.filter && !question_.looks_past_races) return;
   Traits& traits = lessons_.contend(dispatch, visit.place.location(), visit.place.extent.bytes);
   for (bool* trait : {&traits.is_racy, &traits.may_race, &traits.needs_history})
     lessons_.learn(*trait);
 }
 
 void Machine::note_doubt(Undecided::Cause cause, const Site& site) {
-  if (is_trial_ || notes_.doubt) return;
+  if (notes_.doubt || !is_certain()) return;
   notes_.doubt.emplace(cause, site);
   budget_.wind_down();
 }

@@ -106,11 +106,21 @@ bool Machine::must_choose(Visit& visit) {
   const bool is_poll = is_made_a_load(step, actor.self);
   has_made_a_poll_a_load_ |= is_poll;
   if (step.kind != Step::Kind::update || is_poll) lessons_.learn(traits.is_loaded_or_stored);
-  if (step.operation.sharing != Sharing::atomic && !traits.is_racy) return false;
+  const Cell* cell = visit.store.find(visit.first_cell());
+  const bool has_history = cell != nullptr && cell->history;
+  if (step.operation.sharing != Sharing::atomic && !traits.is_racy) {
+    // It takes the last write, which may be one that it should have come before.
+    if (has_history && actor.state.promises != 0 &&
+        std::ranges::any_of(cell->history->writes, &Write::is_outstanding)) {
+      notes_.doubt.emplace(Undecided::Cause::load_buffering, actor.site());
+    }
+    return false;
+  }
   if (step.kind != Step::Kind::load && !is_poll) {
     lessons_.note_writer(traits, {actor.id, actor.workgroup.phase, actor.self.knowledge.time});
   }
-  if (question_.reductions == Reductions::off) return true;
+  if (!traits.promises.empty() && !has_history) edit_history(visit);
+  if (question_.reductions == Reductions::off || !traits.promises.empty()) return true;
   const std::uint64_t location = visit.place.location();
   if (step.kind != Step::Kind::store) {
     for (const Traits::Writer& writer : traits.writers) {
@@ -120,8 +130,7 @@ bool Machine::must_choose(Visit& visit) {
         return true;
     }
   }
-  const Cell* cell = visit.store.find(visit.first_cell());
-  if (cell == nullptr || !cell->history) return false;
+  if (!has_history) return false;
   Accesses access = visit.access;
   if (step.kind == Step::Kind::compare_exchange)
     access.operation = &actor.code.operation(actor.self.step, false);
@@ -171,9 +180,11 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
     const Write& write = history.writes[position];
     if (position >= oldest[always_writes || would_write(step, self, write.value) ? 1 : 0] &&
         is_worth_trying(write.value, write.is_taken)) {
-      choices.push_back({id, position, false, position + 1 == history.writes.size()});
+      choices.push_back(
+          {id, position, Choice::Kind::access, position + 1 == history.writes.size()});
     }
   }
+  add_promise_choices(code, id, self, traits, history, oldest, choices);
   if (traits.needs_history ||
       knows_of(history.writes.back(), order_for(always_writes), place.location()))
     return;
@@ -181,7 +192,7 @@ void Machine::add_choices(const Snapshot& state, InvocationId id, std::vector<Ch
     const auto& [value, is_taken] = history.overwritten[position];
     if (!is_worth_trying(value, is_taken)) continue;
     if (could_race || would_change(step, self, value)) return lessons_.learn(traits.needs_history);
-    choices.push_back({id, position, true});
+    choices.push_back({id, position, Choice::Kind::trial});
   }
 }
 
@@ -214,7 +225,7 @@ void Machine::read_from(Visit& visit, const History& history, std::uint32_t posi
   if (writes || source.access.operation == nullptr) return;
   for_each_carrier(carriers, [&](unsigned carrier) {
     const Fact fact{.carrier = carrier, .kind = Fact::Kind::read, .subject = location};
-    knowledge.facts.add({fact.key(), source.access.who, source.access.time});
+    knowledge.facts.add({fact.key(), source.name().who, source.name().time});
   });
 }
 

@@ -73,6 +73,14 @@ Traits& Lessons::contend(std::uint32_t dispatch, std::uint64_t location, std::ui
   return first;
 }
 
+// An execution may now be given up after it has written, so no write can be taken for the last.
+void Lessons::note_promise(Traits& traits, const Traits::Promise& promise) {
+  if (std::ranges::count(traits.promises, promise) != 0) return;
+  traits.promises.push_back(promise);
+  traits.needs_history = true;
+  is_everything_revisited_ = has_promises_ = has_learned_ = true;
+}
+
 void Lessons::note_writer(Traits& traits, Traits::Writer writer) {
   const auto order = [](const Traits::Writer& each) {
     return std::pair(each.invocation, each.phase);

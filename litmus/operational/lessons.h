@@ -23,6 +23,18 @@ struct Traits {
     Time time = 0;
   };
 
+  // A write that a read may take although it comes of that read.
+  struct Promise {
+    InvocationId reader = 0;
+    InvocationId writer = 0;
+    Time time = 0;
+    StepId step = 0;
+    std::uint32_t window = 0;
+    std::array<Scalar, 3> operands;
+
+    bool operator==(const Promise&) const = default;
+  };
+
   // Unordered accesses to it do not commute, so the search chooses among their orders.
   bool is_contended = false;
   std::uint32_t number = 0;  // among the contended ones
@@ -35,7 +47,8 @@ struct Traits {
   bool may_race = false;  // not all of its accesses are mutually-ordered atomics
   bool needs_relays = false;
   bool has_entangled_tickets = false;  // so that it is no use to try rotating them
-  std::vector<Writer> writers;         // in order
+  std::vector<Promise> promises;
+  std::vector<Writer> writers;  // in order
 };
 
 class Lessons {
@@ -69,6 +82,8 @@ class Lessons {
   Traits& contend(std::uint32_t dispatch, std::uint64_t location, std::uint32_t bytes);
   std::size_t contended_count(std::uint32_t dispatch) const { return contended_[dispatch]; }
   void learn(bool& trait) { has_learned_ |= !std::exchange(trait, true); }
+  void note_promise(Traits& traits, const Traits::Promise& promise);
+  bool has_promises() const { return has_promises_; }
   void note_writer(Traits& traits, Traits::Writer writer);
 
  private:
@@ -84,6 +99,7 @@ class Lessons {
   std::vector<std::unordered_map<std::uint64_t, Traits>> traits_;  // by dispatch
   std::vector<std::size_t> contended_;
   bool is_everything_revisited_ = false;
+  bool has_promises_ = false;
   bool has_learned_ = false;
   bool has_learned_a_revisit_ = false;
 };

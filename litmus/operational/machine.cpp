@@ -73,7 +73,7 @@ Machine::Machine(const Workload& workload, const Question& question, Lessons& le
 }
 
 Snapshot Machine::start() {
-  is_trial_ = false;
+  is_trial_ = is_speculative_ = false;
   touches_ = nullptr;
   endings_ = {};
   notes_.outcomes.states.clear();
@@ -91,6 +91,7 @@ Snapshot Machine::start() {
 
 void Machine::begin_dispatch(Snapshot& state) {
   chooser_.reset();
+  is_speculative_ = false;
   Prepared& code = prepared_[state.dispatch];
   const Dispatch& dispatch = code.dispatch;
   for (std::uint32_t group = 0; group < dispatch.workgroups; ++group) {
@@ -197,15 +198,19 @@ bool Machine::take(Snapshot& state, const Choice& choice) {
   const std::size_t position = *state.find(choice.invocation / size);
   ++state.choices;
   chooser_ = choice.invocation;
-  is_trial_ = choice.is_trial;
+  const bool is_trial = is_trial_ = choice.kind == Choice::Kind::trial;
+  is_speculative_ = state.promises != 0;
+  has_speculative_fault_ = state.has_speculative_fault;
   Actor actor = actor_in(state, edit_workgroup(state, position), choice.invocation % size);
-  Traits& traits = *lessons_.find(state.dispatch, location_of(state, actor.self));
+  Traits& traits = traits_of(state, actor.self);
   const std::uint64_t progress = state.progress;
   access(actor, &choice);
-  const bool leads_on = (choice.is_trial && state.progress != progress) || settle(state, position);
-  is_trial_ = false;
-  if (leads_on && choice.is_trial) lessons_.learn(traits.needs_history);
-  return leads_on && !choice.is_trial;
+  if (is_speculative_ && state.promises == 0) end_speculation(state, actor.site());
+  const bool leads_on = (is_trial && state.progress != progress) || settle(state, position);
+  state.has_speculative_fault = has_speculative_fault_;
+  is_trial_ = is_speculative_ = false;
+  if (leads_on && is_trial) lessons_.learn(traits.needs_history);
+  return leads_on && !is_trial;
 }
 
 // A lap that a choice made futile is dropped, since the state before it stands for waiting. A lap
@@ -226,7 +231,7 @@ Machine::Turn Machine::end_lap(std::vector<Lap>& laps, StepId step, std::uint64_
 // Fairness lets every invocation see the last write in the end. So all run on with those, until a
 // whole round has changed nothing.
 void Machine::look_for_hang(Snapshot state) {
-  if (!notes_.outcomes.hang.empty() || notes_.outcomes.race) return;
+  if (!notes_.outcomes.hang.empty() || notes_.outcomes.race || state.promises != 0) return;
   chooser_.reset();
   const std::uint64_t progress = state.progress;
   std::vector<Site> spinners;

@@ -11,12 +11,19 @@
 namespace litmus::operational {
 
 struct Choice {
+  enum class Kind : std::uint8_t {
+    access,
+    trial,       // of an overwritten value, only to see that it is futile
+    promise,     // puts a write that is still to be made into the history, for this read
+    fulfilment,  // the access is the write that was promised after the position
+  };
+
   InvocationId invocation = 0;
-  // In the location's history: the write that is read, or that a store comes straight after.
+  // In the location's history: the write that is read, or that the new one comes straight after.
   std::uint32_t position = 0;
-  // It is among the overwritten values instead, and is tried only to see that it is futile.
-  bool is_trial = false;
+  Kind kind = Kind::access;
   bool is_last_write = false;
+  std::uint32_t promise = 0;  // among the location's
 };
 
 // What is worked out once for each dispatch.
@@ -191,13 +198,25 @@ class Machine {
   bool tracks_causes(const Snapshot& state) const;
   void check_causes(Visit& visit, const History& history);
 
+  // promises.cpp
+  void learn_promise(Visit& visit, InvocationId reader);
+  std::optional<Scalar> promised_value(const Prepared& code, const Traits::Promise& promise,
+                                       const Write& before) const;
+  void add_promise_choices(const Prepared& code, InvocationId id, const Invocation& self,
+                           const Traits& traits, const History& history,
+                           std::array<std::uint32_t, 2> oldest, std::vector<Choice>& choices) const;
+  void promise(Visit& visit, const Choice& choice);
+  void fulfil(Visit& visit, std::uint32_t position);
+  void end_speculation(Snapshot& state, const Site& site);
+
   // faults.cpp
   template <typename Fault>
   void note(std::optional<Fault>& first, const Fault& fault) {
-    if (is_trial_ || first || notes_.outcomes.race) return;
+    if (first || notes_.outcomes.race || !is_certain()) return;
     first = fault;
     budget_.wind_down();
   }
+  bool is_certain();
   void report_race(Visit& visit, const LocationOrder& order, const Accesses& earlier,
                    const Cell& cell);
   void note_doubt(Undecided::Cause cause, const Site& site);
@@ -219,6 +238,8 @@ class Machine {
   // About the transition that is being made.
   std::optional<InvocationId> chooser_;  // none if a futile lap must spin, and not be dropped
   bool is_trial_ = false;
+  bool is_speculative_ = false;  // a promise is outstanding
+  bool has_speculative_fault_ = false;
 };
 
 }  // namespace litmus::operational

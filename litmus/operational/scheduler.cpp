@@ -78,7 +78,7 @@ std::vector<InvocationId> Scheduler::with_rivals(const Snapshot& state, Invocati
 }
 
 void Scheduler::keep_one_of_each_kind(const Snapshot& state, std::vector<InvocationId>& choosers) {
-  if (choosers.size() < 2) return;
+  if (choosers.size() < 2 || lessons_.has_promises()) return;
   const Prepared& code = machine_.prepared(state);
   const Level apart = code.narrowest_grouping;
   const bool is_one_workgroup =

@@ -43,7 +43,8 @@ const Invocation* Snapshot::invocation(InvocationId id) const {
 }
 
 Digest digest_snapshot(const Snapshot& state, const Lessons& lessons, std::uint64_t& work) {
-  Digest digest = digest_of(state.dispatch, state.race ? 1U : 0U);
+  Digest digest =
+      digest_of(state.dispatch, state.race ? 1U : 0U, state.has_speculative_fault ? 1U : 0U);
   for (const Scalar& value : state.watched) digest << value;
   add_memory(digest, state.memory, lessons, work);
   work += 2 * state.workgroups.size();

@@ -53,7 +53,9 @@ struct Snapshot {
   std::vector<Shared<Workgroup>> workgroups;  // those that have not ended, in order
   std::vector<Store> memory;                  // by object
   State watched;
-  std::optional<Race> race;  // which counts if the execution passes the filter
+  std::optional<Race> race;    // which counts if the promises are kept and the filter is passed
+  std::uint32_t promises = 0;  // outstanding
+  bool has_speculative_fault = false;
 
   std::uint32_t choices = 0;   // made on the way here
   std::uint64_t progress = 0;  // invocations ended and contended values changed on the way here

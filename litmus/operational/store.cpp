@@ -12,6 +12,7 @@ Digest digest_history(const History& history) {
   Digest digest = digest_of(history.writes.size(), history.overwritten.size());
   for (const Write& write : history.writes) {
     digest << write.value << (index(write.doubt.kind) << 1 | (write.is_taken ? 1U : 0U));
+    if (write.promise) digest << *write.promise;
     digest << write.access << write.message << write.causes;
   }
   for (const auto& [value, is_taken] : history.overwritten) digest << value << (is_taken ? 1U : 0U);

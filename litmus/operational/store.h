@@ -27,12 +27,22 @@ struct Write {
   bool is_taken = false;  // by an update, so that nothing can come straight after it
   Message message;        // of every release sequence that it is in
   Doubt doubt;
-  Clocks causes;  // the reads that led to it
+  Clocks causes;                         // the reads that led to it
+  std::optional<std::uint32_t> promise;  // if it was read before it was made
+  bool is_outstanding = false;           // it has still not been made
+
+  // What a fact that it has been read calls it.
+  Accesses name() const {
+    if (!promise) return access;
+    const auto id = static_cast<InvocationId>(limits::invocations + *promise);
+    return {nullptr, 0, {id, id}, 1};
+  }
 };
 
 inline bool knows_of(const Write& write, const LocationOrder& order, std::uint64_t location) {
-  return write.access.operation == nullptr || order.follows(write.access) ||
-         order.follows_a_read_of(write.access, location);
+  return write.access.operation == nullptr ||
+         (!write.is_outstanding && order.follows(write.access)) ||
+         order.follows_a_read_of(write.name(), location);
 }
 
 // What the first cell of a scalar has beside its value, once atomics need it.

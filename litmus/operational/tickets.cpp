@@ -38,7 +38,7 @@ std::optional<std::vector<Snapshot>> rotate_tickets(const Snapshot& state,
                                                     std::span<const InvocationId> takers,
                                                     Machine& machine, const Lessons& lessons,
                                                     Budget& budget) {
-  if (takers.size() < fewest_takers) return std::nullopt;
+  if (takers.size() < fewest_takers || lessons.has_promises()) return std::nullopt;
   const Invocation& first = *state.invocation(takers.front());
   const Step& step = machine.prepared(state).steps[first.step];
   const std::uint64_t counter = machine.location_of(state, first);

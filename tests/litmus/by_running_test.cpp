@@ -168,6 +168,7 @@ struct Tally {
   unsigned race_free = 0;
   unsigned racy = 0;
   unsigned hanging = 0;
+  unsigned undecided = 0;
 };
 
 // Fewer probes let the search merge more states, and find more threads alike.
@@ -187,7 +188,10 @@ void compare_searches(const Test& test, unsigned seed, Tally& tally) {
   program.thin_air_values.clear();
   const model::Question question{.listed = observed.size(), .variables = observed};
   const std::optional<model::Outcomes> run = find_outcomes_by_running(program, question);
-  if (!run) return;
+  if (!run) {
+    tally.undecided += operational::to_workload(program) ? 1 : 0;
+    return;
+  }
   model::Outcomes expected;
   try {
     expected = find_outcomes_axiomatically(program, question, limits::search_steps / 200);
@@ -218,6 +222,7 @@ TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnLoosePrograms) {
   for (unsigned seed = 0; seed < seed_count(6000); ++seed)
     compare_searches(testing::ProgramDice(seed).roll(), seed, tally);
   EXPECT_GT(tally.race_free, 200);
+  EXPECT_LT(tally.undecided, tally.race_free / 3);
   EXPECT_GT(tally.racy, 200);
 }
 
@@ -226,6 +231,7 @@ TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnTheFuzzersPrograms) {
   for (unsigned seed = 0; seed < seed_count(6000) / 6; ++seed)
     compare_searches(generators::random_test(seed), seed, tally);
   EXPECT_GT(tally.race_free, 200);
+  EXPECT_LT(tally.undecided, tally.race_free / 3);
 }
 
 TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnLocksCountersAndSpins) {
@@ -233,6 +239,7 @@ TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnLocksCountersAndSpins) {
   for (unsigned seed = 0; seed < seed_count(6000) / 6; ++seed)
     compare_searches(ShaderDice(seed).roll(3), seed, tally);
   EXPECT_GT(tally.race_free, 200);
+  EXPECT_LT(tally.undecided, tally.race_free / 3);
   EXPECT_GT(tally.racy, 100);
   EXPECT_GT(tally.hanging, 20);
 }

@@ -96,6 +96,17 @@ TEST(Search, APollOrdersWhatALoadWouldNot) {
   EXPECT_THAT(bits_of(found.values(0)), ElementsAre(0, 1));
 }
 
+TEST(Search, ARelaxedReadCanTakeAWriteThatComesAfterIt) {
+  const std::string shader = R"(void main() {
+    uint seen = atomicLoad(c[id], gl_ScopeDevice, 0, 0);
+    BETWEEN
+    atomicStore(c[1 - id], 1u, gl_ScopeDevice, 0, 0);
+    if (seen == 1) o[0] = id;
+  })";
+  EXPECT_EQ(searched("#define BETWEEN\n" + shader, 2, 1).fault(), "race on o[0]");
+  EXPECT_EQ(searched("#define BETWEEN memoryBarrierBuffer();\n" + shader, 2, 1).fault(), "");
+}
+
 TEST(Search, AWorkgroupCanSpinRoundABarrier) {
   const auto waiting_for = [](unsigned wanted) {
     return searched(fmt::format(R"(shared uint seen;
