@@ -18,6 +18,8 @@ using operational::Scalar;
 using operational::Watch;
 
 constexpr std::size_t most_scalars_named = 8;
+// Of the work that a search may do. Orders grow as factorials, so more would seldom be enough.
+constexpr double share_for_states = 0.2;
 
 ScalarType type_or_bits(const std::optional<ScalarType>& type, const Watch& scalar) {
   return type.value_or(ScalarType{.bits = static_cast<std::uint8_t>(8 * scalar.extent.bytes)});
@@ -66,7 +68,8 @@ void Allowed::find_states() {
     return one.extent.bytes > contents_of(one).granule;
   };
   if (varying_.size() > 1 || std::ranges::any_of(varying_, is_wide)) {
-    Result<std::set<operational::State>> found = states_of(script_, answer_.lowered);
+    Result<std::set<operational::State>> found =
+        states_of(script_, answer_.lowered, share_for_states);
     if (found) states_ = *std::move(found);
     if (!found) doubt_ = found.error().what;
     return;
@@ -79,11 +82,15 @@ void Allowed::find_states() {
 }
 
 Result<std::set<operational::State>> Allowed::states_of(const Script& script,
-                                                        const Lowered& lowered) const {
+                                                        const Lowered& lowered,
+                                                        double share_of_work) const {
   Script unclaimed = script;
   unclaimed.claims.clear();
   const Claims filter(unclaimed, lowered.workload);
   operational::Question question = filter.question();
+  question.progress = [&](double share) {
+    if (share > share_of_work) throw LimitExceeded("they have too many combinations to list");
+  };
   const auto filtered = std::ssize(question.watched);
   question.watched.insert(question.watched.end(), varying_.begin(), varying_.end());
   return explore_script(script, lowered, question).map([&](operational::Outcomes outcomes) {

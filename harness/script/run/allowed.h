@@ -25,8 +25,8 @@ class Allowed {
   // For values of all of them, each of which is allowed.
   std::optional<std::string> objection(const operational::State& together) const;
   // The states of all of them, from this form of the script or from another.
-  Result<std::set<operational::State>> states_of(const Script& script,
-                                                 const Lowered& lowered) const;
+  Result<std::set<operational::State>> states_of(const Script& script, const Lowered& lowered,
+                                                 double share_of_work = 1) const;
   const std::set<operational::State>& states() const { return states_.value(); }
 
   std::string name_of(const operational::Watch& scalar) const;

@@ -176,6 +176,15 @@ TEST(Devices, FailWhenTheDriverChangesTheShader) {
   }
 }
 
+TEST(Devices, SayWhenWordsWereJudgedOneByOne) {
+  if (software_devices().empty()) GTEST_SKIP() << "no software Vulkan device is installed";
+  const Script tickets = script_from(R"(
+    layout(binding = 0) buffer B { uint next; uint ticket[]; };
+    void main() { ticket[gl_WorkGroupID.x] = atomicAdd(next, 1); })",
+                                     {.groups = "11"});
+  EXPECT_THAT(run_on(software_devices().front(), tickets), Ends(Status::pass, "judged one by one"));
+}
+
 TEST(Devices, NameTheFeatureThatTheyLack) {
   const Script script = script_from(R"(
     #extension GL_EXT_shader_atomic_float2 : require
