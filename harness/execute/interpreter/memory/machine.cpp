@@ -155,6 +155,7 @@ void Machine::pass_event(State& state, unsigned group) {
   const GroupEvent& event = paths_[own.at];
   switch (event.kind) {
     case GroupEvent::Kind::access:
+      if (!memory_.claim(state, group, event.word)) words_.note_second_owner(event.word);
       if (const auto effect = memory_.issue(state, group, own.at))
         note(state, group, own.at, *effect);
       break;

@@ -47,7 +47,14 @@ std::span<const Write> MemorySystem::history(const State& state, WordId id) cons
 std::uint32_t MemorySystem::last_value(const State& state, WordId id) const {
   const Word& word = words_[id];
   if (word.has_history()) return history(state, id).back().value;
-  return word.initial ^ (word.slot < state.changes.size() ? state.changes[word.slot] : 0);
+  return word.initial ^ state.change(word.slot);
+}
+
+bool MemorySystem::claim(State& state, unsigned group, WordId id) const {
+  const std::uint32_t slot = words_[id].owner_slot;
+  if (slot == Word::no_slot) return true;
+  if (state.change(slot) == 0) set_change(state, slot, group + 1);
+  return state.change(slot) == group + 1;
 }
 
 void MemorySystem::clear_threadgroup_memory(State& state, unsigned threadgroup) const {

@@ -60,6 +60,8 @@ class MemorySystem {
   void retire(State& state, unsigned group) const;
 
   std::uint32_t last_value(const State& state, WordId id) const;
+  // False if the word is another group's own.
+  bool claim(State& state, unsigned group, WordId id) const;
   void clear_threadgroup_memory(State& state, unsigned threadgroup) const;
 
   static bool adds_a_write(const Access& access, const Write& before);

@@ -54,7 +54,12 @@ struct State {
   std::vector<Write> writes;        // by column, then in coherence order
   std::vector<View> views;          // laid out by Views
   // For the words with no history, by slot: the value xor the initial one. It never ends in 0.
+  // An owner's slot holds one more than its group.
   std::vector<std::uint32_t> changes;
+
+  std::uint32_t change(std::uint32_t slot) const {
+    return slot < changes.size() ? changes[slot] : 0;
+  }
 
   template <typename Self, typename Visit>
   static void for_each_part(Self& state, Visit visit) {

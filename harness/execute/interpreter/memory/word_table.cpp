@@ -111,7 +111,9 @@ WordId WordTable::record_for(unsigned group, const GroupEvent& access, std::uint
                                      .until = until,
                                      .group = static_cast<std::uint16_t>(group),
                                      .kind = kind_of(access)});
-  if (!outdated_ && (is_new || traits() != before)) outdated_ = word.shared || is_contended(word);
+  if (outdated_ || (!is_new && traits() == before)) return id;
+  const bool is_owned = word.owner_slot != Word::no_slot && !word.used_as_image;
+  outdated_ = word.shared || (!is_owned && is_contended(word));
   return id;
 }
 
@@ -157,12 +159,24 @@ bool WordTable::is_contended(const Word& word) const {
   });
 }
 
+void WordTable::note_second_owner(WordId id) {
+  outdated_ = words_[static_cast<std::size_t>(id)].has_had_two_owners = true;
+}
+
 void WordTable::classify() {
   columns_.clear();
+  owner_slots_.clear();
   for (std::size_t id = 0; id < words_.size(); ++id) {
     Word& word = words_[id];
     word.shared = is_contended(word);
     if (!word.has_history()) continue;
+    if (is_symmetric_ && !word.has_had_two_owners && !word.used_as_image) {
+      if (word.owner_slot == Word::no_slot) word.owner_slot = slots_++;
+      owner_slots_.push_back(word.owner_slot);
+      word.shared = false;
+      continue;
+    }
+    word.owner_slot = Word::no_slot;
     if (columns_.size() == max_shared_words) {
       throw CutOff(fmt::format("SIMD-groups share more than {} words", max_shared_words));
     }

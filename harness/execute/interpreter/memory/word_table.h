@@ -52,6 +52,10 @@ struct Word {
   Use* uses = nullptr;
   std::uint32_t initial = 0;
   std::uint32_t slot = no_slot;  // in State::changes, once something writes it
+  // Among symmetric threadgroups any group may be the one to use a word. It counts as that one's
+  // own, and this slot holds who it is, until two of them are seen to use it in one execution.
+  std::uint32_t owner_slot = no_slot;
+  bool has_had_two_owners = false;
 
   // These two stay as they are until the search starts again.
   std::uint16_t column = 0;  // numbers the shared words of device memory
@@ -93,6 +97,9 @@ class WordTable {
     return std::min(phase, last_phases_[environment_.grid.threadgroup_of(group)]);
   }
 
+  void note_second_owner(WordId id);
+  const std::vector<std::uint32_t>& owner_slots() const { return owner_slots_; }
+
   // Whether something recorded since the last `classify` breaks an assumption.
   bool outdated() const { return outdated_; }
   void classify();
@@ -120,6 +127,7 @@ class WordTable {
   std::unordered_map<agx::Address, WordId> threadgroup_ids_;
   std::vector<Phase> last_phases_;  // by threadgroup
   std::vector<std::vector<std::uint32_t>> threadgroup_slots_;
+  std::vector<std::uint32_t> owner_slots_;
   std::uint32_t slots_ = 0;
   std::vector<WordId> columns_;
   bool outdated_ = false;

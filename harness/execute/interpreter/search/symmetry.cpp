@@ -35,8 +35,12 @@ bool are_twins(const Machine& machine, const State& state, unsigned first, unsig
   const auto all_pairs = [&](auto holds) {
     return std::ranges::equal(grid.siblings(first), grid.siblings(other_first), holds);
   };
-  const auto change = [&](std::uint32_t slot) {
-    return slot < state.changes.size() ? state.changes[slot] : 0;
+  const auto change = [&](std::uint32_t slot) { return state.change(slot); };
+  // A word's owner cannot stand in for a group that would be its second user.
+  const auto is_owned_by_either = [&](std::uint32_t slot) {
+    const std::uint32_t owner = change(slot);
+    return owner != 0 &&
+           (grid.are_siblings(owner - 1, first) || grid.are_siblings(owner - 1, other_first));
   };
   return all_pairs([&](unsigned a, unsigned b) {
            return are_in_one_place(machine.paths(), state, a, b);
@@ -44,7 +48,8 @@ bool are_twins(const Machine& machine, const State& state, unsigned first, unsig
          all_pairs([&](unsigned a, unsigned b) { return know_the_same(machine, state, a, b); }) &&
          std::ranges::equal(machine.words().slots_of(grid.threadgroup_of(first)),
                             machine.words().slots_of(grid.threadgroup_of(other_first)), {}, change,
-                            change);
+                            change) &&
+         std::ranges::none_of(machine.words().owner_slots(), is_owned_by_either);
 }
 
 }  // namespace litmus::interpreter

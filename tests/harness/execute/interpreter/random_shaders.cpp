@@ -235,7 +235,8 @@ Shader RandomShaders::next_in_phases(unsigned groups, unsigned phases) {
 
 Shader RandomShaders::next_symmetric(unsigned threadgroups) {
   const Code report = add(r1, in(r0)) + update_by(AtomicOp::add, w, r1);
-  Code code = set(in(r0), 0) + set(in(r1), 0) + set(in(scratch), 0) + payload(false) + fence();
+  Code code = set(in(r0), 0) + set(in(r1), 0) + set(in(scratch), 0) + set(in(turns), 9) +
+              payload(false) + fence();
   if (one_in(2)) {
     code = code + spin(false, true) + payload(false);
     if (!one_in(6)) code = code + fence() + issue_store(x, 0);
@@ -244,7 +245,17 @@ Shader RandomShaders::next_symmetric(unsigned threadgroups) {
            if_equal(in(turns), 0, payload(false) + fence() + store(x, one_in(6) ? 0 : 1)) +
            if_equal(in(turns), 1, spin(false, false) + payload(false) + local_load(r1, x));
   }
-  return Shader().in_every_threadgroup(threadgroups, code + report).watch(y).watch(w);
+  // A word that one threadgroup uses, or by chance two.
+  constexpr auto rarely_shared = static_cast<Location>(8);
+  for (unsigned value = 1; value <= 2; ++value) {
+    code = code +
+           if_equal(in(one_in(2) ? turns : r0), below(2), store(rarely_shared, value) + fence());
+  }
+  return Shader()
+      .in_every_threadgroup(threadgroups, code + report)
+      .watch(y)
+      .watch(w)
+      .watch(rarely_shared);
 }
 
 Shader RandomShaders::next_counting(unsigned threads) {
