@@ -204,6 +204,8 @@ class Shrinker {
     }
     for (std::size_t i = 0; i < test_.locations.size(); ++i) {
       attempt([&](Test& test) { test.locations[i].word.reset(); });
+      attempt([&](Test& test) { test.locations[i].type = ValueType::u32; });
+      attempt([&](Test& test) { test.locations[i].host_visible = false; });
       attempt([&](Test& test) { test.locations[i].initial = 0; });
     }
   }

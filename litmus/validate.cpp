@@ -5,6 +5,7 @@
 #include "litmus/control_flow.h"
 #include "litmus/limits.h"
 #include "litmus/shader_stage.h"
+#include "litmus/value_type.h"
 
 namespace litmus {
 namespace {
@@ -81,11 +82,20 @@ void validate_words(const Test& test, std::vector<Defect>& defects) {
       const LocationId location = test.location_of(each);
       const std::optional<std::uint32_t> word = test.locations[index(location)].word;
       if (!word) continue;
-      const LocationId owner = owners.try_emplace({each.storage, *word}, location).first->second;
-      if (owner == location) continue;
-      defects.push_back({{owner, location},
-                         "a word that no other location of its storage class has; 'aliases' gives "
-                         "one location two names"});
+      const TypeProperties& type = properties_of(test.locations[index(location)].type);
+      if (*word % type.stride != 0) {
+        defects.push_back(
+            {{location},
+             fmt::format("a multiple of {} as the word of a {}", type.stride, type.name)});
+      }
+      for (std::uint32_t at = *word; at < *word + type.words; ++at) {
+        const LocationId owner = owners.try_emplace({each.storage, at}, location).first->second;
+        if (owner == location) continue;
+        defects.push_back(
+            {{owner, location},
+             "a word that no other location of its storage class has; 'aliases' gives "
+             "one location two names"});
+      }
     }
   }
 }

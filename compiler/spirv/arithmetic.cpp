@@ -146,7 +146,7 @@ void apply_componentwise(Context& context, const Inst& in, std::size_t first, Fo
     const auto operand = [&](std::size_t at) -> Operand {
       if (at >= in.size()) return 0;
       const Value& value = context.value(in.id(at));
-      if (type.is_wide() || value.type->is_wide()) unsupported(in.name() + " on 64-bit integers");
+      if (type.is_wide() || value.type->is_wide()) unsupported(in.name() + " on 64-bit numbers");
       return value.words.size() == 1 ? value.words[0]
                                      : context.words(in.id(at), results.size())[component];
     };
@@ -158,6 +158,7 @@ void apply_componentwise(Context& context, const Inst& in, std::size_t first, Fo
 
 bool translate_arithmetic(Context& context, const Inst& in) {
   if (in.opcode() == spv::Op::OpDot) {
+    if (context.result_type(in).is_wide()) unsupported(in.name() + " on 64-bit numbers");
     const Operands& a = context.value(in.id(2)).words;
     const Operands& b = context.words(in.id(3), a.size());
     Operand sum = sign_bit;  // -0 adds nothing, even to -0

@@ -91,7 +91,7 @@ Reduction reduction_of(spv::Op opcode) {
 }
 
 Operands reduce(Context& context, const Inst& in, Reduction reduction) {
-  if (context.result_type(in).is_wide()) unsupported(in.name() + " on 64-bit integers");
+  if (context.result_type(in).is_wide()) unsupported(in.name() + " on 64-bit numbers");
   const Operand active = ballot(context, 1);
   const Operand taken = context.emit(Op::bit_and, active, lanes_in(context, in));
   Operands words = context.value(in.id(4)).words;

@@ -133,7 +133,7 @@ Type Types::describe(const Inst& in, Word length) const {
       if (in.word(1) == 32 || in.word(1) == 64) return scalar_type(in.word(1));
       return unsupported_type(fmt::format("{}-bit integers", in.word(1)), in.word(1) / 8);
     case spv::Op::OpTypeFloat:
-      if (in.word(1) == 32) return scalar_type(32);
+      if (in.word(1) == 32 || in.word(1) == 64) return scalar_type(in.word(1));
       return unsupported_type(fmt::format("{}-bit floats", in.word(1)), in.word(1) / 8);
     case spv::Op::OpTypeVector: return vector_type((*this)[in.id(1)], in.word(2));
     case spv::Op::OpTypeArray:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generators/shader/lowering/roles.h"
+#include "generators/shader/values.h"
 
 namespace litmus::generators {
 namespace {
@@ -24,7 +25,7 @@ Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
       return InvocationId{ast::Builtin::workgroup, ast::Builtin::invocation, assumed_subgroup_size,
                           size};
     }
-    case ShaderStage::vertex: return unsupported(Finding::Stage::emit, "the vertex stage");
+    case ShaderStage::vertex: return InvocationId{.position = ast::Builtin::vertex};
     case ShaderStage::fragment: break;
   }
   return draw_quads(test, threads, threads.subgroups, pixel_quad(), builder);
@@ -40,10 +41,16 @@ Result<DispatchBuilder> lower_one_instance(const Test& test, std::span<const Var
   DispatchBuilder builder(test);
   return lay_out_grid(test, threads, builder).map([&](const InvocationId& self) {
     Layout layout(test, observed, {}, builder);
-    ast::append(builder.shader.main, layout.locate(0U, 0U));
-    ast::append(builder.shader.main,
-                lower_roles({test, layout, builder.shader}, order, threads, self));
-    for (const Column& column : layout.columns()) builder.dispatch.probes.push_back(column.first);
+    ast::Block code = layout.locate(0U, 0U);
+    ast::append(code, lower_roles({test, layout, builder.shader}, order, threads, self));
+    if (test.stage == ShaderStage::vertex) {
+      draw_vertices(threads.subgroups, std::move(code), builder);
+    } else {
+      ast::append(builder.shader.main, std::move(code));
+    }
+    std::vector<Probe> first_words;
+    for (const Column& column : layout.columns()) first_words.push_back(column.first);
+    builder.dispatch.probes = with_later_words(first_words);
     return std::move(builder);
   });
 }

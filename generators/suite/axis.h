@@ -68,6 +68,15 @@ inline constexpr AxisOf<&Choice::mask> mask_axis{
      "none"}};
 inline constexpr AxisOf<&Choice::availability> availability_axis{
     {"avail", "atomic plain nonprivate access sem access_sem sem_access unused_load"}};
+inline constexpr AxisOf<&Choice::payload_type> payload_type_axis{
+    {"type", "u32 u64 f32 f64 uvec3 struct1 struct2 struct3", "u32"}};
+inline constexpr AxisOf<&Choice::flag_type> flag_type_axis{
+    {"flagtype", payload_type_axis.words, "u32"}};
+inline constexpr AxisOf<&Choice::payload_heap> payload_heap_axis{{"heap", "local host", "local"}};
+inline constexpr AxisOf<&Choice::flag_heap> flag_heap_axis{
+    {"flagheap", payload_heap_axis.words, "local"}};
+inline constexpr AxisOf<&Choice::declaration> declaration_axis{
+    {"decl", "coherent coherent_variable volatile volatile_variable", "coherent"}};
 inline constexpr AxisOf<&Choice::op> operator_axis{
     {"op", "add sub mul div and or xor min max umin umax exchange cas"}};
 inline constexpr AxisOf<&Choice::helper> helper_axis{

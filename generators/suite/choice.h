@@ -96,6 +96,16 @@ enum class Helper : std::uint8_t {
 
 enum class Shading : std::uint8_t { pixel, sample };
 
+enum class Heap : std::uint8_t { device_local, host_visible };
+
+// What a GLSL450 module says of a buffer that is shared, and where.
+enum class Declaration : std::uint8_t {
+  coherent_member,
+  coherent_variable,
+  volatile_member,
+  volatile_variable
+};
+
 // An axis that a family does not have stays at the value given here.
 struct Choice {
   ShaderStage stage = ShaderStage::compute;
@@ -109,6 +119,11 @@ struct Choice {
   MemoryKind flag = MemoryKind::buffer;
   Mask mask = Mask::none;
   Availability availability = Availability::atomic;
+  ValueType payload_type = ValueType::u32;
+  ValueType flag_type = ValueType::u32;
+  Heap payload_heap = Heap::device_local;
+  Heap flag_heap = Heap::device_local;
+  Declaration declaration = Declaration::coherent_member;
   Operator op = Operator::exchange;
   Helper helper = Helper::from_start;
   Shading shading = Shading::pixel;

@@ -66,6 +66,10 @@ Family helper_family();
 Family fragment_family();
 Family opencl_family();
 Family glsl450_family();
+Family typed_family();
+Family heap_family();
+Family vertex_family();
+Family padding_family();
 Family failed_exchange_family();
 
 }  // namespace litmus::generators::suite

@@ -23,6 +23,11 @@ bool memory_fits_place(MemoryKind memory, Place place) {
   return memory != MemoryKind::workgroup || is_one_workgroup(place);
 }
 
+bool type_fits_memory(ValueType type, MemoryKind memory) {
+  return memory != MemoryKind::image ||
+         is_one_of(type, ValueType::u32, ValueType::u64, ValueType::f32);
+}
+
 bool scope_fits_place(const Choice& choice) {
   return choice.scope >= narrowest_scope(choice.place);
 }
@@ -63,6 +68,7 @@ Choice relaxed_twin(const Choice& choice) {
   twin.mask = Mask::none;
   twin.availability = Availability::atomic;
   if (twin.form != Form::spin) twin.form = Form::plain;
+  twin.declaration = Declaration::coherent_member;
   twin.addressing = Addressing::constant;
   return twin;
 }

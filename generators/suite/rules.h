@@ -18,6 +18,7 @@ bool place_fits(const Choice& choice) {
 }
 
 bool memory_fits_place(MemoryKind memory, Place place);
+bool type_fits_memory(ValueType type, MemoryKind memory);
 bool scope_fits_place(const Choice& choice);
 bool sync_fits_place(const Choice& choice);
 bool payload_fits_place(const Choice& choice);

@@ -21,6 +21,10 @@ const std::vector<Family>& families() {
                                        fragment_family(),
                                        opencl_family(),
                                        glsl450_family(),
+                                       typed_family(),
+                                       heap_family(),
+                                       vertex_family(),
+                                       padding_family(),
                                        failed_exchange_family()};
   return all;
 }

@@ -42,6 +42,11 @@ TestBuilder::TestBuilder(const Choice& choice) {
   test_.spelling = form_of(choice).spelling;
   test_.spelling.opaque_addresses = choice.addressing == Addressing::opaque;
   test_.spelling.sample_shading = choice.shading == Shading::sample;
+  using enum Declaration;
+  test_.spelling.volatile_memory =
+      is_one_of(choice.declaration, volatile_member, volatile_variable);
+  test_.spelling.decorated_variables =
+      is_one_of(choice.declaration, coherent_variable, volatile_variable);
 }
 
 ThreadId TestBuilder::add_thread(Placement placement) {

@@ -39,6 +39,7 @@ class TestBuilder {
   void add_threads(Place place, std::size_t count);
   Thread& thread(ThreadId id) { return test_.threads[index(id)]; }
   MemoryRef add_location(std::string name, MemoryKind memory, Location location = {});
+  Location& location(LocationId id) { return test_.locations[index(id)]; }
 
   // Results count from r0 and the rest from r10, so that a test and its twin have one condition
   // however many more registers the test needs.

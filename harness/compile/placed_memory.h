@@ -12,6 +12,9 @@ namespace litmus::harness {
 // What of the dispatch's memory the interpreter has no layout for, if anything.
 inline std::optional<std::string> unplaceable(const generators::Dispatch& dispatch) {
   using Kind = generators::TexelFormat::Kind;
+  for (const generators::Memory& memory : dispatch.memories) {
+    if (memory.host_visible) return "the interpreter has no host-visible memory";
+  }
   for (const generators::Binding& binding : dispatch.bindings) {
     if (binding.kind >= generators::Binding::Kind::storage_texel) {
       return "the interpreter has no texel buffers";

@@ -1,15 +1,17 @@
 #include "harness/execute/interpreter_executor.h"
 
+#include "generators/shader/values.h"
 #include "harness/execute/interpreter/explore.h"
 
 namespace litmus::harness {
 
-Result<Observation> InterpreterExecutor::execute(const Module& /*module*/,
+Result<Observation> InterpreterExecutor::execute(const Module& module,
                                                  const std::optional<Executable>& code) try {
   auto [outcomes, fault, states] = interpreter::explore(code.value().launch, code->probes);
   Observation observation{.fault = std::move(fault)};
   for (const interpreter::Outcome& each : outcomes)
-    observation.histogram[{each.begin(), each.end()}] = 1;
+    observation
+        .histogram[generators::values_in({each.begin(), each.end()}, module.dispatch.probes)] = 1;
   return observation;
 } catch (const interpreter::CutOff& limit) {
   return tl::unexpected<Finding>({Finding::Kind::limit, Finding::Stage::execute, limit.what()});

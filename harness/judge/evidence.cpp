@@ -4,6 +4,7 @@
 
 #include "compiler/agx/encoding.h"
 #include "compiler/ir/text.h"
+#include "generators/shader/values.h"
 #include "results/line_diff.h"
 
 namespace litmus::harness {
@@ -91,7 +92,8 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
   gather("trace", [&] {
     for (const auto& [module, compiled, seen] : trials) {
       if (!forbidden || !seen || !compiled->code || !seen->histogram.contains(*forbidden)) continue;
-      result.trace = target.executor->trace_to(*compiled->code, *forbidden);
+      result.trace = target.executor->trace_to(
+          *compiled->code, generators::words_of(*forbidden, module->dispatch.probes));
       result.role_order = module->role_order;
       break;
     }

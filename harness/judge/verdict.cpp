@@ -60,7 +60,8 @@ Result<std::optional<Finding>> judge_in_model(const Plan& plan, std::span<const 
   for (const Trial& trial : trials) {
     if (!trial.module) continue;
     const Module& module = *trial.module;
-    if (module.is_transformed && !module.stress) {
+    // No reader has the vertex stage, whatever the tool writes, so only a device judges it.
+    if (module.is_transformed && !module.stress && module.dispatch.stage != ShaderStage::vertex) {
       check(module, Stage::transform, "the --through command's output",
             [&] { return judge_output(plan, checker, module.dispatch); });
     }

@@ -1,6 +1,7 @@
 #include "harness/vulkan/arena.h"
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 
 #include "harness/vulkan/context.h"
@@ -13,24 +14,47 @@ constexpr VkBufferUsageFlags every_descriptor =
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
     VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
 
-std::uint32_t choose_type(const Context& context, Residence residence, std::uint32_t allowed) {
+std::optional<std::uint32_t> choose_type(const Context& context, Residence residence,
+                                         std::uint32_t allowed) {
   constexpr VkMemoryPropertyFlags mappable =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const bool host = residence == Residence::host;
-  const VkMemoryPropertyFlags required = host ? mappable : 0;
-  const VkMemoryPropertyFlags preferred =
-      host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  // In the order of Residence.
+  constexpr struct {
+    VkMemoryPropertyFlags required, preferred, avoided;
+  } wishes[] = {{0, local, 0},
+                {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, 0, local},
+                {mappable, VK_MEMORY_PROPERTY_HOST_CACHED_BIT, 0}};
+  const auto [required, preferred, avoided] = wishes[index(residence)];
   const VkPhysicalDeviceMemoryProperties& memory = context.memory_properties;
-  for (const VkMemoryPropertyFlags wanted : {required | preferred, required}) {
+  for (const VkMemoryPropertyFlags tested : {required | preferred | avoided, required}) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      const bool suits = (memory.memoryTypes[type].propertyFlags & wanted) == wanted;
+      const bool suits = (memory.memoryTypes[type].propertyFlags & tested) == (tested & ~avoided);
       if (suits && (allowed >> type & 1) != 0) return type;
     }
   }
-  throw std::runtime_error("the device has no memory type that holds both buffers and images");
+  return std::nullopt;
 }
 
 }  // namespace
+
+// All colour images of one tiling take the same memory types.
+bool has_host_visible_images(const Context& context) {
+  Objects objects(context);
+  VkImage image = objects.make(vkCreateImage, vkDestroyImage, "make an image",
+                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                .imageType = VK_IMAGE_TYPE_2D,
+                                .format = VK_FORMAT_R32_UINT,
+                                .extent = {1, 1, 1},
+                                .mipLevels = 1,
+                                .arrayLayers = 1,
+                                .samples = VK_SAMPLE_COUNT_1_BIT,
+                                .tiling = VK_IMAGE_TILING_OPTIMAL,
+                                .usage = VK_IMAGE_USAGE_STORAGE_BIT});
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(context.device, image, &needs);
+  return choose_type(context, Residence::host_visible, needs.memoryTypeBits).has_value();
+}
 
 std::unique_ptr<Arena> Arena::reuse_or_make(std::unique_ptr<Arena> spare, const Context& context,
                                             Residence residence,
@@ -55,7 +79,10 @@ Arena::Arena(const Context& context, Residence residence, const VkMemoryRequirem
 
   VkMemoryRequirements own;
   vkGetBufferMemoryRequirements(context.device, buffer, &own);
-  memory_type_ = choose_type(context, residence, own.memoryTypeBits & needs.memoryTypeBits);
+  const auto type = choose_type(context, residence, own.memoryTypeBits & needs.memoryTypeBits);
+  if (!type)
+    throw std::runtime_error("the device has no memory type that holds both buffers and images");
+  memory_type_ = *type;
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,

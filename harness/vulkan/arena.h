@@ -9,7 +9,11 @@ namespace litmus::vulkan {
 
 struct Context;
 
-enum class Residence : std::uint8_t { device, host };
+// Shaders use the first two, and the host maps the last.
+enum class Residence : std::uint8_t { device, host_visible, host };
+
+// Whether the device can keep an image in memory that is host-visible. It can always keep a buffer.
+bool has_host_visible_images(const Context& context);
 
 // One allocation, with one buffer over all of it.
 class Arena {

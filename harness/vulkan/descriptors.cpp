@@ -53,7 +53,7 @@ struct SetMaker {
     const VkDescriptorImageInfo image{.imageView = slot.view,
                                       .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     // Vulkan has no empty range.
-    const VkDescriptorBufferInfo buffer{memories.buffer(), slot.offset + binding.offset,
+    const VkDescriptorBufferInfo buffer{slot.arena->buffer, slot.offset + binding.offset,
                                         std::max<VkDeviceSize>(dispatch.bytes_of(binding), 1)};
     VkBufferView texels = VK_NULL_HANDLE;
     if (binding.kind >= Binding::Kind::storage_texel) {

@@ -23,10 +23,12 @@ Context::Context(const std::string& driver_library, std::uint32_t index)
   check(vkCreateCommandPool(device, &pool, nullptr, &command_pool), "make a command pool");
   const VkFenceCreateInfo unsignalled{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   check(vkCreateFence(device, &unsignalled, nullptr, &fence), "make a fence");
+  info.features.host_visible_images = has_host_visible_images(*this);
 }
 
 Context::~Context() {
   spare_local.reset();
+  spare_host_visible.reset();
   spare_staging.reset();
   vkDestroyFence(device, fence, nullptr);
   vkDestroyCommandPool(device, command_pool, nullptr);

@@ -16,6 +16,7 @@ struct Features {
   // spells them.
   std::vector<std::string> names;
   bool graphics = false;                  // the queue can draw
+  bool host_visible_images = false;       // known once the device is open
   std::uint32_t subgroup_stages = 0;      // VkShaderStageFlags
   std::uint32_t subgroup_operations = 0;  // VkSubgroupFeatureFlags
   // VkFormatFeatureFlags, by VkFormat.

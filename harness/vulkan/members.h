@@ -30,10 +30,10 @@ struct Members<generators::Dispatch> {
 template <>
 struct Members<vulkan::Features> {
   static auto of(auto& features) {
-    auto& [names, graphics, subgroup_stages, subgroup_operations, image_formats, buffer_formats] =
-        features;
-    return std::tie(names, graphics, subgroup_stages, subgroup_operations, image_formats,
-                    buffer_formats);
+    auto& [names, graphics, host_visible_images, subgroup_stages, subgroup_operations,
+           image_formats, buffer_formats] = features;
+    return std::tie(names, graphics, host_visible_images, subgroup_stages, subgroup_operations,
+                    image_formats, buffer_formats);
   }
 };
 

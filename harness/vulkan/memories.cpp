@@ -54,20 +54,29 @@ VkBufferImageCopy texel_copy(const Memories::Slot& slot, std::size_t staged_at) 
 }  // namespace
 
 Memories::Memories(Context& context, const std::vector<Memory>& memories, Copies copies)
-    : context_(context), objects_(context) {
-  place(memories);
+    : context_(context), objects_(context), slots_(memories.size()) {
+  place(memories, Residence::device, context.spare_local, local_);
+  if (std::ranges::any_of(memories, &Memory::host_visible)) {
+    place(memories, Residence::host_visible, context.spare_host_visible, host_visible_);
+  }
   if (copies == Copies::in_and_out) stage(memories);
 }
 
 Memories::~Memories() {
   context_.spare_local = std::move(local_);
+  if (host_visible_) context_.spare_host_visible = std::move(host_visible_);
   if (staging_) context_.spare_staging = std::move(staging_);
 }
 
-void Memories::place(const std::vector<Memory>& memories) {
+void Memories::place(const std::vector<Memory>& memories, Residence residence,
+                     std::unique_ptr<Arena>& spare, std::unique_ptr<Arena>& arena) {
+  std::vector<std::size_t> residents;
   VkMemoryRequirements total{.memoryTypeBits = ~0U};
-  for (const Memory& memory : memories) {
-    Slot slot{.words = memory.words.size()};
+  for (std::size_t i = 0; i < memories.size(); ++i) {
+    const Memory& memory = memories[i];
+    if (memory.host_visible != (residence == Residence::host_visible)) continue;
+    Slot& slot = slots_[i];
+    slot.words = memory.words.size();
     VkMemoryRequirements needs{std::max<VkDeviceSize>(slot.words, 1) * word_bytes, 1, ~0U};
     if (memory.is_image()) needs = make_image(memory, slot);
     // The gap is a multiple of the largest alignment that a storage buffer may need.
@@ -77,11 +86,11 @@ void Memories::place(const std::vector<Memory>& memories) {
     slot.bytes = needs.size;
     total.size = slot.offset + slot.bytes;
     total.memoryTypeBits &= needs.memoryTypeBits;
-    slots_.push_back(slot);
+    residents.push_back(i);
   }
-  local_ =
-      Arena::reuse_or_make(std::move(context_.spare_local), context_, Residence::device, total);
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
+  arena = Arena::reuse_or_make(std::move(spare), context_, residence, total);
+  for (const std::size_t i : residents) {
+    slots_[i].arena = arena.get();
     if (memories[i].is_image()) bind_image(memories[i], slots_[i]);
   }
 }
@@ -115,7 +124,7 @@ void Memories::bind_image(const Memory& memory, Slot& slot) {
   constexpr std::array single{VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_3D};
   constexpr std::array arrayed{VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D_ARRAY};
   const std::size_t kind = memory.dimensions - 1;
-  check(vkBindImageMemory(context_.device, slot.image, local_->memory, slot.offset),
+  check(vkBindImageMemory(context_.device, slot.image, slot.arena->memory, slot.offset),
         "bind an image");
   slot.view = objects_.make(vkCreateImageView, vkDestroyImageView, "make an image view",
                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -146,7 +155,7 @@ void Memories::stage(const std::vector<Memory>& memories) {
 
 std::uint64_t Memories::address(MemoryId id) const {
   const Slot& slot = (*this)[id];
-  return local_->address == 0 ? 0 : local_->address + slot.offset;
+  return slot.arena->address == 0 ? 0 : slot.arena->address + slot.offset;
 }
 
 std::span<std::uint32_t> Memories::input(MemoryId id) const {
@@ -174,7 +183,7 @@ void Memories::record_upload(VkCommandBuffer commands, VkPipelineStageFlags shad
                              &copy);
     } else if (slot.words != 0) {
       const VkBufferCopy copy{slot.staged_at * word_bytes, slot.offset, slot.bytes};
-      vkCmdCopyBuffer(commands, staging_->buffer, local_->buffer, 1, &copy);
+      vkCmdCopyBuffer(commands, staging_->buffer, slot.arena->buffer, 1, &copy);
     }
   }
   record_barrier(commands, copy_writes, shader);
@@ -191,7 +200,7 @@ void Memories::record_download(VkCommandBuffer commands, VkPipelineStageFlags sh
                              &copy);
     } else if (slot.words != 0) {
       const VkBufferCopy copy{slot.offset, slot.output_at * word_bytes, slot.bytes};
-      vkCmdCopyBuffer(commands, local_->buffer, staging_->buffer, 1, &copy);
+      vkCmdCopyBuffer(commands, slot.arena->buffer, staging_->buffer, 1, &copy);
     }
   }
   record_barrier(commands, copy_writes, {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT});

@@ -12,7 +12,8 @@ class Memories {
  public:
   struct Slot {
     std::size_t words = 0;
-    VkDeviceSize offset = 0;  // in the device-local arena
+    const Arena* arena = nullptr;
+    VkDeviceSize offset = 0;  // in the arena
     VkDeviceSize bytes = 0;
     std::size_t staged_at = 0;  // the input's first word
     std::size_t output_at = 0;
@@ -28,7 +29,6 @@ class Memories {
   const Slot& operator[](generators::MemoryId id) const {
     return slots_.at(static_cast<std::size_t>(id));
   }
-  VkBuffer buffer() const { return local_->buffer; }
   std::uint64_t address(generators::MemoryId id) const;
   std::span<std::uint32_t> input(generators::MemoryId id) const;
   std::span<std::uint32_t> output(generators::MemoryId id) const;
@@ -38,14 +38,16 @@ class Memories {
   void record_download(VkCommandBuffer commands, VkPipelineStageFlags shader_stage) const;
 
  private:
-  void place(const std::vector<generators::Memory>& memories);
+  void place(const std::vector<generators::Memory>& memories, Residence residence,
+             std::unique_ptr<Arena>& spare, std::unique_ptr<Arena>& arena);
   VkMemoryRequirements make_image(const generators::Memory& memory, Slot& slot);
   void bind_image(const generators::Memory& memory, Slot& slot);
   void stage(const std::vector<generators::Memory>& memories);
 
   Context& context_;
   std::unique_ptr<Arena> local_;
-  std::unique_ptr<Arena> staging_;  // null without copies
+  std::unique_ptr<Arena> host_visible_;  // null if no memory asks for it
+  std::unique_ptr<Arena> staging_;       // null without copies
   Objects objects_;
   std::vector<Slot> slots_;
 };

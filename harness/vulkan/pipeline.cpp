@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "harness/vulkan/descriptors.h"
+#include "harness/vulkan/draws.h"
 #include "harness/vulkan/module.h"
-#include "harness/vulkan/quads.h"
 
 namespace litmus::vulkan {
 namespace {
@@ -128,7 +128,7 @@ class Pipeline::Recording {
     const auto shader = recorder.stage(stage_.shader, dispatch.spirv, name.c_str());
     switch (dispatch.stage) {
       case ShaderStage::fragment: return record_quads(recorder, shader, dispatch);
-      case ShaderStage::vertex: throw std::logic_error("the vertex stage");
+      case ShaderStage::vertex: return record_vertices(recorder, shader, dispatch);
       case ShaderStage::compute: return record_workgroups(recorder, shader, dispatch, head);
     }
   }

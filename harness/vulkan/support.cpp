@@ -209,6 +209,8 @@ void Check::require_image(const generators::Memory& memory) {
       require_within(size[axis], limits.image_layers, "layers of texels");
     }
   }
+  require(!memory.host_visible || device.features.host_visible_images,
+          "a memory type for images with VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT");
   require_format(memory, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT, "storage images");
 }
 

@@ -8,6 +8,7 @@
 #include "litmus/format/format.h"
 #include "litmus/format/words.h"
 #include "litmus/limits.h"
+#include "litmus/value_type.h"
 
 namespace litmus {
 namespace format {
@@ -164,6 +165,16 @@ class LitmusReader {
     }
   }
 
+  void read_type() {
+    Location& location = location_of(read_mentioned_reference());
+    const auto* found = std::ranges::find(value_types, in_.peek_word(), &TypeProperties::name);
+    if (found == value_types.end()) {
+      in_.expected("'u32', 'u64', 'f32', 'f64', 'uvec3', 'struct1', 'struct2' or 'struct3'");
+    }
+    in_.word("a type");
+    location.type = static_cast<ValueType>(found - value_types.begin());
+  }
+
   void read_quoted_expectation() {
     const Scanner::Position where = in_.position();
     const std::string line = in_.quoted();
@@ -189,7 +200,7 @@ class LitmusReader {
     } else if (in_.accept_word("stage")) {
       const bool is_kernel = in_.peek_word() == "kernel";
       const auto stage = is_kernel ? ShaderStage::compute : stage_words.find(in_.peek_word());
-      if (!stage) in_.expected("'compute', 'fragment' or 'kernel'");
+      if (!stage) in_.expected("'compute', 'fragment', 'vertex' or 'kernel'");
       in_.word("a stage");
       test_.stage = *stage;
       test_.memory_model = is_kernel ? MemoryModel::opencl : MemoryModel::vulkan;
@@ -197,13 +208,19 @@ class LitmusReader {
       helpers_.push_back(draft_.read_thread());
     } else if (in_.accept_word("word")) {
       read_word_offset();
+    } else if (in_.accept_word("type")) {
+      read_type();
+    } else if (in_.accept_word("host_visible")) {
+      location_of(read_mentioned_reference()).host_visible = true;
     } else if (in_.accept_word("physical")) {
       const ReferenceId reference = read_mentioned_reference();
       test_.references[index(reference)].physical = true;
     } else if (in_.accept_word("expect")) {
       read_quoted_expectation();
     } else if (!read_spelling()) {
-      in_.expected("'ssw', 'stage', 'helper', 'word', 'physical', 'expect' or a spelling");
+      in_.expected(
+          "'ssw', 'stage', 'helper', 'word', 'type', 'host_visible', 'physical', 'expect' or a "
+          "spelling");
     }
   }
 

@@ -38,21 +38,24 @@ inline constexpr Keywords<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble
 inline constexpr Keywords<Comparison, 6> comparison_words{{"==", "!=", "<", "<=", ">", ">="}};
 inline constexpr Keywords<Quantifier, 3> quantifier_words{{"exists", "~exists", "forall"}};
 inline constexpr Keywords<Expectation::Count::Of, 4> count_words{{"dr", "rs", "RFINIT", "rf"}};
-inline constexpr Keywords<ShaderStage, 2> stage_words{
-    {properties_of(ShaderStage::compute).name, properties_of(ShaderStage::fragment).name}};
+inline constexpr Keywords<ShaderStage, 3> stage_words{{properties_of(ShaderStage::compute).name,
+                                                       properties_of(ShaderStage::fragment).name,
+                                                       properties_of(ShaderStage::vertex).name}};
 
 // Arithmetic, labels and branches have no one word.
 inline constexpr Keywords<Opcode, 14> opcode_words{{"ld", "st", "rmw", "membar", "cbar", "avdevice",
                                                     "visdevice", "", "", "goto", "", "demote",
                                                     "call", "endcall"}};
 
-inline constexpr std::array<std::pair<std::string_view, bool Spelling::*>, 6> spelling_words{{
+inline constexpr std::array<std::pair<std::string_view, bool Spelling::*>, 8> spelling_words{{
     {"opaque_addresses", &Spelling::opaque_addresses},
     {"readonly_loads", &Spelling::read_only_loads},
     {"writeonly_stores", &Spelling::write_only_stores},
     {"vector_components", &Spelling::vector_components},
     {"sample_shading", &Spelling::sample_shading},
     {"glsl450", &Spelling::glsl450},
+    {"volatile", &Spelling::volatile_memory},
+    {"decorated_variables", &Spelling::decorated_variables},
 }};
 
 }  // namespace litmus::format

@@ -6,6 +6,7 @@
 #include "litmus/format/format.h"
 #include "litmus/format/mnemonic.h"
 #include "litmus/format/words.h"
+#include "litmus/value_type.h"
 #include "litmus/variables.h"
 
 namespace litmus {
@@ -101,13 +102,18 @@ std::vector<std::string> directives(const Test& test) {
   for (const Thread& thread : test.threads) {
     if (thread.starts_as_helper) entries.push_back(fmt::format("helper P{}", thread.number));
   }
-  std::vector<bool> is_placed(test.locations.size());
+  std::vector<bool> is_declared(test.locations.size());
   for (const Reference& reference : test.references) {
     const std::size_t location = index(reference.location);
-    if (const auto& word = test.locations[location].word; word && !is_placed[location]) {
-      entries.push_back(fmt::format("word {} {}", reference.name, *word));
+    if (!is_declared[location]) {
+      const auto& [initial, word, type, host_visible] = test.locations[location];
+      if (word) entries.push_back(fmt::format("word {} {}", reference.name, *word));
+      if (type != ValueType::u32) {
+        entries.push_back(fmt::format("type {} {}", reference.name, properties_of(type).name));
+      }
+      if (host_visible) entries.push_back("host_visible " + reference.name);
     }
-    is_placed[location] = true;
+    is_declared[location] = true;
     if (reference.physical) entries.push_back(fmt::format("physical {}", reference.name));
   }
   for (const auto& [word, flag] : spelling_words) {

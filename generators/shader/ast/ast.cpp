@@ -107,8 +107,10 @@ std::vector<LocalId> locals_in(const Block& block) {
       collect_locals(branch->condition, locals);
     } else if (const auto* access = std::get_if<Access>(&statement)) {
       if (access->opcode != Opcode::store) locals.push_back(access->result);
+      locals.insert(locals.end(), access->later_results.begin(), access->later_results.end());
       for (const Expression* used :
-           {&access->place.element, &access->place.part, &access->value, &access->expected}) {
+           {&access->place.element, &access->place.part, &access->value, &access->expected,
+            &access->later_value, &access->later_expected}) {
         collect_locals(*used, locals);
       }
     }

@@ -13,7 +13,15 @@ namespace litmus::generators::ast {
 enum class LocalId : std::uint32_t {};  // indexes Shader::locals
 enum class ViewId : std::uint32_t {};   // indexes Shader::views
 
-enum class Builtin : std::uint8_t { workgroup, invocation, subgroup, lane, pixel_x, pixel_y };
+enum class Builtin : std::uint8_t {
+  workgroup,
+  invocation,
+  subgroup,
+  lane,
+  pixel_x,
+  pixel_y,
+  vertex
+};
 
 enum class Operation : std::uint8_t {
   constant,
@@ -71,12 +79,13 @@ Expression select(Expression condition, Expression then, Expression otherwise);
 enum class Space : std::uint8_t { buffer, physical, workgroup, image };
 enum class Use : std::uint8_t { read_write, read_only, write_only };
 
-// One declaration of an array of words or vectors, or of an image.
+// One declaration of an array of values or vectors of words, or of an image.
 struct View {
   std::string name;
   Space space = Space::buffer;
   std::uint32_t binding = 0;  // or, of a physical buffer, which address in the push constants
   std::uint32_t length = 0;   // of a workgroup array
+  ValueType type = ValueType::u32;
   bool vectors = false;
   Use use = Use::read_write;
   bool aliased = false;   // another view reaches the same memory
@@ -100,6 +109,13 @@ struct Access {
   LocalId result{};
   Expression value;
   Expression expected;
+
+  // Once encode_values has run, the three above are first words, and these are the later ones.
+  ValueType type = ValueType::u32;
+  std::vector<LocalId> later_results;
+  Expression later_value;
+  Expression later_expected;
+  bool copies = false;  // the store's value is the whole of what the last load gave
 };
 
 struct Barrier {
@@ -145,7 +161,9 @@ struct Statement : std::variant<Assign, Access, Barrier, If, Loop, Call, Jump, D
 struct Shader {
   ShaderStage stage = ShaderStage::compute;
   MemoryModel memory_model = MemoryModel::vulkan;
-  bool glsl450 = false;  // the memory model, if it is not Vulkan's
+  bool glsl450 = false;          // the memory model, if it is not Vulkan's
+  bool volatile_memory = false;  // these two as in Spelling
+  bool decorated_variables = false;
   std::uint32_t workgroup_size = 1;
   std::uint32_t bindings = 0;
   std::uint32_t addresses = 0;

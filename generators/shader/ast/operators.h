@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "generators/shader/ast/ast.h"
+#include "litmus/value_type.h"
 
 namespace litmus::generators::ast {
 
@@ -42,6 +43,11 @@ constexpr OperatorSpelling binary_operator(Operation operation) {
 constexpr OperatorSpelling atomic_operator(const Access& access) {
   if (access.opcode == Opcode::load) return {spv::OpAtomicLoad, "Load"};
   if (access.opcode == Opcode::store) return {spv::OpAtomicStore, "Store"};
+  if (properties_of(access.type).is_float) {
+    if (access.op == Operator::add) return {spv::OpAtomicFAddEXT, "Add"};
+    if (access.op == Operator::min) return {spv::OpAtomicFMinEXT, "Min"};
+    if (access.op == Operator::max) return {spv::OpAtomicFMaxEXT, "Max"};
+  }
   switch (access.op) {
     case Operator::add: return {spv::OpAtomicIAdd, "Add"};
     case Operator::sub: return {spv::OpAtomicISub, "Add"};

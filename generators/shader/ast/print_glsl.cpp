@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "generators/shader/ast/glsl_values.h"
 #include "generators/shader/ast/operators.h"
 #include "generators/shader/ast/print.h"
 #include "litmus/shader_stage.h"
@@ -93,7 +94,8 @@ class GlslPrinter {
     }
     constexpr const char* spellings[] = {"gl_WorkGroupID.x",     "gl_LocalInvocationIndex",
                                          "gl_SubgroupID",        "gl_SubgroupInvocationID",
-                                         "uint(gl_FragCoord.x)", "uint(gl_FragCoord.y)"};
+                                         "uint(gl_FragCoord.x)", "uint(gl_FragCoord.y)",
+                                         "uint(gl_VertexIndex)"};
     return spellings[index(which)];
   }
 
@@ -121,8 +123,8 @@ class GlslPrinter {
   std::string place(const Access& access) {
     const View& view = shader_.views[index(access.place.view)];
     const std::string element = text(access.place.element);
-    const std::string variable =
-        declared(view, view.coherent ? "coherent" : glsl_qualifier(access));
+    const char* shared = shader_.volatile_memory ? "volatile" : "coherent";
+    const std::string variable = declared(view, view.coherent ? shared : glsl_qualifier(access));
     if (view.space == Space::image) {
       return fmt::format("{}, ivec2({}, {})", variable, element, text(access.place.part));
     }
@@ -131,7 +133,10 @@ class GlslPrinter {
   }
 
   std::string declared(const View& view, const std::string& qualifier) {
-    const std::string_view type = view.vectors ? "uvec4" : "uint";
+    const GlslType& held = glsl_types[index(view.type)];
+    const std::string_view type = view.vectors ? "uvec4" : held.name;
+    const std::string_view packing = properties_of(view.type).is_composite ? ", std140" : "";
+    if (!held.declaration.empty()) declare(std::string(held.declaration));
     if (view.space == Space::workgroup) {
       // A shared variable takes no qualifier: it is always workgroupcoherent.
       declare(fmt::format("shared {} {}[{}];", type, view.name, view.length));
@@ -148,15 +153,15 @@ class GlslPrinter {
         addresses += fmt::format(" uvec2 address{};", i);
       declare(fmt::format("layout(push_constant) uniform Constants {{{} }};", addresses));
       // On the block itself, glslang would ignore the qualifiers.
-      declare(fmt::format("layout(buffer_reference) buffer {} {{ {}{} at[]; }};", name, qualifiers,
-                          type));
+      declare(fmt::format("layout(buffer_reference{}) buffer {} {{ {}{} at[]; }};", packing, name,
+                          qualifiers, type));
       return fmt::format("{}(address{}).at", name, view.binding);
     }
     declare(view.space == Space::image
-                ? fmt::format("layout(binding = {}, r32ui) {}uniform uimage2D {};", view.binding,
-                              qualifiers, name)
-                : fmt::format("layout(binding = {0}) {1}buffer {2}_block {{ {3} {2}[]; }};",
-                              view.binding, qualifiers, name, type));
+                ? fmt::format("layout(binding = {}, {}) {}uniform {}image2D {};", view.binding,
+                              held.format, qualifiers, held.prefix, name)
+                : fmt::format("layout(binding = {0}{4}) {1}buffer {2}_block {{ {3} {2}[]; }};",
+                              view.binding, qualifiers, name, type, packing));
     return name;
   }
 
@@ -179,19 +184,49 @@ class GlslPrinter {
   void print(const Access& access) {
     const bool in_image = shader_.views[index(access.place.view)].space == Space::image;
     const std::string where = place(access);
-    const std::string value = text(access.value);
+    const GlslType& type = glsl_types[index(access.type)];
+    const std::string value =
+        access.copies ? last_read_ : operand(access, access.value, access.later_value);
+    require_type(access, in_image);
     std::string operation;
     if (access.sharing == Sharing::atomic) {
       operation = atomic(access, where, in_image);
     } else if (access.opcode == Opcode::load) {
       operation = in_image ? fmt::format("imageLoad({}).x", where) : where;
     } else {
-      operation = in_image ? fmt::format("imageStore({}, uvec4({}))", where, value)
+      operation = in_image ? fmt::format("imageStore({}, {}vec4({}))", where, type.prefix, value)
                            : fmt::format("{} = {}", where, value);
     }
-    line(access.opcode == Opcode::store
-             ? operation + ';'
-             : fmt::format("{} = {};", shader_.locals[index(access.result)], operation));
+    if (access.opcode == Opcode::store) return line(operation + ';');
+    const std::string& result = shader_.locals[index(access.result)];
+    if (access.type == ValueType::u32) return line(fmt::format("{} = {};", result, operation));
+    last_read_ = fmt::format("value{}", values_++);
+    line(fmt::format("{} {} = {};", type.name, last_read_, operation));
+    const std::string words = fmt::format(fmt::runtime(type.unpack), last_read_);
+    line(fmt::format("{} = {}{};", result, words, access.later_results.empty() ? "" : "[0]"));
+    for (int word = 1; const LocalId later : access.later_results) {
+      line(fmt::format("{} = {}[{}];", shader_.locals[index(later)], words, word++));
+    }
+  }
+
+  std::string operand(const Access& access, const Expression& first, const Expression& later) {
+    return fmt::format(fmt::runtime(glsl_types[index(access.type)].pack), text(first), text(later));
+  }
+
+  void require_type(const Access& access, bool in_image) {
+    const bool is_u64 = access.type == ValueType::u64;
+    if (is_u64 || access.type == ValueType::f64) {
+      extensions_.insert("GL_EXT_shader_explicit_arithmetic_types_int64");
+    }
+    if (is_u64 && in_image) extensions_.insert("GL_EXT_shader_image_int64");
+    if (access.sharing != Sharing::atomic) return;
+    if (is_u64) extensions_.insert("GL_EXT_shader_atomic_int64");
+    if (!properties_of(access.type).is_float) return;
+    extensions_.insert("GL_EXT_shader_atomic_float");
+    const spv::Op op = atomic_operator(access).spirv;
+    if (op == spv::OpAtomicFMinEXT || op == spv::OpAtomicFMaxEXT) {
+      extensions_.insert("GL_EXT_shader_atomic_float2");
+    }
   }
 
   std::string atomic(const Access& access, const std::string& where, bool in_image) {
@@ -200,9 +235,14 @@ class GlslPrinter {
     };
     if (atomic_operator(access).is_signed) return signed_atomic(access, where);
     std::string arguments = where;
-    if (is(Operator::compare_exchange)) arguments += ", " + text(access.expected);
+    if (is(Operator::compare_exchange))
+      arguments += ", " + operand(access, access.expected, access.later_expected);
     if (access.opcode != Opcode::load) {
-      arguments += ", " + text(is(Operator::sub) ? 0U - access.value : access.value);
+      const std::string value = operand(access, access.value, access.later_value);
+      const bool is_word = access.type == ValueType::u32;
+      arguments += ", " + (!is(Operator::sub) ? value
+                           : is_word          ? text(0U - access.value)
+                                              : '-' + value);
     }
     arguments +=
         fmt::format(", {}, {}", glsl_scope(access.scope), glsl_semantics(access.semantics));
@@ -285,6 +325,8 @@ class GlslPrinter {
   std::string body_;
   int depth_ = 1;
   int calls_ = 0;
+  int values_ = 0;
+  std::string last_read_;
 };
 
 }  // namespace
@@ -295,7 +337,9 @@ Result<std::string> print_glsl(const Shader& shader) {
   for_each_statement(shader.main, [&](const Statement& statement) {
     const auto* access = std::get_if<Access>(&statement);
     if (missing || !access || !atomic_operator(*access).is_signed) return;
-    if (shader.views[index(access->place.view)].space == Space::image) {
+    if (access->type == ValueType::u64) {
+      missing = "GLSL has no signed minimum or maximum on a uint64_t";
+    } else if (shader.views[index(access->place.view)].space == Space::image) {
       missing = "GLSL has no signed minimum or maximum on an r32ui image";
     } else if (shader.glsl450) {
       missing = "GLSL has no signed minimum or maximum on a uint";

@@ -3,6 +3,7 @@
 #include "generators/shader/ast/operators.h"
 #include "generators/shader/ast/print.h"
 #include "generators/shader/ast/spirv_environment.h"
+#include "generators/shader/ast/spirv_values.h"
 
 namespace litmus::generators::ast {
 namespace {
@@ -81,6 +82,20 @@ class SpirvFunction {
     code_.emit(spv::OpStore, {locals_[index(local)], value});
   }
 
+  SpirvId operand(const Access& access, const Expression& first, const Expression& later) {
+    const SpirvId word = evaluate(first);
+    if (access.type == ValueType::u32) return word;
+    return pack_words(module_, code_, access.type, environment_.value_type(access.place.view), word,
+                      properties_of(access.type).words > 1 ? evaluate(later) : 0);
+  }
+
+  void set_result(const Access& access, SpirvId value) {
+    last_read_ = value;
+    const SpirvWords words = unpack_words(module_, code_, access.type, value);
+    set(access.result, words.front());
+    for (std::size_t i = 1; const LocalId later : access.later_results) set(later, words[i++]);
+  }
+
   void print(const Block& block) {
     for (const Statement& statement : block) {
       if (in_block_) statement.visit([this](const auto& each) { print(each); });
@@ -94,9 +109,11 @@ class SpirvFunction {
     if (access.sharing == Sharing::atomic) {
       print_atomic(access, environment_.atomic_pointer(code_, place));
     } else if (access.opcode == Opcode::load) {
-      set(access.result, environment_.load(code_, place, access));
+      set_result(access, environment_.load(code_, place, access));
     } else {
-      environment_.store(code_, place, access, evaluate(access.value));
+      environment_.store(
+          code_, place, access,
+          access.copies ? last_read_ : operand(access, access.value, access.later_value));
     }
   }
 
@@ -104,13 +121,15 @@ class SpirvFunction {
     SpirvWords operands{pointer, environment_.scope(access.scope),
                         environment_.semantics(access.semantics)};
     const spv::Op op = atomic_operator(access).spirv;
-    if (op != spv::OpAtomicLoad) operands.push_back(evaluate(access.value));
+    require_atomic(module_, access.type, op);
+    if (op != spv::OpAtomicLoad)
+      operands.push_back(operand(access, access.value, access.later_value));
     if (op == spv::OpAtomicStore) return code_.emit(op, {}, operands);
     if (op == spv::OpAtomicCompareExchange) {
       operands.insert(operands.end() - 1, environment_.semantics(access.on_failure));
-      operands.push_back(evaluate(access.expected));
+      operands.push_back(operand(access, access.expected, access.later_expected));
     }
-    set(access.result, code_.value(op, word_, {}, operands));
+    set_result(access, code_.value(op, environment_.value_type(access.place.view), {}, operands));
   }
 
   void print(const Barrier& barrier) {
@@ -183,6 +202,7 @@ class SpirvFunction {
   SpirvId word_;
   SpirvWords locals_;
   SpirvWords arguments_;
+  SpirvId last_read_ = 0;
   LoopLabels loop_;
   bool in_block_ = true;
 };

@@ -29,6 +29,7 @@ class SpirvEnvironment {
   virtual SpirvId scope(Scope scope) = 0;
   virtual SpirvId semantics(const Semantics& semantics) = 0;
 
+  virtual SpirvId value_type(ViewId view) = 0;
   virtual SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& access) = 0;
   virtual void store(SpirvCode& code, const SpirvPlace& place, const Access& access,
                      SpirvId value) = 0;

@@ -47,6 +47,8 @@ class KernelEnvironment final : public SpirvEnvironment {
         spirv_semantics(semantics, spv::MemorySemanticsCrossWorkgroupMemoryMask));
   }
 
+  SpirvId value_type(ViewId /*view*/) override { return module_.word_type(); }
+
   SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& /*access*/) override {
     return code.value(spv::OpLoad, module_.word_type(),
                       {pointer(code, place), spv::MemoryAccessAlignedMask, 4});

@@ -23,6 +23,12 @@ void SpirvModule::require(spv::Capability capability) {
   if (std::ranges::count(capabilities_, capability) == 0) capabilities_.push_back(capability);
 }
 
+void SpirvModule::require_extension(std::string_view name) {
+  if (std::ranges::count(extensions_, name) != 0) return;
+  extensions_.push_back(name);
+  encode(preamble, spv::OpExtension, {}, encode_string(name));
+}
+
 void SpirvModule::decorate(SpirvId target, spv::Decoration decoration, SpirvOperands operands) {
   encode(annotations, spv::OpDecorate, {target, decoration}, operands);
 }

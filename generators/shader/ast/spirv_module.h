@@ -22,6 +22,7 @@ class SpirvModule {
  public:
   SpirvId new_id() { return bound_++; }
   void require(spv::Capability capability);
+  void require_extension(std::string_view name);  // before the rest of the preamble is written
   void decorate(SpirvId target, spv::Decoration decoration, SpirvOperands operands = {});
 
   // Declared on first use.
@@ -52,6 +53,7 @@ class SpirvModule {
 
   SpirvId bound_ = 1;
   std::vector<spv::Capability> capabilities_;
+  std::vector<std::string_view> extensions_;
   std::vector<KnownType> types_;
   std::vector<std::pair<std::uint32_t, SpirvId>> constants_;
   SpirvWords variables_;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "generators/shader/ast/spirv_environment.h"
+#include "generators/shader/ast/spirv_values.h"
 
 namespace litmus::generators::ast {
 namespace {
@@ -26,6 +27,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
         return code.value(spv::OpCompositeExtract, word,
                           {input(code, spv::BuiltInWorkgroupId, module_.vector_type(3)), 0});
       case Builtin::invocation: return input(code, spv::BuiltInLocalInvocationIndex, word);
+      case Builtin::vertex: return input(code, spv::BuiltInVertexIndex, word);
       case Builtin::subgroup:
       case Builtin::lane:
         module_.require(spv::CapabilityGroupNonUniform);
@@ -60,15 +62,17 @@ class VulkanEnvironment final : public SpirvEnvironment {
     return module_.constant(mask);
   }
 
+  SpirvId value_type(ViewId view) override { return value_type(shader_.views[index(view)]); }
+
   SpirvId load(SpirvCode& code, const SpirvPlace& place, const Access& access) override {
-    const SpirvId word = module_.word_type();
+    const SpirvId type = value_type(place.view);
     if (space_of(place) != Space::image) {
-      return code.value(spv::OpLoad, word, {pointer(code, place)}, memory_operands(place, access));
+      return code.value(spv::OpLoad, type, {pointer(code, place)}, memory_operands(place, access));
     }
     const SpirvId texel =
-        code.value(spv::OpImageRead, module_.vector_type(4),
+        code.value(spv::OpImageRead, texel_type(place),
                    {image(code, place), coordinate(code, place)}, image_operands(access));
-    return code.value(spv::OpCompositeExtract, word, {texel, 0});
+    return code.value(spv::OpCompositeExtract, type, {texel, 0});
   }
 
   void store(SpirvCode& code, const SpirvPlace& place, const Access& access,
@@ -78,14 +82,14 @@ class VulkanEnvironment final : public SpirvEnvironment {
       return;
     }
     const SpirvId texel =
-        code.value(spv::OpCompositeConstruct, module_.vector_type(4), {value, value, value, value});
+        code.value(spv::OpCompositeConstruct, texel_type(place), {value, value, value, value});
     code.emit(spv::OpImageWrite, {image(code, place), coordinate(code, place), texel},
               image_operands(access));
   }
 
   SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) override {
     if (space_of(place) != Space::image) return pointer(code, place);
-    return code.value(spv::OpImageTexelPointer, word_pointer(spv::StorageClassImage),
+    return code.value(spv::OpImageTexelPointer, value_pointer(place, spv::StorageClassImage),
                       {views_[index(place.view)], coordinate(code, place), module_.constant(0)});
   }
 
@@ -96,8 +100,7 @@ class VulkanEnvironment final : public SpirvEnvironment {
     });
     if (demotes) {
       module_.require(spv::CapabilityDemoteToHelperInvocation);
-      encode(module_.preamble, spv::OpExtension, {},
-             encode_string("SPV_EXT_demote_to_helper_invocation"));
+      module_.require_extension("SPV_EXT_demote_to_helper_invocation");
     }
     encode(module_.preamble, spv::OpMemoryModel,
            {addresses_ ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
@@ -138,12 +141,15 @@ class VulkanEnvironment final : public SpirvEnvironment {
     }
     const bool is_image = view.space == Space::image;
     const SpirvId variable =
-        is_image ? module_.variable(spv::StorageClassUniformConstant, image_type())
+        is_image ? module_.variable(spv::StorageClassUniformConstant,
+                                    spirv_image_type(module_, view.type))
                  : module_.variable(spv::StorageClassStorageBuffer, block_type(view));
     module_.decorate(variable, spv::DecorationDescriptorSet, {0});
     module_.decorate(variable, spv::DecorationBinding, {view.binding});
     if (view.aliased) module_.decorate(variable, spv::DecorationAliased);
-    if (is_image && view.coherent) module_.decorate(variable, spv::DecorationCoherent);
+    if (has_decorated_variable(view)) {
+      for (const spv::Decoration each : sharing_of(view)) module_.decorate(variable, each);
+    }
     if (is_image && view.use != Use::read_write) module_.decorate(variable, restriction(view.use));
     return variable;
   }
@@ -158,6 +164,19 @@ class VulkanEnvironment final : public SpirvEnvironment {
     return use == Use::read_only ? spv::DecorationNonWritable : spv::DecorationNonReadable;
   }
 
+  // A buffer that is reached by its address has no variable, and an image has no member.
+  bool has_decorated_variable(const View& view) const {
+    return view.space == Space::image ||
+           (view.space == Space::buffer && shader_.decorated_variables);
+  }
+
+  // glslang too adds Coherent to Volatile, and not every consumer infers it.
+  std::vector<spv::Decoration> sharing_of(const View& view) const {
+    if (!view.coherent) return {};
+    if (!shader_.volatile_memory) return {spv::DecorationCoherent};
+    return {spv::DecorationVolatile, spv::DecorationCoherent};
+  }
+
   // Of one array, or of addresses.
   SpirvId block_of(const SpirvWords& members) {
     const SpirvId block = module_.distinct_type(spv::OpTypeStruct, members);
@@ -169,32 +188,47 @@ class VulkanEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId block_type(const View& view) {
-    SpirvId& block = blocks_[{view.vectors, view.use, view.coherent}];
+    const bool decorates_member = view.coherent && !has_decorated_variable(view);
+    SpirvId& block = blocks_[{view.type, view.vectors, view.use, decorates_member}];
     if (block) return block;
     const SpirvId array = module_.distinct_type(spv::OpTypeRuntimeArray, {element_type(view)});
-    module_.decorate(array, spv::DecorationArrayStride, {view.vectors ? 16U : 4U});
+    module_.decorate(array, spv::DecorationArrayStride,
+                     {view.vectors ? 16U : 4 * properties_of(view.type).stride});
     block = block_of({array});
     if (view.use != Use::read_write) {
       encode(module_.annotations, spv::OpMemberDecorate, {block, 0, restriction(view.use)});
     }
-    if (view.coherent) {
-      encode(module_.annotations, spv::OpMemberDecorate, {block, 0, spv::DecorationCoherent});
+    if (!decorates_member) return block;
+    for (const spv::Decoration each : sharing_of(view)) {
+      encode(module_.annotations, spv::OpMemberDecorate, {block, 0, each});
     }
     return block;
   }
 
   SpirvId element_type(const View& view) {
-    return view.vectors ? module_.vector_type(4) : module_.word_type();
+    return view.vectors ? module_.vector_type(4) : value_type(view);
   }
 
-  SpirvId image_type() {
-    constexpr std::uint32_t without_sampler = 2;
-    return module_.type(spv::OpTypeImage, {module_.word_type(), spv::Dim2D, 0, 0, 0,
-                                           without_sampler, spv::ImageFormatR32ui});
+  SpirvId value_type(const View& view) {
+    if (view.type < ValueType::struct1 || view.space == Space::workgroup)
+      return spirv_type(module_, view.type);
+    SpirvId& structure = structures_[view.type];
+    if (structure) return structure;
+    const std::uint32_t members = properties_of(view.type).words;
+    structure = module_.distinct_type(spv::OpTypeStruct, SpirvWords(members, module_.word_type()));
+    for (std::uint32_t i = 0; i < members; ++i) {
+      encode(module_.annotations, spv::OpMemberDecorate,
+             {structure, i, spv::DecorationOffset, 4 * i});
+    }
+    return structure;
   }
 
-  SpirvId word_pointer(spv::StorageClass storage) {
-    return module_.pointer_type(storage, module_.word_type());
+  SpirvId texel_type(const SpirvPlace& place) {
+    return module_.type(spv::OpTypeVector, {value_type(place.view), 4});
+  }
+
+  SpirvId value_pointer(const SpirvPlace& place, spv::StorageClass storage) {
+    return module_.pointer_type(storage, value_type(place.view));
   }
 
   Space space_of(const SpirvPlace& place) const { return shader_.views[index(place.view)].space; }
@@ -214,8 +248,8 @@ class VulkanEnvironment final : public SpirvEnvironment {
     SpirvWords indices{place.element};
     if (place.part) indices.push_back(place.part);
     if (space == Space::workgroup) {
-      return code.value(spv::OpAccessChain, word_pointer(spv::StorageClassWorkgroup), {base},
-                        indices);
+      return code.value(spv::OpAccessChain, value_pointer(place, spv::StorageClassWorkgroup),
+                        {base}, indices);
     }
     spv::StorageClass storage = spv::StorageClassStorageBuffer;
     if (space == Space::physical) {
@@ -226,12 +260,13 @@ class VulkanEnvironment final : public SpirvEnvironment {
           {addresses_, module_.constant(shader_.views[index(place.view)].binding)});
       base = code.value(spv::OpBitcast, base, {code.value(spv::OpLoad, halves, {member})});
     }
-    return code.value(spv::OpAccessChain, word_pointer(storage), {base, module_.constant(0)},
-                      indices);
+    return code.value(spv::OpAccessChain, value_pointer(place, storage),
+                      {base, module_.constant(0)}, indices);
   }
 
   SpirvId image(SpirvCode& code, const SpirvPlace& place) {
-    return code.value(spv::OpLoad, image_type(), {views_[index(place.view)]});
+    return code.value(spv::OpLoad, spirv_image_type(module_, shader_.views[index(place.view)].type),
+                      {views_[index(place.view)]});
   }
 
   SpirvId coordinate(SpirvCode& code, const SpirvPlace& place) {
@@ -241,7 +276,8 @@ class VulkanEnvironment final : public SpirvEnvironment {
 
   SpirvWords memory_operands(const SpirvPlace& place, const Access& access) {
     SpirvWords operands{0};
-    if (space_of(place) == Space::physical) operands = {spv::MemoryAccessAlignedMask, 4};
+    if (space_of(place) == Space::physical)
+      operands = {spv::MemoryAccessAlignedMask, 4 * properties_of(access.type).stride};
     if (access.sharing >= Sharing::non_private) {
       operands[0] |= spv::MemoryAccessNonPrivatePointerMask;
     }
@@ -267,7 +303,8 @@ class VulkanEnvironment final : public SpirvEnvironment {
   SpirvModule& module_;
   SpirvWords views_;
   SpirvId addresses_ = 0;
-  std::map<std::tuple<bool, Use, bool>, SpirvId> blocks_;
+  std::map<std::tuple<ValueType, bool, Use, bool>, SpirvId> blocks_;
+  std::map<ValueType, SpirvId> structures_;  // with offsets
   std::map<spv::BuiltIn, SpirvId> inputs_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "generators/shader/ast/print.h"
 #include "generators/shader/lowering/compile_glsl.h"
+#include "generators/shader/lowering/encode_values.h"
 #include "litmus/shader_stage.h"
 
 namespace litmus::generators {
@@ -65,6 +66,8 @@ DispatchBuilder::DispatchBuilder(const Test& test) {
   shader.stage = dispatch.stage = test.stage;
   shader.memory_model = dispatch.memory_model = test.memory_model;
   shader.glsl450 = test.spelling.glsl450 && test.memory_model != MemoryModel::opencl;
+  shader.volatile_memory = test.spelling.volatile_memory;
+  shader.decorated_variables = test.spelling.decorated_variables;
   dispatch.sample_shading = properties_of(test.stage).has_quads && test.spelling.sample_shading;
 }
 
@@ -99,12 +102,14 @@ void DispatchBuilder::set_grid(std::uint32_t workgroups, std::uint32_t workgroup
 }
 
 Result<std::string> DispatchBuilder::glsl() && {
+  encode_values(shader);
   if (shader.glsl450) restate_in_glsl450(shader);
   return ast::print_glsl(shader);
 }
 
 Result<Dispatch> DispatchBuilder::assemble(Route route) && {
   mark_aliases(shader, dispatch);
+  encode_values(shader);
   if (shader.glsl450) restate_in_glsl450(shader);
   auto spirv = route == Route::glsl ? compile_glsl(shader, dispatch) : ast::print_spirv(shader);
   if (!spirv) return tl::make_unexpected(spirv.error());

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "generators/shader/values.h"
+
 namespace litmus::generators {
 namespace {
 
@@ -45,7 +47,8 @@ Layout::Layout(const Test& test, std::span<const Variable> observed, const Sprea
   }
   std::tie(result_memory_, result_view_) =
       builder.add_buffer("results", std::vector(results_.size() * spread.instances, unwritten));
-  for (std::size_t i = 0; i < usages_.size(); ++i) region_for(usages_[i]).locations.push_back(i);
+  for (std::size_t i = 0; i < usages_.size(); ++i)
+    region_for(test.locations[i], usages_[i]).locations.push_back(i);
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     arrange(i);
     if (regions_[i].storage != StorageClass::workgroup) allocate(regions_[i]);
@@ -63,17 +66,26 @@ Footprint Layout::footprint(const Test& test, std::uint32_t stride) {
   return footprint;
 }
 
-Layout::Region& Layout::region_for(const Usage& usage) {
+Layout::Region& Layout::region_for(const Location& location, const Usage& usage) {
   const ast::Use use = declared_use(usage, test_.spelling);
+  const bool is_among_words = location.word && usage.storage == StorageClass::buffer;
+  const ValueType type = is_among_words ? ValueType::u32 : location.type;
+  const bool host_visible = location.host_visible && usage.storage != StorageClass::workgroup;
   for (Region& region : regions_) {
-    if (region.storage == usage.storage && region.use == use) return region;
+    if (region.storage == usage.storage && region.use == use && region.type == type &&
+        region.host_visible == host_visible)
+      return region;
   }
-  return regions_.emplace_back(Region{usage.storage, use});
+  return regions_.emplace_back(Region{usage.storage, use, type, host_visible});
 }
 
 bool Layout::has_vectors(const Region& region) const {
+  const auto is_word = [&](std::size_t each) {
+    return test_.locations[each].type == ValueType::u32;
+  };
   return test_.spelling.vector_components && region.storage != StorageClass::image &&
-         test_.memory_model != MemoryModel::opencl;
+         test_.memory_model != MemoryModel::opencl &&
+         std::ranges::all_of(region.locations, is_word);
 }
 
 bool Layout::needs_result(const Variable& variable) const {
@@ -98,35 +110,47 @@ void Layout::arrange(std::size_t region_number) {
   const auto is_placed = [&](std::size_t location) {
     return test_.locations[location].word && !usages_[location].threads.empty();
   };
+  const auto stride_of = [&](std::size_t location) {
+    return properties_of(test_.locations[location].type).stride;
+  };
 
   std::uint32_t span = 0;
   for (const std::size_t location : region.locations) {
     if (!is_placed(location)) continue;
     addresses_[location] = {clusters_.size(), *test_.locations[location].word};
-    span = std::max(span, addresses_[location].word + 1);
+    span = std::max(span, addresses_[location].word + stride_of(location));
   }
   if (span) add_cluster(span);
   for (const std::size_t location : region.locations) {
     if (is_placed(location)) continue;
+    region.words = round_up(region.words, stride_of(location));
     addresses_[location] = {clusters_.size(), region.words};
-    add_cluster(1);
+    add_cluster(stride_of(location));
   }
 }
 
 void Layout::allocate(Region& region) {
+  const TypeProperties& texel = properties_of(region.type);
   if (region.storage == StorageClass::image) {
     const auto side = static_cast<std::uint32_t>(std::sqrt(region.words));
     region.image_width = std::bit_ceil(std::max(side, narrowest_image));
-    region.words = round_up(region.words, region.image_width);
+    region.words = round_up(region.words, region.image_width * texel.words);
   }
-  Memory memory{std::vector<std::uint32_t>(region.words)};
-  if (region.image_width != 0)
-    memory.image = {region.image_width, region.words / region.image_width};
+  Memory memory{.words = std::vector<std::uint32_t>(region.words),
+                .host_visible = region.host_visible};
+  if (region.image_width != 0) {
+    memory.image = {region.image_width, region.words / texel.words / region.image_width};
+    memory.format.bits = 32 * texel.words;
+    if (texel.is_float) memory.format.kind = TexelFormat::Kind::sfloat;
+  }
   for (const std::size_t location : region.locations) {
     const Address& address = addresses_[location];
-    for (std::uint32_t instance = 0; instance < spread_.instances; ++instance) {
-      memory.words[address.word + instance * clusters_[address.cluster].pitch] =
-          test_.locations[location].initial;
+    const Location& declared = test_.locations[location];
+    for (std::uint32_t word = 0; word < properties_of(declared.type).words; ++word) {
+      const std::uint32_t initial = word_of(declared.initial, declared.type, word);
+      for (std::uint32_t instance = 0; instance < spread_.instances; ++instance) {
+        memory.words[address.word + word + instance * clusters_[address.cluster].pitch] = initial;
+      }
     }
   }
   region.memory = builder_.add_memory(std::move(memory));
@@ -166,16 +190,22 @@ ast::ViewId Layout::view(ReferenceId id, Region& region) {
   const bool is_bound = space == ast::Space::buffer || space == ast::Space::image;
   const std::span earlier = std::span(test_.references).first(is_bound ? index(id) : 0);
   const std::size_t alias = std::ranges::count(earlier, reference.location, &Reference::location);
-  const auto [known, is_new] = region.views.try_emplace({space, alias});
+  const ValueType type = test_.locations[index(reference.location)].type;
+  const auto [known, is_new] = region.views.try_emplace({space, type, alias});
   if (!is_new) return known->second;
 
   constexpr const char* spaces[] = {"data", "physical", "local", "texels"};
   constexpr const char* uses[] = {"", "_in", "_out"};
-  ast::View view{.name = fmt::format("{}{}", spaces[index(space)], uses[index(region.use)]),
-                 .space = space,
-                 .length = region.words / (has_vectors(region) ? vector_words : 1),
-                 .vectors = has_vectors(region),
-                 .use = region.use};
+  ast::View view{
+      .name = fmt::format("{}{}", spaces[index(space)], uses[index(region.use)]),
+      .space = space,
+      .length = region.words / (has_vectors(region) ? vector_words : properties_of(type).stride),
+      .type = type,
+      .vectors = has_vectors(region),
+      .use = region.use};
+  if (type != ValueType::u32) view.name += fmt::format("_{}", properties_of(type).name);
+  if (type != region.type) view.name += "_placed";
+  if (region.host_visible) view.name += "_host";
   if (alias) view.name += fmt::format("_alias{}", alias);
   if (is_bound) view.binding = builder_.add_binding(region.memory);
   if (space == ast::Space::physical) view.binding = builder_.add_address(region.memory);
@@ -190,9 +220,11 @@ ast::Place Layout::place(ReferenceId reference) {
   if (has_vectors(region)) {
     return {through, cluster.base + address.word / vector_words, address.word % vector_words};
   }
-  const ast::Expression word = cluster.base + address.word;
+  const std::uint32_t stride = properties_of(builder_.shader.views[index(through)].type).stride;
+  const ast::Expression element = (cluster.base + address.word) / stride;
   const std::uint32_t width = region.image_width;
-  return width ? ast::Place{through, word % width, word / width} : ast::Place{through, word};
+  return width ? ast::Place{through, element % width, element / width}
+               : ast::Place{through, element};
 }
 
 ast::Place Layout::result(const Variable& variable) const {
@@ -212,7 +244,8 @@ std::vector<Column> Layout::columns() const {
     const Reference& reference = test_.references[index(std::get<ReferenceId>(variable))];
     const Address& address = addresses_[index(reference.location)];
     const Cluster& cluster = clusters_[address.cluster];
-    columns.push_back({{regions_[cluster.region].memory, address.word}, cluster.pitch});
+    const ValueType type = test_.locations[index(reference.location)].type;
+    columns.push_back({{regions_[cluster.region].memory, address.word, type}, cluster.pitch});
   }
   return columns;
 }

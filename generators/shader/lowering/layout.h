@@ -3,6 +3,7 @@
 
 #include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "generators/shader/lowering/dispatch_builder.h"
@@ -53,24 +54,26 @@ class Layout {
   struct Region {
     StorageClass storage = StorageClass::buffer;
     ast::Use use = ast::Use::read_write;
+    ValueType type = ValueType::u32;  // but a buffer of words holds every type that names its word
+    bool host_visible = false;
     std::vector<std::size_t> locations;
     std::uint32_t words = 0;
     MemoryId memory{};
     std::uint32_t image_width = 0;
-    std::map<std::pair<ast::Space, std::size_t>, ast::ViewId> views;  // by space and alias
+    std::map<std::tuple<ast::Space, ValueType, std::size_t>, ast::ViewId> views;  // last, the alias
   };
   // Locations at fixed distances from each other. Each instance has its own copy.
   struct Cluster {
     std::size_t region = 0;
     std::uint32_t pitch = 0;
-    ast::Expression base;  // the first element of the instance, from that of instance 0
+    ast::Expression base;  // the first word or vector of the instance, from that of instance 0
   };
   struct Address {
     std::size_t cluster = 0;
     std::uint32_t word = 0;  // of instance 0, within its region
   };
 
-  Region& region_for(const Usage& usage);
+  Region& region_for(const Location& location, const Usage& usage);
   void arrange(std::size_t region);
   void allocate(Region& region);
   bool has_vectors(const Region& region) const;

@@ -271,6 +271,23 @@ InvocationId draw_quads(const Test& test, const ThreadMap& threads, std::uint32_
   return {.position = position, .positions_per_subgroup = quad_lanes};
 }
 
+// A driver may shade a vertex more than once, as a tiler does when it bins. So each invocation
+// claims its vertex, with a relaxed atomic that orders nothing. The draw is of whole triangles.
+void draw_vertices(std::uint32_t vertices, ast::Block code, DispatchBuilder& builder) {
+  constexpr std::uint32_t corners = 3;
+  std::vector<std::uint32_t> claims(vertices);
+  claims.resize((vertices + corners - 1) / corners * corners, 1);
+  builder.set_grid(claims.size(), 1);
+  const ast::LocalId was_claimed = builder.shader.add_local("was_claimed");
+  builder.shader.main.push_back(ast::Access{
+      .opcode = Opcode::read_modify_write,
+      .place = {builder.add_buffer("claims", std::move(claims)).second, ast::Builtin::vertex},
+      .sharing = Sharing::atomic,
+      .result = was_claimed,
+      .value = 1U});
+  builder.shader.main.push_back(ast::when(ast::equal(was_claimed, 0U), std::move(code)));
+}
+
 SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
                        const ThreadMap& threads, std::uint32_t subgroup_size) {
   const bool in_quads = properties_of(test.stage).has_quads;

@@ -23,6 +23,9 @@ ast::Expression pixel_quad();
 InvocationId draw_quads(const Test& test, const ThreadMap& threads, std::uint32_t quads,
                         const ast::Expression& subgroup, DispatchBuilder& builder);
 
+// Draws that many vertices, and runs `code` once for each.
+void draw_vertices(std::uint32_t vertices, ast::Block code, DispatchBuilder& builder);
+
 // What must hold before the roles are lowered, for subgroups of that size.
 SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
                        const ThreadMap& threads, std::uint32_t subgroup_size);

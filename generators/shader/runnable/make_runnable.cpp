@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "generators/shader/runnable/steering.h"
 #include "generators/shader/runnable/steps.h"
 #include "litmus/shader_stage.h"
@@ -34,6 +36,11 @@ SkipReason check_stage(const Test& test) {
   const StageProperties stage = properties_of(test.stage);
   if (stage.has_workgroups) return std::nullopt;
   for (const Thread& thread : test.threads) {
+    if (!stage.has_quads &&
+        std::ranges::count(test.threads, thread.placement, &Thread::placement) > 1) {
+      return fmt::format("a {} shader cannot choose which invocations share a subgroup",
+                         stage.name);
+    }
     for (const Instruction& each : thread.instructions) {
       if (each.opcode == Opcode::control_barrier) {
         return fmt::format("a {} shader cannot have a control barrier in uniform control flow",
@@ -64,6 +71,7 @@ Result<Runnable> make_runnable(const Test& test) {
   if (!reason) reason = check_stage(test);
   drop_relaxed_fences(runnable.test);
   if (!reason) reason = choose_storage_classes(runnable.test, runnable.changes);
+  if (!reason) reason = check_value_types(runnable.test);
   if (!reason) reason = steer_round_control_barriers(runnable.test);
   if (!reason) reason = align_control_barriers(runnable.test);
   // A guard could make the threads disagree over their next barrier.

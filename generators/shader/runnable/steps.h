@@ -8,6 +8,8 @@ namespace litmus::generators {
 // Renames the storage classes, if a shader cannot share one of them as the test does.
 SkipReason choose_storage_classes(Test& test, std::vector<std::string>& changes);
 
+SkipReason check_value_types(const Test& test);
+
 // Leaves no jump that crosses a control barrier, but for those that a whole workgroup takes
 // together.
 SkipReason steer_round_control_barriers(Test& test);

@@ -122,11 +122,11 @@ void shuffle_members(const Arrangement& arrangement, std::mt19937_64& random,
 
 Result<Arrangement> arrange(const Test& test, const ThreadMap& threads, std::uint32_t results,
                             const Stress& wish, const Capacity& capacity) {
-  Arrangement arrangement{wish, properties_of(test.stage).has_quads, threads.workgroups,
+  Arrangement arrangement{wish, !properties_of(test.stage).has_workgroups, threads.workgroups,
                           threads.subgroups, threads.lanes};
   Stress& stress = arrangement.stress;
   const Footprint footprint = Layout::footprint(test, stress.stride);
-  if (arrangement.of_quads) {
+  if (arrangement.is_drawn) {
     // A demote is for good, so there are no rounds.
     stress.rounds = stress.subgroup_copies = stress.lane_copies = 1;
     stress.teams = most_quads;
@@ -147,7 +147,7 @@ Result<Arrangement> arrange(const Test& test, const ThreadMap& threads, std::uin
 }
 
 ScheduleTables::ScheduleTables(const Arrangement& arrangement) {
-  if (arrangement.of_quads) {
+  if (arrangement.is_drawn) {
     words = arrangement.instances() * arrangement.subgroups;
     return;
   }
@@ -161,7 +161,7 @@ ScheduleTables::ScheduleTables(const Arrangement& arrangement) {
 void write_schedule(const Arrangement& arrangement, std::uint64_t seed,
                     std::span<std::uint32_t> schedule) {
   std::mt19937_64 random(seed);
-  if (arrangement.of_quads) {
+  if (arrangement.is_drawn) {
     shuffle_quads(arrangement, random, schedule);
     return;
   }

@@ -18,6 +18,7 @@ Result<Arrangement> arrange(const Test& test, const ThreadMap& threads, std::uin
 //                 its subgroup for each of a copy's, and a rotation of the lanes
 //   partners      for each subgroup of the test, the instance that each of its copies joins
 // That of a fragment shader is the instance of each quad; quad q plays subgroup q % subgroups.
+// A vertex shader has a vertex in the place of each quad.
 struct ScheduleTables {
   static constexpr std::uint32_t permutation_count = 64;
 

@@ -6,6 +6,7 @@
 
 #include "generators/shader/lowering/roles.h"
 #include "generators/shader/stress/arrangement.h"
+#include "litmus/shader_stage.h"
 
 namespace litmus::generators {
 namespace {
@@ -45,7 +46,7 @@ class StressFrame {
     switch (test.stage) {
       case ShaderStage::compute: frame_workgroups(subgroup_size); break;
       case ShaderStage::fragment: frame_quads(); break;
-      case ShaderStage::vertex: break;
+      case ShaderStage::vertex: frame_vertices(); break;
     }
   }
 
@@ -65,12 +66,13 @@ class StressFrame {
   }
 
  private:
-  std::uint32_t lanes() const { return arrangement_.of_quads ? quad_lanes : threads_.lanes; }
+  bool has_quads() const { return properties_of(test_.stage).has_quads; }
+  std::uint32_t lanes() const { return has_quads() ? quad_lanes : threads_.lanes; }
   std::uint32_t positions() const { return threads_.subgroups * lanes(); }
 
   // A helper cannot store, so the covered lanes of its quad vouch for it, idle ones included.
   std::vector<Invocation> marked_invocations() const {
-    if (!arrangement_.of_quads) return threads_.invocations;
+    if (!has_quads()) return threads_.invocations;
     const std::vector<std::uint8_t>& coverage = builder_.dispatch.quad_coverage;
     std::vector<Invocation> covered;
     for (std::uint32_t quad = 0; quad < threads_.subgroups; ++quad) {
@@ -120,6 +122,17 @@ class StressFrame {
     const bool marks_first = std::ranges::any_of(test_.threads, demotes);
     roles.insert(marks_first ? roles.begin() : roles.end(), mark(self, instance));
     ast::append(main, std::move(roles));
+  }
+
+  void frame_vertices() {
+    Block code;
+    const LocalId instance = look_up(code, "instance", Builtin::vertex);
+    const InvocationId self{
+        .position = let(code, "position", Expression(Builtin::vertex) % threads_.subgroups)};
+    ast::append(code, layout_.locate(instance, 0U));
+    ast::append(code, run_instance(self, instance));
+    code.push_back(mark(self, instance));
+    draw_vertices(tables_.words, std::move(code), builder_);
   }
 
   void frame_workgroups(std::uint32_t subgroup_size) {

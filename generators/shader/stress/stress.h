@@ -48,7 +48,7 @@ struct Capacity {
 // A Stress fitted to one test and one device.
 struct Arrangement {
   Stress stress;
-  bool of_quads = false;
+  bool is_drawn = false;  // as quads or vertices, and not dispatched
   // The test's own shape.
   std::uint32_t workgroups = 1;
   std::uint32_t subgroups = 1;

@@ -38,7 +38,8 @@ void build_atomicity(const Choice& choice, TestBuilder& program) {
   const Value initial = initial_value_for(choice.op);
   Protocol protocol(program, choice);
   program.add_threads(choice.place, threads);
-  const MemoryRef x = program.add_location("x", choice.payload, {.initial = initial});
+  const MemoryRef x =
+      program.add_location("x", choice.payload, {.initial = initial, .type = choice.payload_type});
 
   const auto update = [&](ThreadId thread, std::size_t n) {
     const ThreadRegister old = program.new_result(thread);
@@ -80,6 +81,7 @@ std::optional<Choice> weaken_atomicity(const Choice& choice) {
   if (!form_of(choice).uses_results) return std::nullopt;
   Choice twin = relaxed_twin(choice);
   twin.sync = Sync::split;
+  twin.payload_type = ValueType::u32;
   if (twin.op == Operator::compare_exchange) twin.op = Operator::exchange;
   return twin;
 }
@@ -91,7 +93,17 @@ bool atomicity_form_fits(const Choice& choice) {
   return shape != AtomicityShape::against_store && !restores_initial;
 }
 
+bool atomicity_type_fits(const Choice& choice) {
+  using enum Operator;
+  const ValueType type = choice.payload_type;
+  if (!type_fits_memory(type, choice.payload)) return false;
+  if (type == ValueType::u64)
+    return choice.payload != MemoryKind::image || !is_one_of(choice.op, min, max);
+  return type == ValueType::u32 || is_one_of(choice.op, add, sub, min, max, exchange);
+}
+
 double atomicity_share(const Choice& choice) {
+  if (choice.payload_type != ValueType::u32) return 0.002;
   const std::size_t threads = atomicity_threads(choice);
   // Lanes that share an instruction are the only ones whose updates a compiler can merge.
   if (choice.form == Form::uniform && choice.place == Place::same_subgroup) return 0.06;
@@ -101,27 +113,31 @@ double atomicity_share(const Choice& choice) {
 }  // namespace
 
 Family atomicity_family() {
-  return {.name = "atomicity",
-          .axes = {shape_axis({"rmw_2", "rmw_3", "rmw_twice", "rmw_store"}),
-                   place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
-                               Place::last_apart},
-                              place_fits<atomicity_threads>),
-                   any_scope(), sync_axis({Sync::split, Sync::relaxed, Sync::rmw}), any_payload(),
-                   any_mask(mask_is_payload_alone), any_operator(operator_fits_payload),
-                   form_axis({Form::plain, Form::unused_result, Form::uniform, Form::call_payload,
-                              Form::mixed_scopes},
-                             atomicity_form_fits),
-                   addressing_axis()},
-          .build = build_atomicity,
-          .weaken = weaken_atomicity,
-          .twin_sync = Sync::split,
-          .gate_share = atomicity_share,
-          .smoke = R"(
+  return {
+      .name = "atomicity",
+      .axes = {shape_axis({"rmw_2", "rmw_3", "rmw_twice", "rmw_store"}),
+               place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup,
+                           Place::last_apart},
+                          place_fits<atomicity_threads>),
+               any_scope(), sync_axis({Sync::split, Sync::relaxed, Sync::rmw}), any_payload(),
+               any_mask(mask_is_payload_alone), any_operator(operator_fits_payload),
+               form_axis({Form::plain, Form::unused_result, Form::uniform, Form::call_payload,
+                          Form::mixed_scopes},
+                         atomicity_form_fits),
+               addressing_axis(),
+               payload_type_axis({ValueType::u32, ValueType::u64, ValueType::f32, ValueType::f64},
+                                 atomicity_type_fits)},
+      .build = build_atomicity,
+      .weaken = weaken_atomicity,
+      .twin_sync = Sync::split,
+      .gate_share = atomicity_share,
+      .smoke = R"(
             rmw_2 .place_cross_wg .scope_dv .sync_relaxed .payload_buffer
+            rmw_2 .place_cross_wg .scope_dv .sync_relaxed .payload_buffer .op_sub .type_u64|f32|f64
             rmw_2|rmw_store .place_same_sg .scope_sg .sync_relaxed .payload_workgroup|image .op_add
                 .form_plain|uniform|unused_result
           )",
-          .gate = R"(
+      .gate = R"(
             rmw_2|rmw_3 .place_same_sg .scope_dv .sync_relaxed .payload_buffer .form_uniform
           )"};
 }

@@ -1,4 +1,8 @@
 // The critical cycles over two or more locations, for compute shaders, fragment shaders and OpenCL.
+#include "generators/suite/families/cycle.h"
+
+#include <tuple>
+
 #include "generators/suite/cycles.h"
 #include "generators/suite/family.h"
 #include "generators/suite/protocol.h"
@@ -11,41 +15,6 @@ const Cycle& cycle_of(const Choice& choice) { return critical_cycles()[choice.sh
 
 std::size_t cycle_threads(const Choice& choice) { return cycle_of(choice).threads.size(); }
 
-void build_cycle(const Choice& choice, TestBuilder& program) {
-  const Cycle& cycle = cycle_of(choice);
-  Protocol protocol(program, choice);
-  program.add_threads(choice.place, cycle.threads.size());
-
-  // Where the ordering stands between the accesses, every location is handled as a payload.
-  const bool separated = separates_accesses(choice.sync);
-  std::vector<Payload> locations;
-  for (std::size_t each = 0; each < cycle.locations(); ++each) {
-    const std::string name(1, "xyzw"[each]);
-    locations.push_back(each == 0   ? protocol.add_payload(name, choice.payload)
-                        : separated ? protocol.add_payload(name, choice.flag)
-                                    : Payload{protocol.add_flag(name)});
-  }
-
-  const auto emit = [&](ThreadId thread, const CycleAccess& access) {
-    using enum Protocol::Use;
-    protocol.perform(thread, access, locations[access.location],
-                     access.location == 0 || separated ? payload : flag);
-  };
-  for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
-    const auto thread = static_cast<ThreadId>(number);
-    const std::vector<CycleAccess>& accesses = cycle.threads[number];
-    const bool has_two = accesses.size() == 2;
-    emit(thread, accesses.front());
-    if (uses_control_barrier(choice.sync) || (separated && has_two)) protocol.separate(thread);
-    if (has_two) emit(thread, accesses.back());
-  }
-  for (std::size_t each = 0; each < cycle.locations(); ++each) {
-    if (const std::optional<Value> value = cycle.final_values[each]) {
-      program.expect(locations[each].ref.reference, *value);
-    }
-  }
-}
-
 // Where payload and flags are handled alike, a cycle that can be turned onto itself makes two
 // choices one program. This is the one of them that is kept.
 Choice without_mirror_image(Choice choice) {
@@ -56,24 +25,13 @@ Choice without_mirror_image(Choice choice) {
        (choice.sync == Sync::seq_cst && choice.availability == Availability::atomic));
   if (!is_alike || cycle.period == cycle.threads.size()) return choice;
   if (cycle.locations() == 2 && choice.place <= Place::cross_workgroup) {
-    if (choice.payload > choice.flag) std::swap(choice.payload, choice.flag);
+    auto payload = std::tie(choice.payload, choice.payload_type, choice.payload_heap);
+    auto flag = std::tie(choice.flag, choice.flag_type, choice.flag_heap);
+    if (payload > flag) payload.swap(flag);
   } else if (cycle.period == 1 && choice.place == Place::last_apart) {
     if (choice.payload == choice.flag) choice.place = Place::first_apart;
   }
   return choice;
-}
-
-std::optional<Choice> weaken_cycle(const Choice& choice) {
-  return without_mirror_image(relaxed_twin(choice));
-}
-
-bool cycle_sync_fits(const Choice& choice) {
-  // As OpenCL words them, these fences order no write of a thread that has no fence, as in IRIW.
-  if (choice.sync == Sync::seq_cst_fence) return cycle_of(choice).every_thread_has_two_accesses;
-  const bool is_release_acquire =
-      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic) ||
-      orders_by_named_class(choice.sync);
-  return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
 }
 
 // An operation is also ordered by a class that its semantics name, whatever class it accesses.
@@ -83,33 +41,10 @@ bool cycle_mask_fits(const Choice& choice) {
          classes_of(choice.mask) == StorageClasses{class_of(choice.flag)};
 }
 
-// Guards keep a payload race-free at the two ends of a causal chain, and a control barrier does for
-// any location that one thread accesses before it and another after.
-bool cycle_availability_fits(const Choice& choice) {
-  const Cycle& cycle = cycle_of(choice);
-  if (choice.availability == Availability::atomic) return true;
-  if (orders_by_named_class(choice.sync)) return false;
-  const bool is_ordered =
-      uses_control_barrier(choice.sync)
-          ? cycle.every_thread_has_two_accesses
-          : cycle.is_causal && cycle.payload_is_pair && !separates_accesses(choice.sync);
-  if (!is_ordered) return false;
-  if (choice.availability == Availability::non_private) return cycle.starts_with_read;
-  return choice.availability != Availability::unused_load || cycle.ends_with_read;
-}
-
 // A form matters to the compiler, which sees one thread at a time. So the larger shapes, which
 // repeat the threads of the smaller, are left plain unless they are causal.
 bool takes_forms(const Cycle& cycle) {
   return cycle.threads.size() == 2 || (cycle.threads.size() == 3 && cycle.is_causal);
-}
-
-bool cycle_form_fits(const Choice& choice) {
-  const Cycle& cycle = cycle_of(choice);
-  if (choice.form != Form::plain && !takes_forms(cycle)) return false;
-  const auto needs = form_of(choice).needs;
-  return (needs == nullptr || cycle.*needs) && form_fits(choice) &&
-         without_mirror_image(choice) == choice;
 }
 
 bool cycle_addressing_fits(const Choice& choice) {
@@ -153,6 +88,77 @@ bool opencl_flag_fits(const Choice& choice) {
 }
 
 }  // namespace
+
+void build_cycle(const Choice& choice, TestBuilder& program) {
+  const Cycle& cycle = cycle_of(choice);
+  Protocol protocol(program, choice);
+  program.add_threads(choice.place, cycle.threads.size());
+
+  // Where the ordering stands between the accesses, every location is handled as a payload.
+  const bool separated = separates_accesses(choice.sync);
+  std::vector<Payload> locations;
+  for (std::size_t each = 0; each < cycle.locations(); ++each) {
+    const std::string name(1, "xyzw"[each]);
+    locations.push_back(each == 0   ? protocol.add_payload(name, choice.payload)
+                        : separated ? protocol.add_payload(name, choice.flag)
+                                    : Payload{protocol.add_flag(name)});
+  }
+
+  const auto emit = [&](ThreadId thread, const CycleAccess& access) {
+    using enum Protocol::Use;
+    protocol.perform(thread, access, locations[access.location],
+                     access.location == 0 || separated ? payload : flag);
+  };
+  for (std::size_t number = 0; number < cycle.threads.size(); ++number) {
+    const auto thread = static_cast<ThreadId>(number);
+    const std::vector<CycleAccess>& accesses = cycle.threads[number];
+    const bool has_two = accesses.size() == 2;
+    emit(thread, accesses.front());
+    if (uses_control_barrier(choice.sync) || (separated && has_two)) protocol.separate(thread);
+    if (has_two) emit(thread, accesses.back());
+  }
+  for (std::size_t each = 0; each < cycle.locations(); ++each) {
+    if (const std::optional<Value> value = cycle.final_values[each]) {
+      program.expect(locations[each].ref.reference, *value);
+    }
+  }
+}
+
+std::optional<Choice> weaken_cycle(const Choice& choice) {
+  return without_mirror_image(relaxed_twin(choice));
+}
+
+bool cycle_sync_fits(const Choice& choice) {
+  // As OpenCL words them, these fences order no write of a thread that has no fence, as in IRIW.
+  if (choice.sync == Sync::seq_cst_fence) return cycle_of(choice).every_thread_has_two_accesses;
+  const bool is_release_acquire =
+      is_one_of(choice.sync, Sync::atomic, Sync::fence, Sync::atomic_fence, Sync::fence_atomic) ||
+      orders_by_named_class(choice.sync);
+  return sync_fits_place(choice) && (!is_release_acquire || cycle_of(choice).is_causal);
+}
+
+// Guards keep a payload race-free at the two ends of a causal chain, and a control barrier does for
+// any location that one thread accesses before it and another after.
+bool cycle_availability_fits(const Choice& choice) {
+  const Cycle& cycle = cycle_of(choice);
+  if (choice.availability == Availability::atomic) return true;
+  if (orders_by_named_class(choice.sync)) return false;
+  const bool is_ordered =
+      uses_control_barrier(choice.sync)
+          ? cycle.every_thread_has_two_accesses
+          : cycle.is_causal && cycle.payload_is_pair && !separates_accesses(choice.sync);
+  if (!is_ordered) return false;
+  if (choice.availability == Availability::non_private) return cycle.starts_with_read;
+  return choice.availability != Availability::unused_load || cycle.ends_with_read;
+}
+
+bool cycle_form_fits(const Choice& choice) {
+  const Cycle& cycle = cycle_of(choice);
+  if (choice.form != Form::plain && !takes_forms(cycle)) return false;
+  const auto needs = form_of(choice).needs;
+  return (needs == nullptr || cycle.*needs) && form_fits(choice) &&
+         without_mirror_image(choice) == choice;
+}
 
 Family cycle_family() {
   return {.name = "cycle",
@@ -235,8 +241,15 @@ Family fragment_family() {
       )"};
 }
 
-// The model of most shipped shaders, in which a payload is declared Coherent.
+// The model of most shipped shaders, in which a payload is declared Coherent or Volatile.
 Family glsl450_family() {
+  // Workgroup memory takes no decoration, and only a bound buffer has both a variable and a member.
+  const auto declaration_fits = [](const Choice& choice) {
+    using enum Declaration;
+    if (choice.declaration == coherent_member) return true;
+    return choice.availability != Availability::atomic && choice.payload != MemoryKind::workgroup &&
+           (choice.declaration == volatile_member || choice.payload == MemoryKind::buffer);
+  };
   const auto is_message = [](const Cycle& cycle) {
     return cycle.threads.size() == 2 && cycle.locations() == 2 && cycle.is_causal;
   };
@@ -249,7 +262,10 @@ Family glsl450_family() {
                    any_payload(), any_flag(), any_mask(),
                    availability_axis({Availability::atomic, Availability::access},
                                      cycle_availability_fits),
-                   form_axis({Form::plain, Form::call_payload}, cycle_form_fits)},
+                   form_axis({Form::plain, Form::call_payload}, cycle_form_fits),
+                   declaration_axis({Declaration::coherent_member, Declaration::coherent_variable,
+                                     Declaration::volatile_member, Declaration::volatile_variable},
+                                    declaration_fits)},
           .build =
               [](const Choice& choice, TestBuilder& program) {
                 program.spell_in_glsl450();
@@ -260,6 +276,8 @@ Family glsl450_family() {
           .smoke = R"(
             glsl450_mp .place_cross_wg .scope_dv .sync_fence .payload_buffer|image .flag_buffer
                 .mask_buffer|buffer_image .avail_access
+            glsl450_mp .place_cross_wg .scope_dv .sync_fence .payload_buffer|physical|image
+                .flag_buffer .mask_buffer_image .avail_access .decl_*
           )"};
 }
 

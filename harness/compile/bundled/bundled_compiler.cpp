@@ -20,6 +20,9 @@ Result<compiler::Shader> translate(const generators::Dispatch& dispatch) {
 }
 
 Result<Compiled> BundledCompiler::compile(const generators::Dispatch& dispatch, Stages stages) {
+  if (dispatch.stage == ShaderStage::vertex) {
+    return unsupported(Finding::Stage::compile, "the interpreter has no vertex stage");
+  }
   Result<compiler::Shader> shader = translate(dispatch);
   if (!shader) return tl::make_unexpected(shader.error());
   if (const auto missing = unplaceable(dispatch))

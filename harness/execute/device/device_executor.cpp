@@ -61,7 +61,7 @@ DeviceExecutor::DeviceExecutor(const vulkan::ListedDevice& device, const DeviceO
              options.seed},
       workers_(sampling_role, {std::to_string(device.index)}, device.runtime) {
   try {
-    open_device_in(workers_);
+    device_ = open_device_in(workers_);
   } catch (const std::runtime_error& error) {
     throw harness::Unavailable(fmt::format("cannot use {}: {}", device_.name, error.what()));
   }

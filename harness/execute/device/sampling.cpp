@@ -5,6 +5,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "generators/shader/values.h"
 #include "harness/vulkan/members.h"
 #include "harness/vulkan/pipeline.h"
 
@@ -40,9 +41,11 @@ void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
   State state(plan.observed.size());
   bool ran = false;
   for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
-    const auto read = [&](const generators::Column& column) {
-      return outputs[index(column.first.memory)][column.first.word + std::size_t{i} * column.pitch];
+    const auto words = [&](const generators::Column& column) {
+      return outputs[index(column.first.memory)].subspan(column.first.word +
+                                                         std::size_t{i} * column.pitch);
     };
+    const auto read = [&](const generators::Column& column) { return words(column).front(); };
     const auto marked = std::ranges::count(plan.marks, token, read);
     ran |= marked != 0;
     if (marked != std::ssize(plan.marks)) {
@@ -50,7 +53,9 @@ void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
     } else if (read(plan.gave_up)) {
       ++sample.gave_up;
     } else {
-      std::ranges::transform(plan.observed, state.begin(), read);
+      std::ranges::transform(plan.observed, state.begin(), [&](const generators::Column& column) {
+        return generators::value_in(words(column), column.first.type);
+      });
       ++sample.histogram[state];
     }
   }
@@ -134,7 +139,7 @@ process::Handler start_sampling(std::span<const std::string> arguments) {
       case Request::repeat: return take_repeats(*device, request);
       case Request::open: break;
     }
-    return Message();
+    return Message::of(device->info());
   };
 }
 
@@ -150,8 +155,8 @@ Sample& Sample::operator+=(const Sample& other) {
   return *this;
 }
 
-void open_device_in(process::WorkerPool& workers) {
-  workers.ask(Message::of(Request::open), compile_limit);
+vulkan::DeviceInfo open_device_in(process::WorkerPool& workers) {
+  return workers.ask(Message::of(Request::open), compile_limit).take<vulkan::DeviceInfo>();
 }
 
 Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,

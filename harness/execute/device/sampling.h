@@ -6,6 +6,7 @@
 
 #include "generators/shader/stress/stress.h"
 #include "harness/process/worker.h"
+#include "harness/vulkan/device_info.h"
 #include "litmus/variables.h"
 
 namespace litmus::device {
@@ -24,7 +25,7 @@ struct Sample {
 extern const process::Role sampling_role;
 
 // Throws std::runtime_error if the driver cannot open the device.
-void open_device_in(process::WorkerPool& workers);
+vulkan::DeviceInfo open_device_in(process::WorkerPool& workers);
 
 // At least two dispatches, however short the time. Throws std::runtime_error if one of them did not
 // run, or if no instance ran whole.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/ir/text.h"
+#include "generators/shader/values.h"
 #include "harness/judge/ir_model/compiled_form.h"
 #include "harness/judge/ir_model/translation.h"
 #include "litmus/program/specialise.h"
@@ -27,12 +28,15 @@ Finding broken(Kind kind, std::string what, std::optional<State> state = std::nu
 }
 
 std::optional<Finding> judge(const compiler::Shader& shader, const Translation& translation,
-                             const Promise& promise) {
-  const model::Outcomes found =
-      find_outcomes(translation.program, {.listed = promise.observed.size(),
-                                          .variables = promise.observed,
-                                          .filter = promise.filter,
-                                          .known = promise.allowed});
+                             const Promise& promise, std::span<const generators::Probe> probes) {
+  std::vector<State> allowed;
+  allowed.reserve(promise.allowed.size());
+  for (const State& state : promise.allowed) allowed.push_back(generators::words_of(state, probes));
+  std::ranges::sort(allowed);
+  const model::Outcomes found = find_outcomes(translation.program, {.listed = probes.size(),
+                                                                    .variables = promise.observed,
+                                                                    .filter = promise.filter,
+                                                                    .known = allowed});
   const auto quote = [&](const model::Operation& operation) {
     return fmt::format("`{}`", print(shader, *translation.origins[operation.origin]));
   };
@@ -44,7 +48,8 @@ std::optional<Finding> judge(const compiler::Shader& shader, const Translation& 
                                           quote(race->second)));
   }
   if (!found.states.empty())
-    return broken(Kind::forbidden_outcome, "a new outcome", found.states[0]);
+    return broken(Kind::forbidden_outcome, "a new outcome",
+                  generators::values_in(found.states[0], probes));
   if (found.hang.empty() || promise.may_hang) return std::nullopt;
   return broken(Kind::hang, "an execution that never ends");
 }
@@ -105,7 +110,7 @@ std::optional<Finding> Checker::check(const compiler::Shader& shader, Form form,
     if (adds_only_coherence(passed, translation.program)) return std::nullopt;
   }
   share_origins(translation.program.agents);
-  std::optional<Finding> finding = judge(shader, translation, promise_);
+  std::optional<Finding> finding = judge(shader, translation, promise_, dispatch.probes);
   if (!finding) last_passed_ = {std::move(last_passed_[1]), std::move(translation.program)};
   return finding;
 }

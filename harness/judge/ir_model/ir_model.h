@@ -17,7 +17,7 @@ namespace litmus::ir_model {
 
 // What the test that a dispatch was made from allows. The test is free of races.
 struct Promise {
-  std::span<const Variable> observed;  // one for each of the dispatch's probes
+  std::span<const Variable> observed;  // those of the dispatch's first probes
   std::span<const State> allowed;      // sorted
   const Predicate* filter = nullptr;   // if given, executions that fail it promise nothing
   ModelOptions options;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "generators/shader/values.h"
 #include "harness/script/answer/faults.h"
 
 namespace litmus::script {
@@ -29,7 +30,12 @@ tl::unexpected<Finding> found_in_output(Finding::Kind kind, const std::string& w
 Buffer buffer_of(const generators::Memory& memory, std::string name) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(memory.words.data());
   Buffer buffer{std::move(name), {bytes, bytes + memory.words.size() * sizeof(std::uint32_t)}};
-  if (memory.is_image()) buffer.image = {.size = {memory.image.x, memory.image.y, 1}};
+  if (memory.is_image()) {
+    using enum ScalarType::Kind;
+    const bool is_float = memory.format.kind == generators::TexelFormat::Kind::sfloat;
+    buffer.image = {.size = {memory.image.x, memory.image.y, 1},
+                    .component = {is_float ? floating : unsigned_integer, memory.format.bits}};
+  }
   for (const generators::Pointer& pointer : memory.pointers) {
     buffer.pointers.push_back(
         {pointer.word * sizeof(std::uint32_t), static_cast<BufferId>(pointer.target)});
@@ -37,7 +43,7 @@ Buffer buffer_of(const generators::Memory& memory, std::string name) {
   return buffer;
 }
 
-// A generated dispatch has only whole storage buffers and images of words, in one set.
+// A generated dispatch has only whole storage buffers and images of scalars, in one set.
 Script script_of(const generators::Dispatch& dispatch) {
   Script script{.name = "output"};
   Run run{.shader = {.file = "{out}", .spirv = dispatch.spirv},
@@ -57,10 +63,10 @@ Script script_of(const generators::Dispatch& dispatch) {
   return script;
 }
 
-State probed_words(const operational::State& state) {
+State probed_values(const operational::State& state, const generators::Dispatch& dispatch) {
   State words;
   for (const operational::Scalar& value : state) words.push_back(static_cast<Value>(value.bits));
-  return words;
+  return generators::values_in(words, dispatch.probes);
 }
 
 }  // namespace
@@ -108,7 +114,9 @@ Result<std::optional<Finding>> judge_output(const generators::Dispatch& output,
                                 {word * sizeof(std::uint32_t), sizeof(std::uint32_t)}});
   }
   if (promise.filter) {
-    question.filter = [&](const auto& state) { return promise.filter(probed_words(state)); };
+    question.filter = [&](const auto& state) {
+      return promise.filter(probed_values(state, output));
+    };
   }
   const Result<operational::Outcomes> outcomes = explore_script(script, *lowered, question);
   if (!outcomes) return tl::make_unexpected(outcomes.error());
@@ -122,9 +130,10 @@ Result<std::optional<Finding>> judge_output(const generators::Dispatch& output,
     if (!std::ranges::all_of(state, &operational::Scalar::is_exact)) {
       return Finding{Finding::Kind::forbidden_outcome, transforming, "an undefined outcome"};
     }
-    if (State words = probed_words(state); !std::ranges::binary_search(promise.allowed, words)) {
+    if (State values = probed_values(state, output);
+        !std::ranges::binary_search(promise.allowed, values)) {
       return Finding{Finding::Kind::forbidden_outcome, transforming, "a new outcome",
-                     std::move(words)};
+                     std::move(values)};
     }
   }
   if (faults.empty()) return std::nullopt;

@@ -76,6 +76,9 @@ class ProgramHasher {
         spelling.read_only_loads, spelling.write_only_stores, spelling.vector_components,
         spelling.sample_shading);
     if (spelling.glsl450) add(true);
+    if (spelling.volatile_memory || spelling.decorated_variables)
+      add(spelling.volatile_memory, spelling.decorated_variables);
+    if (test_.stage == ShaderStage::vertex) add(test_.stage);
     for (const std::size_t number : order) {
       const Thread& thread = test_.threads[number];
       for (const std::size_t other : order) {
@@ -117,6 +120,8 @@ class ProgramHasher {
     add(std::ranges::find(seen_, each.reference) - seen_.begin(), reference.physical,
         location.initial, location.word.value_or(~0U),
         each.reads() && std::ranges::count(observed_, result) > 0);
+    if (location.type != ValueType::u32 || location.host_visible)
+      add(location.type, location.host_visible);
   }
 
   const Test& test_;
@@ -141,8 +146,8 @@ std::string fault_under_model(const Generated& generated) {
 std::string fault_under_environment(const Test& test) {
   for (const Thread& thread : test.threads) {
     for (const Instruction& instruction : thread.instructions) {
-      if (test.stage == ShaderStage::fragment && instruction.scope == Scope::workgroup) {
-        return "workgroup scope in a fragment shader";
+      if (test.stage != ShaderStage::compute && instruction.scope == Scope::workgroup) {
+        return "workgroup scope in a stage without workgroups";
       }
       std::string fault =
           test.memory_model == MemoryModel::opencl ? "" : fault_in_semantics(instruction);

@@ -7,6 +7,10 @@ namespace {
 using results::Status;
 using ::testing::HasSubstr;
 
+// What AGX has no instruction for, or the interpreter no stage or memory.
+const std::string left_to_devices =
+    "atomics wider than 32|OpAtomicF|images other than|interpreter has";
+
 class Suites : public Shell {
  protected:
   // The number that passed. Any other must be a skip whose reason matches `may_skip`.
@@ -26,12 +30,12 @@ class Suites : public Shell {
 
 TEST_F(Suites, EveryGateTestPasses) {
   expect(0, "litmus run --suite gate --json r.json");
-  EXPECT_GE(passes("r.json", "^$"), 20'000);
+  EXPECT_GE(passes("r.json", left_to_devices), 20'000);
 }
 
 TEST_F(Suites, EveryVulkanGateTestPassesByWayOfGlsl) {
   expect(0, "litmus run --suite gate --via glsl --json r.json");
-  EXPECT_GE(passes("r.json", "OpenCL"), 15'000);
+  EXPECT_GE(passes("r.json", "OpenCL|on a uint64_t|" + left_to_devices), 15'000);
 }
 
 TEST_F(Suites, TheGateKillsEveryMutantAndBlamesItsPass) {
@@ -43,7 +47,9 @@ TEST_F(Suites, MesaHasNoNewFailureInTheSmokeSuite) {
   const Finished run = sh(
       R"(litmus run --compiler mesa --json r.json --baseline "$SOURCE/docs/known-failures/mesa-26.1.6.txt")");
   if (run.status == 125) GTEST_SKIP() << run.err;
-  EXPECT_GE(passes("r.json", "OpenCL|fragment|[Cc]hains"), 150);
+  EXPECT_GE(
+      passes("r.json", "OpenCL|fragment|[Cc]hains|lacks shader.*(Int64|Float)|" + left_to_devices),
+      150);
   if (report("r.json").heading.environment.driver_version.find("26.1.6") != std::string::npos) {
     EXPECT_EQ(run.status, 0) << run.out;
   }

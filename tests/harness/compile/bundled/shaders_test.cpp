@@ -273,7 +273,7 @@ TEST_P(Glsl, WhatIsUnsupportedIsASkipThatNamesIt) {
       dispatch("void main() { o[0] = uint(double(o[0]) * 1.5lf); }", 1), Stages::checkpoints);
   ASSERT_FALSE(compiled);
   EXPECT_EQ(compiled.error().kind, Finding::Kind::unsupported);
-  EXPECT_THAT(compiled.error().what, ::testing::HasSubstr("64-bit floats"));
+  EXPECT_THAT(compiled.error().what, ::testing::HasSubstr("on 64-bit numbers"));
 }
 
 Words corpus_kernel(const std::string& name) {

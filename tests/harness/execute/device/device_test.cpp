@@ -8,6 +8,7 @@
 #include <random>
 #include <thread>
 
+#include "generators/shader/values.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/execute/device/tune.h"
 #include "harness/transform/through.h"
@@ -159,14 +160,38 @@ TEST_F(OnLavapipe, EveryReadModifyWriteComputesWhatTheModelDoes) {
 }
 
 TEST_F(OnLavapipe, EverySpellingReachesTheSameWords) {
-  for (const char* spelling : {"opaque_addresses; readonly_loads; writeonly_stores;",
-                               "physical x; physical y; writeonly_stores;",
-                               "vector_components; word x 6; word y 7; word z 2;"}) {
+  for (const char* spelling :
+       {"opaque_addresses; readonly_loads; writeonly_stores;",
+        "physical x; physical y; writeonly_stores;", "type x u64; type y f32; type z f64;",
+        "type x struct2; type y uvec3; type z struct3; physical y;",
+        "type x struct3; word x 4; word y 7; opaque_addresses;",
+        "host_visible x; physical x; glsl450; volatile;",
+        "vector_components; word x 6; word y 7; word z 2;"}) {
     const litmus::Test test = test_of(
         {{"sg 0, wg 0", "st.sc0 x, 1; st.sc0 y, 2; call; st.sc1 z, 3; endcall; ld.sc0 r0, x"}}, "",
         spelling);
     EXPECT_EQ(outcomes(test), allowed(test)) << spelling;
   }
+}
+
+TEST_F(OnLavapipe, EachVertexRunsItsThreadOnce) {
+  const std::string add = "rmw.atom.dv.sc0.add r0, x, 1";
+  const litmus::Test test =
+      test_of({{"sg 0, wg 0", add}, {"sg 0, wg 1", add}}, "", "stage vertex;");
+  for (const Route route : {Route::spirv, Route::glsl}) {
+    EXPECT_EQ(outcomes(test, route), allowed(test));
+    EXPECT_EQ(sample(test, route).unfinished, 0);
+  }
+}
+
+TEST_F(OnLavapipe, AFinalValueWithAStaleHalfIsTorn) {
+  const litmus::Test test =
+      test_of({{"sg 0, wg 0", "ld.sc0 r0, x"}}, "exists (x == 0 /\\ P0:r0 == 0)", "type x u64;");
+  rewrite = [](generators::Dispatch& dispatch) {
+    std::vector<std::uint32_t>& words = dispatch.memories.at(1).words;
+    for (std::size_t high = 1; high < words.size(); high += 2) words[high] = 1;
+  };
+  EXPECT_THAT(outcomes(test), ElementsAre(State(2, static_cast<Value>(generators::torn))));
 }
 
 // Jumps in any direction. Each backward one spends fuel, so the thread ends.

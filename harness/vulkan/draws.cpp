@@ -1,7 +1,8 @@
-#include "harness/vulkan/quads.h"
+#include "harness/vulkan/draws.h"
 
 #include <array>
 #include <cstring>
+#include <span>
 #include <spirv-tools/libspirv.hpp>
 #include <stdexcept>
 
@@ -92,22 +93,18 @@ VkBuffer make_vertex_buffer(const Recorder& recorder, const std::vector<Point>& 
   return arena->buffer;
 }
 
+// A vertex shader alone has no inputs, and nothing follows it.
 void bind_graphics_pipeline(const Recorder& recorder,
-                            const VkPipelineShaderStageCreateInfo& fragment, VkRenderPass pass,
-                            const VkRect2D& frame, bool sample_shading) {
-  std::vector<std::uint32_t> vertex_spirv;
-  if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(vertex_shader_text, &vertex_spirv)) {
-    throw std::logic_error("the vertex shader does not assemble");
-  }
-  const std::array stages{recorder.stage(VK_SHADER_STAGE_VERTEX_BIT, vertex_spirv, "main"),
-                          fragment};
+                            std::span<const VkPipelineShaderStageCreateInfo> stages,
+                            VkRenderPass pass, const VkRect2D& frame, bool sample_shading) {
+  const bool rasterises = stages.size() > 1;
   const VkVertexInputBindingDescription binding{.stride = sizeof(Point)};
   const VkVertexInputAttributeDescription attribute{.format = VK_FORMAT_R32G32_SFLOAT};
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-      .vertexBindingDescriptionCount = 1,
+      .vertexBindingDescriptionCount = rasterises ? 1U : 0U,
       .pVertexBindingDescriptions = &binding,
-      .vertexAttributeDescriptionCount = 1,
+      .vertexAttributeDescriptionCount = rasterises ? 1U : 0U,
       .pVertexAttributeDescriptions = &attribute};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -121,14 +118,16 @@ void bind_graphics_pipeline(const Recorder& recorder,
       .scissorCount = 1,
       .pScissors = &frame};
   const VkPipelineRasterizationStateCreateInfo rasterization{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .rasterizerDiscardEnable = !rasterises,
+      .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo multisample{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT,
       .sampleShadingEnable = sample_shading,
       .minSampleShading = 1};
   const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .stageCount = stages.size(),
+                                          .stageCount = static_cast<std::uint32_t>(stages.size()),
                                           .pStages = stages.data(),
                                           .pVertexInputState = &input,
                                           .pInputAssemblyState = &assembly,
@@ -140,11 +139,8 @@ void bind_graphics_pipeline(const Recorder& recorder,
   recorder.bind_pipeline(vkCreateGraphicsPipelines, VK_PIPELINE_BIND_POINT_GRAPHICS, info);
 }
 
-}  // namespace
-
-void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& fragment,
-                  const generators::Dispatch& dispatch) {
-  const VkRect2D frame{.extent = {2 * dispatch.workgroups.x, 2}};
+// With no attachments.
+VkRenderPass begin_render_pass(const Recorder& recorder, const VkRect2D& frame) {
   const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS};
   VkRenderPass pass =
       recorder.objects.make(vkCreateRenderPass, vkDestroyRenderPass, "make a render pass",
@@ -158,18 +154,40 @@ void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInf
                              .width = frame.extent.width,
                              .height = frame.extent.height,
                              .layers = 1});
-  bind_graphics_pipeline(recorder, fragment, pass, frame, dispatch.sample_shading);
-  const std::vector<Point> corners = clip_space_corners(dispatch);
-  VkBuffer vertices = make_vertex_buffer(recorder, corners);
-
   const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                     .renderPass = pass,
                                     .framebuffer = framebuffer,
                                     .renderArea = frame};
-  const VkDeviceSize offset = 0;
   vkCmdBeginRenderPass(recorder.commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  return pass;
+}
+
+}  // namespace
+
+void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& fragment,
+                  const generators::Dispatch& dispatch) {
+  std::vector<std::uint32_t> vertex_spirv;
+  if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(vertex_shader_text, &vertex_spirv)) {
+    throw std::logic_error("the vertex shader does not assemble");
+  }
+  const std::array stages{recorder.stage(VK_SHADER_STAGE_VERTEX_BIT, vertex_spirv, "main"),
+                          fragment};
+  const VkRect2D frame{.extent = {2 * dispatch.workgroups.x, 2}};
+  bind_graphics_pipeline(recorder, stages, begin_render_pass(recorder, frame), frame,
+                         dispatch.sample_shading);
+  const std::vector<Point> corners = clip_space_corners(dispatch);
+  VkBuffer vertices = make_vertex_buffer(recorder, corners);
+  const VkDeviceSize offset = 0;
   vkCmdBindVertexBuffers(recorder.commands, 0, 1, &vertices, &offset);
   vkCmdDraw(recorder.commands, corners.size(), 1, 0, 0);
+  vkCmdEndRenderPass(recorder.commands);
+}
+
+void record_vertices(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& vertex,
+                     const generators::Dispatch& dispatch) {
+  const VkRect2D frame{.extent = {1, 1}};
+  bind_graphics_pipeline(recorder, {&vertex, 1}, begin_render_pass(recorder, frame), frame, false);
+  vkCmdDraw(recorder.commands, dispatch.workgroups.x, 1, 0, 0);
   vkCmdEndRenderPass(recorder.commands);
 }
 
