@@ -255,6 +255,7 @@ SkipReason steer_round_control_barriers(Test& test) {
 
   std::vector<Thread> threads = test.threads;
   std::vector<SkipReason> obstacles;
+  obstacles.reserve(threads.size());
   for (Thread& thread : threads) obstacles.push_back(unroll_around_control_barriers(thread));
 
   std::vector<Threads> steered;

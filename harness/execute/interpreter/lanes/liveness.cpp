@@ -33,7 +33,7 @@ Depths depths_written(const agx::Instruction& instruction, unsigned depth) {
   if (instruction.op != Op::icmpsel && instruction.op != Op::fcmpsel) return {};
   Depths depths;
   for (const agx::Operand& source : {sources[2], sources[3]}) {
-    if (!source.is_immediate() && !(source.is_register() && source.value == 0)) return {};
+    if (!source.is_immediate() && (!source.is_register() || source.value != 0)) return {};
     depths.push_back(source.is_immediate() ? source.value & 0xffff : depth);
   }
   return depths;

@@ -120,8 +120,8 @@ bool MemorySystem::is_ready(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   if (entry.performed) return false;
   const WordId word = paths_[entry.event].word;
-  while (index-- > 0 && state.in_flight[index].group == entry.group) {
-    const InFlight& earlier = state.in_flight[index];
+  for (; index > 0 && state.in_flight[index - 1].group == entry.group; --index) {
+    const InFlight& earlier = state.in_flight[index - 1];
     if (!earlier.performed && paths_[earlier.event].word == word) return false;
   }
   return true;
@@ -130,8 +130,9 @@ bool MemorySystem::is_ready(const State& state, std::size_t index) const {
 bool MemorySystem::holds_up_another(const State& state, std::size_t index) const {
   const InFlight& entry = state.in_flight[index];
   const WordId word = paths_[entry.event].word;
-  while (++index < state.in_flight.size() && state.in_flight[index].group == entry.group) {
-    if (paths_[state.in_flight[index].event].word == word) return true;
+  for (const InFlight& later : std::span(state.in_flight).subspan(index + 1)) {
+    if (later.group != entry.group) break;
+    if (paths_[later.event].word == word) return true;
   }
   return false;
 }
