@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "compiler/ir/builder.h"
 #include "compiler/spirv/reader.h"
@@ -28,6 +29,8 @@ class Context {
   Shader& shader;
   Function preamble;  // what runs before the entry point: the initialisers of global variables
   Builder builder;
+  std::vector<VariableId> zeroed;  // the workgroup variables that have an initialiser
+  std::unordered_set<Id> nulls;
 
   Decorations decorations;
   Types types{decorations};
@@ -75,6 +78,9 @@ bool translate_pointer(Context& context, const Inst& in);
 bool translate_access(Context& context, const Inst& in);
 bool translate_synchronisation(Context& context, const Inst& in);
 bool translate_subgroup(Context& context, const Inst& in);
+
+// Makes the entry point begin by clearing these workgroup variables.
+void zero_workgroup_variables(Shader& shader, std::span<const VariableId> variables);
 
 // Any of the above that has no effect but its result.
 bool translate_expression(Context& context, const Inst& in);

@@ -19,6 +19,12 @@ bool declares_type(spv::Op opcode) {
 void declare_constant(Context& context, const Inst& in) {
   const Type& type = context.result_type(in);
   if (type.kind == Type::Kind::other) return context.define_unsupported(in.result(), type.name);
+  if (in.opcode() == spv::Op::OpConstantNull) {
+    context.nulls.insert(in.result());
+    // It can still initialise a workgroup variable, which needs none of its words.
+    if (type.words > max_value_words.most)
+      return context.define_unsupported(in.result(), "so large a null constant as a value");
+  }
   max_value_words.check(type.words);
   switch (in.opcode()) {
     case spv::Op::OpConstantTrue:
@@ -104,6 +110,10 @@ void declare_variable(Context& context, const Inst& in) {
   if (!base) return;
   context.define(in, {*base, 0}, context.decorations.qualifiers(in.result()));
   if (in.size() <= 3) return;
+  if (static_cast<StorageClass>(in.word(2)) == StorageClass::Workgroup &&
+      context.nulls.contains(in.id(3))) {
+    return context.zeroed.push_back(base->variable());
+  }
   if (!base->is_variable() || context.shader[base->variable()].storage != Storage::local) {
     unsupported("an initialiser on memory that invocations share");
   }

@@ -82,6 +82,7 @@ class ModuleTranslator {
       translate_globals();
       for (std::size_t next = 0; next < called_.size(); ++next) translate_function(next);
       for (std::size_t each = 0; each < called_.size(); ++each) check_purity(each);
+      zero_workgroup_variables(shader_, context_.zeroed);
     } catch (const InvalidSpirv& error) {
       throw InvalidSpirv(position_, error.problem());
     } catch (const UnsupportedSpirv& error) {
