@@ -1,6 +1,8 @@
 #include "harness/script_case.h"
 
+#include "generators/suite/shaders.h"
 #include "harness/script/run/run_script.h"
+#include "results/traits.h"
 
 namespace litmus::harness {
 namespace {
@@ -9,15 +11,44 @@ using results::TestResult;
 using script::Answer;
 using script::Script;
 
+// The generator promises a shader without a fault, and computes its results on its own. So whatever
+// the model finds is a fault of one of the two, and says nothing of a target.
+TestResult disagreement(const Finding& found) {
+  const bool is_limit = found.kind == Finding::Kind::limit;
+  return results::concluded(
+      {}, {is_limit ? found.kind : Finding::Kind::no_answer, Finding::Stage::plan,
+           "a fault in litmus: the model does not confirm this generated test: " + found.what});
+}
+
+std::vector<results::Trait> traits_of_generated(const std::string& name) {
+  const generators::GeneratedShader shader = generators::generate_shader(name).value();
+  std::vector<results::Trait> traits =
+      results::traits_of({.threads = {{.instructions = shader.outline}}});
+  for (const auto& [axis, value] : shader.axes) {
+    if (axis != "scope") traits.emplace_back(axis, value);
+  }
+  return traits;
+}
+
+// The inputs count too, so that the smallest of a group of failures has a small workgroup.
+std::uint32_t size_of_generated(const Script& script) {
+  return script.runs.front().shader.spirv.size() + script.buffers.front().bytes.size();
+}
+
 Checked answered(const Case& given, const script::AnswerOptions& options,
                  const std::function<TestResult(const Script&, const Answer&)>& judge) {
   std::string text;
   TestResult result = with_script(given, [&](const Script& script) {
     const Result<Answer> answer = script::answer(script, options);
+    if (answer) text = answer->text + '\n';
+    if (!given.is_file && (!answer || answer->finding))
+      return disagreement(answer ? *answer->finding : answer.error());
     if (!answer) return results::concluded({.is_shader = true}, answer.error());
-    text = answer->text + '\n';
-    return with_answer(judge(script, *answer), script, *answer);
+    TestResult judged = with_answer(judge(script, *answer), script, *answer);
+    if (!given.is_file) judged.instructions = size_of_generated(script);
+    return judged;
   });
+  if (!given.is_file) result.traits = traits_of_generated(given.handle);
   return {std::move(result), std::move(text)};
 }
 

@@ -1,1 +1,1 @@
-litmus_library(litmus_suite FOLDERS . families USES litmus_core)
+litmus_library(litmus_suite FOLDERS . families uniform USES litmus_core)

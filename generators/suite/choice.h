@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "generators/suite/uniform/values.h"
 #include "litmus/test.h"
 
 namespace litmus::generators::suite {
@@ -127,6 +128,14 @@ struct Choice {
   Operator op = Operator::exchange;
   Helper helper = Helper::from_start;
   Shading shading = Shading::pixel;
+  std::uint8_t size = 0;  // of the workgroup, as `size_of` reads it
+  Sizing sizing = Sizing::literal;
+  Dialect dialect = Dialect::vulkan;
+  Qualifier qualifier = Qualifier::coherent;
+  Loop loop = Loop::unrolled;
+  Site site = Site::straight;
+  Parameter parameter = Parameter::none;
+  Initialiser initialiser = Initialiser::none;
   std::uint16_t base = 0;  // the word of a pair's first half
   std::uint16_t gap = 0;   // from there to its second half
   Form form = Form::plain;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "generators/suite/axis.h"
+#include "generators/suite/shaders.h"
 #include "generators/suite/suite.h"
 #include "generators/suite/test_builder.h"
 
@@ -19,6 +20,7 @@ struct Family {
   // The shape comes first, and no two families have a shape of one name.
   std::vector<Axis> axes;
   void (*build)(const Choice&, TestBuilder&) = nullptr;
+  GeneratedShader (*write)(const Choice&) = nullptr;  // in its place, in a family of shaders
   // The twin of a test, and of a twin itself. Nothing where a test has none.
   std::optional<Choice> (*weaken)(const Choice&) = nullptr;
   Sync twin_sync = Sync::relaxed;  // what `weaken` leaves of the ordering
@@ -46,6 +48,7 @@ inline bool is_test(const Family& family, const Choice& choice) {
 }
 
 const std::vector<Family>& families();
+const std::vector<Family>& shader_families();
 
 // The names of the family's tests that the suite holds.
 void list_family(const Family& family, Suite suite,

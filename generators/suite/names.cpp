@@ -72,10 +72,10 @@ std::string spell(const Family& family, const Choice& choice) {
   return name;
 }
 
-std::optional<Member> parse_name(std::string_view name) {
+std::optional<Member> parse_name(std::string_view name, const std::vector<Family>& among) {
   const std::vector<std::string_view> segments = split(name, '.');
   if (std::ranges::any_of(segments, &std::string_view::empty)) return std::nullopt;
-  for (const Family& family : families()) {
+  for (const Family& family : among) {
     if (const std::optional<Choice> choice = parse_choice(family, segments)) {
       return Member{&family, *choice};
     }

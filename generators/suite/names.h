@@ -18,7 +18,8 @@ struct Member {
 std::string spell(const Family& family, const Choice& choice);
 
 // Nothing unless `name` is exactly how a valid choice is spelt.
-std::optional<Member> parse_name(std::string_view name);
+std::optional<Member> parse_name(std::string_view name,
+                                 const std::vector<Family>& among = families());
 
 Coordinates coordinates_of(const Member& member);
 

@@ -15,7 +15,7 @@ namespace litmus::generators {
 // Each holds the one before it.
 enum class Suite : std::uint8_t { smoke, gate, full };
 
-// Always in the same order.
+// The litmus tests, always in the same order. shaders.h has the rest of a suite.
 void for_each_name(Suite suite, const std::function<void(std::string_view)>& visit);
 
 // Where a test lies on one axis. Both strings last as long as the program.

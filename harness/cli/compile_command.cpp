@@ -3,6 +3,7 @@
 
 #include "compiler/ir/text.h"
 #include "compiler/spirv/source.h"
+#include "generators/suite/shaders.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/listings.h"
 #include "harness/compile/bundled/bundled_compiler.h"
@@ -65,6 +66,11 @@ std::size_t chosen_run(const script::Script& script, const CompileOptions& optio
 
 std::string compile_shader(const harness::Case& given, const CompileOptions& options) {
   const std::string& path = given.handle;
+  if (options.emit == Emit::glsl && given.is_generated_shader()) {
+    std::string glsl = generators::generate_shader(path).value().glsl;
+    if (glsl.empty()) throw UsageError(path + " is written in SPIR-V, and has no GLSL");
+    return glsl;
+  }
   if (options.emit == Emit::litmus || options.emit == Emit::glsl) {
     throw UsageError(as_given(options.emit) + " needs a test, and " + path + " is a shader");
   }

@@ -1,6 +1,7 @@
 // The commands that look into one test: explain and shrink.
 #include <fmt/core.h>
 
+#include "generators/suite/shaders.h"
 #include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
@@ -24,6 +25,8 @@ results::TestResult explain_script(const harness::Case& given, const ExplainOpti
       target, given,
       {.progress = progress.of_search(given.handle), .detail = script::Detail::full});
   progress.clear();
+  if (given.is_generated_shader())
+    say(stdout, generators::generate_shader(given.handle).value().amber + '\n');
   const std::string evidence = describe_evidence(result);
   say(stdout, answer + results::printable(fmt::format(
                            "With {}:\n{}\n{}{}", describe_target(target.environment),
@@ -56,7 +59,13 @@ results::ExitStatus explain_command(const ExplainOptions& options) {
 
 results::ExitStatus shrink_command(const ShrinkOptions& options) {
   require_unused_folder(options.out);
-  const Test test = harness::Case::named(options.test).load().test;
+  const harness::Case given = harness::Case::named(options.test);
+  if (given.is_generated_shader()) {
+    throw harness::UsageError(options.test +
+                              " is a shader, and shrink needs a litmus test; narrow it down by "
+                              "editing its name, or edit the script that `litmus gen` prints");
+  }
+  const Test test = given.load().test;
   const harness::Target target = harness::open_target(options.target);
   const results::TestResult result = run_test(target, {test});
   if (result.status != results::Status::fail) {

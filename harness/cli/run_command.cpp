@@ -30,8 +30,9 @@ using results::TestResult;
 // After the census. The gate's baseline serves the smoke suite too.
 std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
   if (baseline.unmatched_lines().empty()) return {};
-  generators::for_each_name(generators::Suite::gate,
-                            [&](std::string_view name) { baseline.note_test(std::string(name)); });
+  harness::Selection({.suite = generators::Suite::gate}).for_each([&](const Case& each) {
+    baseline.note_test(each.handle);
+  });
   return baseline.unmatched_lines();
 }
 

@@ -1,5 +1,7 @@
 #include "harness/mutation/mutation.h"
 
+#include <algorithm>
+
 #include "harness/pipeline.h"
 
 namespace litmus::harness {
@@ -13,6 +15,8 @@ std::vector<Case> hunting_order(const Selection& selection) {
     for (std::size_t i = first; i < listed.size(); i += stride)
       spread.push_back(std::move(listed[i]));
   }
+  // A litmus test's failure names the pass to blame, and a shader's does not.
+  std::ranges::stable_partition(spread, [](const Case& each) { return !each.read_script; });
   return spread;
 }
 

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "generators/suite/random.h"
+#include "generators/suite/shaders.h"
 #include "harness/attempt.h"
 
 namespace litmus::harness {
@@ -63,6 +64,14 @@ LazyScript lazy_script(const std::string& path, const script::LaunchOptions& lau
   return [piped = std::async(std::launch::deferred, read).share()] { return piped.get(); };
 }
 
+// It is read as the file that `litmus gen --out` would write.
+Case generated_shader(const std::string& name) {
+  return {.handle = name, .read_script = [name] {
+            return script::parse_script(generators::generate_shader(name).value().amber,
+                                        name + ".amber", {});
+          }};
+}
+
 const std::string& name_of_loaded(const generators::Generated& loaded) { return loaded.test.name; }
 const std::string& name_of_loaded(const script::Script& loaded) { return loaded.name; }
 
@@ -78,7 +87,7 @@ results::TestResult work_on(const Case& given, const auto& load,
   TestResult result = made ? *std::move(made) : results::concluded({}, made.error());
   result.name = loaded ? name_of_loaded(*loaded) : given.handle;
   if (given.is_file) result.file = given.handle;
-  result.is_shader = static_cast<bool>(given.read_script);
+  result.is_shader = given.read_script && given.is_file;
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }
@@ -109,16 +118,18 @@ Case Case::named(const std::string& handle, const script::LaunchOptions& launch)
   if (fs::is_other(status)) {
     return {handle, true, std::async(std::launch::deferred, read_test, handle)};
   }
+  if (!fs::is_regular_file(status) && generators::is_shader_name(handle))
+    return generated_shader(handle);
   return {handle, fs::is_regular_file(status) || !generate_named(handle)};
 }
 
 generators::Generated Case::load() const {
-  if (!is_file) return generate_named(handle).value();
   if (read_script) {
     throw UsageError(handle +
                      " is a shader, which only check, run, explain and compile take; this command "
                      "needs a litmus test");
   }
+  if (!is_file) return generate_named(handle).value();
   if (piped.valid()) return {.test = piped.get()};
   std::error_code ignored;
   if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
@@ -143,9 +154,8 @@ results::TestResult with_script(
 
 void require_use_for(const script::LaunchOptions& launch, std::span<const Case> cases) {
   const std::vector<std::string> given = launch.as_arguments();
-  if (given.empty() || std::ranges::any_of(cases, [](const Case& each) {
-        return static_cast<bool>(each.read_script);
-      }))
+  if (given.empty() ||
+      std::ranges::any_of(cases, [](const Case& each) { return each.read_script && each.is_file; }))
     return;
   throw UsageError(
       fmt::format("`{}` is for a shader, and no .comp, .spv, .spvasm or .amber file is selected",
@@ -186,6 +196,10 @@ void Selection::for_each(const std::function<void(const Case&)>& visit) const {
   generators::for_each_name(*suite_, [&](std::string_view name) {
     const Case generated{std::string(name), false};
     if (keeps(generated.handle)) visit(generated);
+  });
+  generators::for_each_shader_name(*suite_, [&](std::string_view name) {
+    const std::string handle(name);
+    if (keeps(handle)) visit(generated_shader(handle));
   });
 }
 

@@ -30,10 +30,11 @@ struct Case {
   std::string handle;  // a path, or a generated test's name
   bool is_file = false;
   std::shared_future<Test> piped;  // valid for what can be read only once
-  LazyScript read_script;          // empty unless the file is a shader or an Amber script
+  LazyScript read_script;          // empty unless it is a shader or an Amber script
 
   // A file that exists wins over a generated test of the same name.
   static Case named(const std::string& handle, const script::LaunchOptions& launch = {});
+  bool is_generated_shader() const { return read_script && !is_file; }
   // Throws ParseError, or UsageError for a script.
   generators::Generated load() const;
   // Of the test or the script. Throws as reading either does.
