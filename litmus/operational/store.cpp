@@ -110,7 +110,7 @@ Digest Store::digest(const Lessons& lessons, std::uint64_t& work) const {
     Digest digest;
     for (std::uint32_t i = 0; i < cells_a_page; ++i) {
       const auto& [held, is_touched, records, history] = cells[i];
-      if (!is_touched) continue;
+      if (!is_touched && !history) continue;
       digest << (i << 16 | held.width << 8 | held.part);
       work += 2;
       if (!lessons.is_revisited(id_, page * cells_a_page + i)) continue;

@@ -107,6 +107,18 @@ TEST(Search, ARelaxedReadCanTakeAWriteThatComesAfterIt) {
   EXPECT_EQ(searched("#define BETWEEN memoryBarrierBuffer();\n" + shader, 2, 1).fault(), "");
 }
 
+// barrier() does not order buffers, so either later update, or both, may come first.
+TEST(Search, AReadCanFollowSeveralPromisesInEitherOrder) {
+  const Explored found = searched(R"(void main() {
+    if (id == 2) o[0] = atomicXor(c[0], 2);
+    barrier();
+    if (id == 0) atomicMax(c[0], 5);
+    if (id == 1) atomicAdd(c[0], 6);
+  })",
+                                  3, 1);
+  EXPECT_THAT(bits_of(found.values(0, 1)), ElementsAre(4, 5, 8, 9, 11, 13));
+}
+
 TEST(Search, AWorkgroupCanSpinRoundABarrier) {
   const auto waiting_for = [](unsigned wanted) {
     return searched(fmt::format(R"(shared uint seen;
