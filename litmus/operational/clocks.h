@@ -41,6 +41,17 @@ class Clocks {
     std::erase_if(runs_, [&](const Run& run) { return is_unwanted(run.key); });
   }
 
+  // Calls `visit` with each run, but for the keys that `is_settled` dismisses at once. That is
+  // given a run from the key's first invocation to its last, with no time.
+  template <typename Predicate, typename Visit>
+  void for_each_unless(const Predicate& is_settled, const Visit& visit) const {
+    for (std::size_t at = 0, end = 0; at < runs_.size(); at = end) {
+      end = find(runs_[at].key + 1, 0);
+      if (is_settled(Run{runs_[at].key, {runs_[at].who.first, runs_[end - 1].who.last}})) continue;
+      for (; at < end; ++at) visit(runs_[at]);
+    }
+  }
+
   auto begin() const { return runs_.begin(); }
   auto end() const { return runs_.end(); }
   bool empty() const { return runs_.empty(); }

@@ -53,41 +53,47 @@ void Machine::look_for_contention(Visit& visit, const Cell& cell, bool is_tally)
   const Prepared& code = visit.actor.code;
   const Step& step = visit.actor.step();
   const LocationOrder order = order_at(visit, cell);
-  for (const Clocks::Run& run : cell.records) {
-    const Record record = Record::of(run.key);
+  const auto cannot_matter = [&](const Clocks::Run& runs) {
+    const Record record = Record::of(runs.key);
     const Step& other = code.steps[record.step];
-    budget_.spend(2);
+    budget_.spend(4);
     if (other.operation.sharing != Sharing::atomic ||
         (!record.writes && !visit.access.operation->writes()))
-      continue;
+      return true;
     const bool is_alike = step.commutes ? other.commutes && other.function == step.function &&
                                               other.word_function == step.word_function
                                         : other.overwrites();
-    if (is_tally && is_alike && other.bytes == step.bytes &&
-        !code.liveness.is_result_used(record.step))
-      continue;
+    return is_tally && is_alike && other.bytes == step.bytes &&
+           !code.liveness.is_result_used(record.step);
+  };
+  cell.records.for_each_unless(cannot_matter, [&](const Clocks::Run& run) {
+    const Record record = Record::of(run.key);
     const Accesses earlier{&code.weakest_operation(record.step), record.window, run.who, run.time};
     const auto unordered = find_unsettled(earlier, [&](const Accesses& some) {
-      budget_.spend(6);
+      budget_.spend(12);
       return order.follows(some) ||
              (some.who.first == some.who.last && !order.is_mutually_ordered_with(some));
     });
     if (unordered) lessons_.contend(visit.actor.state.dispatch, visit.place.location(), step.bytes);
-  }
+  });
 }
 
 void Machine::look_for_races(Visit& visit, const Cell& cell) {
+  const Prepared& code = visit.actor.code;
   const LocationOrder order = order_at(visit, cell);
-  budget_.spend(10 + cell.records.size());
-  for (const Clocks::Run& run : cell.records) {
-    if (!Record::of(run.key).writes && !visit.access.operation->writes()) continue;
-    const auto racing =
-        find_unsettled(visit.actor.code.accesses_of(run), [&](const Accesses& some) {
-          budget_.spend(6);
-          return order.is_mutually_ordered_with(some) || order.follows(some);
-        });
+  budget_.spend(10);
+  const auto cannot_race = [&](const Clocks::Run& runs) {
+    budget_.spend(4);
+    return (!Record::of(runs.key).writes && !visit.access.operation->writes()) ||
+           order.is_mutually_ordered_with(code.accesses_of(runs));
+  };
+  cell.records.for_each_unless(cannot_race, [&](const Clocks::Run& run) {
+    const auto racing = find_unsettled(code.accesses_of(run), [&](const Accesses& some) {
+      budget_.spend(12);
+      return order.is_mutually_ordered_with(some) || order.follows(some);
+    });
     if (racing) report_race(visit, order, *racing, cell);
-  }
+  });
 }
 
 void Machine::note_relays(Visit& visit, const Cell& cell) {
