@@ -2,6 +2,7 @@
 #include "litmus/operational/explore.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "litmus/operational/scheduler.h"
 #include "litmus/operational/tickets.h"
@@ -203,6 +204,7 @@ Outcomes explore(const Workload& workload, const Question& question) {
       continue;
     }
     if (notes.doubt && !notes.outcomes.has_fault()) throw Undecided(*notes.doubt);
+    assert(notes.outcomes.is_complete || notes.outcomes.has_fault());
     return std::move(notes.outcomes);
   }
 }

@@ -161,9 +161,8 @@ Clocks Synchronization::release(const Party& party) const {
   const Carriers named = semantics.classes.bits();
   const bool is_gathering = party.operation->opcode == Opcode::control_barrier;
   const Carriers news = is_gathering ? named : named & own.unreleased;
-  for_each_carrier(news, [&](unsigned carrier) {
-    own.facts.add({Fact{carrier}.key(), party.who(), own.time});
-  });
+  for_each_carrier(
+      news, [&](unsigned carrier) { own.facts.add({Fact{carrier}.key(), party.who(), own.time}); });
   own.unreleased &= ~named;
   if (semantics.make_available) make_available(party);
   if (!is_gathering && (news != 0 || semantics.make_available)) own.has_told_of_itself = true;
@@ -273,7 +272,8 @@ Doubt Synchronization::control_barrier(std::span<const Party> parties) const {
     if (party.id > leader->who().last) ++leader;
     Knowledge& own = *party.knowledge;
     own.time = time + 1;
-    if (party.operation->semantics.releases()) own.unreleased &= ~party.operation->semantics.classes.bits();
+    if (party.operation->semantics.releases())
+      own.unreleased &= ~party.operation->semantics.classes.bits();
     own.facts = leader->knowledge->facts;
     own.released = leader->knowledge->released;
     own.received = leader->knowledge->received;
