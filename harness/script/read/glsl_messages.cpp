@@ -33,6 +33,9 @@ std::size_t column_in(std::string_view line, std::string_view message) {
 }
 
 std::string_view tidied(std::string_view message) {
+  if (message.starts_with("memory exhausted")) return "brackets or statements are nested too deep";
+  if (message.find("Recursion detected") != nowhere)
+    return "a function calls itself, which GLSL does not allow";
   if (message.starts_with("'' :")) message.remove_prefix(4);
   message = message.substr(0, message.find(" for header name: "));
   message.remove_prefix(std::min(message.find_first_not_of(' '), message.size()));

@@ -4,20 +4,15 @@
 
 #include <algorithm>
 
-#include "harness/script/read/limits.h"
 #include "harness/script/read/number.h"
 
 namespace litmus::script {
-namespace {
 
-// The text after the comment that begins it, or all of it if none does.
 std::string_view after_comment(std::string_view text) {
   if (text.starts_with("//")) return text.substr(std::min(text.find('\n'), text.size()));
   if (!text.starts_with("/*")) return text;
   return text.substr(std::min(text.find("*/", 2), text.size() - 2) + 2);
 }
-
-}  // namespace
 
 bool is_foreign(unsigned char c) { return c > '~' || (c < ' ' && std::isspace(c) == 0); }
 
@@ -65,23 +60,6 @@ std::string_view find_version(const SourceText& source, std::string_view code) {
   }
   source.fail(code, fmt::format("expected #version 420 to 460, 310 es or 320 es, found {}",
                                 code.empty() ? "no code" : in_quotes(directive)));
-}
-
-void check_expressions(const SourceText& source, std::string_view code) {
-  std::size_t operators = 0;
-  while (!code.empty()) {
-    if (const std::string_view rest = after_comment(code); rest.size() != code.size()) {
-      code = rest;
-      continue;
-    }
-    if (std::string_view(";,{}#").find(code[0]) != std::string_view::npos) operators = 0;
-    if (std::string_view("+-*/%&|^<>=?~![").find(code[0]) != std::string_view::npos &&
-        ++operators > input_limits::glsl_operators) {
-      source.fail(code, fmt::format("expected at most {} operators in one expression",
-                                    input_limits::glsl_operators));
-    }
-    code.remove_prefix(1);
-  }
 }
 
 }  // namespace litmus::script

@@ -19,7 +19,7 @@ std::string with_ascii_comments(std::string_view code);
 // thousands of lines of its own.
 std::string_view find_version(const SourceText& source, std::string_view code);
 
-// glslang recurses once for each operator of a chain, and would overflow its stack.
-void check_expressions(const SourceText& source, std::string_view code);
+// The text after the comment that begins it, or all of it if none does.
+std::string_view after_comment(std::string_view text);
 
 }  // namespace litmus::script

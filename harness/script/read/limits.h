@@ -6,10 +6,12 @@
 namespace litmus::script::input_limits {
 
 inline constexpr std::size_t file_bytes = std::size_t{16} << 20;
-inline constexpr std::size_t glsl_bytes = std::size_t{1} << 20;  // of one shader with its includes
-inline constexpr std::size_t includes = 1024;                    // in one shader
-inline constexpr std::size_t glsl_operators = 4096;              // in one expression
-inline constexpr std::size_t nesting = 64;                       // of includes, and of brackets
+inline constexpr std::size_t glsl_bytes = std::size_t{1} << 20;   // of one shader with its includes
+inline constexpr std::size_t includes = 1024;                     // in one shader
+inline constexpr std::size_t glsl_operators = 4096;               // in one expression
+inline constexpr std::size_t glsl_tokens = std::size_t{1} << 20;  // that macros take and give
+inline constexpr std::size_t macro_nesting = 256;
+inline constexpr std::size_t nesting = 64;  // of includes, and of brackets
 
 // Of a whole script.
 inline constexpr std::size_t buffers = 1024;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <shaderc/shaderc.hpp>
 
+#include "harness/script/read/glsl_macros.h"
 #include "harness/script/read/glsl_messages.h"
 #include "harness/script/read/glsl_text.h"
 #include "harness/script/read/limits.h"
@@ -40,6 +41,18 @@ class Includes {
     return &results_.back();
   }
 
+  // A failure is left to glslang, which knows whether an #if leaves the file out.
+  const SourceText* preview(std::string_view bracketed, const std::string& from) {
+    try {
+      return &find(
+          std::string(bracketed.substr(1, bracketed.size() - 2)),
+          bracketed[0] == '<' ? shaderc_include_type_standard : shaderc_include_type_relative, from,
+          0);
+    } catch (const ParseError&) {
+      return nullptr;
+    }
+  }
+
   const std::deque<SourceText>& files() const { return files_; }
 
  private:
@@ -63,9 +76,7 @@ class Includes {
       bytes_ += contents->size();
       if (bytes_ > input_limits::glsl_bytes) throw ParseError(glsl_too_long());
       // glslang puts a directive after the text, which must not join its last line.
-      const SourceText& file = files_.emplace_back(path, *contents + '\n');
-      check_expressions(file, file.text());
-      return file;
+      return files_.emplace_back(path, *contents + '\n');
     }
     throw ParseError(fmt::format("cannot read {}; give its folder with -I", in_quotes(name)));
   }
@@ -99,7 +110,11 @@ Shader load_glsl(const SourceText& source, std::string_view code, const LaunchOp
                  const FileReader& read_file) {
   if (code.size() > input_limits::glsl_bytes) source.fail(code, glsl_too_long());
   const std::string_view version = find_version(source, code);
-  check_expressions(source, code);
+  Includes previewed(options, read_file, code.size());
+  check_expansion(source, code, options.defines,
+                  [&](std::string_view name, const SourceText& from) {
+                    return previewed.preview(name, from.file());
+                  });
   // Blank lines put every line at its number in the file, and GLSL ES wants #version on the first.
   const std::string_view rest(version.end(), code.end());
   const std::string text =

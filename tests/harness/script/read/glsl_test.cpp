@@ -122,5 +122,35 @@ TEST(Glsl, AddsWhatGlslangLeavesOut) {
   EXPECT_EQ(script.buffers.size(), 2U);
 }
 
+TEST(Glsl, RefusesMacrosThatExpandWithoutBound) {
+  const auto doubling = [](const std::string& first, const std::string& pattern) {
+    std::string text = version + "#define M0" + first + '\n';
+    for (int i = 1; i <= 60; ++i) {
+      std::string line = pattern;
+      for (std::size_t at = 0; (at = line.find('@')) != std::string::npos;)
+        line.replace(at, 1, 'M' + std::to_string(i - 1));
+      text += "#define M" + std::to_string(i) + line + '\n';
+    }
+    return text;
+  };
+  const std::string statements = doubling(" x++;", " @ @");
+  EXPECT_EQ(refusal(statements + "void main() { int x; M60 }", "a.comp"),
+            "a.comp:63:22: expected at most 1048576 tokens while macros are expanded");
+  EXPECT_THAT(refusal(doubling("(x) x x", "(x) @(@(x))") + "M60(;)", "a.comp"),
+              HasSubstr("tokens while"));
+  EXPECT_THAT(refusal(statements + "#define JOIN(a, b) a##b\nJOIN(M, 60)", "a.comp"),
+              HasSubstr("tokens while"));
+  EXPECT_THAT(refusal(doubling(" 1", " @ + @") + "#if M14\n#endif", "a.comp"),
+              HasSubstr("4096 operators"));
+  EXPECT_NO_THROW(
+      parse_script(statements + "#define x x\nvoid main() { int x; M6 }", "a.comp", {}));
+
+  const testing::ScratchFolder folder;
+  folder.write("macros.glsl", statements.substr(version.size()));
+  EXPECT_THAT(refusal(version + "#include \"macros.glsl\"\nUSE", folder.path() / "a.comp",
+                      {.defines = {"USE=M60"}}),
+              HasSubstr("a.comp:3:1: expected at most 1048576 tokens"));
+}
+
 }  // namespace
 }  // namespace litmus::script
