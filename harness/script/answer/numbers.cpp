@@ -55,7 +55,9 @@ long double number_in(std::uint64_t bits, ScalarType type) {
 std::string describe_value(const Scalar& value, ScalarType type) {
   if (is_undefined(value)) return "an undefined value";
   const std::string nominal = nominal_text(value.bits, type);
-  return value.error == 0 ? nominal : fmt::format("{} ± {:.2g}", nominal, value.error);
+  return value.error == 0 || std::isnan(number_in(value.bits, type))
+             ? nominal
+             : fmt::format("{} ± {:.2g}", nominal, value.error);
 }
 
 std::string describe_values(std::vector<Scalar> values, ScalarType type) {

@@ -44,6 +44,9 @@ struct Shape {
 struct Precision {
   bool is_relaxed = false;  // RelaxedPrecision
   std::optional<spv::FPRoundingMode> rounding;
+  // The widths, or-ed together, for which the instruction must respect these execution modes.
+  std::uint8_t preserves_denormals = 0;  // DenormPreserve
+  std::uint8_t preserves_specials = 0;   // SignedZeroInfNanPreserve
 };
 
 struct Computation {

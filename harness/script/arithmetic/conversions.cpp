@@ -62,6 +62,9 @@ Scalar to_integer(Between types, const Scalar& a) {
 
 Scalar floats(Between types, const Scalar& a) {
   const Interval x = types.operand(a);
+  const bool is_relaxed =
+      Format{types.from} == Format::relaxed || Format{types.to} == Format::relaxed;
+  if (!is_relaxed && is_special(a, x.format)) return special(x.value, Format{types.to});
   return Interval::rounded(x.value, x.low, x.high, Format{types.to}).scalar();
 }
 
@@ -80,7 +83,8 @@ Scalar floats_in_mode(Between types, const Scalar& a) {
   if (!x.is_finite()) return floats(types, a);
   const Interval result =
       Interval::rounded(in_mode(x.value), in_mode(x.low), in_mode(x.high), format);
-  const bool may_flush = x.least_magnitude() < limits_of(format).smallest;
+  const bool may_flush =
+      !preserves(format, Preserved::denormals) && x.least_magnitude() < limits_of(format).smallest;
   return (may_flush ? either(result, result.constant(0)) : result).scalar();
 }
 
@@ -113,8 +117,12 @@ Scalar pack(Between types, const Scalar& a) {
 // An image may take either neighbour of a value that is not whole.
 Scalar to_texel(Between types, const Scalar& a) {
   const Interval x = scaled_up(types, a);
-  return whole_as_integer(
-      types, {std::nearbyint(x.value), std::floor(x.low), std::ceil(x.high), x.format});
+  const double nearest = std::nearbyint(x.value);
+  Scalar texel = whole_as_integer(types, {nearest, nearest, nearest, x.format});
+  texel.error += float_at_least(
+      x.is_finite() ? std::max(nearest - std::floor(x.low), std::ceil(x.high) - nearest)
+                    : HUGE_VAL);
+  return texel;
 }
 
 Scalar unpack(Between types, const Scalar& a) {
@@ -125,9 +133,11 @@ Scalar unpack(Between types, const Scalar& a) {
 
 // An image's ends of the range are exact.
 Scalar from_texel(Between types, const Scalar& a) {
-  const Scalar result = unpack(types, a);
-  const bool is_end = std::abs(float_value(result.bits, Format{types.to})) == 1;
-  return is_end && a.error == 0 ? Scalar{result.bits} : result;
+  const Scalar nominal = unpack(types, {a.bits});
+  const Interval x = Interval::of(nominal, Format{types.to});
+  if (a.error != 0)
+    return widened(x, float_at_least(a.error / full_scale(types, types.from))).scalar();
+  return std::abs(x.value) == 1 ? Scalar{nominal.bits} : nominal;
 }
 
 }  // namespace convert

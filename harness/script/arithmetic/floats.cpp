@@ -79,13 +79,38 @@ Interval significand(const Interval& x) {
   return has_one_exponent(x) ? result : result.or_anything();
 }
 
+// One of the four operations, which follow IEEE 754 throughout under SignedZeroInfNanPreserve.
+template <Interval (*rule)(const Interval&, const Interval&)>
+Scalar with_specials(std::uint32_t code, const Scalar& a, const Scalar& b, const Scalar&) {
+  const Format format{static_cast<std::uint8_t>(code)};
+  const Interval x = Interval::of(a, format);
+  const Interval y = Interval::of(b, format);
+  const Interval result = rule(x, y);
+  const bool is_certain =
+      (x.is_point() || is_special(a, format)) && (y.is_point() || is_special(b, format));
+  // An overflow is left out, since rounding towards zero gives the largest number.
+  const bool is_prescribed = !x.is_finite() || !y.is_finite() || y.is_zero();
+  return is_certain && is_prescribed && !result.is_known() ? special(result.value, format)
+                                                           : result.scalar();
+}
+
+template <Interval (*rule)(const Interval&, const Interval&)>
+Function basic(Format format) {
+  if (!preserves(format, Preserved::specials)) return floating<rule>(format);
+  return {with_specials<rule>, static_cast<std::uint32_t>(format)};
+}
+
 enum class IfUnordered : std::uint8_t { no, yes };
 
 template <typename Relation, IfUnordered unordered>
 Scalar compare(std::uint32_t code, const Scalar& a, const Scalar& b, const Scalar&) {
   const Interval x = Interval::of(a, Format(code));
   const Interval y = Interval::of(b, Format(code));
-  if (std::isunordered(x.value, y.value)) return {unordered == IfUnordered::yes, any_value};
+  if (std::isunordered(x.value, y.value)) {
+    const bool is_certain = preserves(x.format, Preserved::specials) &&
+                            is_special(std::isnan(x.value) ? a : b, x.format);
+    return {unordered == IfUnordered::yes, is_certain ? 0 : any_value};
+  }
   const Relation holds;
   const bool result = holds(x.value, y.value);
   const bool may_differ = (x.low < y.high && holds(0, 1) != result) ||
@@ -99,12 +124,12 @@ Function comparison(Format format) {
   return {compare<Relation, unordered>, static_cast<std::uint32_t>(format)};
 }
 
-// A compiler may take these to be false, so only that answer is certain.
+// The CTS relies on these for a NaN or an infinity that is an input, with no execution mode.
 template <int category>
 Scalar is_of_class(std::uint32_t code, const Scalar& a, const Scalar&, const Scalar&) {
   const Interval x = Interval::of(a, Format(code));
   const bool result = std::fpclassify(x.value) == category;
-  return {result, x.is_known() && !result ? 0 : any_value};
+  return {result, x.is_known() || is_special(a, x.format) ? 0 : any_value};
 }
 
 }  // namespace real
@@ -116,12 +141,12 @@ std::optional<Function> float_function(spv::Op opcode, Format format) {
   constexpr IfUnordered yes = IfUnordered::yes;
   switch (opcode) {
     case OpFNegate: return floating<negate>(format);
-    case OpFAdd: return floating<add>(format);
-    case OpFSub: return floating<subtract>(format);
+    case OpFAdd: return basic<add>(format);
+    case OpFSub: return basic<subtract>(format);
     case OpFMul:
     case OpVectorTimesScalar:
-    case OpMatrixTimesScalar: return floating<multiply>(format);
-    case OpFDiv: return floating<divide>(format);
+    case OpMatrixTimesScalar: return basic<multiply>(format);
+    case OpFDiv: return basic<divide>(format);
     case OpFRem: return floating<real::remainder>(format);
     case OpFMod: return floating<modulo>(format);
     case OpQuantizeToF16: return floating<quantise>(format);

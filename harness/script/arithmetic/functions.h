@@ -32,11 +32,24 @@ constexpr Sign sign_of(ScalarType type) {
 
 constexpr bool is_float(ScalarType type) { return type.kind == ScalarType::Kind::floating; }
 
-// How a float is stored, and how well it is computed.
+// How a float is stored, and how well it is computed. What is preserved is or-ed into it.
 enum class Format : std::uint8_t { half = 16, single = 32, relaxed = 33, wide = 64 };
+enum class Preserved : std::uint8_t { denormals = 2, specials = 4 };
+
+constexpr bool preserves(Format format, Preserved what) {
+  return (index(format) & index(what)) != 0;
+}
+constexpr Format plain(Format format) {
+  return Format(index(format) & ~(index(Preserved::denormals) | index(Preserved::specials)));
+}
 
 constexpr Format format_of(ScalarType type, const Precision& precision = {}) {
-  return type.bits == 32 && precision.is_relaxed ? Format::relaxed : Format{type.bits};
+  if (type.bits == 32 && precision.is_relaxed) return Format::relaxed;
+  const auto flag = [&](std::uint8_t widths, Preserved what) {
+    return (widths & type.bits) != 0 ? index(what) : 0;
+  };
+  return Format(type.bits | flag(precision.preserves_denormals, Preserved::denormals) |
+                flag(precision.preserves_specials, Preserved::specials));
 }
 
 // Instructions that treat each component alone, by the width or format of the first operand.

@@ -39,6 +39,7 @@ Ends product_ends(double x, double y) {
 
 // Any denormal operand or result may be flushed.
 Interval with_flushing(Interval x) {
+  if (preserves(x.format, Preserved::denormals)) return x;
   const double smallest = limits_of(x.format).smallest;
   if (x.low > 0 && x.low < smallest) x.low = 0;
   if (x.high < 0 && x.high > -smallest) x.high = 0;
@@ -67,7 +68,7 @@ const FloatLimits& limits_of(Format format) {
   static constexpr FloatLimits relaxed{11, -14, 0x1p-14, 0x1p14};
   static constexpr FloatLimits single{24, -126, FLT_MIN, FLT_MAX};
   static constexpr FloatLimits wide{53, -1022, DBL_MIN, DBL_MAX};
-  switch (format) {
+  switch (plain(format)) {
     case Format::half: return half;
     case Format::relaxed: return relaxed;
     case Format::single: return single;
@@ -77,17 +78,27 @@ const FloatLimits& limits_of(Format format) {
 }
 
 double float_value(std::uint64_t bits, Format format) {
-  if (format == Format::wide) return std::bit_cast<double>(bits);
-  if (format == Format::half) return std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
+  if (plain(format) == Format::wide) return std::bit_cast<double>(bits);
+  if (plain(format) == Format::half)
+    return std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }
 
 std::uint64_t float_bits(double value, Format format) {
   // Hosts differ in the sign of the NaNs that they make.
   if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();
-  if (format == Format::wide) return std::bit_cast<std::uint64_t>(value);
-  if (format == Format::half) return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+  if (plain(format) == Format::wide) return std::bit_cast<std::uint64_t>(value);
+  if (plain(format) == Format::half)
+    return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
   return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
+
+bool is_special(const Scalar& scalar, Format format) {
+  return scalar.error != any_value && !std::isfinite(float_value(scalar.bits, format));
+}
+
+Scalar special(double value, Format format) {
+  return {float_bits(value, format), std::isnan(value) ? FLT_MIN : 0};
 }
 
 float float_at_least(double x) {
@@ -117,7 +128,7 @@ Interval Interval::rounded(double value, double low, double high, Format format)
   const bool is_in_range = low >= -limits.largest && high <= limits.largest;
   if (!is_in_range) return unknown(value, format);
   Interval x = with_flushing({stored(value, format), low, high, format});
-  if (format != Format::wide) {
+  if (plain(format) != Format::wide) {
     x.low = std::floor(x.low / limits.spacing(x.low)) * limits.spacing(x.low);
     x.high = std::ceil(x.high / limits.spacing(x.high)) * limits.spacing(x.high);
   }
@@ -155,7 +166,8 @@ Interval operator*(const Interval& x, const Interval& y) {
 
 Interval operator/(const Interval& x, const Interval& y) {
   const double value = x.value / y.value;
-  const double smallest = limits_of(x.format == Format::wide ? Format::single : x.format).smallest;
+  const double smallest =
+      limits_of(plain(x.format) == Format::wide ? Format::single : x.format).smallest;
   if (!x.is_finite() || y.least_magnitude() < smallest || y.magnitude() > 1 / smallest) {
     return Interval::unknown(value, x.format);
   }
@@ -181,7 +193,7 @@ Interval widened(const Interval& x, double distance) {
 
 Interval within_ulps(double ulps, double value, double low, double high, Format format) {
   // Doubles are promised only the precision of singles.
-  const FloatLimits& limits = limits_of(format == Format::wide ? Format::single : format);
+  const FloatLimits& limits = limits_of(plain(format) == Format::wide ? Format::single : format);
   const Interval result{value, low, high, format};
   return widened(result, ulps * limits.spacing(result.magnitude()));
 }

@@ -53,6 +53,11 @@ double float_value(std::uint64_t bits, Format format);
 std::uint64_t float_bits(double value, Format format);
 float float_at_least(double x);
 
+// Certainly an infinity, or certainly a NaN.
+bool is_special(const Scalar& scalar, Format format);
+// A NaN gets a token error, since its bits are the device's choice.
+Scalar special(double value, Format format);
+
 Interval operator-(const Interval& x);
 Interval operator+(const Interval& x, const Interval& y);
 Interval operator-(const Interval& x, const Interval& y);

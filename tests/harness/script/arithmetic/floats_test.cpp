@@ -82,7 +82,28 @@ TEST(Floats, OrderInfinitiesButPromiseNothingOfNans) {
   EXPECT_EQ(on(f32, OpFUnordEqual, reals({NAN, 2})), (Scalar{1, any_value}));
   EXPECT_EQ(on(f32, GLSLstd450NMin, reals({NAN, 2})), real(2, any_value));
   EXPECT_EQ(on(f32, OpIsNan, {real(2, 1)}), Scalar{0});
-  EXPECT_EQ(on(f32, OpIsInf, reals({HUGE_VAL})), (Scalar{1, any_value}));
+}
+
+TEST(Floats, AGivenNanOrInfinityKeepsItsClass) {
+  EXPECT_EQ(on(f32, OpIsInf, reals({HUGE_VAL})), Scalar{1});
+  const Scalar narrowed = call(conversion(f32, f16), real(NAN));
+  EXPECT_FALSE(narrowed.is_exact());
+  EXPECT_EQ(on(f16, OpIsNan, {narrowed}), Scalar{1});
+  EXPECT_EQ(on(f16, OpIsInf, {narrowed}), Scalar{0});
+  EXPECT_THAT(on(f32, OpIsNan, {on(f32, OpFDiv, reals({0, 0}))}), IsAnything());
+}
+
+TEST(Floats, FollowIeeeWhereAnExecutionModeAsks) {
+  const Precision specials{.preserves_specials = 32};
+  EXPECT_THAT(on(f32, OpFDiv, reals({-1, 0}), specials), IsExactly(-HUGE_VAL));
+  EXPECT_THAT(on(f32, OpFDiv, reals({1, HUGE_VAL}), specials), IsExactly(0));
+  const Scalar nan = on(f32, OpFSub, reals({HUGE_VAL, HUGE_VAL}), specials);
+  EXPECT_EQ(on(f32, OpFOrdLessThan, {real(1), nan}, specials), Scalar{0});
+  EXPECT_THAT(on(f32, OpFMul, {real(HUGE_VAL), real(0, 1)}, specials), IsAnything());
+  EXPECT_THAT(on(f32, OpFMul, reals({1e30, 1e30}), specials), IsAnything());
+  EXPECT_THAT(on(f32, OpFAdd, reals({0x1p-140, 0}), {.preserves_denormals = 32}),
+              IsExactly(0x1p-140));
+  EXPECT_FALSE(on(f32, OpFAdd, reals({0x1p-140, 0}), {.preserves_denormals = 16}).is_exact());
 }
 
 TEST(Floats, MayBeFlushed) {
@@ -147,7 +168,9 @@ TEST(Floats, PackAndUnpack) {
               ElementsAre(IsExactly(-1), IsWithin(16384.0 / 32767, 4 * ulp)));
   EXPECT_THAT(call(from_normalised(u8), {255}), IsExactly(1));
   EXPECT_EQ(call(to_normalised(i8), real(-2)), Scalar{0x81});
-  EXPECT_EQ(call(to_normalised(u8), real(0.25)), (Scalar{64, any_value}));
+  EXPECT_EQ(call(to_normalised(u8), real(0.25)), (Scalar{64, 1}));
+  EXPECT_THAT(call(from_normalised(u8), {64, 1}), IsWithin(0.25, 0.004));
+  EXPECT_THAT(call(to_normalised(u8), real(0.25, any_value)), IsAnything());
 }
 
 TEST(Matrices, AreMultipliedColumnByColumn) {
