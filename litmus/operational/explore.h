@@ -123,6 +123,8 @@ struct Outcomes {
 
   std::vector<std::vector<Contents>> endings;  // by dispatch, then by object; workgroups' are empty
   std::set<State> states;
+  // By dispatch, then by step: the accesses, fences and gatherings that some invocation came to.
+  std::vector<std::vector<bool>> reached;
   bool is_complete = true;    // there are no other endings or states
   std::uint64_t visited = 0;  // states of the search; 0 if there is in effect one execution
 

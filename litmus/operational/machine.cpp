@@ -69,7 +69,10 @@ Prepared::Prepared(const Workload& workload, const Dispatch& its_dispatch, Budge
 Machine::Machine(const Workload& workload, const Question& question, Lessons& lessons,
                  Budget& budget, Polls polls)
     : workload_(workload), question_(question), lessons_(lessons), budget_(budget), polls_(polls) {
-  for (const Dispatch& each : workload.dispatches) prepared_.emplace_back(workload, each, budget);
+  for (const Dispatch& each : workload.dispatches) {
+    prepared_.emplace_back(workload, each, budget);
+    notes_.outcomes.reached.emplace_back(each.code.steps.size());
+  }
 }
 
 Snapshot Machine::start() {

@@ -71,6 +71,7 @@ Machine::Turn Machine::end_own_lap(Actor& actor) {
 Machine::Turn Machine::stop_at_step(Actor& actor) {
   Invocation& self = actor.self;
   const Step& step = actor.step();
+  notes_.outcomes.reached[actor.state.dispatch][self.step] = true;
   for (std::size_t i = 0; i < self.operands.size(); ++i) {
     self.operands[i] = actor.code.registers[index(step.operands[i])];
   }

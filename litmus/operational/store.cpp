@@ -49,10 +49,11 @@ Scalar assemble(std::span<const Contents::Cell> cells, std::uint32_t granule) {
 }
 
 Contents::Cell Store::initial(std::uint32_t cell) const {
-  if (!object_->is_initialised) return {{0, any_value, fresh_memory}};
+  const std::uint64_t first = std::uint64_t{cell} * granule_;
+  const auto [from, to] = object_->initialised;
+  if (first < from || first + granule_ > to) return {{0, any_value, fresh_memory}};
   Contents::Cell held;
   const std::vector<std::uint8_t>& bytes = object_->bytes;
-  const std::uint64_t first = std::uint64_t{cell} * granule_;
   for (std::uint32_t i = 0; i < granule_ && first + i < bytes.size(); ++i) {
     held.piece.bits |= std::uint64_t{bytes[first + i]} << 8 * i;
   }

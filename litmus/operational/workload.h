@@ -143,7 +143,8 @@ struct Object {
   std::vector<std::uint8_t> bytes;  // as it starts
   bool grows = false;               // with zeros, as far as it is used
   bool per_workgroup = false;
-  bool is_initialised = true;
+  // Only the bytes from the first of these up to the second start with a value.
+  std::pair<std::uint64_t, std::uint64_t> initialised{0, std::numeric_limits<std::uint64_t>::max()};
 };
 
 // What an address points into: one variable's window on an object. It is a reference of the memory

@@ -9,6 +9,8 @@
 #include "harness/script/answer/faults.h"
 #include "harness/script/answer/launch.h"
 #include "harness/script/answer/quotes.h"
+#include "harness/script/answer/unreached.h"
+#include "harness/script/lower/unsupported.h"
 #include "results/text.h"
 
 namespace litmus::script {
@@ -30,9 +32,14 @@ tl::unexpected<Finding> nothing_checked(const std::string& cause) {
       {Finding::Kind::no_answer, modelling, cause + ", so nothing was checked"});
 }
 
-Result<Lowered> lower_within_limits(const Script& script) {
+Result<Lowered> lower_within_limits(const Script& script, Laps laps) {
   try {
-    return lower_script(script);
+    return lower_script(script, laps);
+  } catch (const lowering::TooLarge& limit) {
+    return tl::unexpected<Finding>(
+        {Finding::Kind::limit, modelling,
+         fmt::format("{}; make its arrays or its code smaller, in the shader or with --spec or -D",
+                     limit.what())});
   } catch (const LimitExceeded& limit) {
     return past_limit(script, limit);
   }
@@ -74,6 +81,12 @@ void add_faults(const Script& script, Detail detail, Answer& answer) {
     if (detail == Detail::full) answer.text += quote_lines(script, fault.lines);
     if (!fault.advice.empty()) answer.text += fmt::format("  {}.\n", fault.advice);
   }
+  const std::string options = options_for_zero_parameters(script);
+  if (answer.finding && !options.empty()) {
+    answer.text += fmt::format(
+        "If the shader needs a size or a stride where it was given zeros, set that with {}.\n",
+        options);
+  }
 }
 
 void add_claims(const Script& script, const Claims& claims, Detail detail, Answer& answer) {
@@ -107,7 +120,18 @@ void add_endings(const Script& script, Detail detail, Answer& answer) {
                                : fmt::format("Final values:\n  {}\n", fmt::join(lines, "\n  "));
 }
 
-std::string conclusion(const Script& script, const Answer& answer) {
+// Whether the pass leaves something out.
+bool add_unreached(const Script& script, Detail detail, Answer& answer) {
+  if (answer.outcomes.has_fault()) return false;
+  const std::string unreached =
+      describe_unreached(answer.lowered, answer.outcomes, most_lines(detail) / 2);
+  if (unreached.empty()) return false;
+  answer.text +=
+      fmt::format("{}  To check that code, {}.\n", unreached, how_to_give_inputs(script));
+  return true;
+}
+
+std::string conclusion(const Script& script, const Answer& answer, bool leaves_code_out) {
   const results::Status status =
       answer.finding ? results::concluded({}, *answer.finding).status : results::Status::pass;
   const bool has_claims = !script.claims.empty() && answer.claims_hold;
@@ -118,8 +142,9 @@ std::string conclusion(const Script& script, const Answer& answer) {
       : status == results::Status::error ? "race-free, but a claim is undecided"
       : has_claims                       ? "race-free, and every claim holds"
                                          : "race-free";
-  return fmt::format("Result {}: {}, for this launch and these inputs{}\n", name_of(status),
-                     summary, script.filter ? ", among the executions that pass the filter" : "");
+  return fmt::format("Result {}: {}, for this launch and these inputs{}{}\n", name_of(status),
+                     summary, script.filter ? ", among the executions that pass the filter" : "",
+                     leaves_code_out ? ", but some code was never reached" : "");
 }
 
 }  // namespace
@@ -131,14 +156,17 @@ Result<operational::Outcomes> explore_script(const Script& script, const Lowered
   } catch (const LimitExceeded& limit) {
     return past_limit(script, limit);
   } catch (const operational::Undecided& doubt) {
-    return tl::unexpected<Finding>(
-        {Finding::Kind::no_answer, modelling, describe_doubt({script, lowered}, doubt)});
+    std::string why = describe_doubt({script, lowered}, doubt);
+    if (doubt.cause == operational::Undecided::Cause::inexact_value)
+      why += fmt::format("; if that comes of the data, as in a division by zero, {}",
+                         how_to_give_inputs(script));
+    return tl::unexpected<Finding>({Finding::Kind::no_answer, modelling, why});
   }
 }
 
 Result<Answer> answer(const Script& script, const AnswerOptions& options) {
   if (script.runs.empty()) return nothing_checked("no shader is run");
-  Result<Lowered> lowered = lower_within_limits(script);
+  Result<Lowered> lowered = lower_within_limits(script, Laps::capped);
   if (!lowered) return tl::make_unexpected(lowered.error());
   Answer found{*std::move(lowered)};
   found.lowered.workload.chains = options.chains;
@@ -147,6 +175,14 @@ Result<Answer> answer(const Script& script, const AnswerOptions& options) {
   operational::Question question = claims.question();
   question.progress = options.progress;
   Result<operational::Outcomes> outcomes = explore_script(script, found.lowered, question);
+  if (!outcomes && outcomes.error().kind == Finding::Kind::no_answer &&
+      std::ranges::any_of(found.lowered.names, &Names::has_barrier_in_loop)) {
+    lowered = lower_within_limits(script, Laps::counted);
+    if (!lowered) return tl::make_unexpected(lowered.error());
+    found.lowered.workload.dispatches = std::move(lowered->workload.dispatches);
+    found.lowered.names = std::move(lowered->names);
+    outcomes = explore_script(script, found.lowered, question);
+  }
   if (!outcomes) return tl::make_unexpected(outcomes.error());
   found.outcomes = *std::move(outcomes);
   found.watched = claims.watched();
@@ -161,7 +197,8 @@ Result<Answer> answer(const Script& script, const AnswerOptions& options) {
   add_faults(script, options.detail, found);
   add_claims(script, claims, options.detail, found);
   add_endings(script, options.detail, found);
-  found.text = results::printable(found.text + conclusion(script, found));
+  const bool leaves_code_out = add_unreached(script, options.detail, found);
+  found.text = results::printable(found.text + conclusion(script, found, leaves_code_out));
   return found;
 }
 

@@ -127,8 +127,8 @@ class Pair {
   std::string storage_class() const {
     return fmt::format("What orders them does not cover {} memory: {}", words_.memory,
                        is_glsl450_
-                           ? fmt::format("{} is missing, before the barrier or on each side of the "
-                                         "flag",
+                           ? fmt::format("{} is missing, in both invocations before the barrier, "
+                                         "or on each side of the flag",
                                          words_.glsl450_barrier)
                            : fmt::format("the semantics of the barrier, or of the release and the "
                                          "acquire, lack {}",

@@ -19,6 +19,10 @@ std::string grid_of(const std::array<std::uint32_t, 3>& size, std::string_view n
   return y > 1 ? fmt::format("{} x {} {}s", x, y, noun) : results::counted(x, noun);
 }
 
+bool is_zero(const Buffer& buffer) {
+  return std::ranges::all_of(buffer.bytes, [](auto byte) { return byte == 0; });
+}
+
 bool is_amber(const Script& script) {
   return std::ranges::any_of(script.files,
                              [](const std::string& file) { return has_extension(file, ".amber"); });
@@ -49,14 +53,34 @@ std::string describe_inputs(const Script& script) {
   std::vector<std::string_view> zeros;
   std::vector<std::string_view> given;
   for (const Buffer& buffer : script.buffers) {
-    const bool is_zero = std::ranges::all_of(buffer.bytes, [](auto byte) { return byte == 0; });
-    (is_zero ? zeros : given).push_back(buffer.name);
+    (is_zero(buffer) ? zeros : given).push_back(buffer.name);
   }
   std::vector<std::string> parts;
   if (!given.empty())
     parts.push_back(fmt::format("the given values in {}", fmt::join(given, ", ")));
   if (!zeros.empty()) parts.push_back(fmt::format("zeros in {}", fmt::join(zeros, ", ")));
   return parts.empty() ? assumed : fmt::format("Inputs: {}\n{}", fmt::join(parts, "; "), assumed);
+}
+
+std::string options_for_zero_parameters(const Script& script) {
+  if (is_amber(script) || script.sets_its_launch) return "";
+  const Run& run = script.runs.front();
+  std::vector<std::string> options;
+  if (run.push_constants && is_zero(script.buffers[index(*run.push_constants)]))
+    options.emplace_back("--push");
+  for (const Binding& binding : run.bindings) {
+    if (binding.kind == Binding::Kind::uniform && binding.element == 0 &&
+        is_zero(script.buffers[index(binding.buffer)]))
+      options.push_back(fmt::format("--buffer {}:{}=...", binding.set, binding.binding));
+  }
+  return fmt::to_string(fmt::join(options, " or "));
+}
+
+std::string how_to_give_inputs(const Script& script) {
+  if (is_amber(script)) return "give the script other data";
+  if (script.sets_its_launch) return "give it another @Input or @Config";
+  return fmt::format("give other inputs with {}--buffer",
+                     script.runs.front().push_constants ? "--push or " : "");
 }
 
 std::string how_to_launch_less(const Script& script) {

@@ -15,4 +15,11 @@ std::string describe_inputs(const Script& script);
 // "lower --groups, ...", for a script that is past a limit.
 std::string how_to_launch_less(const Script& script);
 
+// "--push or --buffer 0:2=...", for the push constants and uniform buffers that hold only zeros.
+// Nothing if there are none, or if the file sets its own inputs.
+std::string options_for_zero_parameters(const Script& script);
+
+// "give other inputs with --push or --buffer".
+std::string how_to_give_inputs(const Script& script);
+
 }  // namespace litmus::script

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "litmus/limits.h"
+#include "harness/script/lower/unsupported.h"
 
 namespace litmus::script::lowering {
 namespace {
@@ -12,8 +12,7 @@ constexpr std::size_t most_registers = 1'000'000;
 constexpr std::uint64_t most_work = 20'000'000;
 
 [[noreturn]] void refuse_size(std::size_t most, std::string_view what) {
-  throw LimitExceeded(
-      fmt::format("with its calls inlined, the shader has more than {} {}", most, what));
+  throw TooLarge(fmt::format("with its calls inlined, the shader has more than {} {}", most, what));
 }
 
 }  // namespace

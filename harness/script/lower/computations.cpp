@@ -2,6 +2,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "harness/script/lower/context.h"
+#include "harness/script/lower/float_controls.h"
 
 namespace litmus::script::lowering {
 namespace {
@@ -32,12 +33,7 @@ std::optional<Computation> computation_of(Context& context, const Inst& in,
     computation.operands.push_back(
         {operand.type->scalar, std::move(operand.registers), shape_of(*operand.type).columns});
   }
-  const Annotations& annotations = context.module.annotations();
-  computation.precision.is_relaxed =
-      annotations.has(in.result(), spv::Decoration::RelaxedPrecision);
-  if (const auto mode = annotations.find(in.result(), spv::Decoration::FPRoundingMode)) {
-    computation.precision.rounding = static_cast<spv::FPRoundingMode>(*mode);
-  }
+  computation.precision = precision_of(context.module, context.entry, in);
   return computation;
 }
 

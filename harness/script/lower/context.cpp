@@ -3,12 +3,13 @@
 namespace litmus::script::lowering {
 
 Context::Context(const Run& its_run, const SpirvModule& its_module, const MemoryMap& its_memory,
-                 std::vector<operational::Object>& its_objects, std::array<std::uint32_t, 3> size)
+                 std::vector<operational::Object>& its_objects, const EntryPoint& its_entry)
     : run(its_run),
       module(its_module),
       memory(its_memory),
       objects(its_objects),
-      workgroup_size(size) {
+      entry(its_entry),
+      workgroup_size(entry.workgroup_size.value()) {
   for (std::size_t at = 0; at < module.instructions().size(); ++at) origins.push_back({at});
 }
 

@@ -59,7 +59,7 @@ struct Loop {
 class Context {
  public:
   Context(const Run& its_run, const SpirvModule& its_module, const MemoryMap& its_memory,
-          std::vector<operational::Object>& its_objects, std::array<std::uint32_t, 3> size);
+          std::vector<operational::Object>& its_objects, const EntryPoint& its_entry);
 
   const Value& value(Id id);
   // With a pointer as its address.
@@ -93,6 +93,7 @@ class Context {
   const SpirvModule& module;
   const MemoryMap& memory;
   std::vector<operational::Object>& objects;
+  const EntryPoint& entry;
   const std::array<std::uint32_t, 3> workgroup_size;
 
   CodeBuilder code;
@@ -101,6 +102,8 @@ class Context {
   // The memory barriers that end the block so far, apart from what concerns no other invocation.
   std::vector<Step> trailing_fences;
   std::uint32_t barriers = 0;
+  Laps laps = Laps::counted;
+  bool has_barrier_in_loop = false;
   bool uses_subgroups = false;
 
  private:
@@ -117,7 +120,7 @@ bool lower_synchronisation(Context& context, const Inst& in);
 bool lower_composite(Context& context, const Inst& in);
 bool lower_computation(Context& context, const Inst& in);
 
-void lower_entry_point(Context& context, const EntryPoint& entry);
+void lower_entry_point(Context& context);
 
 // variables.cpp
 Pointer declare_global(Context& context, const Inst& variable);

@@ -36,6 +36,14 @@ void copy_at_once(CodeBuilder& code, Copies copies) {
   for (const auto& [to, from] : copies) code.copy(to, from);
 }
 
+constexpr std::uint32_t most_capped_laps = 4;
+
+// With a cap of 0 there is none.
+Scalar next_lap(std::uint32_t cap, const Scalar& laps, const Scalar&, const Scalar&) {
+  if (cap == 0 || laps.bits + 1 < cap) return {laps.bits + 1};
+  return {cap, operational::any_value};
+}
+
 // One call of one function.
 class Call {
  public:
@@ -128,7 +136,8 @@ class Call {
 
     if (!place.loop) throw Unsupported("a loop that has no OpLoopMerge");
     const Register laps = place.loop->laps;
-    code_.copy(laps, context_.compute(spv::Op::OpIAdd, uint64_type, laps, code_.number(1)));
+    code_.copy(laps, code_.compute({next_lap, context_.laps == Laps::capped ? most_capped_laps : 0},
+                                   laps));
     // Lanes that went on early wait here, or they would meet the others a lap apart.
     if (code_.gatherings() > place.loop->gatherings_before)
       code_.append({.kind = Step::Kind::collective});
@@ -231,8 +240,6 @@ class Call {
 
 }  // namespace
 
-void lower_entry_point(Context& context, const EntryPoint& entry) {
-  Call(context, entry.function, 0).lower();
-}
+void lower_entry_point(Context& context) { Call(context, context.entry.function, 0).lower(); }
 
 }  // namespace litmus::script::lowering

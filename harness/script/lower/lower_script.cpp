@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/errors.h"
+#include "harness/script/lower/both_arms.h"
 #include "harness/script/lower/context.h"
 #include "harness/script/lower/tidy.h"
 #include "litmus/limits.h"
@@ -39,26 +40,30 @@ const EntryPoint& entry_point_of(const SpirvModule& module, const Run& run) {
 }
 
 // `where` follows the lowering, so that it can name the line of whatever is thrown.
-void lower_run(const Script& script, const Run& run, Lowered& lowered, std::string& where) {
+void lower_run(const Script& script, const Run& run, Laps laps, Lowered& lowered,
+               std::string& where) {
   const auto module = std::make_shared<const SpirvModule>(run.shader.spirv);
   const EntryPoint& entry = entry_point_of(*module, run);
   std::vector<operational::Object>& objects = lowered.workload.objects;
   lowering::MemoryMap memory = lowering::map_memory(script, run, *module, entry, objects);
   lowering::SourceLines lines(run.shader, *module);
-  lowering::Context context(run, *module, memory, objects, *entry.workgroup_size);
+  lowering::Context context(run, *module, memory, objects, entry);
+  context.laps = laps;
   try {
-    lower_entry_point(context, entry);
+    lower_entry_point(context);
   } catch (...) {
     where = lines.of(context.instruction());
     throw;
   }
   operational::Code code = std::move(context.code).finish();
   lowering::tidy(code);
+  lowering::take_both_arms(code);
 
   auto names = std::make_shared<lowering::ShaderNames>(
       module, std::move(lines), std::move(memory.views), context.origins, code);
   names->workgroup_size = context.workgroup_size;
   names->is_glsl450 = context.is_glsl450();
+  names->has_barrier_in_loop = context.has_barrier_in_loop;
   names->uses_subgroups = context.uses_subgroups;
   lowered.names.push_back(std::move(names));
   lowered.workload.dispatches.push_back(
@@ -71,7 +76,7 @@ void lower_run(const Script& script, const Run& run, Lowered& lowered, std::stri
 
 }  // namespace
 
-Result<Lowered> lower_script(const Script& script) {
+Result<Lowered> lower_script(const Script& script, Laps laps) {
   Lowered lowered{.workload = {.objects = lowering::objects_of(script)}};
   for (const Run& run : script.runs) {
     std::string where = run.shader.file;
@@ -80,7 +85,7 @@ Result<Lowered> lower_script(const Script& script) {
           {Finding::Kind::unreadable, Finding::Stage::plan, fmt::format("{}: {}", where, problem)});
     };
     try {
-      lower_run(script, run, lowered, where);
+      lower_run(script, run, laps, lowered, where);
     } catch (const Unsupported& feature) {
       return unsupported(Finding::Stage::plan,
                          fmt::format("{}: the model does not support {}", where, feature.what()));

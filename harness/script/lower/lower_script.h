@@ -23,7 +23,8 @@ class Names {
   virtual std::string indexed_at(operational::StepId step) const = 0;
 
   std::array<std::uint32_t, 3> workgroup_size{1, 1, 1};
-  bool is_glsl450 = false;      // its memory model
+  bool is_glsl450 = false;  // its memory model
+  bool has_barrier_in_loop = false;
   bool uses_subgroups = false;  // so the answer may hang on their size
 };
 
@@ -33,8 +34,12 @@ struct Lowered {
   std::vector<std::shared_ptr<const Names>> names;
 };
 
+// A barrier in a loop must know how many laps have skipped it, and a spin that counts them never
+// repeats its state. A capped count does, and the search is undecided if it then meets a barrier.
+enum class Laps : std::uint8_t { counted, capped };
+
 // What the model cannot follow is `unsupported`, with its line and the instruction's name. Throws
 // LimitExceeded.
-Result<Lowered> lower_script(const Script& script);
+Result<Lowered> lower_script(const Script& script, Laps laps = Laps::counted);
 
 }  // namespace litmus::script

@@ -50,10 +50,6 @@ class Mapper {
           {script_.buffers[index(buffer)].name}};
     }
     for (const GlobalVariable* variable : module_.variables_used_by(entry)) place(*variable);
-    if (blocks_ && object_at(*blocks_).is_initialised &&
-        initialised_block_bytes_ < object_at(*blocks_).bytes.size()) {
-      throw Unsupported("an initialiser that covers only a part of the aliased Workgroup blocks");
-    }
     type_addressed_buffers(addressed);
     return std::move(map_);
   }
@@ -128,13 +124,13 @@ class Mapper {
     const Type& type = *variable.type;
     workgroup_bytes_ += type.bytes;
     if (workgroup_bytes_ > most_workgroup_bytes) {
-      throw LimitExceeded(fmt::format("the shader has more than {} bytes of workgroup memory",
-                                      most_workgroup_bytes));
+      throw TooLarge(fmt::format("the shader has more than {} bytes of workgroup memory",
+                                 most_workgroup_bytes));
     }
     const bool is_block = module_.annotations().has(type.id, spv::Decoration::Block);
     const bool is_shared = is_block && blocks_;
     const std::size_t window = is_shared ? *blocks_ : add({ObjectId(objects_.size())});
-    if (!is_shared) objects_.push_back({.per_workgroup = true, .is_initialised = false});
+    if (!is_shared) objects_.push_back({.per_workgroup = true, .initialised = {0, 0}});
     if (is_block) blocks_ = window;
     Object& object = object_at(window);
     object.bytes.resize(std::max<std::uint64_t>(object.bytes.size(), type.bytes));
@@ -146,14 +142,21 @@ class Mapper {
       throw Unsupported("a Workgroup variable whose initialiser is not a defined constant");
     }
     auto next = value->scalars.begin();
+    std::uint64_t first = type.bytes;
     for_each_leaf(type, [&](const Leaf& leaf) {
       put_bytes(object, leaf.offset, (next++)->bits, leaf.type->bytes);
+      first = std::min<std::uint64_t>(first, leaf.offset);
     });
-    object.is_initialised = true;
-    if (is_block && std::ranges::count(type.members, 0, &Type::Member::offset) != 0) {
-      initialised_block_bytes_ = std::max(initialised_block_bytes_, type.bytes);
-    }
+    add_initialised(object, first, is_block ? type.bytes : Window::to_the_end);
     return window;
+  }
+
+  static void add_initialised(Object& object, std::uint64_t first, std::uint64_t end) {
+    auto& [from, to] = object.initialised;
+    if (from == to) from = to = first;
+    if (first > to || end < from)
+      throw Unsupported("initialisers with a gap between them in the aliased Workgroup blocks");
+    object.initialised = {std::min(from, first), std::max(to, end)};
   }
 
   // A buffer that has no variable takes the type of a pointer to it, which gives its parts names.
@@ -186,8 +189,7 @@ class Mapper {
   std::vector<Object>& objects_;
   MemoryMap map_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Placed> descriptors_;  // by set and binding
-  std::optional<std::size_t> blocks_;          // the window of the Workgroup blocks
-  std::uint64_t initialised_block_bytes_ = 0;  // from their start
+  std::optional<std::size_t> blocks_;  // the window of the Workgroup blocks
   std::uint64_t workgroup_bytes_ = 0;
 };
 

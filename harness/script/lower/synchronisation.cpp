@@ -108,7 +108,7 @@ void append_fence(Context& context, const Step& fence) {
 }
 
 Scalar mix_laps(std::uint32_t, const Scalar& outer, const Scalar& inner, const Scalar&) {
-  return {outer.bits * 0x9e3779b97f4a7c15 + inner.bits};
+  return {outer.bits * 0x9e3779b97f4a7c15 + inner.bits, outer.error + inner.error};
 }
 
 // Invocations that meet at a workgroup barrier have gone round each loop equally often since they
@@ -129,6 +129,12 @@ void lower_control_barrier(Context& context, const Inst& in) {
     instance = instance == operational::zero
                    ? loop.laps
                    : context.code.compute({mix_laps}, instance, loop.laps);
+  }
+  context.has_barrier_in_loop |= !loops.empty();
+  if (!loops.empty() && context.laps == Laps::capped) {
+    // This asks only that the count be exact.
+    context.code.append({.kind = Step::Kind::check,
+                         .operands = {instance, context.code.number(~std::uint64_t{0})}});
   }
   context.code.append(barrier);
   for (const Loop& loop : loops) context.code.copy(loop.laps, operational::zero);

@@ -139,5 +139,41 @@ TEST(Claims, AnAccessPastABuffersEndIsOutOfBounds) {
                     HasSubstr("out of bounds")));
 }
 
+TEST(Claims, RestOnADenormalOnlyUnderItsExecutionMode) {
+  const auto with_mode = [](const std::string& mode) {
+    return kind_of(answer_to(R"(; @Output: forall (%out[0] == 1)
+      OpCapability Shader
+      OpCapability DenormPreserve
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %out
+      OpExecutionMode %main LocalSize 1 1 1
+      )" + mode + R"(
+      OpDecorate %Out Block
+      OpMemberDecorate %Out 0 Offset 0
+      OpDecorate %out DescriptorSet 0
+      OpDecorate %out Binding 0
+      %void = OpTypeVoid
+      %signature = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %float = OpTypeFloat 32
+      %Out = OpTypeStruct %uint
+      %to_Out = OpTypePointer StorageBuffer %Out
+      %out = OpVariable %to_Out StorageBuffer
+      %least = OpConstant %float 0x1p-149
+      %one = OpConstant %float 1
+      %main = OpFunction %void None %signature
+      %entry = OpLabel
+      %product = OpFMul %float %least %one
+      %bits = OpBitcast %uint %product
+      %whole = OpCompositeConstruct %Out %bits
+      OpStore %out %whole
+      OpReturn
+      OpFunctionEnd)",
+                             "a.spvasm"));
+  };
+  EXPECT_EQ(with_mode("OpExecutionMode %main DenormPreserve 32"), std::nullopt);
+  EXPECT_EQ(with_mode(""), Finding::Kind::undecided_claim);
+}
+
 }  // namespace
 }  // namespace litmus::script

@@ -150,7 +150,7 @@ TEST(LowerMemory, AnInitialisedBlockZeroesItsAliasesOrIsRefused) {
                         "t.spvasm", {});
   };
   EXPECT_EQ(Explored(with_first_member_at("0")).fault(), "");
-  EXPECT_THAT(refusal(with_first_member_at("4")), HasSubstr("only a part"));
+  EXPECT_THAT(Explored(with_first_member_at("4")).fault(), HasSubstr("unwritten"));
 }
 
 TEST(LowerMemory, ADescriptorIsOneReference) {
