@@ -25,6 +25,7 @@ struct Word {
   bool is_one_integer() const {
     return values.size() == 1 && values[0].is_exact() && type.kind != ScalarType::Kind::floating;
   }
+  bool may_be_anything() const { return std::ranges::any_of(values, is_undefined); }
   long double number() const { return number_in(values[0].bits, type); }
   std::string text() const { return describe_values(values, type); }
 };
@@ -100,7 +101,9 @@ class Listing {
   }
 
   std::size_t equal_words(std::size_t start, std::size_t most) const {
-    return length(start, most, [](const Word& a, const Word& b) { return a.values == b.values; });
+    return length(start, most, [](const Word& a, const Word& b) {
+      return a.values == b.values || (a.may_be_anything() && b.may_be_anything());
+    });
   }
 
   std::size_t words_in_series(std::size_t start, std::size_t most) const {

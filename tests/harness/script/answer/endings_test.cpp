@@ -18,6 +18,7 @@ std::string endings_of(const std::string& statement, const std::string& type = "
 TEST(Endings, RunsAndSeriesAreFolded) {
   EXPECT_EQ(endings_of("a[i] = -7"), "  a[0] to a[63] = -7 each\n");
   EXPECT_EQ(endings_of("a[i] = 9 - 3 * i"), "  a[0] to a[63] = 9, 6, 3, ..., -180\n");
+  EXPECT_EQ(endings_of("a[i] = i + i / first"), "  a[0] to a[63] = an undefined value each\n");
   EXPECT_EQ(endings_of("a[2 * i] = 1"), "  a[0], a[2], ..., a[126] = 1 each\n");
   EXPECT_EQ(endings_of("a[i] = i < 4 ? i * i : 0"),
             "  a[0] to a[3] = 0, 1, 4, 9\n  a[4] to a[63] = 0 each\n");
