@@ -49,8 +49,9 @@ TEST(InexactBranch, StaysUndecidedIfItDecidesAnAccessOrALoop) {
     EXPECT_THAT(why_unanswered(statements), AllOf(HasSubstr("undecided"), HasSubstr("--push")))
         << statements;
   }
-  EXPECT_EQ(kind_of(glsl_answer(shader("float x = 0, y = unset; if (1.0 / n < 0) x = y; a[i] = x;"))),
-            Finding::Kind::unwritten_memory);
+  EXPECT_EQ(
+      kind_of(glsl_answer(shader("float x = 0, y = unset; if (1.0 / n < 0) x = y; a[i] = x;"))),
+      Finding::Kind::unwritten_memory);
 }
 
 TEST(SkippedBarrier, ASpinRepeatsItsState) {
