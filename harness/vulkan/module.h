@@ -19,7 +19,6 @@ struct ModuleHead {
 ModuleHead read_head(std::span<const std::uint32_t> spirv);
 
 // The features that the instructions need and that no capability tells, by their names in Vulkan.
-// The module must be valid.
 std::vector<std::string> features_used_by(std::span<const std::uint32_t> spirv);
 
 // Whether only the scalar layout rules allow its blocks.

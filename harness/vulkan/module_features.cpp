@@ -3,6 +3,7 @@
 #include <cstring>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp11>
+#include <unordered_map>
 
 #include "harness/vulkan/module.h"
 
@@ -12,38 +13,53 @@ namespace {
 using Words = std::span<const std::uint32_t>;
 using spv::Op;
 
-Op opcode_of(Words instruction) { return static_cast<Op>(instruction[0] & spv::OpCodeMask); }
+// Past its end it reads as zeros, so that a broken module is left for the driver to refuse.
+struct Instruction {
+  std::uint32_t operator[](std::size_t at) const { return at < words.size() ? words[at] : 0; }
+  std::size_t size() const { return words.size(); }
+  std::string_view text() const {
+    const Words operands = words.subspan(1);
+    const auto* first = reinterpret_cast<const char*>(operands.data());
+    return {first, strnlen(first, operands.size_bytes())};
+  }
+
+  Words words;
+};
+
+Op opcode_of(Instruction in) { return static_cast<Op>(in[0] & spv::OpCodeMask); }
 
 class FeatureScan {
  public:
-  explicit FeatureScan(Words spirv) : definitions_(spirv[3]) {
+  explicit FeatureScan(Words spirv) {
     constexpr std::size_t header_words = 5;
-    for (Words rest = spirv.subspan(header_words); !rest.empty();) {
-      const Words instruction = rest.first(rest[0] >> spv::WordCountShift);
-      rest = rest.subspan(instruction.size());
+    for (std::size_t at = header_words; at < spirv.size();) {
+      const std::size_t length = spirv[at] >> spv::WordCountShift;
+      if (length == 0 || length > spirv.size() - at) break;
+      const Instruction in{spirv.subspan(at, length)};
+      at += length;
       bool has_result = false;
       bool has_type = false;
-      spv::HasResultAndType(opcode_of(instruction), &has_result, &has_type);
-      if (has_result) definitions_.at(instruction[has_type ? 2 : 1]) = instruction;
-      scan(instruction);
+      spv::HasResultAndType(opcode_of(in), &has_result, &has_type);
+      if (has_result) definitions_[in[has_type ? 2 : 1]] = in;
+      scan(in);
     }
   }
 
   std::vector<std::string> features;
 
  private:
-  Words type_of(std::uint32_t id) const { return definitions_.at(definitions_.at(id)[1]); }
+  Instruction type_of(std::uint32_t id) { return definitions_[definitions_[id][1]]; }
 
-  void scan(Words in) {
+  void scan(Instruction in) {
     const Op op = opcode_of(in);
     if (op >= Op::OpGroupNonUniformAllEqual && op <= Op::OpGroupNonUniformQuadSwap) {
-      return scan_subgroup(definitions_.at(in[1]));
+      return scan_subgroup(definitions_[in[1]]);
     }
     switch (op) {
       case Op::OpExecutionMode:
       case Op::OpExecutionModeId: return scan_mode(in);
       case Op::OpExtension:
-        if (std::strcmp(reinterpret_cast<const char*>(&in[1]), "SPV_KHR_non_semantic_info") == 0) {
+        if (in.text() == "SPV_KHR_non_semantic_info") {
           features.emplace_back("VK_KHR_shader_non_semantic_info");
         }
         return;
@@ -60,15 +76,15 @@ class FeatureScan {
     }
   }
 
-  void scan_subgroup(Words type) {
-    if (opcode_of(type) == Op::OpTypeVector) type = definitions_.at(type[2]);
+  void scan_subgroup(Instruction type) {
+    if (opcode_of(type) == Op::OpTypeVector) type = definitions_[type[2]];
     if ((opcode_of(type) == Op::OpTypeInt && type[2] != 32) ||
         (opcode_of(type) == Op::OpTypeFloat && type[2] == 16)) {
       features.emplace_back("shaderSubgroupExtendedTypes");
     }
   }
 
-  void scan_mode(Words in) {
+  void scan_mode(Instruction in) {
     const auto control = [&](const char* name) {
       features.push_back(fmt::format("shader{}Float{}", name, in[3]));
     };
@@ -88,8 +104,8 @@ class FeatureScan {
   }
 
   void scan_atomic(std::uint32_t pointer, const char* operations) {
-    const Words pointer_type = type_of(pointer);
-    const Words type = definitions_.at(pointer_type[3]);
+    const Instruction pointer_type = type_of(pointer);
+    const Instruction type = definitions_[pointer_type[3]];
     const bool is_float = opcode_of(type) == Op::OpTypeFloat;
     if (!is_float && type[2] == 32) return;
     const auto storage = static_cast<spv::StorageClass>(pointer_type[2]);
@@ -100,7 +116,7 @@ class FeatureScan {
         fmt::format("shader{}{}{}{}", place, is_float ? "Float" : "Int", type[2], operations));
   }
 
-  std::vector<Words> definitions_;
+  std::unordered_map<std::uint32_t, Instruction> definitions_;
 };
 
 }  // namespace
