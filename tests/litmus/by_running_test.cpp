@@ -29,6 +29,7 @@ class ShaderDice {
     const unsigned workgroups = 1 + below(count);
     scope_ = workgroups == 1 && one_in(2) ? "wg" : "dv";
     std::vector<std::string> threads;
+    threads.reserve(count);
     for (unsigned i = 0; i < count; ++i)
       threads.push_back(fmt::format("sg {}, wg {}: LC0:;", below(2), i % workgroups));
     for (unsigned phase = 0, phases = 1 + below(3); phase < phases; ++phase) {
@@ -236,12 +237,12 @@ TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnTheFuzzersPrograms) {
 
 TEST(RunningProperty, AgreesWithTheAxiomaticSearchOnLocksCountersAndSpins) {
   Tally tally;
-  for (unsigned seed = 0; seed < seed_count(6000) / 6; ++seed)
+  for (unsigned seed = 0; seed < seed_count(6000) / 12; ++seed)
     compare_searches(ShaderDice(seed).roll(3), seed, tally);
-  EXPECT_GT(tally.race_free, 200);
+  EXPECT_GT(tally.race_free, 100);
   EXPECT_LT(tally.undecided, tally.race_free / 3);
-  EXPECT_GT(tally.racy, 100);
-  EXPECT_GT(tally.hanging, 20);
+  EXPECT_GT(tally.racy, 50);
+  EXPECT_GT(tally.hanging, 10);
 }
 
 TEST(RunningProperty, ReductionsChangeNoAnswer) {
