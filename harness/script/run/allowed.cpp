@@ -70,8 +70,11 @@ void Allowed::find_states() {
   if (varying_.size() > 1 || std::ranges::any_of(varying_, is_wide)) {
     Result<std::set<operational::State>> found =
         states_of(script_, answer_.lowered, share_for_states);
-    if (found) states_ = *std::move(found);
-    if (!found) doubt_ = found.error().what;
+    if (found) {
+      states_ = *std::move(found);
+    } else {
+      doubt_ = found.error().what;
+    }
     return;
   }
   states_.emplace();

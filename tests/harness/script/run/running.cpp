@@ -76,6 +76,7 @@ const std::vector<harness::Target>& software_devices() {
   static const std::vector<harness::Target> targets = [] {
     std::vector<harness::Target> opened;
     const std::vector<harness::TargetOptions> all = software_device_options();
+    opened.reserve(all.size());
     const testing::ScopedVariable layer("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     for (const harness::TargetOptions& each : all) opened.push_back(harness::open_target(each));
     return opened;
