@@ -8,9 +8,9 @@ namespace litmus::generators {
 namespace suite {
 
 const std::vector<Family>& shader_families() {
-  static const std::vector<Family> all{workgroup_family(), subgroup_family(),   pointer_family(),
-                                       permuted_family(),  last_group_family(), look_back_family(),
-                                       work_queue_family()};
+  static const std::vector<Family> all{workgroup_family(), subgroup_family(),  pointer_family(),
+                                       layout_family(),    permuted_family(),  last_group_family(),
+                                       look_back_family(), work_queue_family()};
   return all;
 }
 

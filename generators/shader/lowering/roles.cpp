@@ -272,20 +272,21 @@ InvocationId draw_quads(const Test& test, const ThreadMap& threads, std::uint32_
 }
 
 // A driver may shade a vertex more than once, as a tiler does when it bins. So each invocation
-// claims its vertex, with a relaxed atomic that orders nothing. The draw is of whole triangles.
+// claims its vertex, with a relaxed atomic that orders nothing. A claim that succeeds reads 1,
+// since SwiftShader's spare lanes read 0 from every atomic. The draw is of whole triangles.
 void draw_vertices(std::uint32_t vertices, ast::Block code, DispatchBuilder& builder) {
   constexpr std::uint32_t corners = 3;
-  std::vector<std::uint32_t> claims(vertices);
-  claims.resize((vertices + corners - 1) / corners * corners, 1);
+  std::vector<std::uint32_t> claims(vertices, 1);
+  claims.resize((vertices + corners - 1) / corners * corners);
   builder.set_grid(claims.size(), 1);
-  const ast::LocalId was_claimed = builder.shader.add_local("was_claimed");
+  const ast::LocalId was_free = builder.shader.add_local("was_free");
   builder.shader.main.push_back(ast::Access{
       .opcode = Opcode::read_modify_write,
       .place = {builder.add_buffer("claims", std::move(claims)).second, ast::Builtin::vertex},
       .sharing = Sharing::atomic,
-      .result = was_claimed,
-      .value = 1U});
-  builder.shader.main.push_back(ast::when(ast::equal(was_claimed, 0U), std::move(code)));
+      .result = was_free,
+      .value = 0U});
+  builder.shader.main.push_back(ast::when(ast::equal(was_free, 1U), std::move(code)));
 }
 
 SkipReason check_roles(const Test& test, std::span<const Variable> observed, const RoleOrder& order,

@@ -34,6 +34,25 @@ std::optional<Choice> weaken_message(const Choice& choice) {
   return weaken_cycle(twin);
 }
 
+// A tool's output with wide atomics is judged as a user's shader is, and that search leaves load
+// buffering between atomics undecided where they synchronise or follow a barrier. So the typed
+// family's `lb` is write-after-read, and in workgroup memory it has no twin.
+bool buffers_loads(const Choice& choice) {
+  return critical_cycles()[choice.shape].starts_with_read;
+}
+
+bool typed_availability_fits(const Choice& choice) {
+  const bool orders_atomics =
+      choice.availability == Availability::atomic && choice.sync != Sync::relaxed;
+  return cycle_availability_fits(choice) && !(buffers_loads(choice) && orders_atomics);
+}
+
+std::optional<Choice> weaken_typed(const Choice& choice) {
+  if (buffers_loads(choice) && is_one_of(MemoryKind::workgroup, choice.payload, choice.flag))
+    return std::nullopt;
+  return weaken_message(choice);
+}
+
 bool message_type_fits(const Choice& choice) {
   return type_fits_memory(choice.payload_type, choice.payload);
 }
@@ -47,9 +66,9 @@ Axis message_orderings() {
                    cycle_sync_fits);
 }
 
-Axis message_availabilities() {
+Axis message_availabilities(Rule fits = cycle_availability_fits) {
   using enum Availability;
-  return availability_axis({atomic, non_private, access, semantics}, cycle_availability_fits);
+  return availability_axis({atomic, non_private, access, semantics}, fits);
 }
 
 bool names_no_spare_class(const Choice& choice) {
@@ -73,12 +92,12 @@ Family typed_family() {
       .axes = {message_shapes("typed_"),
                place_axis({Place::same_subgroup, Place::same_workgroup, Place::cross_workgroup}),
                any_scope(), message_orderings(), any_payload(), any_flag(),
-               any_mask(names_no_spare_class), message_availabilities(),
+               any_mask(names_no_spare_class), message_availabilities(typed_availability_fits),
                payload_type_axis({u32, u64, f32, f64}, message_type_fits),
                flag_type_axis({u32, u64, f32, f64}, has_a_new_type),
                form_axis({Form::plain, Form::spin}, cycle_form_fits)},
       .build = build_message,
-      .weaken = weaken_message,
+      .weaken = weaken_typed,
       // AGX has few of the other types' atomics, so most of the sample needs none.
       .gate_share =
           [](const Choice& choice) {

@@ -9,7 +9,8 @@ using ::testing::HasSubstr;
 
 // What AGX has no instruction for, or the interpreter no stage or memory.
 const std::string left_to_devices =
-    "atomics wider than 32|OpAtomicF|images other than|interpreter has";
+    "atomics wider than 32|OpAtomicF|images other than|interpreter has|-bit "
+    "(integers|floats)|Matrix";
 
 class Suites : public Shell {
  protected:

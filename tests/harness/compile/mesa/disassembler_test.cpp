@@ -121,7 +121,9 @@ void compare(const std::vector<std::uint8_t>& code, const Listing& listing) {
 // Returns the number of instructions compared.
 std::size_t compare_programs(MesaCompiler& compiler, const generators::Dispatch& dispatch) {
   std::string output;
-  const agx::Launch launch = compiler.compile(dispatch, &output).value().code->launch;
+  const Result<harness::Compiled> compiled = compiler.compile(dispatch, &output);
+  if (!compiled && compiled.error().kind == Finding::Kind::unsupported) return 0;
+  const agx::Launch launch = compiled.value().code->launch;
   std::vector<Listing> listings = listings_in(output);
   EXPECT_EQ(listings.size(), launch.preamble.empty() ? 1 : 2);
   listings.resize(2);
@@ -147,11 +149,12 @@ TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
     SCOPED_TRACE(name);
     const litmus::Test runnable = generators::make_runnable(test).value().test;
     for (const generators::RoleOrder& order : generators::role_orders(runnable)) {
-      instructions +=
+      const std::size_t compared =
           compare_programs(verbose, generators::emit_dispatch(runnable, observed_variables(test),
                                                               order, generators::Route::spirv)
                                         .value());
-      ++launches;
+      instructions += compared;
+      launches += compared != 0 ? 1 : 0;
     }
   });
   EXPECT_GT(launches, 100);
