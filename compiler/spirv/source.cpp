@@ -1,4 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE  // for HasResultAndType
 #include "compiler/spirv/source.h"
 
 #include <fmt/core.h>
