@@ -26,6 +26,7 @@ std::string word_of(const WorkgroupSize& size) {
 bool qualifier_fits(const Choice& choice) {
   if (choice.qualifier == Qualifier::coherent) return true;
   if (choice.payload == MemoryKind::workgroup) return false;
+  if (choice.qualifier == Qualifier::parameter) return choice.dialect == Dialect::glsl450;
   if (choice.qualifier == Qualifier::member) {
     return choice.payload == MemoryKind::buffer && choice.dialect == Dialect::glsl450;
   }

@@ -15,7 +15,7 @@ inline constexpr AxisOf<&Choice::site> site_axis{
      "call_deep call_round",
      "straight"}};
 inline constexpr AxisOf<&Choice::qualifier> qualifier_axis{
-    {"declared", "coherent member volatile workgroupcoherent nonprivate", "coherent"}};
+    {"declared", "coherent member volatile workgroupcoherent nonprivate parameter", "coherent"}};
 inline constexpr AxisOf<&Choice::parameter> parameter_axis{
     {"param", "none array array_round element element_round", "none"}};
 inline constexpr AxisOf<&Choice::initialiser> initialiser_axis{{"init", "none zero", "none"}};

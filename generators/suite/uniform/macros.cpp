@@ -58,7 +58,8 @@ std::string_view qualifier_word(const Choice& choice, const Area& area) {
     case Qualifier::workgroup_coherent: return "workgroupcoherent";
     case Qualifier::non_private: return "nonprivate";
     case Qualifier::coherent:
-    case Qualifier::member: break;
+    case Qualifier::member:
+    case Qualifier::parameter: break;
   }
   const bool is_device_wide = choice.dialect == Dialect::vulkan &&
                               !uses_control_barrier(choice.sync) && choice.scope == Scope::device;

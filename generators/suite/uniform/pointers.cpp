@@ -43,7 +43,7 @@ class ExchangeModule {
     const bool passes_buffer = is_buffer_ && choice_.parameter != Parameter::none;
     const bool is_member = choice_.qualifier == Qualifier::member;
     if (is_member) decorations_ += "OpMemberDecorate %Cells 0 Coherent\n";
-    if (!is_member) make_coherent("%cells");
+    if (!is_member && choice_.qualifier != Qualifier::parameter) make_coherent("%cells");
     if (is_buffer_ || is_image_)
       decorations_ += "OpDecorate %cells DescriptorSet 0\nOpDecorate %cells Binding 2\n";
     if (is_buffer_) decorations_ += "OpDecorate %Cells Block\nOpMemberDecorate %Cells 0 Offset 0\n";
@@ -209,7 +209,9 @@ OpDecorate %results Binding 1
   // Begins a function that takes `count` places, and then a value if it stores.
   std::vector<Place> begin_function(std::string_view name, std::string_view result, unsigned count,
                                     bool stores) {
-    code_ += fmt::format("%{0} = OpFunction {1} None %{0}_type\n", name, result);
+    // An inlined call has no parameter left to carry Coherent.
+    code_ += fmt::format("%{0} = OpFunction {1} {2} %{0}_type\n", name, result,
+                         choice_.qualifier == Qualifier::parameter ? "DontInline" : "None");
     std::string types;
     const auto parameter = [&](std::string_view type) {
       types += fmt::format(" {}", type);
@@ -266,6 +268,11 @@ GeneratedShader write_pointers(const Choice& choice) {
   return with_launch(by_barrier, Language::assembly, ExchangeModule(choice).text(), launch);
 }
 
+bool parameter_fits(const Choice& choice) {
+  if (choice.parameter == Parameter::none) return choice.qualifier != Qualifier::parameter;
+  return choice.payload != MemoryKind::image || !passes_elements(choice);
+}
+
 }  // namespace
 
 Family pointer_family() {
@@ -274,12 +281,9 @@ Family pointer_family() {
       .name = "pointer",
       .axes = {shape_axis({"uniform_rotate"}), size_axis("4 32 33 64 65 128 256 8x8 4x4x4"),
                any_dialect(), any_bound_payload(),
-               fitting_qualifiers({Qualifier::coherent, Qualifier::member, Qualifier::non_private}),
+               fitting_qualifiers({Qualifier::coherent, Qualifier::member, Qualifier::parameter, Qualifier::non_private}),
                parameter_axis({none, array, array_round, element, element_round},
-                              [](const Choice& choice) {
-                                return choice.payload != MemoryKind::image ||
-                                       !passes_elements(choice);
-                              }),
+                              parameter_fits),
                any_initialiser()},
       .write = write_pointers,
       .gate_share = [](const Choice& choice) { return 6.0 / invocations(choice); },
@@ -289,6 +293,8 @@ Family pointer_family() {
             * .size_64 .model_vulkan .payload_workgroup .param_array|array_round
             * .size_64 .model_glsl450 .payload_buffer .param_array|element_round
             * .size_64 .model_glsl450 .payload_image .param_array
+            * .size_64 .model_glsl450 .payload_buffer|image .declared_parameter .param_array
+            * .size_64 .model_glsl450 .payload_buffer .declared_parameter .param_element_round
             * .size_33 .model_glsl450 .payload_buffer .declared_member
             * .size_33 .model_vulkan .payload_workgroup .init_zero
           )"};

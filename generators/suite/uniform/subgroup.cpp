@@ -57,6 +57,8 @@ GeneratedShader write_subgroup(const Choice& choice) {
 
 }  // namespace
 
+// In `alternate` every subgroup passes as many barriers, though never the same ones. lavapipe fails
+// where the numbers differ, so those tests are left to the gate.
 Family subgroup_family() {
   using enum Qualifier;
   return {
@@ -68,8 +70,10 @@ Family subgroup_family() {
       .write = write_subgroup,
       .gate_share = [](const Choice& choice) { return 0.05 / invocations(choice); },
       .smoke = R"(
-            * .size_64 .model_glsl450 .sync_barrier .payload_workgroup
-            uniform_subgroup_first .size_96 .model_vulkan .sync_barrier
+            uniform_subgroup_all .size_64 .model_glsl450 .sync_barrier .payload_workgroup
+            uniform_subgroup_alternate .size_64 .sync_barrier
+            uniform_subgroup_alternate .size_128 .model_glsl450 .sync_fence_barrier
+                .payload_workgroup .loop_unrolled|loaded
           )"};
 }
 

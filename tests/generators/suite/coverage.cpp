@@ -19,9 +19,12 @@ using GateCounts = std::map<Coordinate, std::size_t>;
 
 GateCounts count_gate() {
   GateCounts counts;
-  for_each_name(Suite::gate, [&](std::string_view name) {
-    for (const Coordinate& each : coordinates_of(parse_name(name).value())) ++counts[each];
-  });
+  for (const Family& family : every_family()) {
+    list_family(family, Suite::gate, [&](std::string_view name) {
+      for (const Coordinate& each : coordinates_of(parse_name(name, every_family()).value()))
+        ++counts[each];
+    });
+  }
   return counts;
 }
 
@@ -46,7 +49,7 @@ std::string shape_table(const GateCounts& counts) {
       "| Family | `smoke` | `gate` | `full` | Shapes, each with its tests in `gate` |\n"
       "|---|--:|--:|--:|---|\n";
   SuiteSizes totals{};
-  for (const Family& family : families()) {
+  for (const Family& family : every_family()) {
     SuiteSizes sizes{};
     for (const Suite suite : all_suites) {
       list_family(family, suite, [&](std::string_view) { ++sizes[index(suite)]; });
@@ -63,7 +66,7 @@ std::string shape_table(const GateCounts& counts) {
 std::string axis_table(const GateCounts& counts) {
   std::vector<std::string_view> axes;
   std::map<std::string_view, std::vector<std::string_view>> words;
-  for (const Family& family : families()) {
+  for (const Family& family : every_family()) {
     for (auto axis = family.axes.begin() + 1; axis != family.axes.end(); ++axis) {
       if (!words.contains(axis->name)) axes.push_back(axis->name);
       add_new_words(*axis, words[axis->name]);
@@ -78,6 +81,15 @@ std::string axis_table(const GateCounts& counts) {
 
 }  // namespace
 }  // namespace suite
+
+const std::vector<suite::Family>& every_family() {
+  static const std::vector<suite::Family> all = [] {
+    std::vector<suite::Family> joined = suite::families();
+    std::ranges::copy(suite::shader_families(), std::back_inserter(joined));
+    return joined;
+  }();
+  return all;
+}
 
 std::string coverage_tables() {
   const suite::GateCounts counts = suite::count_gate();

@@ -147,7 +147,7 @@ class PairCover {
   explicit PairCover(const suite::Family& family)
       : family_(family), axes_(family.axes), path_(axes_.size()) {
     list_family(family, Suite::gate, [&](std::string_view name) {
-      const suite::Choice choice = suite::parse_name(name).value().choice;
+      const suite::Choice choice = suite::parse_name(name, every_family()).value().choice;
       for (std::size_t depth = 0; depth < axes_.size(); ++depth) {
         path_[depth] = key(depth, axes_[depth].value_in(choice));
         for (std::size_t above = 0; above < depth; ++above) covered_[pair(above, depth)] = 1;
@@ -197,7 +197,7 @@ class PairCover {
 };
 
 TEST(Gate, CoversEveryPairOfValuesThatCanOccurTogether) {
-  for (const suite::Family& family : suite::families()) {
+  for (const suite::Family& family : every_family()) {
     EXPECT_THAT(PairCover(family).uncovered(), IsEmpty()) << family.name;
   }
 }
