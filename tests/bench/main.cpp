@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "generators/suite/shaders.h"
 #include "harness/compile/mesa/mesa_compiler.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/pipeline.h"
@@ -30,6 +31,7 @@ void row(std::string_view work, std::string_view target, const std::string& meas
 double size_of(Suite suite) {
   double tests = 0;
   generators::for_each_name(suite, [&](std::string_view) { ++tests; });
+  generators::for_each_shader_name(suite, [&](std::string_view) { ++tests; });
   return tests;
 }
 
