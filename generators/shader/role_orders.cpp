@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "generators/shader/emit.h"
-#include "litmus/control_flow.h"
+#include "generators/shader/runnable/steering.h"
 
 namespace litmus::generators {
 namespace {
@@ -32,7 +32,7 @@ bool share_a_subgroup(const Thread& a, const Thread& b) {
 // A loop is left out, since lanes that spin together wait for each other.
 bool can_share_a_branch(const Thread& a, const Thread& b) {
   return share_a_subgroup(a, b) && a.instructions == b.instructions &&
-         a.initial_registers == b.initial_registers && !has_loop(a);
+         a.initial_registers == b.initial_registers && !has_own_loop(a);
 }
 
 RoleOrder one_after_the_other(const Subgroups& subgroups) {

@@ -215,9 +215,10 @@ class RoleLowering {
     return arm;
   }
 
-  // The workgroup is lowered as one more thread, in which a `compute` stands for each chain of
-  // roles.
+  // The workgroup is lowered as one more thread, in which an opcode that no shader has stands for
+  // each chain of roles.
   ast::Block run_workgroup(std::vector<LoweredRole>& roles) {
+    constexpr Opcode run_chain = Opcode::available_to_device;
     std::vector<Instruction> code;
     std::vector<ast::Block> chains;
     while (!roles.front().phases.empty()) {
@@ -226,7 +227,7 @@ class RoleLowering {
       arms.reserve(roles.size());
       for (LoweredRole& lowered : roles) arms.push_back(arm_for(lowered));
       if (ast::Block chain = if_else_chain(std::move(arms)); !chain.empty()) {
-        code.push_back({.opcode = Opcode::compute, .value = static_cast<Value>(chains.size())});
+        code.push_back({.opcode = run_chain, .value = static_cast<Value>(chains.size())});
         chains.push_back(std::move(chain));
       }
       if (then) code.push_back(*then);
@@ -235,7 +236,7 @@ class RoleLowering {
     ThreadLowering lowering(context_, context_.test.threads[index(roles.front().role->front())],
                             {});
     ast::Block block = structure(code, lowering, [&](const Instruction& each, ast::Block& into) {
-      if (each.opcode != Opcode::compute) return lowering.lower(each, into);
+      if (each.opcode != run_chain) return lowering.lower(each, into);
       ast::Block& chain = chains[std::get<Value>(each.value)];
       ast::append(into, is_straight ? std::exchange(chain, {}) : chain);
     });

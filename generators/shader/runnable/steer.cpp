@@ -27,6 +27,25 @@ std::vector<BarrierId> barrier_ids(const Thread& thread) {
   return ids;
 }
 
+// Past all that the test names, even only in its condition.
+RegisterId unused_register(const Test& test) {
+  std::size_t last = 0;
+  const auto note = [&](RegisterId id) { last = std::max(last, index(id)); };
+  for (const Thread& thread : test.threads) {
+    for (const auto& [id, value] : thread.initial_registers) note(id);
+    for (const Instruction& each : thread.instructions) {
+      note(each.result);
+      for (const Operand& operand : {each.value, each.second}) {
+        if (const auto* id = std::get_if<RegisterId>(&operand)) note(*id);
+      }
+    }
+  }
+  for (const Variable& variable : observed_variables(test)) {
+    if (const auto* named = std::get_if<ThreadRegister>(&variable)) note(named->id);
+  }
+  return static_cast<RegisterId>(last + 1);
+}
+
 SkipReason check_barriers_match(const Threads& threads) {
   const Thread& first = *threads.front();
   const bool is_one_subgroup = std::ranges::all_of(
@@ -77,25 +96,14 @@ class Steerer {
   }
 
  private:
-  // Past all that the test names, even only in its condition.
   void find_unused_ids() {
-    std::size_t last_register = 0;
-    const auto note = [&](RegisterId id) { last_register = std::max(last_register, index(id)); };
     for (const Thread& thread : test_.threads) {
-      for (const auto& [id, value] : thread.initial_registers) note(id);
-      for (const Instruction& each : thread.instructions) {
-        note(each.result);
-        for (const Operand& operand : {each.value, each.second}) {
-          if (const auto* id = std::get_if<RegisterId>(&operand)) note(*id);
-        }
-        unused_barrier_ = std::max<std::uint32_t>(unused_barrier_, index(each.barrier) + 1);
+      for (const BarrierId id : barrier_ids(thread)) {
+        unused_barrier_ = std::max<std::uint32_t>(unused_barrier_, index(id) + 1);
       }
     }
-    for (const Variable& variable : observed_variables(test_)) {
-      if (const auto* named = std::get_if<ThreadRegister>(&variable)) note(named->id);
-    }
-    chosen_ = static_cast<RegisterId>(last_register + 1);
-    announced_ = static_cast<RegisterId>(last_register + 2);
+    chosen_ = unused_register(test_);
+    announced_ = static_cast<RegisterId>(index(chosen_) + 1);
   }
 
   // No execution hangs, so the next stop is one that every thread can reach.
@@ -268,11 +276,14 @@ SkipReason steer_round_control_barriers(Test& test) {
     if (reason) return fmt::format("{}, and {}", *obstacles[i], *reason);
     steered.push_back(std::move(workgroup));
   }
-  for (std::size_t i = 0; i < threads.size(); ++i) {
-    const auto holds_it = [&](const Threads& each) {
-      return std::ranges::count(each, &test.threads[i]) != 0;
-    };
-    if (std::ranges::none_of(steered, holds_it)) test.threads[i] = std::move(threads[i]);
+  std::vector<Threads> settled = steered;
+  for (const Thread& thread : test.threads) {
+    const Threads workgroup = workgroup_of(test, thread);
+    if (std::ranges::count(settled, workgroup) != 0) continue;
+    settled.push_back(workgroup);
+    // A filter's guards need straight code.
+    if (!test.filter && keep_counted_jumps(workgroup, unused_register(test))) continue;
+    for (Thread* each : workgroup) *each = std::move(threads[each - test.threads.data()]);
   }
   for (const Threads& workgroup : steered) Steerer(test, workgroup).rewrite();
   return std::nullopt;

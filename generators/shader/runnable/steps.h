@@ -14,7 +14,11 @@ SkipReason check_value_types(const Test& test);
 // together.
 SkipReason steer_round_control_barriers(Test& test);
 
-// Its first resort. Leaves no such jump at all, or says why not and changes nothing.
+// Its first resort, where the threads count alike. Otherwise it returns false and changes nothing.
+// The test names no register from `unused` on.
+bool keep_counted_jumps(std::span<Thread* const> workgroup, RegisterId unused);
+
+// Its second. Leaves no such jump at all, or says why not and changes nothing.
 SkipReason unroll_around_control_barriers(Thread& thread);
 
 // Leaves every control barrier one instruction that its whole workgroup executes.
