@@ -29,6 +29,7 @@ IrFault on_each(std::function<void(const Shader&, Instruction&)> edit);
 IrFault erasing(std::function<bool(const Shader&, const Instruction&)> unwanted);
 
 Mutants atomic_mutants();
+Mutants operation_mutants();
 Mutants barrier_mutants();
 Mutants availability_mutants();
 Mutants scope_mutants();

@@ -74,5 +74,13 @@ Family heap_family();
 Family vertex_family();
 Family padding_family();
 Family failed_exchange_family();
+Family operations_family();
+Family ordered_operations_family();
+Family counter_family();
+Family kernel_atomicity_family();
+Family kernel_lock_family();
+Family kernel_failed_exchange_family();
+Family kernel_operations_family();
+Family kernel_ordered_operations_family();
 
 }  // namespace litmus::generators::suite

@@ -41,6 +41,8 @@ class Protocol {
   void acquire_fence(ThreadId thread);
 
   Access relaxed(ThreadId thread) const;
+  Access ordered(ThreadId thread, Order order) const;
+  void fence(ThreadId thread, Order order);
 
   // Runs `emit`, inside a called function if the form puts that part in one.
   template <typename Emit>
@@ -53,12 +55,10 @@ class Protocol {
  private:
   Scope scope(ThreadId thread) const;
   Semantics semantics_for(Order order) const;
-  Access ordered(ThreadId thread, Order order) const;
   Access payload_access(ThreadId thread, Opcode opcode) const;
   ThreadRegister load_input(ThreadId thread, Value value);
   void load_payload(ThreadRegister into, MemoryRef ref);
   void read_flag(ThreadRegister into, MemoryRef flag);
-  void fence(ThreadId thread, Order order);
   void weaker_fence(WeakerFence side, ThreadId thread);
   // Runs `emit`, with what the form puts around each release, acquire and barrier.
   template <typename Emit>

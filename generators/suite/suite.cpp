@@ -25,7 +25,15 @@ const std::vector<Family>& families() {
                                        heap_family(),
                                        vertex_family(),
                                        padding_family(),
-                                       failed_exchange_family()};
+                                       failed_exchange_family(),
+                                       operations_family(),
+                                       ordered_operations_family(),
+                                       counter_family(),
+                                       kernel_atomicity_family(),
+                                       kernel_lock_family(),
+                                       kernel_failed_exchange_family(),
+                                       kernel_operations_family(),
+                                       kernel_ordered_operations_family()};
   return all;
 }
 

@@ -1,6 +1,6 @@
 // Read-modify-writes of one word: no two of them read the same write.
+#include "generators/suite/families/kernels.h"
 #include "generators/suite/families/updates.h"
-#include "generators/suite/family.h"
 #include "generators/suite/protocol.h"
 #include "generators/suite/rules.h"
 
@@ -120,7 +120,7 @@ Family atomicity_family() {
                            Place::last_apart},
                           place_fits<atomicity_threads>),
                any_scope(), sync_axis({Sync::split, Sync::relaxed, Sync::rmw}), any_payload(),
-               any_mask(mask_is_payload_alone), any_operator(operator_fits_payload),
+               any_mask(mask_is_payload_alone), any_operator(nullptr),
                form_axis({Form::plain, Form::unused_result, Form::uniform, Form::call_payload,
                           Form::mixed_scopes},
                          atomicity_form_fits),
@@ -141,5 +141,7 @@ Family atomicity_family() {
             rmw_2|rmw_3 .place_same_sg .scope_dv .sync_relaxed .payload_buffer .form_uniform
           )"};
 }
+
+Family kernel_atomicity_family() { return in_kernels(atomicity_family(), "opencl_atomicity", ""); }
 
 }  // namespace litmus::generators::suite

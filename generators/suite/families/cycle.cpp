@@ -203,6 +203,9 @@ Family cycle_family() {
                 .mask_buffer|image .avail_access|unused_load
             mp .place_cross_wg .scope_dv .sync_fence .payload_buffer .flag_image .mask_buffer_image
                 .avail_sem .form_spin
+            mp .place_same_wg .scope_wg .sync_atomic .payload_buffer .flag_workgroup|image
+                .mask_buffer .avail_atomic
+            s .place_same_wg .scope_dv .sync_via_both .payload_workgroup .flag_buffer .mask_buffer
           )",
           .gate = R"(
             mp|s .place_same_wg|cross_wg .scope_wg|dv .sync_via_semantics|via_both .mask_*

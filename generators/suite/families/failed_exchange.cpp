@@ -1,6 +1,6 @@
 // Message passing in which the reader learns of the flag from a compare-exchange that fails.
 
-#include "generators/suite/family.h"
+#include "generators/suite/families/kernels.h"
 #include "generators/suite/protocol.h"
 #include "generators/suite/rules.h"
 
@@ -40,7 +40,18 @@ Family failed_exchange_family() {
       .smoke = R"(
         mp_failed_cas .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_buffer
             .mask_buffer .avail_atomic|access|sem
+        mp_failed_cas .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_physical|image
+            .mask_buffer .avail_sem
+        mp_failed_cas .place_same_wg .scope_wg .sync_atomic .payload_buffer .flag_workgroup
+            .mask_buffer .avail_sem
       )"};
+}
+
+Family kernel_failed_exchange_family() {
+  return in_kernels(failed_exchange_family(), "opencl_failed_exchange", R"(
+    * .place_cross_wg .scope_dv .sync_atomic .avail_plain
+    * .place_same_wg .scope_wg .sync_atomic .payload_workgroup .avail_plain
+  )");
 }
 
 }  // namespace litmus::generators::suite

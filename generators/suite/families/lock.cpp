@@ -1,5 +1,5 @@
 // Two threads each add 1 to a counter under a lock, so they cannot both find it 0.
-#include "generators/suite/family.h"
+#include "generators/suite/families/kernels.h"
 #include "generators/suite/protocol.h"
 #include "generators/suite/rules.h"
 
@@ -11,10 +11,12 @@ enum class LockShape : std::uint8_t {
   test_first,  // spins on a load until the lock looks free
   ticket,
   try_once,  // a thread that finds the lock taken gives up
+  exchange,  // test-and-set, which stores while it waits
 };
 
 constexpr Value unlocked = 0;
 constexpr Update take_if_free{Operator::compare_exchange, 1, unlocked};
+constexpr Update test_and_set{Operator::exchange, 1};
 
 struct Locker {
   TestBuilder& program;
@@ -23,14 +25,15 @@ struct Locker {
   MemoryRef lock;
 
   // Each returns the value that unlocks.
-  Operand spin_on_update(bool tests_first) {
+  Operand spin_on_update(LockShape shape) {
     const ThreadRegister seen = program.new_scratch(thread);
     const LabelId again = program.begin_loop(thread);
-    if (tests_first) {
+    if (shape == LockShape::test_first) {
       program.load(seen, lock, protocol.relaxed(thread));
       program.branch(seen, Comparison::not_equal, unlocked, again);
     }
-    program.update(seen, lock, take_if_free, protocol.acquiring(thread));
+    program.update(seen, lock, shape == LockShape::exchange ? test_and_set : take_if_free,
+                   protocol.acquiring(thread));
     program.branch(seen, Comparison::not_equal, unlocked, again);
     return unlocked;
   }
@@ -66,10 +69,9 @@ void build_lock(const Choice& choice, TestBuilder& program) {
 
   for (const ThreadId thread : {ThreadId{0}, ThreadId{1}}) {
     Locker locker{program, protocol, thread, lock};
-    const Operand unlocking = shape == LockShape::ticket ? locker.wait_for_turn(tickets)
-                              : shape == LockShape::try_once
-                                  ? locker.try_once()
-                                  : locker.spin_on_update(shape == LockShape::test_first);
+    const Operand unlocking = shape == LockShape::ticket     ? locker.wait_for_turn(tickets)
+                              : shape == LockShape::try_once ? locker.try_once()
+                                                             : locker.spin_on_update(shape);
     protocol.acquire_fence(thread);
     const ThreadRegister old = protocol.read(thread, counter);
     const ThreadRegister sum = program.new_scratch(thread);
@@ -87,7 +89,7 @@ void build_lock(const Choice& choice, TestBuilder& program) {
 Family lock_family() {
   return {
       .name = "lock",
-      .axes = {shape_axis({"lock_cas", "lock_ttas", "lock_ticket", "lock_try"}),
+      .axes = {shape_axis({"lock_cas", "lock_ttas", "lock_ticket", "lock_try", "lock_exchange"}),
                place_axis({Place::same_workgroup, Place::cross_workgroup}), any_scope(),
                any_release_and_acquire(), any_payload(), any_flag(), any_mask(), any_availability(),
                form_axis({Form::plain, Form::call_payload, Form::call_sync}, form_fits),
@@ -98,7 +100,20 @@ Family lock_family() {
       .smoke = R"(
         * .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_buffer .mask_buffer
             .avail_sem
+        lock_exchange .place_cross_wg .scope_dv .sync_atomic .payload_buffer .flag_physical|image
+            .mask_buffer .avail_sem
+        lock_exchange .place_cross_wg .scope_dv .sync_atomic|fence .payload_buffer .flag_buffer
+            .mask_buffer .avail_access
+        lock_exchange .place_same_wg .scope_wg .sync_atomic .payload_workgroup .flag_workgroup
+            .mask_workgroup .avail_sem
       )"};
+}
+
+Family kernel_lock_family() {
+  return in_kernels(lock_family(), "opencl_lock", R"(
+    cl_lock_exchange .place_cross_wg .scope_dv .sync_atomic .avail_plain
+    cl_lock_exchange .place_same_wg .scope_wg .sync_atomic .payload_workgroup .avail_plain
+  )");
 }
 
 }  // namespace litmus::generators::suite

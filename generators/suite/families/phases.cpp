@@ -121,6 +121,8 @@ Family barrier_family() {
                 .mask_buffer|workgroup|image .avail_sem
             barrier_publish .place_same_sg .scope_sg .sync_sg_barrier .payload_buffer|workgroup
                 .mask_buffer|workgroup .avail_sem
+            barrier_publish .place_same_wg .scope_wg .sync_barrier .payload_workgroup
+                .mask_workgroup .avail_sem .form_call_payload
           )",
           .gate = R"(
             barrier_publish|barrier_overwrite|barrier_reread .place_same_wg .scope_wg .sync_barrier
@@ -141,7 +143,11 @@ Family paired_family() {
                    gap_axis({1, 2, 63, 64, 65, 192, 255, 256, 257, 320}), addressing_axis()},
           .build = build_paired,
           .gate_share = [](const Choice&) { return 0.2; },
-          .smoke = "pair|pair_across_store .avail_sem .base_0|255 .gap_1|64",
+          .smoke = R"(
+            pair|pair_across_store .avail_sem .base_0|255 .gap_1|64
+            pair_across_second_load .avail_access .base_1 .gap_320
+            pair_stores .avail_access .base_128 .gap_192 .addr_opaque
+          )",
           .gate = "pair_stores|pair_loads .avail_sem .base_0|1|64|255|256 .gap_1|64|256 .addr_*"};
 }
 
