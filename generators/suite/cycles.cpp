@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <utility>
 
 #include "generators/suite/axis.h"
 
@@ -23,17 +25,22 @@ struct ClassicName {
   std::string_view name;
 };
 
-// As herdtools spells them, in the characters that a name may have.
+// As herdtools spells them.
 constexpr std::array<ClassicName, 31> classic_names{{
-    {"ww", "coww"},        {"rw", "corw1"},         {"wr", "cowr0"},        {"w_rr", "corr"},
-    {"w_rw", "corw2"},     {"ww_rr", "mp"},         {"wr_wr", "sb"},        {"rw_rw", "lb"},
-    {"ww_rw", "s"},        {"ww_wr", "r"},          {"ww_ww", "2_2w"},      {"w_rw_rr", "wrc"},
-    {"w_rr_wr", "rwc"},    {"w_rw_rw", "wwc"},      {"w_rw_ww", "wrw_2w"},  {"w_rr_ww", "wrr_2w"},
-    {"w_rw_wr", "wrw_wr"}, {"ww_rw_rr", "isa2"},    {"wr_wr_wr", "3_sb"},   {"ww_ww_ww", "3_2w"},
-    {"rw_rw_rw", "3_lb"},  {"ww_rr_wr", "w_rwc"},   {"ww_rw_wr", "z6_0"},   {"ww_ww_rw", "z6_1"},
-    {"ww_rw_rw", "z6_2"},  {"ww_ww_rr", "z6_3"},    {"ww_wr_wr", "z6_4"},   {"ww_ww_wr", "z6_5"},
-    {"w_rr_w_rr", "iriw"}, {"w_rw_w_rr", "irrwiw"}, {"w_rw_w_rw", "irwiw"},
+    {"ww", "CoWW"},        {"rw", "CoRW1"},         {"wr", "CoWR0"},        {"w_rr", "CoRR"},
+    {"w_rw", "CoRW2"},     {"ww_rr", "MP"},         {"wr_wr", "SB"},        {"rw_rw", "LB"},
+    {"ww_rw", "S"},        {"ww_wr", "R"},          {"ww_ww", "2+2W"},      {"w_rw_rr", "WRC"},
+    {"w_rr_wr", "RWC"},    {"w_rw_rw", "WWC"},      {"w_rw_ww", "WRW+2W"},  {"w_rr_ww", "WRR+2W"},
+    {"w_rw_wr", "WRW+WR"}, {"ww_rw_rr", "ISA2"},    {"wr_wr_wr", "3.SB"},   {"ww_ww_ww", "3.2W"},
+    {"rw_rw_rw", "3.LB"},  {"ww_rr_wr", "W+RWC"},   {"ww_rw_wr", "Z6.0"},   {"ww_ww_rw", "Z6.1"},
+    {"ww_rw_rw", "Z6.2"},  {"ww_ww_rr", "Z6.3"},    {"ww_wr_wr", "Z6.4"},   {"ww_ww_wr", "Z6.5"},
+    {"w_rr_w_rr", "IRIW"}, {"w_rw_w_rr", "IRRWIW"}, {"w_rw_w_rw", "IRWIW"},
 }};
+
+std::string_view classic_name(std::string_view threads) {
+  const auto classic = std::ranges::find(classic_names, threads, &ClassicName::threads);
+  return classic == classic_names.end() ? "" : classic->name;
+}
 
 // Two reads are joined by no edge. A lone write is followed by a read, since from-reads or
 // modification order followed by modification order is one edge and not two.
@@ -69,13 +76,15 @@ void add_rings(Ring& ring, std::size_t threads, std::vector<Cycle>& cycles) {
   }
 }
 
-// Each program-order edge moves to a new location. Within one, the writes count up and each read
-// takes the write before it.
+// An access moves to a new location unless it begins a thread or stays. Within one, the writes
+// count up and each read takes the write before it.
 void assign_locations_and_values(Cycle& cycle) {
   std::vector<std::vector<CycleAccess*>> runs(1);
   for (std::vector<CycleAccess>& thread : cycle.threads) {
-    runs.back().push_back(&thread.front());
-    if (thread.size() == 2) runs.push_back({&thread.back()});
+    for (CycleAccess& access : thread) {
+      if (&access != &thread.front() && !access.stays) runs.emplace_back();
+      runs.back().push_back(&access);
+    }
   }
   // The last run goes on into the first.
   runs.front().insert(runs.front().begin(), runs.back().begin(), runs.back().end());
@@ -95,11 +104,174 @@ void assign_locations_and_values(Cycle& cycle) {
   cycle.payload_is_pair = runs.front().size() == 2;
 }
 
+// A thread of a cycle that a user writes out: the edges that leave its accesses.
+using Edges = std::vector<CycleEdge>;
+
+// Its first access and its last, as in thread_kinds.
+std::string kind_of(const Edges& thread) {
+  const auto letter = [](const CycleEdge& edge) { return edge.source_writes ? 'w' : 'r'; };
+  if (thread.size() == 1) return {letter(thread.front())};
+  return {letter(thread.front()), letter(thread.back())};
+}
+
+std::string kinds_of(const std::vector<Edges>& threads) {
+  std::string kinds;
+  for (const Edges& thread : threads) kinds += (kinds.empty() ? "" : "_") + kind_of(thread);
+  return kinds;
+}
+
+std::string tag_of(const Edges& thread) {
+  std::vector<std::string> tags;
+  for (std::size_t at = 0; at + 1 < thread.size(); ++at) {
+    std::string& tag = tags.emplace_back(thread[at].tag);
+    if (!thread[at].source_order && !thread[at + 1].source_order) continue;
+    for (const std::size_t end : {at, at + 1})
+      tag += annotation_tag(thread[end].source_order.value_or(Order::relaxed));
+  }
+  return fmt::to_string(fmt::join(tags, "-"));
+}
+
+// Of all its rotations, the one whose kinds come first in `order`, and then whose tags do.
+std::vector<Edges> first_rotation(std::vector<Edges> threads,
+                                  std::span<const std::string_view> order) {
+  const auto key = [&](const std::vector<Edges>& turned) {
+    std::pair<Ring, std::vector<std::string>> kinds_and_tags;
+    for (const Edges& thread : turned) {
+      kinds_and_tags.first.push_back(std::ranges::find(order, kind_of(thread)) - order.begin());
+      kinds_and_tags.second.push_back(tag_of(thread));
+    }
+    return kinds_and_tags;
+  };
+  std::vector<Edges> first = threads;
+  for (std::size_t turn = 1; turn < threads.size(); ++turn) {
+    std::ranges::rotate(threads, threads.begin() + 1);
+    if (key(threads) < key(first)) first = threads;
+  }
+  return first;
+}
+
+// The family, and then a tag for each thread, as in "MP+fence+po". Where all tags are one, it is
+// written once in the plural, or not at all if it is the usual one.
+std::string herd_name_of(const std::vector<Edges>& threads, std::size_t locations) {
+  constexpr std::array<std::string_view, 6> herd_order{"w", "ww", "rr", "rw", "wr", "r"};
+  const std::vector<Edges> turned = first_rotation(threads, herd_order);
+  std::string name(classic_name(kinds_of(threads)));
+  if (name.starts_with("Co") && locations > 1) name.clear();
+  const std::string_view usual = name.starts_with("Co") ? "pos" : "po";
+  if (name.empty()) {
+    for (const char each : kinds_of(turned)) name += each == '_' ? '+' : each == 'w' ? 'W' : 'R';
+  }
+  std::vector<std::string> tags;
+  for (const Edges& thread : turned) {
+    if (thread.size() > 1) tags.push_back(tag_of(thread));
+  }
+  if (static_cast<std::size_t>(std::ranges::count(tags, tags.front())) != tags.size())
+    return fmt::format("{}+{}", name, fmt::join(tags, "+"));
+  if (tags.front() == usual) return name;
+  return fmt::format("{}+{}{}", name, tags.front(), tags.size() > 1 ? "s" : "");
+}
+
+// Program order has no cycle, so in a cycle of one thread some communication leads back up it.
+std::vector<Edges> split_into_threads(Edges edges) {
+  const auto leaving = std::ranges::count(edges, true, &CycleEdge::leaves_thread);
+  auto last = std::ranges::find(edges, true, &CycleEdge::leaves_thread);
+  if (leaving == 1) throw BadCycle(last->where + ", leaves its thread, and no edge comes back");
+  for (auto edge = edges.begin(); leaving == 0 && edge != edges.end(); ++edge) {
+    if (edge->kind == CycleEdge::Kind::communication) last = edge;
+  }
+  if (last == edges.end())
+    throw BadCycle(edges.back().where + ", would close a cycle of program order alone");
+  last->leaves_thread = true;
+  std::ranges::rotate(edges, last + 1);
+  std::vector<Edges> threads;
+  for (bool begins = true; const CycleEdge& edge : edges) {
+    if (std::exchange(begins, edge.leaves_thread)) threads.emplace_back();
+    threads.back().push_back(edge);
+  }
+  return first_rotation(threads, thread_kinds);
+}
+
+// Values count up along a location, so a cycle on one location has to start again somewhere. It
+// does so between two accesses of a thread, which coherence then forbids.
+void break_single_location(std::vector<Edges>& threads) {
+  std::vector<CycleEdge*> within;
+  for (Edges& thread : threads) {
+    for (CycleEdge& edge : thread) {
+      if (!edge.leaves_thread && edge.kind != CycleEdge::Kind::read_modify_write)
+        within.push_back(&edge);
+    }
+  }
+  if (within.empty()) {
+    throw BadCycle(threads.back().back().where +
+                   ", would close a cycle of communication alone, which no order of writes has");
+  }
+  const auto leaves = [](const CycleEdge* edge) { return edge->leaves_location; };
+  const auto leaving = std::ranges::count_if(within, leaves);
+  if (leaving == 1) {
+    throw BadCycle((*std::ranges::find_if(within, leaves))->where +
+                   ", leaves its location, and no edge comes back");
+  }
+  const auto in_order = std::ranges::find(within, CycleEdge::Kind::program_order, &CycleEdge::kind);
+  if (leaving == 0) (in_order == within.end() ? within.front() : *in_order)->leaves_location = true;
+}
+
+std::vector<CycleAccess> accesses_of(const Edges& thread) {
+  std::vector<CycleAccess> accesses;
+  for (const CycleEdge* before = nullptr; const CycleEdge& edge : thread) {
+    const bool joins = before != nullptr && before->kind == CycleEdge::Kind::read_modify_write;
+    if (!joins) {
+      accesses.push_back({.stays = before != nullptr && !before->leaves_location,
+                          .fence_before = before != nullptr ? before->fence : std::nullopt});
+    }
+    before = &edge;
+    CycleAccess& access = accesses.back();
+    access.writes = edge.source_writes;
+    access.is_update = joins;
+    if (!edge.source_order) continue;
+    const Order order = *edge.source_order;
+    const Order usual = edge.source_writes ? Order::release : Order::acquire;
+    const bool is_half = joins || edge.kind == CycleEdge::Kind::read_modify_write;
+    if (order != Order::relaxed && order != usual && !is_half) {
+      throw BadCycle(fmt::format("{}, begins at a {}, which cannot {} in Vulkan", edge.where,
+                                 access.writes ? "write" : "read",
+                                 access.writes ? "acquire" : "release"));
+    }
+    // The orders are sets of two bits, so the halves of a read-modify-write add up.
+    access.order = static_cast<Order>(index(order) | index(access.order.value_or(Order::relaxed)));
+  }
+  return accesses;
+}
+
+// A final value shows only which write came last.
+void add_observers(Cycle& cycle) {
+  for (std::size_t location = 0; location < cycle.locations(); ++location) {
+    const Value writes = cycle.final_values[location].value_or(0);
+    if (writes < 3) continue;
+    std::vector<CycleAccess>& observer = cycle.threads.emplace_back();
+    for (Value value = 1; value < writes; ++value) {
+      observer.push_back({.location = location, .value = value, .order = Order::relaxed});
+    }
+  }
+}
+
 }  // namespace
 
+Cycle cycle_of_edges(std::vector<CycleEdge> edges) {
+  std::vector<Edges> threads = split_into_threads(std::move(edges));
+  break_single_location(threads);
+  Cycle cycle;
+  for (const Edges& thread : threads) cycle.threads.push_back(accesses_of(thread));
+  assign_locations_and_values(cycle);
+  cycle.herd_name = herd_name_of(threads, cycle.locations());
+  add_observers(cycle);
+  return cycle;
+}
+
 Cycle make_cycle(std::string_view threads) {
-  const auto classic = std::ranges::find(classic_names, threads, &ClassicName::threads);
-  Cycle cycle{.name = std::string(classic == classic_names.end() ? threads : classic->name)};
+  Cycle cycle{.herd_name = std::string(classic_name(threads))};
+  for (const unsigned char each : cycle.herd_name.empty() ? threads : cycle.herd_name) {
+    cycle.name += std::isalnum(each) != 0 ? static_cast<char>(std::tolower(each)) : '_';
+  }
   for (const std::string_view kind : split(threads, '_')) {
     std::vector<CycleAccess>& accesses = cycle.threads.emplace_back();
     for (const char letter : kind) accesses.push_back({.writes = letter == 'w'});

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "generators/suite/edges.h"
 #include "litmus/test.h"
 
 namespace litmus::generators::suite {
@@ -16,11 +17,18 @@ namespace litmus::generators::suite {
 struct CycleAccess {
   bool writes = false;
   std::size_t location = 0;
-  Value value = 0;  // what it writes, or what it must read to close the cycle
+  Value value = 0;     // what it writes, or what it must read to close the cycle
+  bool stays = false;  // at the location of its thread's access before it
+
+  // Only in a cycle that a user writes out.
+  bool is_update = false;  // a write that also reads the one before it
+  std::optional<Order> order;
+  std::optional<Order> fence_before;
 };
 
 struct Cycle {
-  std::string name;
+  std::string name;       // in the characters that a generated name may have
+  std::string herd_name;  // as herdtools would spell it
   std::vector<std::vector<CycleAccess>> threads;
   // For each location. The cycle needs one where two writes are joined by modification order.
   std::vector<std::optional<Value>> final_values;
@@ -42,6 +50,10 @@ struct Cycle {
 
 // `threads` lists each one's accesses, as in "ww_rr" for message passing.
 Cycle make_cycle(std::string_view threads);
+
+// It is turned to begin where the suites' cycle of that shape does. Where a location has three or
+// more writes, a last thread observes their order. Throws BadCycle.
+Cycle cycle_of_edges(std::vector<CycleEdge> edges);
 
 // All of 1 to 4 threads, up to rotation. Those with one location are the coherence shapes.
 const std::vector<Cycle>& critical_cycles();

@@ -51,6 +51,27 @@ void declare(Command& gen, GenOptions& options) {
   gen.tests(options.tests, "Which suite (default smoke)");
   gen.flag("--list", options.list, "Print one name a line");
   gen.output("-o,--out", options.out, "DIR", "Write a .litmus file for each test");
+
+  generators::CycleRequest& cycle = options.cycle;
+  gen.option("--cycle", cycle.edges, "EDGES",
+             "Build the test of a cycle in diy7's notation, such as 'Rfe PodRR Fre PodWW'");
+  gen.option("--sync,--semantics", cycle.sync, "HOW",
+             "What orders a cycle: relaxed (default), atomic, fence, atomic_fence, fence_atomic, "
+             "rmw, rmw_fence, barrier, sg_barrier or fence_barrier");
+  gen.option("--scope", cycle.scope, "sg|wg|qf|dv", "A cycle's scope (default dv)");
+  gen.option("--place,--placement", cycle.place, "WHERE",
+             "A cycle's threads: same_sg, same_wg, cross_wg, first_apart or last_apart (default: "
+             "as far apart as they can be)");
+  constexpr const char* memories = "buffer|physical|workgroup|image";
+  gen.option("--memory", cycle.memory, memories, "A cycle's locations (default buffer)");
+  gen.option("--payload", cycle.payload, memories, "Its first location alone");
+  gen.option("--flag", cycle.flag, memories, "Its other locations");
+  gen.option(
+      "--mask", cycle.mask, "CLASSES",
+      "The classes in a cycle's semantics, such as buffer_image or all (default: those in use)");
+  gen.option("--avail", cycle.availability, "HOW",
+             "A cycle's first location: atomic (default), plain, nonprivate, access, sem, "
+             "access_sem or sem_access");
 }
 
 void declare(Command& compile, CompileOptions& options) {
@@ -98,6 +119,9 @@ void declare(Command& fuzz, FuzzOptions& options) {
   fuzz.target(options.target);
   fuzz.budget(options.seconds);
   fuzz.number("--count", options.most_tests, "N", 1, 1e19, "Stop after this many programs");
+  fuzz.list_files(
+      "--baseline", options.baselines,
+      "Known failures, as for `run`; go on past a program that fails as one of them does");
   fuzz.time_per_test("--test-time", options.target);
   fuzz.output("-o,--out", options.out, "DIR",
               "The folder for a bug report (default: a new one named after the test)");

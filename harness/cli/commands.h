@@ -1,6 +1,7 @@
 // Each command, and its options as data, so that no command needs CLI11.
 #pragma once
 
+#include "generators/suite/custom_cycle.h"
 #include "harness/select/selection.h"
 #include "harness/target.h"
 #include "results/report_files.h"
@@ -38,6 +39,7 @@ struct GenOptions {
   harness::SelectionOptions tests;
   bool list = false;
   std::string out;
+  generators::CycleRequest cycle;
 };
 results::ExitStatus gen_command(const GenOptions& options);
 
@@ -91,6 +93,7 @@ struct FuzzOptions {
   harness::TargetOptions target;
   double seconds = 60;
   std::optional<std::uint64_t> most_tests;
+  std::vector<std::string> baselines;
   std::string out;
   Jobs jobs;
 };

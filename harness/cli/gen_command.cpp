@@ -7,6 +7,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
 #include "litmus/format/format.h"
+#include "results/output_file.h"
 #include "results/text.h"
 
 namespace litmus::cli {
@@ -19,10 +20,38 @@ std::string text_of_generated(const harness::Case& given) {
 
 }  // namespace
 
+static results::ExitStatus generate_cycle(const GenOptions& options) {
+  if (options.cycle.edges.empty())
+    throw harness::UsageError("the options that place and order a cycle need --cycle");
+  const harness::SelectionOptions& tests = options.tests;
+  if (!tests.paths.empty() || tests.suite || !tests.globs.empty()) {
+    throw harness::UsageError(
+        "--cycle takes its edges as one quoted argument, and no names, --suite or --filter");
+  }
+  Test test;
+  try {
+    test = generators::test_of_cycle(options.cycle);
+  } catch (const generators::BadCycle& error) {
+    throw harness::UsageError(results::printable(fmt::format("--cycle: {}", error.what())));
+  }
+  if (options.list) say(stdout, test.name + '\n');
+  if (!options.list && options.out.empty()) say(stdout, write_litmus(test));
+  if (!options.out.empty()) {
+    std::filesystem::path path = options.out;
+    if (!has_extension(options.out, ".litmus")) path /= test.name + ".litmus";
+    if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
+    results::write_file(path, write_litmus(test));
+    complain(fmt::format("Wrote {}", path.string()));
+  }
+  return results::ExitStatus::success;
+}
+
 results::ExitStatus gen_command(const GenOptions& options) {
+  if (options.cycle != generators::CycleRequest{}) return generate_cycle(options);
   const bool writes = !options.out.empty();
   if (!options.list && !writes && options.tests.paths.empty()) {
-    throw harness::UsageError("gen needs --list, --out DIR or the name of a test to print");
+    throw harness::UsageError(
+        "gen needs --list, --out DIR, --cycle or the name of a test to print");
   }
   for (const std::string& name : options.tests.paths) {
     const harness::Case given = harness::Case::named(name);
