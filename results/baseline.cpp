@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <map>
 
 #include "results/csv.h"
@@ -103,6 +104,15 @@ Standing Baseline::listed_standing(const TestResult& result, bool exhaustive) co
     case Status::skip: break;
   }
   return listed_as_pass ? Standing::pass_not_judged : Standing::failure_not_judged;
+}
+
+std::vector<std::string> Baseline::failing_names() const {
+  std::vector<std::string> names;
+  for (const auto& [name, line] : lines_) {
+    if (line.status == Status::fail) names.push_back(name);
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 void Baseline::note_test(const std::string& name) {

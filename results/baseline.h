@@ -22,6 +22,9 @@ class Baseline {
   // Only an exhaustive target can show that a failure is gone.
   Standing standing_of(const TestResult& result, bool exhaustive) const;
 
+  // The names or paths that are listed as `Fail`, sorted.
+  std::vector<std::string> failing_names() const;
+
   // Says that a test of this name or path exists.
   void note_test(const std::string& name);
   // "file:line: name" for each name that note_test() was never given, in the order of the lines.

@@ -6,10 +6,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <tuple>
 
 #include "generators/suite/dice.h"
 #include "generators/suite/protocol.h"
+#include "generators/suite/random_rounds.h"
 #include "generators/suite/rules.h"
 #include "litmus/shader_stage.h"
 
@@ -40,8 +43,8 @@ Choice random_setting(Dice& dice) {
 
 class RandomProgram {
  public:
-  RandomProgram(Dice dice, const Choice& setting)
-      : dice_(dice), setting_(setting), program_(setting) {}
+  RandomProgram(Dice dice, const Choice& setting, RandomKind kind)
+      : dice_(dice), setting_(setting), kind_(kind), program_(setting) {}
 
   Test build(std::string name) && {
     const bool needs_three = setting_.place > Place::cross_workgroup;
@@ -54,14 +57,19 @@ class RandomProgram {
     const bool has_barriers = properties_of(setting_.stage).has_workgroups && dice_.one_in(3);
     const std::size_t barriers = has_barriers ? 1 + dice_.below(2) : 0;
     if (barriers > 0 && setting_.place <= Place::same_workgroup) baton_ = add_location("baton");
-    const std::size_t most =
-        std::max<std::size_t>(1, statements_in_all / (threads_.size() * (barriers + 1)));
+    const std::size_t most = std::max<std::size_t>(
+        1, (kind_ == RandomKind::mixed ? statements_in_all : statements_in_all / 2) /
+               (threads_.size() * (barriers + 1)));
     for (std::size_t phase = 0; phase <= barriers; ++phase) {
       if (phase > 0) add_barrier();
       if (baton_) use_baton();
       for_each_thread([&](ThreadId thread) { add_statements(thread, 1 + dice_.below(most), 0); });
     }
-    if (dice_.one_in(2)) add_message();
+    if (kind_ == RandomKind::atomics) {
+      add_handover();
+    } else if (dice_.one_in(2)) {
+      add_message();
+    }
     if (properties_of(setting_.stage).has_quads && dice_.one_in(2)) add_demote();
     program_.expect(atomics_.front().reference, 0);
     return std::move(program_).finish(std::move(name));
@@ -165,7 +173,11 @@ class RandomProgram {
     using enum Order;
     const MemoryRef ref = dice_.pick(atomics_);
     const std::uint32_t roll = dice_.below(5);
-    if (roll < 2) {
+    if (kind_ == RandomKind::atomics && !dice_.one_in(3)) {
+      const Update update = any_update(dice_);
+      const Access access = atomic_access({relaxed, acquire, release, acquire_release});
+      program_.update(new_loaded(thread), ref, update, access);
+    } else if (roll < 2) {
       const Access access = atomic_access({relaxed, acquire});
       program_.load(new_loaded(thread), ref, access);
     } else if (roll < 4) {
@@ -265,6 +277,40 @@ class RandomProgram {
     program_.observe(protocol.read(reader, payload));
   }
 
+  // A payload changes hands under a lock by exchange, or at a compare-exchange that fails. Threads
+  // that may share a SIMD-group try the lock only once.
+  void add_handover() {
+    Choice choice = any_protocol();
+    choice.form = Form::plain;
+    Protocol protocol(program_, choice);
+    const Payload payload = protocol.add_payload("data", choice.payload);
+    const MemoryRef flag = protocol.add_flag("flag");
+    const ThreadId first = any_thread();
+    const auto second = static_cast<ThreadId>((index(first) + 1) % threads_.size());
+    const bool is_lock = dice_.one_in(2);
+    const bool spins = is_lock && setting_.place != Place::same_subgroup &&
+                       !properties_of(setting_.stage).has_quads && dice_.one_in(2);
+    for (const ThreadId thread : {first, second}) {
+      if (is_lock || thread == second) {
+        const ThreadRegister seen = program_.new_result(thread);
+        const LabelId again = spins ? program_.begin_loop(thread) : LabelId{};
+        program_.update(
+            seen, flag,
+            {is_lock ? Operator::exchange : Operator::compare_exchange, is_lock ? 1 : 2},
+            protocol.acquiring(thread));
+        if (spins) program_.branch(seen, Comparison::not_equal, 0, again);
+        if (!spins) program_.guard(seen, is_lock ? 0 : 1);
+        protocol.acquire_fence(thread);
+        program_.observe(seen);
+        program_.observe(protocol.read(thread, payload));
+      }
+      if (is_lock || thread == first) {
+        protocol.write(thread, payload, ++last_written_);
+        protocol.release(thread, flag, is_lock ? 0 : 1);
+      }
+    }
+  }
+
   void add_demote() {
     const ThreadId thread = any_thread();
     program_.append(thread, {.opcode = Opcode::demote});
@@ -273,6 +319,7 @@ class RandomProgram {
 
   Dice dice_;
   Choice setting_;
+  RandomKind kind_;
   TestBuilder program_;
   std::vector<ThreadState> threads_;
   std::vector<MemoryRef> atomics_;
@@ -284,10 +331,30 @@ class RandomProgram {
 }  // namespace
 }  // namespace suite
 
-Test random_test(std::uint64_t seed) {
-  suite::Dice dice(seed);
+constexpr std::array<std::string_view, 3> random_prefixes{"random.", "random.atomics.",
+                                                          "random.rounds."};
+
+std::string random_name(std::uint64_t seed, RandomKind kind) {
+  return fmt::format("{}{}", random_prefixes.at(index(kind)), seed);
+}
+
+Test random_test(std::uint64_t seed, RandomKind kind) {
+  std::string name = random_name(seed, kind);
+  suite::Dice dice(seed ^ suite::scramble(index(kind)));
+  if (kind == RandomKind::rounds) return suite::random_rounds(dice, std::move(name));
   const suite::Choice setting = suite::random_setting(dice);
-  return suite::RandomProgram(dice, setting).build(fmt::format("random.{}", seed));
+  return suite::RandomProgram(dice, setting, kind).build(std::move(name));
+}
+
+std::optional<Test> random_test_named(std::string_view name) {
+  for (std::size_t kind = 0; const std::string_view prefix : random_prefixes) {
+    std::uint64_t seed = 0;
+    if (name.starts_with(prefix)) std::from_chars(name.begin() + prefix.size(), name.end(), seed);
+    if (name == fmt::format("{}{}", prefix, seed))
+      return random_test(seed, static_cast<RandomKind>(kind));
+    ++kind;
+  }
+  return std::nullopt;
 }
 
 }  // namespace litmus::generators

@@ -99,8 +99,12 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
     smallest = {candidate, std::move(result)};
     return true;
   });
-  const results::TestResult& result = smallest.second;
-  const Test test = asking_for_the_failure(smallest.first, result);
+  report_shrunk(failing, smallest.first, smallest.second, target, out);
+}
+
+void report_shrunk(const Test& failing, const Test& shrunk, const results::TestResult& result,
+                   const harness::Target& target, const std::string& out) {
+  const Test test = asking_for_the_failure(shrunk, result);
 
   const std::string folder = out.empty() ? new_folder_for(test.name) : out;
   fs::create_directories(folder);

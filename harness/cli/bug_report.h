@@ -14,4 +14,8 @@ void require_unused_folder(const std::string& folder);
 void shrink_and_report(const Test& failing, const results::TestResult& failure,
                        const harness::Target& target, const std::string& out);
 
+// The second half of that, for a test that is cut down already. `result` is that of `shrunk`.
+void report_shrunk(const Test& failing, const Test& shrunk, const results::TestResult& result,
+                   const harness::Target& target, const std::string& out);
+
 }  // namespace litmus::cli

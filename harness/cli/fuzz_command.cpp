@@ -7,51 +7,121 @@
 #include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/fuzz/known_causes.h"
 #include "harness/pipeline.h"
 #include "harness/process/ordered_pool.h"
+#include "results/baseline.h"
 #include "results/run_log.h"
 #include "results/text.h"
 
 namespace litmus::cli {
+namespace {
+
+using results::Standing;
+using results::Status;
+using results::TestResult;
 
 // Far enough apart that two seeds never try the same program.
 constexpr std::uint64_t programs_per_seed = 1'000'000'000;
 
+// The kinds take turns.
+harness::Case nth_program(std::uint64_t seed, std::uint64_t n) {
+  using enum generators::RandomKind;
+  constexpr std::array kinds{mixed, atomics, mixed, rounds};
+  return {generators::random_name(seed * programs_per_seed + n, kinds.at(n % kinds.size()))};
+}
+
+// Takes the results in order, up to the first failure that no baseline accounts for.
+class FuzzRun {
+ public:
+  explicit FuzzRun(const FuzzOptions& options)
+      : options_(options),
+        baseline_(results::read_lists(options.baselines)),
+        target_(harness::open_target(options.target)) {}
+
+  const harness::Target& target() const { return target_; }
+  bool has_failed() const { return has_failed_; }
+
+  void add(const harness::Case& program, TestResult result) {
+    if (has_failed_ || result.status == Status::racy) return;
+    if (baseline_.standing_of(result, false) == Standing::known_failure) {
+      result.standing = Standing::known_failure;
+    } else if (result.status == Status::fail) {
+      weigh_failure(program, result);
+    }
+    say(stdout, log_.add(result));
+  }
+
+  results::ExitStatus finish() {
+    for (const auto& [name, count] : known_) {
+      say(stdout, results::printable(fmt::format("{} failed like {}\n",
+                                                 results::counted(count, "program"), name)));
+    }
+    if (essence_) {
+      report_shrunk(*failing_, essence_->test, essence_->result, target_, options_.out);
+      say(stdout,
+          fmt::format("No listed test fails like it. To go on past its cause, list `{},Fail`.\n",
+                      failing_->name));
+    } else if (failing_) {
+      shrink_and_report(*failing_, failure_, target_, options_.out);
+    }
+    say(stdout, log_.closing());
+    return log_.summary().exit_status_of_run();
+  }
+
+ private:
+  void weigh_failure(const harness::Case& program, TestResult& result) {
+    Test test = program.load().test;
+    if (!options_.baselines.empty()) {
+      harness::Essence essence = harness::essence_of(target_, test, result);
+      if (const std::optional<std::string> listed = causes_.listed_like(essence)) {
+        ++known_[*listed];
+        result.standing = Standing::known_failure;
+        return;
+      }
+      essence_ = std::move(essence);
+    }
+    failing_ = std::move(test);
+    failure_ = result;
+    has_failed_ = true;
+  }
+
+  const FuzzOptions& options_;
+  results::Baseline baseline_;
+  harness::Target target_;
+  harness::KnownCauses causes_{target_, baseline_.failing_names()};
+  results::RunLog log_{target_.environment, false};
+  std::map<std::string, std::uint64_t> known_;  // by the listed test that they fail like
+
+  std::atomic<bool> has_failed_ = false;
+  std::optional<Test> failing_;
+  TestResult failure_;
+  std::optional<harness::Essence> essence_;  // only beside a baseline
+};
+
+}  // namespace
+
 results::ExitStatus fuzz_command(const FuzzOptions& options) {
   using Clock = std::chrono::steady_clock;
   require_unused_folder(options.out);
-  const harness::Target target = harness::open_target(options.target);
+  FuzzRun run(options);
   say(stdout,
       results::printable(fmt::format("Running random programs for up to {} s with {}.\n",
-                                     options.seconds, describe_target(target.environment))));
+                                     options.seconds, describe_target(run.target().environment))));
   std::fflush(stdout);
 
   const auto deadline = Clock::now() + std::chrono::duration<double>(options.seconds);
-  std::atomic<bool> found = false;
-  const auto goes_on = [&] { return !found && Clock::now() < deadline; };
-  results::RunLog log(target.environment, false);
-  std::optional<std::pair<Test, results::TestResult>> failure;
-  const auto finish = [&](const Test& test, const results::TestResult& result) {
-    if (failure || result.status == results::Status::racy) return;
-    say(stdout, log.add(result));
-    if (result.status == results::Status::fail) failure.emplace(test, result);
-  };
-
+  const auto goes_on = [&] { return !run.has_failed() && Clock::now() < deadline; };
   harness::OrderedPool pool(job_count(options.jobs, options.target));
   for (std::uint64_t i = 0; i < options.most_tests.value_or(programs_per_seed) && goes_on(); ++i) {
     pool.submit([&, i]() -> harness::OrderedPool::Finish {
       if (!goes_on()) return [] {};
-      Test test = generators::random_test(options.target.seed * programs_per_seed + i);
-      results::TestResult result = run_test(target, {test});
-      if (result.status == results::Status::fail) found = true;
-      return [&, test = std::move(test), result = std::move(result)] { finish(test, result); };
+      const harness::Case program = nth_program(options.target.seed, i);
+      return [&, program, result = run_case(run.target(), program)] { run.add(program, result); };
     });
   }
   pool.finish_all();
-
-  if (failure) shrink_and_report(failure->first, failure->second, target, options.out);
-  say(stdout, log.closing());
-  return log.summary().exit_status_of_run();
+  return run.finish();
 }
 
 }  // namespace litmus::cli

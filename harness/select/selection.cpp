@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <set>
 
@@ -94,13 +93,9 @@ results::TestResult work_on(const Case& given, const auto& load,
 
 // A suite's test, or `random.N` as `litmus fuzz` names its programs.
 std::optional<generators::Generated> generate_named(std::string_view name) {
-  constexpr std::string_view random = "random.";
-  if (!name.starts_with(random)) return generators::generate(name);
-  std::uint64_t seed = 0;
-  std::from_chars(name.data() + random.size(), name.data() + name.size(), seed);
-  Test test = generators::random_test(seed);
-  if (test.name != name) return std::nullopt;
-  return generators::Generated{.test = std::move(test)};
+  std::optional<Test> random = generators::random_test_named(name);
+  if (!random) return generators::generate(name);
+  return generators::Generated{.test = *std::move(random)};
 }
 
 }  // namespace

@@ -114,10 +114,19 @@ TEST(MakeRunnable, KeepsTheSemanticsOfASubgroupBarrierThatAllSubgroupsSpellAlike
       barrier + "1");
 }
 
-TEST(MakeRunnable, UnrollsACountedLoopThatHoldsAControlBarrier) {
+TEST(MakeRunnable, KeepsACountedLoopThatHoldsAControlBarrier) {
   const std::string loop =
       "LC5:; ld.sc0 r0, x; beq r0, 0, LC5; cbar.wg 0; add r1, r1, 1; blt r1, 2, LC5";
   EXPECT_EQ(code_of(make_runnable(test_of({{"sg 0, wg 0", loop}})).value().test, 0),
+            "LC5:; LC2:; ld.sc0 r0, x; beq r0, 0, LC2; cbar.wg 0; add r1, r1, 1; add r2, r2, 1; "
+            "blt r2, 2, LC5");
+}
+
+TEST(MakeRunnable, UnrollsALoopThatTheThreadsCountDifferently) {
+  const std::string loop =
+      "LC5:; ld.sc0 r0, x; beq r0, 0, LC5; cbar.wg 0; add r1, r1, 1; blt r1, 2, LC5";
+  const litmus::Test test = test_of({{"sg 0, wg 0", loop}, {"sg 1, wg 0", "cbar.wg 0; cbar.wg 0"}});
+  EXPECT_EQ(code_of(make_runnable(test).value().test, 0),
             "LC0:; ld.sc0 r0, x; beq r0, 0, LC0; cbar.wg 0; add r1, r1, 1; "
             "LC2:; ld.sc0 r0, x; beq r0, 0, LC2; cbar.wg 0; add r1, r1, 1");
   EXPECT_THAT(refusal(test_of({{"sg 0, wg 0", "LC0:; cbar.wg 0; goto LC0"}})),

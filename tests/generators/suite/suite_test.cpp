@@ -269,6 +269,24 @@ TEST(RandomTest, IsRunnableVariedAndMostlyRaceFree) {
   EXPECT_EQ(programs.size(), seeds);
 }
 
+TEST(RandomTest, OfTheOtherKindsIsRunnableAndHasItsName) {
+  for (const RandomKind kind : {RandomKind::atomics, RandomKind::rounds}) {
+    constexpr std::uint64_t seeds = 100;
+    std::uint64_t racy = 0;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+      const litmus::Test test = random_test(seed, kind);
+      EXPECT_TRUE(random_test_named(test.name) == test) << test.name;
+      EXPECT_TRUE(parse_litmus(write_litmus(test), test.name) == test) << test.name;
+      const Analysis analysis = analyse(test, observed_variables(test));
+      EXPECT_FALSE(analysis.hang) << test.name;
+      racy += analysis.race ? 1 : 0;
+    }
+    EXPECT_LT(racy, seeds / 10);
+  }
+  for (const char* wrong : {"random.", "random.01", "random.rounds", "random.other.1"})
+    EXPECT_FALSE(random_test_named(wrong)) << wrong;
+}
+
 // A seed in a bug report must mean the same program to whoever reads it.
 TEST(RandomTest, IsTheSameWithEveryCompiler) {
   std::uint64_t all = 0;

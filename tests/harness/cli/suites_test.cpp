@@ -36,7 +36,7 @@ TEST_F(Suites, EveryGateTestPasses) {
 
 TEST_F(Suites, EveryVulkanGateTestPassesByWayOfGlsl) {
   expect(0, "litmus run --suite gate --via glsl --json r.json");
-  EXPECT_GE(passes("r.json", "OpenCL|on a uint64_t|" + left_to_devices), 15'000);
+  EXPECT_GE(passes("r.json", "OpenCL|signed minimum|on a uint64_t|" + left_to_devices), 15'000);
 }
 
 TEST_F(Suites, TheGateKillsEveryMutantAndBlamesItsPass) {

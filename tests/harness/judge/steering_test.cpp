@@ -69,6 +69,33 @@ TEST(Steering, ReachesEveryWayThatTheModelAllowsAndNoOther) {
   }
 }
 
+TEST(Steering, KeepsCountedLoopsAndConstantBranchesAndTheirResults) {
+  const std::string turn =
+      "rmw.atom.wg.sc0.add r2, x, 1; cbar.acq_rel.wg.semsc0 0; ld.atom.wg.sc0 r2, x; "
+      "mul r1, r1, 8; add r1, r1, r2; cbar.acq_rel.wg.semsc0 1;";
+  for (const std::string& code : {
+           "LC0:;" + turn + "add r0, r0, 1; blt r0, 2, LC0",
+           "LC0:;" + turn + "add r0, r0, 1; beq r0, 2, LC1; goto LC0; LC1:",
+           "add r0, 2, 0; LC0:; beq r0, 0, LC1;" + turn + "sub r0, r0, 1; goto LC0; LC1:",
+           "LC0:; beq r0, 1, LC1;" + turn + "LC1:; add r0, r0, 1; blt r0, 3, LC0",
+           "LC0:; add r3, 0, 0; LC1:;" + turn +
+               "add r3, r3, 1; ble r3, r0, LC1; add r0, r0, 1; blt r0, 2, LC0",
+           "bne r0, 0, LC0;" + turn + "LC0:",
+           "beq r0, 0, LC0;" + turn + "LC0:",
+       }) {
+    for (const char* beside : {"sg 0, wg 0", "sg 1, wg 0"}) {
+      const litmus::Test test =
+          test_of({{"sg 0, wg 0", code}, {beside, code}}, "forall (P0:r1 == P1:r1)");
+      const litmus::Test runnable = generators::make_runnable(test).value().test;
+      EXPECT_TRUE(generators::has_steering(runnable)) << code;
+      EXPECT_EQ(runnable.locations.size(), test.locations.size()) << code;
+      const results::TestResult result = run_interpreted(test);
+      EXPECT_EQ(result.status, results::Status::pass) << result.reason << code;
+      EXPECT_EQ(result.allowed.size(), 1) << code;
+    }
+  }
+}
+
 TEST(Steering, IsRefusedWhereTheThreadsCanDisagree) {
   std::mt19937 random(GTEST_FLAG_GET(random_seed));
   for (unsigned i = 0; i < 4; ++i) {

@@ -1,0 +1,33 @@
+// Which failures of random programs a baseline already accounts for.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/fuzz/essence.h"
+
+namespace litmus::harness {
+
+class KnownCauses {
+ public:
+  // `listed` are the names or paths of the tests that the baseline lists as failing.
+  KnownCauses(const Target& target, const std::vector<std::string>& listed);
+
+  // A listed test that still fails on the target, and whose essence is like this one.
+  std::optional<std::string> listed_like(const Essence& failure);
+
+ private:
+  struct Listed {
+    std::string name;
+    Test test;
+    std::set<std::string> features;
+    bool is_tried = false;
+    std::optional<Essence> essence;  // once it is tried, if it fails
+  };
+
+  const Target& target_;
+  std::vector<Listed> listed_;
+};
+
+}  // namespace litmus::harness
