@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 
 #include "generators/suite/random.h"
+#include "generators/suite/shaders.h"
 #include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
@@ -24,11 +26,15 @@ using results::TestResult;
 // Far enough apart that two seeds never try the same program.
 constexpr std::uint64_t programs_per_seed = 1'000'000'000;
 
-// The kinds take turns.
+// The kinds take turns. A shader of real size costs many times what the others do.
 harness::Case nth_program(std::uint64_t seed, std::uint64_t n) {
   using enum generators::RandomKind;
   constexpr std::array kinds{mixed, atomics, mixed, rounds};
-  return {generators::random_name(seed * programs_per_seed + n, kinds.at(n % kinds.size()))};
+  constexpr std::uint64_t programs_per_shader = 10;
+  const std::uint64_t number = seed * programs_per_seed + n;
+  if (n % programs_per_shader == programs_per_shader - 2)
+    return harness::Case::named(generators::random_shader_name(number));
+  return {generators::random_name(number, kinds.at(n % kinds.size()))};
 }
 
 // Takes the results in order, up to the first failure that no baseline accounts for.
@@ -71,6 +77,11 @@ class FuzzRun {
 
  private:
   void weigh_failure(const harness::Case& program, TestResult& result) {
+    // A shader is not cut down: its name is all that a report needs.
+    if (program.read_script) {
+      has_failed_ = true;
+      return;
+    }
     Test test = program.load().test;
     if (!options_.baselines.empty()) {
       harness::Essence essence = harness::essence_of(target_, test, result);
