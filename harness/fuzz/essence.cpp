@@ -52,6 +52,13 @@ void add_access_features(const Test& test, const Instruction& access,
   }
 }
 
+// What orders a test. No change of one instruction turns one of these into another, so a failure
+// may keep one that it does not need.
+bool is_means_of_ordering(const std::string& feature) {
+  return feature == "ordering" || feature == "loop" || feature == "fence" ||
+         feature == "control barrier" || feature.starts_with("buffer read-modify-write");
+}
+
 // Makes the test plainer one change at a time, and cuts it down, for as long as it fails.
 class Distiller {
  public:
@@ -210,13 +217,20 @@ std::set<std::string> features_of(const Test& test) {
   return features;
 }
 
-bool Essence::is_like(const Essence& other) const {
+bool Essence::explains(const Essence& other) const {
   const auto blamed = [](const Essence& each) {
     return each.result.blame ? each.result.blame->pass : "";
   };
-  return result.finding->kind == other.result.finding->kind &&
-         result.finding->stage == other.result.finding->stage && blamed(*this) == blamed(other) &&
-         features_of(test) == features_of(other.test);
+  if (result.finding->kind != other.result.finding->kind ||
+      result.finding->stage != other.result.finding->stage || blamed(*this) != blamed(other)) {
+    return false;
+  }
+  const std::set<std::string> own = features_of(test);
+  std::set<std::string> theirs = features_of(other.test);
+  if (!std::ranges::all_of(own, is_means_of_ordering)) {
+    std::erase_if(theirs, [&](const std::string& each) { return is_means_of_ordering(each) && !own.contains(each); });
+  }
+  return own == theirs;
 }
 
 Essence essence_of(const Target& target, const Test& failing, const results::TestResult& failure) {

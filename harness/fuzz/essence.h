@@ -17,8 +17,9 @@ struct Essence {
   Test test;  // as small and as plain as it can be and still fail
   results::TestResult result;
 
-  // The same finding, the same pass to blame and the same features.
-  bool is_like(const Essence& other) const;
+  // The other has the same finding, the same pass to blame and the same features. It may order its
+  // threads by more means, unless such means are all that this one has.
+  bool explains(const Essence& other) const;
 };
 
 Essence essence_of(const Target& target, const Test& failing, const results::TestResult& failure);

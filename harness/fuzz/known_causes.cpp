@@ -32,7 +32,7 @@ KnownCauses::KnownCauses(const Target& target, const std::vector<std::string>& l
 
 std::optional<std::string> KnownCauses::listed_like(const Essence& failure) {
   for (const Listed& each : listed_) {
-    if (each.essence && each.essence->is_like(failure)) return each.name;
+    if (each.essence && each.essence->explains(failure)) return each.name;
   }
   const std::set<std::string> wanted = features_of(failure.test);
   std::ranges::stable_sort(listed_, {}, [&](const Listed& each) {
@@ -48,7 +48,7 @@ std::optional<std::string> KnownCauses::listed_like(const Essence& failure) {
     if (result.status != results::Status::fail) continue;
     tried.insert(each.features);
     each.essence = essence_of(target_, each.test, result);
-    if (each.essence->is_like(failure)) return each.name;
+    if (each.essence->explains(failure)) return each.name;
   }
   return std::nullopt;
 }

@@ -67,8 +67,8 @@ Family counter_family() {
           .build = build_counter,
           .gate_share = [](const Choice&) { return 0.05; },
           .smoke = R"(
-            add_then_read .place_same_sg .scope_wg .sync_barrier .payload_buffer .avail_atomic
-            clear_then_add .scope_sg .sync_sg_barrier .payload_workgroup .avail_access
+            add_then_read .place_same_sg .scope_wg .sync_barrier .payload_buffer .mask_* .avail_atomic
+            clear_then_add .scope_sg .sync_sg_barrier .payload_workgroup .mask_* .avail_access
           )"};
 }
 

@@ -49,8 +49,8 @@ Family failed_exchange_family() {
 
 Family kernel_failed_exchange_family() {
   return in_kernels(failed_exchange_family(), "opencl_failed_exchange", R"(
-    * .place_cross_wg .scope_dv .sync_atomic .avail_plain
-    * .place_same_wg .scope_wg .sync_atomic .payload_workgroup .avail_plain
+    * .place_cross_wg .scope_dv .sync_atomic .mask_* .avail_plain
+    * .place_same_wg .scope_wg .sync_atomic .payload_workgroup .mask_* .avail_plain
   )");
 }
 

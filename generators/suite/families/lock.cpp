@@ -111,8 +111,8 @@ Family lock_family() {
 
 Family kernel_lock_family() {
   return in_kernels(lock_family(), "opencl_lock", R"(
-    cl_lock_exchange .place_cross_wg .scope_dv .sync_atomic .avail_plain
-    cl_lock_exchange .place_same_wg .scope_wg .sync_atomic .payload_workgroup .avail_plain
+    cl_lock_exchange .place_cross_wg .scope_dv .sync_atomic .mask_* .avail_plain
+    cl_lock_exchange .place_same_wg .scope_wg .sync_atomic .payload_workgroup .mask_* .avail_plain
   )");
 }
 

@@ -124,8 +124,8 @@ Family ordered_operations_family() {
           .build = build_ordered_operations,
           .gate_share = [](const Choice&) { return 0.01; },
           .smoke = R"(
-            * .place_cross_wg .scope_dv .payload_buffer .avail_sem
-            * .place_same_wg .scope_wg .payload_buffer .flag_workgroup .avail_sem
+            * .place_cross_wg .scope_dv .payload_buffer .mask_* .avail_sem
+            * .place_same_wg .scope_wg .payload_buffer .flag_workgroup .mask_* .avail_sem
           )"};
 }
 
@@ -138,8 +138,8 @@ Family kernel_operations_family() {
 
 Family kernel_ordered_operations_family() {
   return in_kernels(ordered_operations_family(), "opencl_ordered_operations", R"(
-    * .place_cross_wg .scope_dv .avail_plain
-    * .place_same_wg .scope_wg .payload_workgroup .avail_plain
+    * .place_cross_wg .scope_dv .mask_* .avail_plain
+    * .place_same_wg .scope_wg .payload_workgroup .mask_* .avail_plain
   )");
 }
 
