@@ -228,7 +228,9 @@ bool Essence::explains(const Essence& other) const {
   const std::set<std::string> own = features_of(test);
   std::set<std::string> theirs = features_of(other.test);
   if (!std::ranges::all_of(own, is_means_of_ordering)) {
-    std::erase_if(theirs, [&](const std::string& each) { return is_means_of_ordering(each) && !own.contains(each); });
+    std::erase_if(theirs, [&](const std::string& each) {
+      return is_means_of_ordering(each) && !own.contains(each);
+    });
   }
   return own == theirs;
 }

@@ -24,6 +24,11 @@ Family in_kernels(Family family, std::string_view name, std::string_view smoke) 
           flag_axis(memories, [](const Choice& choice) { return choice.flag == choice.payload; });
     } else if (axis.name == payload_type_axis.name) {
       axis = payload_type_axis({ValueType::u32});
+    } else if (axis.name == "form") {
+      // OpenCL's atomics race unless they have one scope.
+      std::erase_if(axis.values, [](const AxisValue& value) {
+        return static_cast<Form>(value.code) == Form::mixed_scopes;
+      });
     } else if (axis.name == mask_axis.name) {
       axis = mask_axis({Mask::none, Mask::buffer, Mask::workgroup}, axis.fits);
     } else if (axis.name == availability_axis.name) {

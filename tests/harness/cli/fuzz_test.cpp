@@ -23,7 +23,8 @@ TEST_F(Fuzz, FindsASecondFaultBesideMesasKnownOnes) {
   const std::string mesa =
       R"(litmus fuzz --time 600 --compiler mesa --baseline "$SOURCE/docs/known-failures/mesa-26.1.6.txt" )";
   const Finished alone = sh(mesa + "--count 40");
-  if (alone.status == 125 || alone.out.find("26.1.6") == std::string::npos) GTEST_SKIP() << alone.err;
+  if (alone.status == 125 || alone.out.find("26.1.6") == std::string::npos)
+    GTEST_SKIP() << alone.err;
   EXPECT_EQ(alone.status, 0) << alone.out;
   EXPECT_THAT(alone.out, HasSubstr("failed like"));
   expect(1, mesa + "--count 40" + relaxed);
@@ -32,7 +33,8 @@ TEST_F(Fuzz, FindsASecondFaultBesideMesasKnownOnes) {
 TEST_F(Fuzz, TakesAReportedProgramAsAKnownCause) {
   write("known.txt", "");
   const std::string run = fuzz_with_baseline + "--count 8 --mutant atomic_semantics_ignored";
-  const std::string line = expect(1, run + " >log; s=$?; grep -o 'random[a-z.0-9]*,Fail' log; exit $s").out;
+  const std::string line =
+      expect(1, run + " >log; s=$?; grep -o 'random[a-z.0-9]*,Fail' log; exit $s").out;
   write("known.txt", line);
   EXPECT_THAT(sh(run).out, HasSubstr("The baseline lists"));
 }
@@ -40,7 +42,8 @@ TEST_F(Fuzz, TakesAReportedProgramAsAKnownCause) {
 TEST_F(Fuzz, ACycleIsWrittenCheckedAndRefused) {
   expect(0, "litmus gen --cycle 'Rfe PodRR Fre PodWW' --semantics fence --memory image --out t");
   expect(0, "litmus run t/MP.litmus");
-  EXPECT_THAT(expect(2, "litmus gen --cycle 'Rfe PodRR Frx PodWW'").err, HasSubstr("edge 3, `Frx`"));
+  EXPECT_THAT(expect(2, "litmus gen --cycle 'Rfe PodRR Frx PodWW'").err,
+              HasSubstr("edge 3, `Frx`"));
   expect(2, "litmus gen --cycle Rfe PodRR Fre PodWW");
   expect(2, "litmus gen --list --scope wg");
 }
