@@ -77,19 +77,21 @@ class FuzzRun {
 
  private:
   void weigh_failure(const harness::Case& program, TestResult& result) {
+    const auto is_known = [&](const std::optional<std::string>& listed) {
+      if (!listed) return false;
+      ++known_[*listed];
+      result.standing = Standing::known_failure;
+      return true;
+    };
     // A shader is not cut down: its name is all that a report needs.
     if (program.read_script) {
-      has_failed_ = true;
+      has_failed_ = !is_known(causes_.listed_like_shader(result));
       return;
     }
     Test test = program.load().test;
     if (!options_.baselines.empty()) {
       harness::Essence essence = harness::essence_of(target_, test, result);
-      if (const std::optional<std::string> listed = causes_.listed_like(essence)) {
-        ++known_[*listed];
-        result.standing = Standing::known_failure;
-        return;
-      }
+      if (is_known(causes_.listed_like(essence))) return;
       essence_ = std::move(essence);
     }
     failing_ = std::move(test);

@@ -1,6 +1,7 @@
 // Which failures of random programs a baseline already accounts for.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ class KnownCauses {
   // A listed test that still fails on the target, and whose essence is like this one.
   std::optional<std::string> listed_like(const Essence& failure);
 
+  // The same for a generated shader, which is made plainer by way of its name.
+  std::optional<std::string> listed_like_shader(const results::TestResult& failure);
+
  private:
   struct Listed {
     std::string name;
@@ -28,6 +32,7 @@ class KnownCauses {
 
   const Target& target_;
   std::vector<Listed> listed_;
+  std::map<std::string, std::optional<std::string>> shaders_;  // with its essence, once tried
 };
 
 }  // namespace litmus::harness

@@ -76,6 +76,8 @@ Family release_sequence_family() {
           .smoke = R"(
         relseq|relseq_writer .place_cross_wg .scope_dv .sync_atomic|fence .payload_buffer
             .flag_buffer .mask_buffer .avail_sem .op_add
+            relseq_reader .place_cross_wg .scope_dv .sync_fence_atomic .payload_buffer .flag_image
+                .mask_buffer_image .avail_sem_access .op_add
       )"};
 }
 
