@@ -1,6 +1,7 @@
 #include "harness/script_case.h"
 
 #include "generators/suite/shaders.h"
+#include "harness/judge/blame_shader.h"
 #include "harness/script/run/run_script.h"
 #include "results/traits.h"
 
@@ -52,6 +53,17 @@ Checked answered(const Case& given, const script::AnswerOptions& options,
   return {std::move(result), std::move(text)};
 }
 
+std::optional<results::Blame> blame_for_generated(const Target& target, const Script& script,
+                                                  const Answer& answer, Finding::Stage stage) {
+  if (stage == Finding::Stage::transform) return results::Blame{"the --through command"};
+  const std::string& mutant = target.environment.mutant;
+  if (mutant.empty() || target.tool ||
+      script::run_script(open_target({}), script, answer).status != results::Status::pass) {
+    return std::nullopt;
+  }
+  return first_departure(script, mutant);
+}
+
 bool is_race_free_with_chains(const Script& script, script::AnswerOptions options) {
   options.chains = true;
   const Result<Answer> answer = script::answer(script, options);
@@ -74,7 +86,10 @@ Checked run_script_case(const Target& target, const Case& given, script::AnswerO
       return results::concluded({}, {Finding::Kind::unsupported, Finding::Stage::execute,
                                      "needs vulkanMemoryModelAvailabilityVisibilityChains"});
     }
-    return script::run_script(target, script, answer);
+    TestResult result = script::run_script(target, script, answer);
+    if (!given.is_file && result.status == results::Status::fail)
+      result.blame = blame_for_generated(target, script, answer, result.finding->stage);
+    return result;
   });
   if (!ran.result.observed) ran.result.observed.emplace();
   return ran;

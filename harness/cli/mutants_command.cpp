@@ -57,8 +57,7 @@ class Tally {
       return fmt::format("REFUTED     {} is not equivalent: {} kills it\n", mutant.name,
                          hunt.first_kill->handle());
     }
-    // No pass is ever blamed for a shader's failure.
-    const bool misblamed = blamed != mutant.faulty_pass && hunt.first_kill->launch.empty();
+    const bool misblamed = blamed != mutant.faulty_pass;
     if (misblamed) ++misblamed_;
     return fmt::format("{:<12}{}, blaming {}{}\n            by {}{}\n",
                        misblamed ? "MISBLAMED" : "killed", mutant.name, blamed,

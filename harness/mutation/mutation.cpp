@@ -15,7 +15,7 @@ std::vector<Case> hunting_order(const Selection& selection) {
     for (std::size_t i = first; i < listed.size(); i += stride)
       spread.push_back(std::move(listed[i]));
   }
-  // A litmus test's failure names the pass to blame, and a shader's does not.
+  // Litmus tests go first, since their blame comes from the model, which the hunt also tests.
   std::ranges::stable_partition(spread, [](const Case& each) { return !each.read_script; });
   return spread;
 }

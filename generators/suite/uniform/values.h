@@ -36,7 +36,7 @@ enum class Qualifier : std::uint8_t {
   volatile_access,
   workgroup_coherent,
   non_private,  // availability and visibility are in the semantics
-  parameter,  // Coherent is only on the parameters that point to it
+  parameter,    // Coherent is only on the parameters that point to it
 };
 
 // What a function is given to reach memory through.
