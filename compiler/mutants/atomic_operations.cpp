@@ -42,7 +42,7 @@ void split_exclusive_or(Shader& shader) {
     if (!is_operation(in, AtomicOp::bit_xor) || in.semantics.orders()) return std::nullopt;
     Instruction read = in;
     read.operands[2] = Word{0};
-    const Operands old = builder.append(read, 1);
+    Operands old = builder.append(read, 1);
     Instruction write = in;
     write.atomic = AtomicOp::exchange;
     write.operands[2] = builder.emit(Op::bit_xor, old[0], in.stored());

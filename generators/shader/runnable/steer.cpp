@@ -285,7 +285,9 @@ SkipReason steer_round_control_barriers(Test& test) {
     if (!test.filter && keep_counted_jumps(workgroup, unused_register(test))) continue;
     for (Thread* each : workgroup) *each = std::move(threads[each - test.threads.data()]);
   }
-  for (const Threads& workgroup : steered) Steerer(test, workgroup).rewrite();
+  for (const Threads& workgroup : steered) {
+    if (!keep_counted_jumps(workgroup, unused_register(test))) Steerer(test, workgroup).rewrite();
+  }
   return std::nullopt;
 }
 

@@ -24,21 +24,22 @@ constexpr Value intruding_word = 1000;
 
 // Another operator, the other sign or swapped operands would each leave some step with another
 // value. So a minimum, a maximum and a compare-exchange come twice: the first changes the word, and
-// the second does not.
+// the second does not. An exchange goes once up and once down.
 std::vector<OperationStep> steps_of(const Choice& choice) {
   using enum Operator;
-  if (choice.shape == 1) return {{min, -7, -7}, {min, 4, -7}, {max, 12, 12}, {max, -2, 12}};
+  if (choice.shape == 1) return {{min, -7, -7}, {min, -3, -7}, {max, 12, 12}, {max, 5, 12}};
   return {{add, 22, 51},
           {sub, 70, -19},
           {bit_and, 124, 108},
           {bit_or, 53, 125},
           {bit_xor, -42, -85},
           {unsigned_min, 40, 40},
-          {unsigned_min, -3, 40},
+          {unsigned_min, 45, 40},
           {unsigned_max, -9, -9},
-          {unsigned_max, 6, -9},
+          {unsigned_max, -20, -9},
           {exchange, 77, 77},
-          {compare_exchange, -60, -60, 77},
+{exchange, -100, -100},
+          {compare_exchange, -60, -60, -100},
           {compare_exchange, -60, -60, 5}};
 }
 

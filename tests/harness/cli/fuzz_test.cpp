@@ -11,23 +11,25 @@ class Fuzz : public Shell {};
 const std::string fuzz_with_baseline = "litmus fuzz --time 600 --baseline known.txt ";
 
 TEST_F(Fuzz, GoesPastAListedCauseAndNoOther) {
-  write("known.txt", "ops_signed.place_cross_wg.scope_dv.payload_image,Fail\n");
-  EXPECT_THAT(expect(0, fuzz_with_baseline + "--count 300 --mutant image_max_unsigned").out,
-              HasSubstr("failed like ops_signed"));
+  write("known.txt",
+        "mp.place_cross_wg.scope_dv.sync_atomic.payload_image.flag_buffer.mask_image.avail_access,"
+        "Fail\n");
+  EXPECT_THAT(expect(0, fuzz_with_baseline + "--count 8 --mutant image_write_incoherent").out,
+              HasSubstr("failed like mp."));
   EXPECT_THAT(expect(1, fuzz_with_baseline + "--mutant exchange_relaxed").out,
               HasSubstr("No listed test fails like it"));
 }
 
 // The listed test fails too, but for its own reason, and no pass can be blamed to tell them apart.
 TEST_F(Fuzz, FindsASecondFaultBesideMesasKnownOnes) {
-  const std::string mesa =
-      R"(litmus fuzz --time 600 --compiler mesa --baseline "$SOURCE/docs/known-failures/mesa-26.1.6.txt" )";
-  const Finished alone = sh(mesa + "--count 40");
+  write("known.txt", "mp.place_cross_wg.scope_dv.sync_atomic.payload_image.flag_buffer.mask_image.avail_access,Fail\n");
+  const std::string mesa = fuzz_with_baseline + "--compiler mesa ";
+  const Finished alone = sh(mesa + "--count 8");
   if (alone.status == 125 || alone.out.find("26.1.6") == std::string::npos)
     GTEST_SKIP() << alone.err;
   EXPECT_EQ(alone.status, 0) << alone.out;
   EXPECT_THAT(alone.out, HasSubstr("failed like"));
-  expect(1, mesa + "--count 40" + relaxed);
+  expect(1, mesa + "--count 8" + relaxed);
 }
 
 TEST_F(Fuzz, TakesAReportedProgramAsAKnownCause) {

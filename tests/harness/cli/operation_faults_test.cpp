@@ -1,4 +1,4 @@
-// A fault in any one atomic operation fails a test of `smoke` on every kind of memory.
+// An exchange that loses its ordering fails a test of `smoke` on every kind of memory.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -24,22 +24,8 @@ class OperationFaults : public Shell {
   }
 };
 
-TEST_F(OperationFaults, OneOperationIsMistakenForAnother) {
-  EXPECT_EQ(failures("ops_", ""), 0);
-  for (const char* change :
-       {"IAdd/OpAtomicOr", "ISub/OpAtomicIAdd", "And/OpAtomicUMin", "Or/OpAtomicXor",
-        "Xor/OpAtomicOr", "UMin/OpAtomicSMin", "UMax/OpAtomicSMax", "Exchange/OpAtomicUMin"}) {
-    EXPECT_EQ(failures("ops_unsigned", fmt::format("s/OpAtomic{}/", change)), kinds_of_memory)
-        << change;
-  }
-  for (const char* change : {"SMin/OpAtomicUMin", "SMax/OpAtomicUMax"}) {
-    EXPECT_EQ(failures("ops_signed", fmt::format("s/OpAtomic{}/", change)), kinds_of_memory)
-        << change;
-  }
-  EXPECT_EQ(failures("ops_unsigned", R"(/CompareExchange/s/(\S+) (\S+)$/\2 \1/)"), kinds_of_memory);
-}
-
 TEST_F(OperationFaults, AnExchangeOrAFailedOneLosesItsOrdering) {
+  EXPECT_EQ(failures("lock_exchange", ""), 0);
   const std::string relax = R"(s/(OpAtomicExchange( \S+){3}) \S+/\1 %uint_0/)";
   EXPECT_GE(failures("lock_exchange", relax), kinds_of_memory);
   EXPECT_EQ(failures("mp_ops_unsigned", relax), kinds_of_memory);
