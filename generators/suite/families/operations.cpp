@@ -38,7 +38,7 @@ std::vector<OperationStep> steps_of(const Choice& choice) {
           {unsigned_max, -9, -9},
           {unsigned_max, -20, -9},
           {exchange, 77, 77},
-{exchange, -100, -100},
+          {exchange, -100, -100},
           {compare_exchange, -60, -60, -100},
           {compare_exchange, -60, -60, 5}};
 }

@@ -11,9 +11,11 @@ namespace litmus::generators {
 namespace {
 
 using enum Operator;
-constexpr std::array all_updates{add, sub, bit_and, bit_or, bit_xor, min, max, unsigned_min, unsigned_max, exchange, compare_exchange};
+constexpr std::array all_updates{add, sub,          bit_and,      bit_or,   bit_xor,         min,
+                                 max, unsigned_min, unsigned_max, exchange, compare_exchange};
 
-// Whether the test of `op`, with each use of it changed, can end in a state that it could not before.
+// Whether the test of `op`, with each use of it changed, can end in a state that it could not
+// before.
 template <typename Change>
 bool is_caught(Operator op, Change change) {
   const std::string shape = op == min || op == max ? "ops_signed" : "ops_unsigned";
@@ -33,7 +35,8 @@ TEST(Operations, NoneCanBeMistakenForAnother) {
           << index(op) << " as " << index(other);
     }
   }
-  EXPECT_TRUE(is_caught(compare_exchange, [](Instruction& each) { std::swap(each.value, each.second); }));
+  EXPECT_TRUE(
+      is_caught(compare_exchange, [](Instruction& each) { std::swap(each.value, each.second); }));
 }
 
 }  // namespace

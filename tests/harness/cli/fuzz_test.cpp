@@ -22,7 +22,9 @@ TEST_F(Fuzz, GoesPastAListedCauseAndNoOther) {
 
 // The listed test fails too, but for its own reason, and no pass can be blamed to tell them apart.
 TEST_F(Fuzz, FindsASecondFaultBesideMesasKnownOnes) {
-  write("known.txt", "mp.place_cross_wg.scope_dv.sync_atomic.payload_image.flag_buffer.mask_image.avail_access,Fail\n");
+  write("known.txt",
+        "s.place_cross_wg.scope_dv.sync_atomic.payload_image.flag_image.mask_image.avail_access,"
+        "Fail\n");
   const std::string mesa = fuzz_with_baseline + "--compiler mesa ";
   const Finished alone = sh(mesa + "--count 8");
   if (alone.status == 125 || alone.out.find("26.1.6") == std::string::npos)
