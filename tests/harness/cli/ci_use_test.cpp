@@ -138,7 +138,10 @@ TEST_F(CiUse, AFlakeFailsNoRun) {
 }
 
 TEST_F(CiUse, ABaselineLineThatNamesNoTestIsReportedInAWholeRun) {
-  expect(0, "(echo gone,Fail; litmus gen --list --suite gate | sed 's/$/,Pass/') >list");
+  expect(0,
+         "litmus run --csv run.csv && (echo gone,Fail; grep ,Pass, run.csv; "
+         "litmus gen --list --suite gate --filter 'mp.*' | sed 's/$/,Pass/') | cut -d, -f1,2 | awk "
+         "'!seen[$0]++' >list");
   const auto reported = HasSubstr("no test of this run in 1 line. The first: list:1: gone\n");
   EXPECT_THAT(expect(0, "litmus run --baseline list").out, reported);
   EXPECT_THAT(expect(0, "litmus run --baseline list --filter 'mp*'").out, Not(HasSubstr("gone")));

@@ -131,11 +131,19 @@ TEST_F(Commands, ARunNeedsNoTemporaryFolder) {
 
 TEST_F(Commands, AToolCannotTurnATestIntoASkip) {
   write("mp.litmus", message_passing());
-  write("doubles.comp", "#version 450\nbuffer B { double d; };\nvoid main() { d = d * d; }\n");
-  expect(3,
-         "litmus run mp.litmus --json r.json --through ': {in}; glslc -fauto-bind-uniforms "
-         "doubles.comp -o {out}'");
-  EXPECT_EQ(report("r.json").tests.at(0).status, Status::error);
+  const auto status_with = [&](int exit_status, const std::string& output) {
+    write("output.comp", "#version 450\n" + output);
+    expect(exit_status,
+           "litmus run mp.litmus --json r.json --through ': {in}; glslc -fauto-bind-uniforms "
+           "output.comp -o {out}'");
+    return report("r.json").tests.at(0).status;
+  };
+  // The bundled compiler takes neither. The model can follow the first, and it races.
+  EXPECT_EQ(status_with(1, "buffer B { double d; };\nvoid main() { d = d * d; }\n"), Status::fail);
+  EXPECT_EQ(status_with(3,
+                        "uniform sampler2D s;\nbuffer B { vec4 v; };\n"
+                        "void main() { v = textureLod(s, v.xy, 0); }\n"),
+            Status::error);
 }
 
 TEST_F(Commands, EveryFailureOfAMutantBlamesItsPass) {
