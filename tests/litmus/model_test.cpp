@@ -103,7 +103,12 @@ TEST(Loops, ALoopWithNoBoundIsRefused) {
       "st.atom.dv.sc0 x, 1", "LC0:; add r1, r1, 1; ld.atom.dv.sc0 r0, x; beq r0, 0, LC0"};
   EXPECT_THROW(judge(make_test(counting, "locations [P1:r1]")), LimitExceeded);
   EXPECT_THAT(judge(make_test(counting, "locations [P1:r0]")).allowed, ElementsAre(State{1}));
-  EXPECT_THROW(judge(make_test({"LC0:; st.sc0 x, 1; goto LC0"})), LimitExceeded);
+}
+
+TEST(Loops, ALoopThatStoresTheSameForEverIsAHang) {
+  const Analysis analysis = judge(make_test({"LC0:; st.sc0 x, 1; goto LC0"}));
+  EXPECT_THAT(analysis.allowed, IsEmpty());
+  EXPECT_TRUE(analysis.hang);
 }
 
 TEST(Loops, AnExecutionThatNeverEndsHasNoState) {
@@ -343,10 +348,11 @@ TEST(Limits, ACutListStillDecidesTheConditionAndTheRace) {
   }
 }
 
-TEST(Limits, TooManyEventsAreRefused) {
+TEST(Limits, TooManyEventsAreRefusedUnlessTheTestCanBeRun) {
   std::string thread;
   for (std::size_t i = 0; i <= limits::events; ++i) thread += "st.sc0 x, 1;";
-  EXPECT_THAT([&] { judge(make_test({thread})); },
+  EXPECT_THAT(judge(make_test({thread}, "locations [x]")).allowed, ElementsAre(State{1}));
+  EXPECT_THAT([&] { judge(make_test({thread + "avdevice"})); },
               ::testing::ThrowsMessage<LimitExceeded>(HasSubstr("more than 256 events")));
 }
 

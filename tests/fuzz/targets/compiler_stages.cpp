@@ -70,7 +70,10 @@ std::vector<std::string> spirv_seeds() {
                                by_glsl ? Route::glsl : Route::spirv)
                      .value()
                      .spirv));
+    // The suites also hold types and stages that only a device can run.
+    if (compile_module(seeds.back()) == Input::refused) seeds.pop_back();
   }
+  require(seeds.size() > seed_tests().size() * 3 / 4, "most of the seed tests compile");
   return seeds;
 }
 
