@@ -65,13 +65,12 @@ std::vector<std::string> spirv_seeds() {
   for (const Test& test : seed_tests()) {
     const Test runnable = make_runnable(test).value().test;
     const bool by_glsl = seeds.size() % 2 == 1 && test.memory_model != MemoryModel::opencl;
-    seeds.push_back(
-        as_input(emit_dispatch(runnable, observed_variables(test), role_orders(runnable).front(),
-                               by_glsl ? Route::glsl : Route::spirv)
-                     .value()
-                     .spirv));
-    // The suites also hold types and stages that only a device can run.
-    if (compile_module(seeds.back()) == Input::refused) seeds.pop_back();
+    const Result<Dispatch> dispatch =
+        emit_dispatch(runnable, observed_variables(test), role_orders(runnable).front(),
+                      by_glsl ? Route::glsl : Route::spirv);
+    // The suites also hold what GLSL cannot say, and what only a device can run.
+    if (dispatch && compile_module(as_input(dispatch->spirv)) == Input::accepted)
+      seeds.push_back(as_input(dispatch->spirv));
   }
   require(seeds.size() > seed_tests().size() * 3 / 4, "most of the seed tests compile");
   return seeds;
