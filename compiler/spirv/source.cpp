@@ -197,6 +197,7 @@ std::string SpirvSource::with_own_ids(const std::string& problem) const {
 
 std::vector<std::uint32_t> SpirvSource::lines() const {
   std::vector<std::uint32_t> lines;
+  lines.reserve(spellings_.size());
   for (const Spelling& each : spellings_) lines.push_back(each.line);
   return lines;
 }

@@ -37,13 +37,14 @@ void judge_states(const std::set<operational::State>& endings, const Question& q
 
 }  // namespace
 
-std::optional<Outcomes> find_outcomes_by_running(const Program& program,
-                                                 const Question& question) try {
+std::optional<Outcomes> find_outcomes_by_running(const Program& program, const Question& question,
+                                                 AtARace at_a_race) try {
   const std::optional<operational::ProgramWorkload> converted = operational::to_workload(program);
   if (!converted) return std::nullopt;
-  const operational::Outcomes found = explore(
-      converted->workload,
-      {.watched = converted->probes, .looks_past_races = true, .most_steps = most_running_steps});
+  const operational::Outcomes found =
+      explore(converted->workload, {.watched = converted->probes,
+                                    .looks_past_races = at_a_race != AtARace::stop,
+                                    .most_steps = most_running_steps});
   if (found.race && question.filter != nullptr) return std::nullopt;
 
   const std::vector<operational::Step>& steps = converted->workload.dispatches.front().code.steps;

@@ -5,9 +5,12 @@
 
 namespace litmus::model {
 
+enum class AtARace : std::uint8_t { stop, list_some_states };
+
 // Nothing if it cannot decide, or passes a limit. With a race, a stray access or a barrier that
 // not all reach, the answer is partial.
-std::optional<Outcomes> find_outcomes_by_running(const Program& program, const Question& question);
+std::optional<Outcomes> find_outcomes_by_running(const Program& program, const Question& question,
+                                                 AtARace at_a_race = AtARace::stop);
 
 // Whether two threads each read and then write elsewhere, with no order between. That is needed for
 // a value to justify itself, which the operational search does not look for.

@@ -189,6 +189,8 @@ Outcomes find_outcomes(const Program& program, const Question& question) {
   try {
     return find_outcomes_axiomatically(program, question, limits::search_steps);
   } catch (const LimitExceeded&) {
+    if (by_running && by_running->race)
+      by_running = find_outcomes_by_running(program, question, AtARace::list_some_states);
     if (!by_running) throw;
     return *std::move(by_running);
   }

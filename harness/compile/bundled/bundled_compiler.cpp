@@ -15,7 +15,7 @@ Result<compiler::Shader> translate(const generators::Dispatch& dispatch) {
                                       .sample_shading = dispatch.sample_shading,
                                       .entry_point = dispatch.entry_point});
   } catch (const compiler::UnsupportedSpirv& error) {
-    return unsupported(Finding::Stage::compile, error.what());
+    return unsupported(Finding::Stage::compile, error.problem());
   }
 }
 
@@ -48,7 +48,7 @@ Result<Compiled> BundledCompiler::compile(const generators::Dispatch& dispatch, 
     compiled.code = bind_memory(
         compiler::compile(*std::move(shader), pipeline_, {keep_ir, keep_machine}), dispatch);
   } catch (const compiler::UnsupportedSpirv& error) {
-    return unsupported(Finding::Stage::compile, error.what());
+    return unsupported(Finding::Stage::compile, error.problem());
   }
   return compiled;
 }

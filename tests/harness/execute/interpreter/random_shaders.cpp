@@ -178,7 +178,7 @@ Shader RandomShaders::next_spinning(unsigned threads) {
 
 // What it reads goes to a word of its own.
 Code RandomShaders::phase_work(unsigned group, Location location) {
-  const auto report = [&](Code read) {
+  const auto report = [&](const Code& read) {
     const auto own = static_cast<Location>(32 + group);
     return read +
            Code{{.op = agx::Op::imad,
