@@ -49,7 +49,10 @@ Code RandomShaders::fence() {
     case 0: return threadgroup_fence();
     case 1:
     case 2: return device_fence();
-    case 3: return (below(2) == 0 ? device_fence() : threadgroup_fence()) + image_words() + fence();
+    case 3: {
+      const Code rest = fence();  // apart, since compilers differ in the order of operands
+      return (below(2) == 0 ? device_fence() : threadgroup_fence()) + image_words() + rest;
+    }
     case 4: return image_words();
     default: return {};
   }
@@ -85,7 +88,8 @@ Code RandomShaders::thread(unsigned accesses) {
     if (i > 0 && below(5) == 0) {
       code = code + wait() + if_equal(in(static_cast<Result>(result - 1)), below(2), next + wait());
     } else {
-      code = code + next + (below(4) == 0 ? Code{} : wait()) + fence();
+      const Code after = fence();
+      code = code + next + (below(4) == 0 ? Code{} : wait()) + after;
     }
     if (std::any_of(next.begin(), next.end(),
                     [&](const auto& each) { return each.dest == in(result); })) {
