@@ -46,7 +46,7 @@ Result<Compiled> compile(const Target& target, const Module& module) {
 
 Result<Observation> execute(const Target& target, const Module& module, const Compiled& compiled) {
   return attempt<Observation>(Finding::Stage::execute,
-                              [&] { return target.executor->execute(module, compiled.code); });
+                              [&] { return target.executor->execute(module, compiled); });
 }
 
 }  // namespace

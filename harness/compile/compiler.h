@@ -2,12 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "compiler/agx/launch.h"
 #include "compiler/ir/ir.h"
 #include "generators/shader/dispatch.h"
+#include "harness/nir/drivers/driver.h"
 #include "litmus/finding.h"
 
 namespace litmus::harness {
@@ -20,12 +21,22 @@ struct Executable {
 // The program as a pass left it.
 template <typename Form>
 struct AfterPass {
-  std::string_view pass;
+  std::string pass;
   Form program;
 };
 
+// What one of Mesa's drivers says that it made of a shader.
+struct NirText {
+  nir::Machine machine;
+  std::string last;      // what its back end was given; empty if it does not say
+  std::string assembly;  // only with Stages::all
+  // Only with Stages::all, and from a build with assertions. The first is spirv_to_nir's output.
+  std::vector<AfterPass<std::string>> stages;
+};
+
 struct Compiled {
-  std::optional<Executable> code;  // none where a device's own driver compiles
+  std::optional<Executable> code;  // none unless it is for AGX
+  std::optional<NirText> nir;
   std::vector<AfterPass<compiler::Shader>> ir_stages;
   std::vector<AfterPass<Executable>> machine_stages;
 };

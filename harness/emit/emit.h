@@ -1,12 +1,14 @@
 // A runnable test as the modules that one executor needs.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "generators/shader/stress/stress.h"
 #include "litmus/finding.h"
+#include "litmus/variables.h"
 
 namespace litmus::harness {
 
@@ -26,6 +28,8 @@ struct Module {
   // For a shader of the user's, which a device runs as it is, again and again: its part of the
   // time.
   std::optional<double> share_of_time;
+  // If given, executions whose state fails it may race, since the test's own do.
+  std::function<bool(const State&)> filter;
 };
 
 // Without a frame, one instance in each order of the test's roles. With one, many instances in each

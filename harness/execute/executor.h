@@ -22,8 +22,7 @@ class Executor {
 
   // None if it sees every execution of one instance. With one, it samples many.
   virtual std::optional<Frame> frame() const { return std::nullopt; }
-  virtual Result<Observation> execute(const Module& module,
-                                      const std::optional<Executable>& code) = 0;
+  virtual Result<Observation> execute(const Module& module, const Compiled& compiled) = 0;
   // How a state that it saw was reached; empty if it cannot say.
   virtual Trace trace_to(const Executable& /*code*/, const State& /*state*/) const { return {}; }
 };

@@ -6,8 +6,9 @@
 namespace litmus::harness {
 
 Result<Observation> InterpreterExecutor::execute(const Module& module,
-                                                 const std::optional<Executable>& code) try {
-  auto [outcomes, fault, states] = interpreter::explore(code.value().launch, code->probes);
+                                                 const Compiled& compiled) try {
+  const Executable& code = compiled.code.value();
+  auto [outcomes, fault, states] = interpreter::explore(code.launch, code.probes);
   Observation observation{.fault = std::move(fault)};
   for (const interpreter::Outcome& each : outcomes)
     observation

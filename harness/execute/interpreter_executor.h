@@ -7,7 +7,7 @@ namespace litmus::harness {
 // A compiler's machine code on the reference interpreter.
 class InterpreterExecutor final : public Executor {
  public:
-  Result<Observation> execute(const Module& module, const std::optional<Executable>& code) override;
+  Result<Observation> execute(const Module& module, const Compiled& compiled) override;
   Trace trace_to(const Executable& code, const State& state) const override;
 };
 

@@ -15,10 +15,10 @@ using Listings = std::vector<AfterPass<std::string>>;
 Listings listings_of(const compiler::Shader& shader, const compiler::Pipeline& pipeline) {
   Listings listings;
   const auto keep_ir = [&](std::string_view pass, const compiler::Shader& after, bool) {
-    listings.push_back({pass, print(after)});
+    listings.push_back({std::string(pass), print(after)});
   };
   const auto keep_machine = [&](std::string_view pass, const compiler::MachineShader& after) {
-    listings.push_back({pass});
+    listings.push_back({std::string(pass)});
     for (const agx::Decoded& each : agx::decode_program(compiler::pack(after).code))
       listings.back().program += agx::print(each.instruction) + '\n';
   };
@@ -37,7 +37,7 @@ std::optional<results::Blame> first_departure(const script::Script& script,
   for (const auto& [pass, code] : listings_of(shader, compiler::find_mutant(mutant)->pipeline)) {
     if (next != standard.end() && next->pass == pass) ++next;
     if (code != next[-1].program)
-      return results::Blame{std::string(pass), results::line_diff(next[-1].program, code)};
+      return results::Blame{pass, results::line_diff(next[-1].program, code)};
   }
   return std::nullopt;
 }

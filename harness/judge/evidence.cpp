@@ -28,7 +28,7 @@ std::optional<results::Blame> blame_ir_pass(const Plan& plan, const Module& modu
                       module.dispatch)) {
       if (before == nullptr)
         return results::Blame{fmt::format("{}, or the module given to it", pass)};
-      return results::Blame{std::string(pass), results::line_diff(print(*before), print(after))};
+      return results::Blame{pass, results::line_diff(print(*before), print(after))};
     }
     before = &after;
   }
@@ -39,10 +39,9 @@ std::optional<results::Blame> blame_machine_pass(Executor& executor, const Plan&
                                                  const Module& module, const Compiled& compiled) {
   const Executable* before = nullptr;
   for (const auto& [pass, after] : compiled.machine_stages) {
-    if (const auto seen = executor.execute(module, after); seen && failure_in(plan, *seen)) {
-      if (before == nullptr) return results::Blame{std::string(pass)};
-      return results::Blame{std::string(pass),
-                            results::line_diff(listing(*before), listing(after))};
+    if (const auto seen = executor.execute(module, {after}); seen && failure_in(plan, *seen)) {
+      if (before == nullptr) return results::Blame{pass};
+      return results::Blame{pass, results::line_diff(listing(*before), listing(after))};
     }
     before = &after;
   }

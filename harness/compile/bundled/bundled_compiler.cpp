@@ -37,12 +37,13 @@ Result<Compiled> BundledCompiler::compile(const generators::Dispatch& dispatch, 
   const auto keep_ir = [&](std::string_view pass, const compiler::Shader& after, bool changed) {
     const bool is_last = passes_left-- == 0;  // the front end is reported first
     if (stages == Stages::all ? changed : is_last || pass == compiler::splitting_name) {
-      compiled.ir_stages.push_back({pass, after});
+      compiled.ir_stages.push_back({std::string(pass), after});
     }
   };
   const auto keep_machine = [&](std::string_view pass, const compiler::MachineShader& after) {
     if (stages != Stages::all) return;
-    compiled.machine_stages.push_back({pass, bind_memory(compiler::pack(after), dispatch)});
+    compiled.machine_stages.push_back(
+        {std::string(pass), bind_memory(compiler::pack(after), dispatch)});
   };
   try {
     compiled.code = bind_memory(

@@ -67,8 +67,8 @@ DeviceExecutor::DeviceExecutor(const vulkan::ListedDevice& device, const DeviceO
   }
 }
 
-Result<harness::Observation> DeviceExecutor::execute(
-    const harness::Module& module, const std::optional<harness::Executable>& /*code*/) {
+Result<harness::Observation> DeviceExecutor::execute(const harness::Module& module,
+                                                     const harness::Compiled& /*compiled*/) {
   if (module.share_of_time) {
     if (const auto missing = vulkan::missing_support(device_, module.dispatch)) {
       return unsupported(Finding::Stage::execute, *missing);

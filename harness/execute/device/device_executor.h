@@ -30,7 +30,7 @@ class DeviceExecutor final : public harness::Executor {
   const harness::TargetInfo& info() const { return info_; }
   std::optional<harness::Frame> frame() const override { return frame_; }
   Result<harness::Observation> execute(const harness::Module& module,
-                                       const std::optional<harness::Executable>& code) override;
+                                       const harness::Compiled& compiled) override;
 
   // The modules of one test, which share the time.
   Result<Sample> sample(std::span<const harness::Module> modules, std::chrono::milliseconds time);

@@ -71,7 +71,7 @@ std::optional<Finding> check_subgroup_layout(harness::Executor& executor,
     in_order.insert(in_order.end(), {static_cast<Value>(i / size), static_cast<Value>(i % size)});
     census.dispatch.probes.insert(census.dispatch.probes.end(), {{{}, 2 * i}, {{}, 2 * i + 1}});
   }
-  const Result<harness::Observation> seen = executor.execute(census, std::nullopt);
+  const Result<harness::Observation> seen = executor.execute(census, {});
   if (!seen) return seen.error();
   if (seen->histogram.size() == 1 && seen->histogram.contains(in_order)) return std::nullopt;
   return unsupported(Finding::Stage::execute,

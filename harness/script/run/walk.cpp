@@ -132,7 +132,7 @@ class Walker {
                                        const harness::Compiled& compiled) const {
     const auto step = [&]() -> Result<harness::Observation> {
       try {
-        return target_.executor->execute(module, compiled.code);
+        return target_.executor->execute(module, compiled);
       } catch (const interpreter::Undecided& lack) {
         return unsupported(Stage::execute,
                            std::string("the interpreter cannot run it: ") + lack.what());

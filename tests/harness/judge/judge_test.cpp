@@ -63,7 +63,7 @@ class ScriptedDevice final : public Executor {
     return Frame{.capacity = {32, 1024, 1024, 64, 1U << 20}};
   }
 
-  Result<Observation> execute(const Module& module, const std::optional<Executable>&) override {
+  Result<Observation> execute(const Module& module, const Compiled&) override {
     if (is_lost_afterwards && runs_++ > 0) throw std::runtime_error("device lost");
     Observation observation;
     for (const auto& [state, count] : histogram_) {

@@ -14,7 +14,7 @@ class TamperingExecutor final : public harness::Executor {
 
   std::optional<harness::Frame> frame() const override { return honest_->frame(); }
   Result<harness::Observation> execute(const harness::Module& module,
-                                       const std::optional<harness::Executable>& code) override {
+                                       const harness::Compiled& code) override {
     harness::Module changed = module;
     tampering_.before(changed.dispatch);
     return honest_->execute(changed, code).map([&](harness::Observation seen) {
