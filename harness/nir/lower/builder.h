@@ -1,0 +1,145 @@
+// The state of one lowering, and all that an instruction's lowering may ask of it. Whatever is not
+// as expected throws Unknown, which quotes the instruction.
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <optional>
+
+#include "harness/nir/arithmetic/arithmetic.h"
+#include "harness/nir/lower/access.h"
+#include "harness/nir/lower/lower_shader.h"
+#include "harness/script/lower/code_builder.h"
+
+namespace litmus::nir {
+
+using operational::Register;
+using Registers = std::vector<Register>;
+
+class Vocabulary;
+
+struct Value : Vector {
+  // Whatever its maker wants to find again, such as which deref it is. It is kept by a source that
+  // has no swizzle, and so by a call's arguments.
+  std::uint32_t note = 0;
+};
+
+// One call of one function.
+struct Frame {
+  const Function* function = nullptr;
+  std::vector<Value> arguments;
+  std::vector<Value> values;  // by ValueId
+  Frame* caller = nullptr;
+};
+
+class Builder {
+ public:
+  Builder(const Shader& shader, Form form, const Machine& machine,
+          const generators::Dispatch& dispatch);
+  Builder(const Builder&) = delete;
+  ~Builder();
+
+  const Shader& shader;
+  const Form form;
+  const Machine& machine;
+  const generators::Dispatch& dispatch;
+  script::lowering::CodeBuilder code;
+
+  // The instruction that is being lowered.
+
+  const Instruction& instruction() const { return *instruction_; }
+  [[noreturn]] void refuse(std::string_view what) const;
+  Value source(std::size_t at) const;  // after its swizzle
+  Register scalar(std::size_t at) const;
+  std::uint64_t known(Register value) const;  // which must be a constant
+  const Definition& result() const;
+  // Components past the result's are dropped, and there must be no fewer.
+  void define(Registers components, std::uint32_t note = 0);
+
+  // Its attributes. One that nobody has asked for when it has been lowered is refused, apart from
+  // the hints `align_mul`, `align_offset`, `range_base` and `range`.
+
+  std::optional<std::string_view> attribute(std::string_view name);
+  // Decimal, signed or not, or hexadecimal after `0x`. 0 if it is absent.
+  std::int64_t number(std::string_view name);
+  void ignore(std::initializer_list<std::string_view> names);
+  Flags flags();               // `access=`
+  std::uint32_t write_mask();  // `wrmask=`; all, if it is absent
+  // Of the shader's header; empty if it is absent.
+  std::string_view header(std::string_view name) const;
+
+  // Unsigned arithmetic, folded where it can be.
+
+  Register constant(std::uint64_t bits) { return code.number(bits); }
+  Register compute(spv::Op opcode, unsigned bits, Register a, Register b = operational::zero);
+  Register add(Register a, Register b, unsigned bits = 32);
+  Register multiply(Register a, std::uint64_t factor, unsigned bits = 32);
+  // A 64-bit address plus an unsigned offset and a signed constant.
+  Register offset(Register address, Register bytes, std::int64_t more = 0);
+  Register pack(Register low, Register high);  // two words as 64 bits
+  Registers unpack(Register value);            // and back
+
+  // Ids. The standard `load_` intrinsics for these are common; a driver needs them for its own.
+
+  Register local_index() const { return operational::local_index; }
+  Registers local_id();      // x, y, z
+  Registers workgroup_id();  // x, y, z
+  Register subgroup_id();
+  Register lane();
+  Registers pixel();     // x, y, as integers
+  Register is_helper();  // now: 0 or 1
+  Register began_as_helper();
+
+  // Memory. An address is 64 bits, of which fewer than 47 are used. Each object has one window.
+
+  std::uint64_t address_of(generators::MemoryId memory) const;
+  std::uint64_t address_of(const generators::Binding& binding) const;
+  // Memory of the driver's own that is never written, such as a descriptor set or a root table. A
+  // load from a constant address in it is a constant.
+  std::uint64_t add_table(std::span<const std::uint32_t> words);
+  std::uint64_t push_constants();
+  std::uint64_t constant_data();
+  std::uint64_t shared_memory();  // as large as the header's `shared_size`
+  std::uint64_t add_object(operational::Object object);
+
+  // Accesses, by the rules of the driver. Components lie side by side.
+
+  Registers load(Register address, Space space, Flags flags, unsigned bits, unsigned components);
+  void store(Register address, Space space, Flags flags, const Vector& value,
+             std::uint32_t mask = ~0U);
+  // As the instruction's `atomic_op=` says. `data` is its operand, or for a compare-exchange what
+  // it expects and then what it writes. Returns the old value.
+  Register update(Register address, Space space, Flags flags, unsigned bits,
+                  std::span<const Register> data);
+  // These three read `access=` and `wrmask=`, and define the result.
+  void lower_load(Register address, Space space);
+  void lower_store(Register address, Space space, std::size_t value_source = 0);
+  void lower_update(Register address, Space space, std::size_t first_data_source);
+
+  // Images and texel buffers; `binding` indexes Dispatch::bindings. `operation` is what follows
+  // `image_` in NIR's names: load, store, atomic, atomic_swap or size. The sources after the first
+  // and the attributes are as in those, and `access=` is or-ed with `more`. False for another.
+  bool lower_image(std::string_view operation, Register binding, Flags more = {});
+
+  // A control barrier if it has an execution scope, or else a fence if the semantics order
+  // anything.
+  void synchronise(std::optional<Scope> execution, Scope scope, Semantics semantics);
+
+  // Functions.
+
+  Frame& frame() { return *frame_; }
+  // Inlines it, and comes back to the same instruction.
+  void call(const Function& function, std::vector<Value> arguments);
+
+  Lowered finish() &&;
+
+ private:
+  const Instruction* instruction_ = nullptr;
+  Frame* frame_ = nullptr;
+};
+
+// Variables, derefs, calls and Vulkan's resources, which a driver's passes lower away. It is asked
+// before the driver's Rules.
+std::unique_ptr<Vocabulary> early_forms(Builder& builder);
+
+}  // namespace litmus::nir
