@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Unpacks Debian's build of Mesa (Honeykrisp, its no-op DRM shim and lavapipe) into the user's cache
-# folder, where `litmus run --compiler mesa` finds it. Nothing is installed, and root is not needed.
+# Unpacks Debian's build of Mesa (the Vulkan drivers, Rusticl and the no-op DRM shims) into the
+# user's cache folder, where litmus finds it. Nothing is installed, and root is not needed.
 # To fetch a newer Mesa, delete the folder and run this again. An argument names a Debian mirror.
 set -euo pipefail
 
@@ -8,6 +8,12 @@ suite=trixie
 cache=$HOME/.cache
 [[ ${XDG_CACHE_HOME:-} == /* ]] && cache=$XDG_CACHE_HOME
 root=$cache/litmus/mesa
+packages=$(printf "%s/$suite-backports," mesa-{vulkan-drivers,drm-shim,opencl-icd,libgallium})libvulkan1
+
+# A folder that was unpacked from other packages, as by an earlier release, is replaced.
+is_current() {
+  has_driver "$root" && [[ -f $root/packages && $(<"$root/packages") == "$packages" ]]
+}
 
 has_driver() {
   local found=("$1"/usr/lib/*/libvulkan_asahi.so "$1"/usr/lib/*/libasahi_noop_drm_shim.so)
@@ -29,7 +35,7 @@ mkdir -p "${root%/*}"
 exec 9>"$root.lock"
 flock 9
 
-if has_driver "$root"; then
+if is_current; then
   echo "Mesa is already unpacked in $root"
   exit
 fi
@@ -40,23 +46,27 @@ fi
 
 # It appears under its own name only when it is whole.
 partial=$root.partial
-rm -rf "$partial"
-trap 'rm -rf "$partial"' EXIT
+replaced=$root.replaced
+rm -rf "$partial" "$replaced"
+trap 'rm -rf "$partial" "$replaced"' EXIT
 
-echo "Unpacking Mesa from Debian $suite-backports into $root (about 310 MB)"
+echo "Unpacking Mesa from Debian $suite-backports into $root (about 490 MB)"
 # Extracting runs no package's scripts, so it needs no chroot and no privilege.
 mode=chrootless
 ((EUID == 0)) && mode=root
 mmdebstrap --quiet --variant=extract --mode=$mode --format=directory \
   --setup-hook="sed -n '1s/ $suite / $suite-backports /p' \"\$1/etc/apt/sources.list\" \
     > \"\$1/etc/apt/sources.list.d/backports.list\"" \
-  --include="mesa-vulkan-drivers/$suite-backports,mesa-drm-shim/$suite-backports,libvulkan1" \
-  "$suite" "$partial" "$@"
+  --include="$packages" "$suite" "$partial" "$@"
 
 if ! has_driver "$partial"; then
   echo "Debian's Mesa for this architecture has no Honeykrisp driver or no DRM shim for it" >&2
   exit 1
 fi
 prefer_newer_glibc "$partial"
-rm -rf "$root"
+rm -f "$partial"/usr/lib/clc/*.bc # Rusticl reads only libclc's SPIR-V
+echo "$packages" >"$partial/packages"
+
+# The old folder serves until the new one is whole.
+[[ -e $root ]] && mv "$root" "$replaced"
 mv "$partial" "$root"
