@@ -12,6 +12,7 @@ add_subdirectory(script/read)
 add_subdirectory(script/lower)
 add_subdirectory(script/answer)
 add_subdirectory(script/run)
+add_subdirectory(nir)
 
 litmus_library(litmus_emit FOLDERS emit USES litmus_shader)
 litmus_library(litmus_harness FOLDERS . select plan execute judge mutation fuzz

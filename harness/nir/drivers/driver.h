@@ -35,14 +35,24 @@ struct Driver {
   std::string_view meson_name;    // in -Dvulkan-drivers
   std::string_view gpu_variable;  // by which the shim is told which chip to be
   std::string_view default_gpu;
+  // The chips for which its rules hold, with spaces between. No other is accepted, since a shim may
+  // take a name that it does not know for another chip.
+  std::string_view gpus;
   // Its names in VK_KHR_pipeline_executable_properties. Empty where it returns none.
   std::string_view final_nir;
   std::string_view assembly;
+  // For a version that returns no NIR: the setting that makes it print that, and how the line
+  // before it begins.
+  std::string_view print_setting;
+  std::string_view print_heading;
   // How it reaches descriptors and ids, and what its back end makes of barriers and accesses.
   std::unique_ptr<Rules> (*rules)(Builder& builder) = nullptr;
 };
 
+extern const Driver honeykrisp;  // whose machine code is judged, and whose NIR only serves blame
+
+// Those whose last NIR is judged.
 std::span<const Driver* const> drivers();
-const Driver* find_driver(std::string_view name);  // or null
+const Driver* find_driver(std::string_view name);  // among those, or null
 
 }  // namespace litmus::nir
