@@ -1,4 +1,4 @@
-// A litmus test as data: what both file formats and the generators produce.
+// A litmus test as data: what the file formats and the generators produce.
 #pragma once
 
 #include <compare>
@@ -85,6 +85,15 @@ struct Instruction {
   Operand second = Value{0};  // also what a compare-exchange expects
   LabelId label{};
 
+  // These two are OpenCL's alone.
+  std::optional<Order> failure_order;  // of a compare-exchange, if weaker than its acquire half
+  bool is_free_choice = false;         // a branch that may be taken though its comparison is false
+
+  Semantics failure_semantics() const {
+    Semantics failing = semantics;
+    failing.order = failure_order.value_or(semantics.order);
+    return failing.acquire_half();
+  }
   bool reads() const { return opcode == Opcode::load || opcode == Opcode::read_modify_write; }
   bool writes() const { return opcode == Opcode::store || opcode == Opcode::read_modify_write; }
   bool accesses_memory() const { return reads() || writes(); }
@@ -223,6 +232,9 @@ struct Test {
   ShaderStage stage = ShaderStage::compute;
   MemoryModel memory_model = MemoryModel::vulkan;
   Spelling spelling;
+  // In a kernel: a queue family stands for an OpenCL device, and device scope for all devices.
+  bool has_devices = false;
+  std::vector<std::pair<RegisterId, std::string>> register_names;  // in every thread; else rN
 
   std::vector<Location> locations;
   std::vector<Reference> references;

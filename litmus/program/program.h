@@ -84,6 +84,7 @@ struct Step {
   RegisterId result{};
   StepId target = 0;
   std::uint32_t extent = 1;
+  bool is_free_choice = false;  // a branch that may go either way, whatever its operands
 
   bool has_operation() const { return kind <= Kind::compare_exchange; }
   bool accesses_memory() const { return has_operation() && operation.accesses_memory(); }
@@ -117,6 +118,7 @@ struct Rules {
   MemoryModel model = MemoryModel::vulkan;
   bool chains = true;         // availability and visibility chains of more than one element
   bool equal_scopes = false;  // only those are inclusive, as in OpenCL before 3.1
+  bool has_devices = false;   // as in Test
 
   bool operator==(const Rules&) const = default;
 };
