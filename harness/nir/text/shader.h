@@ -42,7 +42,8 @@ struct Attribute {
   std::string_view value;
 };
 
-// A line such as `%4 = deref_struct &%3->data (ssbo uint[])`.
+// A line such as `%4 = deref_struct &%3->data (ssbo uint[])`. An index is the second source, or
+// else the only constant; a wildcard has neither.
 struct Deref {
   std::string_view modes;
   std::string_view type;
@@ -57,7 +58,8 @@ struct Instruction {
   std::string_view name;
   std::optional<Definition> result;
   std::vector<Source> sources;
-  // Also an ALU operation's suffixes, with empty values, and the roles of a texture's sources.
+  // Also an ALU operation's suffixes (`nsw`, `nuw`, `exact`), with empty values. A texture's begin
+  // with the role of each source, and end with `dest_type`.
   std::vector<Attribute> attributes;
   std::vector<std::uint64_t> constants;  // by component
   Deref deref;
@@ -93,6 +95,7 @@ struct Variable {
 struct Function {
   std::string_view name;
   bool is_entry_point = false;
+  std::string_view preamble;  // the name of a function that runs once, before this one
   std::vector<Variable> variables;
   std::vector<Block> blocks;  // none if it is only declared
   std::uint32_t value_count = 0;
@@ -103,6 +106,10 @@ struct Shader {
   std::vector<Variable> variables;
   std::vector<Function> functions;
 };
+
+inline constexpr std::size_t longest_text = std::size_t{64} << 20U;
+inline constexpr std::uint32_t most_values = 1U << 20U;  // in a function, and as many blocks
+inline constexpr std::size_t deepest_nesting = 256;
 
 // The shader points into `text`. Throws Unknown.
 Shader read_shader(std::string_view text);
