@@ -1,5 +1,6 @@
 add_subdirectory(process)
 add_subdirectory(vulkan)
+add_subdirectory(opencl)
 add_subdirectory(compile/bundled)
 add_subdirectory(compile/mesa)
 add_subdirectory(compile/rusticl/libclc)
