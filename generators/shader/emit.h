@@ -41,5 +41,7 @@ Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> o
 
 Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,
                               const RoleOrder& order);
+Result<std::string> emit_opencl_c(const Test& runnable, std::span<const Variable> observed,
+                                  const RoleOrder& order);
 
 }  // namespace litmus::generators

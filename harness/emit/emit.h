@@ -30,6 +30,7 @@ struct Module {
   std::optional<double> share_of_time;
   // If given, executions whose state fails it may race, since the test's own do.
   std::function<bool(const State&)> filter;
+  std::string opencl_c;  // a stress kernel's source as it was emitted, before any tool
 };
 
 // Without a frame, one instance in each order of the test's roles. With one, many instances in each

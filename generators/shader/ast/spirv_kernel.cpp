@@ -1,5 +1,6 @@
-// Kernel SPIR-V 1.0 in the shape that clang and llvm-spirv give OpenCL C 2.0: pointer arguments,
-// atomics through generic pointers, and an entry point that only calls the kernel's body.
+// Kernel SPIR-V 1.0 in the shape that clang and llvm-spirv give OpenCL C 3.0: pointer arguments,
+// and an entry point that only calls the kernel's body. No pointer is generic, which is optional.
+#include <array>
 #include <map>
 
 #include "generators/shader/ast/spirv_environment.h"
@@ -8,6 +9,14 @@ namespace litmus::generators::ast {
 namespace {
 
 constexpr std::uint32_t spirv_1_0 = 0x10000;
+
+// By Builtin.
+constexpr std::array<std::pair<std::string_view, spv::BuiltIn>, 4> kernel_builtins{{
+    {"__spirv_BuiltInWorkgroupId", spv::BuiltInWorkgroupId},
+    {"__spirv_BuiltInLocalInvocationId", spv::BuiltInLocalInvocationId},
+    {"__spirv_BuiltInSubgroupId", spv::BuiltInSubgroupId},
+    {"__spirv_BuiltInSubgroupLocalInvocationId", spv::BuiltInSubgroupLocalInvocationId},
+}};
 
 class KernelEnvironment final : public SpirvEnvironment {
  public:
@@ -30,9 +39,12 @@ class KernelEnvironment final : public SpirvEnvironment {
   bool wants_merge_instructions() const override { return false; }
 
   SpirvId read_builtin(SpirvCode& code, Builtin builtin) override {
-    const SpirvId ids = module_.type(spv::OpTypeVector, {size_type(), 3});
+    const bool is_word = builtin == Builtin::subgroup || builtin == Builtin::lane;
+    const SpirvId ids =
+        is_word ? module_.word_type() : module_.type(spv::OpTypeVector, {size_type(), 3});
     SpirvId& variable = inputs_[builtin];
     if (!variable) variable = import_builtin(builtin, ids);
+    if (is_word) return code.value(spv::OpLoad, ids, {variable, spv::MemoryAccessAlignedMask, 4});
     const SpirvId all = code.value(spv::OpLoad, ids, {variable, spv::MemoryAccessAlignedMask, 32});
     return code.value(spv::OpUConvert, module_.word_type(),
                       {code.value(spv::OpCompositeExtract, size_type(), {all, 0})});
@@ -60,9 +72,7 @@ class KernelEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId atomic_pointer(SpirvCode& code, const SpirvPlace& place) override {
-    module_.require(spv::CapabilityGenericPointer);
-    return code.value(spv::OpPtrCastToGeneric, pointer_to_word(spv::StorageClassGeneric),
-                      {pointer(code, place)});
+    return pointer(code, place);
   }
 
   SpirvWords finish(SpirvId main) override {
@@ -90,13 +100,11 @@ class KernelEnvironment final : public SpirvEnvironment {
   }
 
   SpirvId import_builtin(Builtin builtin, SpirvId type) {
-    const bool of_group = builtin == Builtin::workgroup;
+    const auto [name, number] = kernel_builtins.at(index(builtin));
     const SpirvId variable = module_.variable(spv::StorageClassInput, type);
-    link(variable, of_group ? "__spirv_BuiltInWorkgroupId" : "__spirv_BuiltInLocalInvocationId",
-         spv::LinkageTypeImport);
+    link(variable, name, spv::LinkageTypeImport);
     module_.decorate(variable, spv::DecorationConstant);
-    module_.decorate(variable, spv::DecorationBuiltIn,
-                     {of_group ? spv::BuiltInWorkgroupId : spv::BuiltInLocalInvocationId});
+    module_.decorate(variable, spv::DecorationBuiltIn, {number});
     return variable;
   }
 

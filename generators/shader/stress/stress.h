@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "generators/shader/emit.h"
@@ -38,6 +39,7 @@ struct Stress {
 };
 
 struct Capacity {
+  MemoryModel memory_model = MemoryModel::vulkan;  // a device runs shaders or kernels, never both
   std::uint32_t subgroup_size = 0;
   std::uint32_t workgroup_size = 0;
   std::uint32_t workgroup_words = 0;
@@ -72,6 +74,7 @@ struct StressPlan {
 struct StressDispatch {
   Dispatch dispatch;
   StressPlan plan;
+  std::string opencl_c;  // a kernel's source, for a device that takes no SPIR-V
 };
 
 Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variable> observed,

@@ -251,7 +251,7 @@ TEST(Emit, ShapesAKernelAsClangDoes) {
       "", "stage kernel;");
   EXPECT_THAT(
       disassembly_of(kernel),
-      AllOf(HasSubstr("OpEntryPoint Kernel"), HasSubstr("OpPtrCastToGeneric"),
+      AllOf(HasSubstr("OpEntryPoint Kernel"), Not(HasSubstr("Generic")),
             HasSubstr("%uint_1 %uint_16 %uint_1"),
             HasSubstr("OpControlBarrier %uint_2 %uint_2 %uint_520"), Not(HasSubstr("Merge"))));
   EXPECT_THAT(skip_reason(kernel, Route::glsl), HasSubstr("no GLSL form"));
