@@ -80,6 +80,9 @@ enum class Op : std::uint8_t {
   fadd,
   fmul,
   ffma,
+  hadd,  // the same three, with no operand of more than 16 bits
+  hmul,
+  hfma,
   funary,  // float_function of a
 
   icmp_ballot,  // the active lanes in which condition(a, b)
@@ -123,8 +126,13 @@ enum class Op : std::uint8_t {
   threadgroup_barrier,
   memory_barrier,  // barrier
 
-  sample_mask,  // of the samples in a, keeps those in b: a = 255, b = 0 is a demote
-  iterate,      // the varying of coefficient register a
+  // Of the samples in a, those in b take the depth and stencil tests, and the rest are killed:
+  // a = 255, b = 0 is a demote.
+  sample_mask,
+  // The samples in a take the tests. b is their depth (32 bits), stencil (16) or both (64).
+  zs_emit,
+  iterate,     // the varying of coefficient register a
+  pixel_wait,  // for earlier fragments of the pixel to be done with the tile's parts that a names
 };
 
 enum class Condition : std::uint8_t {
@@ -174,6 +182,7 @@ enum class SpecialRegister : std::uint8_t {
   dispatch_threadgroup_size_x = 8,
   dispatch_threadgroup_size_y = 9,
   dispatch_threadgroup_size_z = 10,
+  samples_log2 = 14,
   thread_in_threadgroup_x = 48,
   thread_in_threadgroup_y = 49,
   thread_in_threadgroup_z = 50,
@@ -184,10 +193,12 @@ enum class SpecialRegister : std::uint8_t {
   active_count_in_quad = 57,
   active_index_in_simdgroup = 58,
   active_count_in_simdgroup = 59,
+  coverage_mask = 60,
   is_active_thread = 63,  // 0 in a lane that began as a helper; a demote does not change it
   thread_in_grid_x = 80,  // the pixel, in a fragment shader
   thread_in_grid_y = 81,
   thread_in_grid_z = 82,
+  input_sample_mask = 124,
 };
 
 enum class AtomicOp : std::uint8_t {

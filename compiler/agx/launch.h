@@ -29,6 +29,7 @@ struct Launch {
   // at pixel (2q + l % 2, l / 2). Bit l is clear when lane l begins as a helper.
   std::vector<std::uint8_t> quad_coverage;
   bool sample_shading = false;
+  std::vector<float> varyings;  // by coefficient register; each is the same at every pixel
 
   std::vector<Region> memory;
   bool soft_faults = false;  // a stray `load` gives 0, so the code may speculate one

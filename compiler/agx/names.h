@@ -46,6 +46,7 @@ inline std::string text(SpecialRegister value) {
                          NAMED(dispatch_threadgroup_size_x),
                          NAMED(dispatch_threadgroup_size_y),
                          NAMED(dispatch_threadgroup_size_z),
+                         NAMED(samples_log2),
                          NAMED(thread_in_threadgroup_x),
                          NAMED(thread_in_threadgroup_y),
                          NAMED(thread_in_threadgroup_z),
@@ -56,10 +57,12 @@ inline std::string text(SpecialRegister value) {
                          NAMED(active_count_in_quad),
                          NAMED(active_index_in_simdgroup),
                          NAMED(active_count_in_simdgroup),
+                         NAMED(coverage_mask),
                          NAMED(is_active_thread),
                          NAMED(thread_in_grid_x),
                          NAMED(thread_in_grid_y),
-                         NAMED(thread_in_grid_z)});
+                         NAMED(thread_in_grid_z),
+                         NAMED(input_sample_mask)});
 }
 
 inline std::string text(AtomicOp value) {

@@ -100,6 +100,18 @@ const Codec float_source{
       return o;
     },
     true};
+const Codec half_dest{pack_dest, [](U bits) { return unpack_dest<false>(bits & ~0x100U); }};
+// As a float source, without the bit that makes a register wide.
+const Codec half_source{
+    [](const Operand& o) { return pack_source(o) | flag(o.absolute, 11) | flag(o.negate, 12); },
+    [](U bits) {
+      Operand o = unpack_source<false>(bits & 0x7ff);
+      o.width = Width::b16;
+      o.absolute = has(bits, 11);
+      o.negate = has(bits, 12);
+      return o;
+    },
+    true};
 // Bits 8-10: 100 an immediate, 11n a uniform, 0hh a register. Bit 11 is the destination's width.
 const Codec select_source{
     [](const Operand& o) {
@@ -178,6 +190,13 @@ const Codec texture{
                           : immediate(bits & 0xff);
     }};
 const Codec state_or_half = half_or_immediate<8, false>;
+// Bits 0-7 the half, 8 a depth, 9 a stencil value.
+const Codec depth_stencil{
+    [](const Operand& o) { return o.value | flag(o.width != Width::b16, 8) | flag(!is_32(o), 9); },
+    [](U bits) {
+      return aligned_reg(bits & 0xff,
+                         has(bits, 8) && has(bits, 9) ? Width::b64 : width_from(has(bits, 8)));
+    }};
 
 }  // namespace codec
 }  // namespace litmus::agx

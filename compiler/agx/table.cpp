@@ -106,7 +106,7 @@ OperandField alu_dest(unsigned end, const Codec& codec = codec::dest) {
 
 OperandField alu_source(int position, unsigned end, const Codec& codec = codec::source) {
   const unsigned first = 16 + 12 * position;
-  const unsigned type_bits = codec.is_float ? 6 : &codec == &codec::integer_source ? 5 : 4;
+  const unsigned type_bits = &codec == &codec::float_source ? 6 : &codec == &codec::source ? 4 : 5;
   return {position, &codec, {{first, 6}, {end - 6 - 2 * position, 2}, {first + 6, type_bits}}};
 }
 
@@ -119,8 +119,10 @@ std::vector<OperandField> alu_sources(int count, unsigned end, const Codec& code
 
 std::vector<OperandField> alu(int sources, unsigned end, const Codec& codec = codec::source) {
   std::vector<OperandField> fields = alu_sources(sources, end, codec);
-  const bool wide = &codec == &codec::integer_source;
-  fields.insert(fields.begin(), alu_dest(end, wide ? codec::wide_dest : codec::dest));
+  const Codec& dest = &codec == &codec::integer_source ? codec::wide_dest
+                      : &codec == &codec::half_source  ? codec::half_dest
+                                                       : codec::dest;
+  fields.insert(fields.begin(), alu_dest(end, dest));
   return fields;
 }
 
@@ -163,6 +165,9 @@ std::vector<Form> arithmetic_forms() {
     {Op::fadd, "fadd", 0x2a, 4, 6, alu(2, 48, real), {saturate}},
     {Op::fmul, "fmul", 0x1a, 4, 6, alu(2, 48, real), {saturate}},
     {Op::ffma, "ffma", 0x3a, 6, 8, alu(3, 64, real), {saturate}},
+    {Op::hadd, "hadd", 0x26, 4, 6, alu(2, 48, codec::half_source), {saturate}},
+    {Op::hmul, "hmul", 0x16, 4, 6, alu(2, 48, codec::half_source), {saturate}},
+    {Op::hfma, "hfma", 0x36, 6, 8, alu(3, 64, codec::half_source), {saturate}},
     {Op::funary, "funary", 0x0a, 4, 6, alu(1, 48, real),
      {choice<&I::float_function>({{28, 6}}), saturate}},
   };
@@ -237,6 +242,7 @@ std::vector<Form> image_barrier_and_pixel_forms() {
   const std::vector<OperandField> state{{dest_position, &codec::number, {{8, 7}}},
                                         {0, &codec::state_base, {{59, 5}}},
                                         {1, &codec::state_offset, {{26, 24}, {58, 1}}}};
+  const OperandField samples{0, &codec::half_or_number, {{9, 6}, {24, 2}, {8, 1}}};
   return {
     {Op::image_load, "image_load", 0x71 | bit(45) | bit(46) | bit(53), 8, 12,
      {{dest_position, &codec::vector, {{9, 6}, {72, 2}, {8, 1}}},
@@ -259,11 +265,13 @@ std::vector<Form> image_barrier_and_pixel_forms() {
     {Op::threadgroup_barrier, "threadgroup_barrier", 0x68, 2, 2, {}, {}},
     {Op::memory_barrier, "memory_barrier", 0xf5, 2, 2, {}, {choice<&I::barrier>({{8, 8}})}},
     {Op::sample_mask, "sample_mask", 0xc1, 4, 4,
-     {{0, &codec::half_or_number, {{9, 6}, {24, 2}, {8, 1}}},
-      {1, &codec::half_or_number, {{16, 6}, {26, 2}, {23, 1}}}}, {}},
+     {samples, {1, &codec::half_or_number, {{16, 6}, {26, 2}, {23, 1}}}}, {}},
+    {Op::zs_emit, "zs_emit", 0x41, 4, 4,
+     {samples, {1, &codec::depth_stencil, {{16, 6}, {26, 2}, {29, 2}}}}, {}},
     {Op::iterate, "iterate", 0x8021 | bit(30), 8, 8,
      {{dest_position, &codec::vector, {{9, 6}, {56, 2}, {8, 1}}},
       {0, &codec::state_or_half, {{16, 6}, {58, 2}, {23, 1}}}}, {}},
+    {Op::pixel_wait, "pixel_wait", 0x48, 4, 4, {{0, &codec::number, {{8, 10}}}}, {}},
   };
 }
 // clang-format on

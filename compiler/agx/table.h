@@ -41,10 +41,10 @@ struct Codec {
 };
 
 namespace codec {
-extern const Codec dest, wide_dest, source, integer_source, float_source, select_source, number,
-    vector, word, atomic_dest, local_atomic_dest, device_base, device_index, local_base,
-    local_index, uniform_half, half_or_number, coordinates, level, heap, state_base, state_offset,
-    texture, state_or_half;
+extern const Codec dest, wide_dest, source, integer_source, float_source, half_dest, half_source,
+    select_source, number, vector, word, atomic_dest, local_atomic_dest, device_base, device_index,
+    local_base, local_index, uniform_half, half_or_number, coordinates, level, heap, state_base,
+    state_offset, texture, state_or_half, depth_stencil;
 }  // namespace codec
 
 struct OperandField {

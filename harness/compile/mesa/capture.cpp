@@ -1,15 +1,14 @@
 // The worker: dispatches through Vulkan, and reads the launch back from what was submitted.
 #include "harness/compile/mesa/capture.h"
 
-#include <fmt/core.h>
-
 #include <ctime>
 #include <optional>
 
-#include "compiler/agx/encoding.h"
 #include "harness/compile/mesa/kernel_tap.h"
 #include "harness/compile/mesa/launch_memory.h"
 #include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/compile/mesa/submitted_launch.h"
+#include "harness/compile/mesa/usc_words.h"
 
 namespace litmus::mesa {
 namespace {
@@ -60,25 +59,7 @@ class Capturer {
     for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
       addresses.push_back(pipeline.address(generators::MemoryId{i}));
     }
-    agx::Launch launch = only_launch();
-    launch.soft_faults = true;  // as the tap told the driver
-    return with_memory(std::move(launch), tap_, dispatch, addresses);
-  }
-
-  agx::Launch only_launch() {
-    std::vector<agx::Launch> launches;
-    for (const ComputeCommand& command : tap_.take_commands()) {
-      for (agx::Launch& launch : read_launches(tap_, command)) {
-        launches.push_back(std::move(launch));
-      }
-    }
-    if (launches.size() > 1) {
-      throw std::runtime_error(
-          fmt::format("Mesa submitted {} launches for one dispatch", launches.size()));
-    }
-    // The driver launches nothing for a shader that it has optimised away.
-    if (launches.empty()) agx::encode({.op = agx::Op::stop}, launches.emplace_back().main);
-    return std::move(launches.front());
+    return with_memory(submitted_launch(tap_, dispatch), tap_, dispatch, addresses);
   }
 
   KernelTap tap_;  // first, to hear the device open

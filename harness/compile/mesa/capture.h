@@ -29,9 +29,10 @@ template <>
 struct Members<agx::Launch> {
   static auto of(auto& launch) {
     auto& [main, preamble, uniforms, threadgroups, threadgroup_size, threadgroup_memory_bytes,
-           quad_coverage, sample_shading, memory, soft_faults] = launch;
+           quad_coverage, sample_shading, varyings, memory, soft_faults] = launch;
     return std::tie(main, preamble, uniforms, threadgroups, threadgroup_size,
-                    threadgroup_memory_bytes, quad_coverage, sample_shading, memory, soft_faults);
+                    threadgroup_memory_bytes, quad_coverage, sample_shading, varyings, memory,
+                    soft_faults);
   }
 };
 

@@ -1,8 +1,6 @@
-// Reads a compute command as the GPU would: the control stream, then the words that set up the
-// shader cores (USC words).
+// Reads a compute command's control stream as the GPU would.
 #pragma once
 
-#include <stdexcept>
 #include <vector>
 
 #include "compiler/agx/launch.h"
@@ -13,12 +11,6 @@ namespace litmus::mesa {
 struct ComputeCommand {
   agx::Address stream = 0;
   agx::Address code_base = 0;  // of the 32-bit addresses of programs and USC words
-};
-
-// A correct driver submitted it, and the interpreter has nothing to run it with.
-struct NeedsScratch : std::runtime_error {
-  NeedsScratch()
-      : std::runtime_error("Mesa's code needs scratch memory, which the interpreter lacks") {}
 };
 
 // Each with its programs, uniforms and grid, and no memory yet. Throws std::runtime_error on

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <cstdarg>
 #include <cstring>
 #include <stdexcept>
@@ -59,6 +60,7 @@ struct Submit {
 };
 
 struct CommandHeader {
+  static constexpr std::uint16_t render = 0;
   static constexpr std::uint16_t compute = 1;
 
   std::uint16_t type, size, render_barrier, compute_barrier;
@@ -67,6 +69,15 @@ struct CommandHeader {
 struct ComputePayload {
   std::uint32_t flags, samplers;
   std::uint64_t stream;
+};
+
+struct RenderPayload {
+  std::uint32_t flags, depth_pixels;
+  std::uint64_t stream;
+  std::array<std::uint64_t, 16> helpers_and_buffers;
+  std::uint32_t primitive_control;
+  std::uint16_t width, height, layers, samplers;
+  std::uint8_t tile_width, tile_height, samples;
 };
 
 template <typename T>
@@ -129,7 +140,12 @@ void KernelTap::observe_submit(const void* argument) {
     const auto header = copy_of<CommandHeader>(submit.commands + at);
     at += sizeof header;
     if (header.type == CommandHeader::compute) {
-      commands_.push_back({copy_of<ComputePayload>(submit.commands + at).stream, code_base_});
+      commands_.compute.push_back(
+          {copy_of<ComputePayload>(submit.commands + at).stream, code_base_});
+    } else if (header.type == CommandHeader::render) {
+      const auto render = copy_of<RenderPayload>(submit.commands + at);
+      commands_.render.push_back(
+          {render.stream, code_base_, render.width, render.height, render.samples});
     }
     at += header.size;
   }
@@ -149,7 +165,7 @@ void KernelTap::unbind(agx::Address start, std::uint64_t size) {
   }
 }
 
-std::vector<ComputeCommand> KernelTap::take_commands() {
+Commands KernelTap::take_commands() {
   if (descriptor_ < 0)
     throw std::runtime_error("the driver made no queue of Asahi's kernel driver");
   if (!reported_soft_faults_) {

@@ -7,8 +7,14 @@
 
 #include "harness/compile/mesa/control_stream.h"
 #include "harness/compile/mesa/gpu_memory.h"
+#include "harness/compile/mesa/render_stream.h"
 
 namespace litmus::mesa {
+
+struct Commands {
+  std::vector<ComputeCommand> compute;
+  std::vector<RenderCommand> render;
+};
 
 // Make it before the driver is opened. A process has one at a time, as it has one ioctl().
 class KernelTap final : public GpuMemory {
@@ -21,8 +27,8 @@ class KernelTap final : public GpuMemory {
   // Called with each request that succeeded.
   void observe(int descriptor, unsigned long request, const void* argument);
 
-  // The compute commands submitted since the last call. Throws if the driver went round the tap.
-  std::vector<ComputeCommand> take_commands();
+  // Those submitted since the last call. Throws if the driver went round the tap.
+  Commands take_commands();
 
   std::span<const std::uint8_t> from(agx::Address address) override;
 
@@ -43,7 +49,7 @@ class KernelTap final : public GpuMemory {
   bool reported_soft_faults_ = false;
   agx::Address code_base_ = 0;
   std::map<agx::Address, Binding> bindings_;
-  std::vector<ComputeCommand> commands_;
+  Commands commands_;
 };
 
 }  // namespace litmus::mesa

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/compile/mesa/capture.h"
-#include "harness/compile/mesa/control_stream.h"
 #include "harness/compile/mesa/locate.h"
+#include "harness/compile/mesa/usc_words.h"
 #include "harness/compile/placed_memory.h"
 
 namespace litmus::mesa {
@@ -42,11 +42,10 @@ MesaCompiler::MesaCompiler(const std::string& folder) {
 Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,
                                                 std::string* driver_output) {
   switch (dispatch.stage) {
-    case ShaderStage::fragment:
-      return unsupported(Finding::Stage::compile, "fragment shaders are not captured from Mesa");
     case ShaderStage::vertex:
       return unsupported(Finding::Stage::compile, "the interpreter has no vertex stage");
-    case ShaderStage::compute: break;
+    case ShaderStage::compute:
+    case ShaderStage::fragment: break;
   }
   if (const auto missing = vulkan::missing_support(device_, dispatch)) {
     return unsupported(Finding::Stage::compile, *missing);

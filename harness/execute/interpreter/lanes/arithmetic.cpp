@@ -6,6 +6,8 @@
 #include <limits>
 #include <optional>
 
+#include "harness/execute/interpreter/lanes/half.h"
+
 namespace litmus::interpreter {
 namespace {
 
@@ -27,16 +29,17 @@ float flush_subnormal(float value) {
 }
 
 float read_float(const Registers& registers, const Operand& operand, unsigned lane) {
-  if (!operand.is_immediate() && operand.width != Width::b32) throw NotModelled{"16-bit floats"};
   const auto bits = static_cast<std::uint32_t>(registers.read(operand, lane));
-  float value = operand.is_immediate() ? agx::small_float(bits) : std::bit_cast<float>(bits);
+  float value = operand.is_immediate()        ? agx::small_float(bits)
+                : operand.width == Width::b16 ? from_half(bits)
+                                              : std::bit_cast<float>(bits);
   if (operand.absolute) value = std::fabs(value);
   return flush_subnormal(operand.negate ? -value : value);
 }
 
 std::uint32_t float_result(const Instruction& instruction, float value) {
-  if (instruction.dest.width != Width::b32) throw NotModelled{"16-bit floats"};
   if (instruction.saturate) value = value > 0 ? std::min(value, 1.0F) : 0;
+  if (instruction.dest.width == Width::b16) return to_half(value);
   return std::bit_cast<std::uint32_t>(flush_subnormal(value));
 }
 
@@ -144,8 +147,10 @@ std::uint64_t convert(const Instruction& instruction, const Registers& registers
   const std::uint64_t bits = registers.read(instruction.src[0], lane);
   const auto to_float = [&](double exact) {
     auto value = static_cast<float>(exact);
+    if (instruction.dest.width == Width::b16) value = from_half(to_half(value));
     if (!instruction.round_to_nearest && std::fabs(value) > std::fabs(exact)) {
-      value = std::nextafter(value, 0.0F);
+      value = instruction.dest.width == Width::b16 ? from_half(to_half(value) - 1)
+                                                   : std::nextafter(value, 0.0F);
     }
     return float_result(instruction, value);
   };
@@ -178,9 +183,12 @@ float float_arithmetic(const Instruction& instruction, const Registers& register
     return read_float(registers, instruction.src[0], lane | axis) -
            read_float(registers, instruction.src[0], lane & ~axis);
   };
-  if (instruction.op == Op::fadd) return source(0) + source(1);
-  if (instruction.op == Op::fmul) return source(0) * source(1);
-  if (instruction.op == Op::ffma) return std::fma(source(0), source(1), source(2));
+  const Op op = instruction.op;
+  if (op == Op::fadd || op == Op::hadd) return source(0) + source(1);
+  if (op == Op::fmul || op == Op::hmul) return source(0) * source(1);
+  if (op == Op::ffma) return std::fma(source(0), source(1), source(2));
+  // Rounded to a float first, the sum could land on a tie between two halves.
+  if (op == Op::hfma) return from_half(to_half(double{source(0)} * source(1) + source(2)));
   switch (instruction.float_function) {
     case agx::FloatFunction::floor: return std::floor(source(0));
     case agx::FloatFunction::ceil: return std::ceil(source(0));
@@ -277,6 +285,9 @@ void compute(const Instruction& instruction, Registers& registers, LaneSet activ
     case Op::fadd:
     case Op::fmul:
     case Op::ffma:
+    case Op::hadd:
+    case Op::hmul:
+    case Op::hfma:
     case Op::funary:
       return each([&](unsigned l) {
         return float_result(instruction, float_arithmetic(instruction, registers, l));

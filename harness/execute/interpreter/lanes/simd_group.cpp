@@ -132,7 +132,10 @@ void SimdGroup::execute(const Line& line, std::vector<GroupEvent>& events) {
     case Op::wait: return wait(line, events);
     case Op::memory_barrier: return barrier_word(line, events);
     case Op::threadgroup_barrier: return execution_barrier(line, events);
-    case Op::sample_mask: return demote(instruction);
+    case Op::sample_mask:
+    case Op::zs_emit:
+    case Op::iterate:
+    case Op::pixel_wait: return act_on_pixels(instruction);
     default: return compute(instruction, registers_, active_);
   }
 }
@@ -215,11 +218,7 @@ std::uint32_t SimdGroup::special_register(agx::SpecialRegister special, unsigned
     case is_active_thread: return ~began_as_helpers_ >> lane & 1;
     default: break;
   }
-  if (!launch.quad_coverage.empty()) {
-    if (special == thread_in_grid_x) return 2 * index_ + lane % 2;
-    if (special == thread_in_grid_y) return lane / 2;
-    throw NotModelled{"this special register in a fragment shader"};
-  }
+  if (!launch.quad_coverage.empty()) return pixel_register(special, lane);
   switch (special) {
     case thread_index_in_threadgroup: return thread();
     case simdgroup_index_in_threadgroup: return grid.index_in_threadgroup(index_);
@@ -238,16 +237,6 @@ std::uint32_t SimdGroup::special_register(agx::SpecialRegister special, unsigned
     }
   }
   throw NotModelled{"this special register"};
-}
-
-// A pixel has one sample.
-void SimdGroup::demote(const agx::Instruction& instruction) {
-  if (environment_->launch.quad_coverage.empty()) throw NotModelled{"a demote in a compute shader"};
-  for (const unsigned lane : Members(active_)) {
-    const std::uint64_t affected = registers_.read(instruction.src[0], lane);
-    const std::uint64_t kept = registers_.read(instruction.src[1], lane);
-    helpers_ |= (affected & ~kept & 1) << lane;
-  }
 }
 
 void SimdGroup::wait(const Line& line, std::vector<GroupEvent>& events) {

@@ -68,10 +68,14 @@ class SimdGroup {
   bool takes_jump(const agx::Instruction& instruction) const;
   void update_mask(const agx::Instruction& instruction);
   std::uint32_t special_register(agx::SpecialRegister special, unsigned lane) const;
-  void demote(const agx::Instruction& instruction);
   void wait(const Line& line, std::vector<GroupEvent>& events);
   void barrier_word(const Line& line, std::vector<GroupEvent>& events);
   void execution_barrier(const Line& line, std::vector<GroupEvent>& events);
+
+  // simd_group_pixels.cpp
+  void act_on_pixels(const agx::Instruction& instruction);
+  std::uint32_t pixel_register(agx::SpecialRegister special, unsigned lane) const;
+  LaneSet storing_lanes() const;
 
   // simd_group_memory.cpp
   void access_memory(const Line& line, std::vector<GroupEvent>& events);
@@ -80,7 +84,6 @@ class SimdGroup {
   agx::Address address_of(const agx::Instruction& instruction, unsigned lane) const;
   agx::Image image_of(const agx::Instruction& instruction, unsigned lane) const;
   agx::Descriptor descriptor_of(const agx::Instruction& instruction, unsigned lane) const;
-  LaneSet storing_lanes() const;
 
   const DecodedProgram* program_;
   Environment* environment_;
@@ -92,6 +95,7 @@ class SimdGroup {
   LaneSet active_;
   LaneSet began_as_helpers_ = 0;
   LaneSet helpers_ = 0;
+  LaneSet tested_ = 0;  // for depth and stencil
   std::array<std::uint8_t, agx::wait_slots> in_flight_{};
   BarrierWords barrier_words_;
   std::vector<PendingLoad> pending_loads_;

@@ -125,10 +125,6 @@ class SimdGroup::Accesses {
   std::vector<Destination> destinations_;
 };
 
-LaneSet SimdGroup::storing_lanes() const {
-  return environment_->launch.sample_shading ? active_ : active_ & ~helpers_;
-}
-
 agx::Address SimdGroup::address_of(const agx::Instruction& instruction, unsigned lane) const {
   const agx::Address base = registers_.read(instruction.src[0], lane);
   const std::uint64_t index = registers_.read_extended(instruction.src[1], lane);
