@@ -20,10 +20,12 @@ enum class Space : std::uint8_t {
 struct Flags {
   bool coherent = false;
   bool is_volatile = false;
-  bool atomic = false;  // Mesa 25.0 has no such flag
+  // Mesa 25.0 has no such flag. There the Rules find it on whatever may have been an atomic.
+  bool atomic = false;
   bool reorderable = false;
   bool speculatable = false;
   bool includes_helpers = false;
+  bool skips_helpers = false;
   bool scalar_cache = false;  // AMD's `smem-amd`
 };
 

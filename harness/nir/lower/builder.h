@@ -16,6 +16,7 @@ namespace litmus::nir {
 using operational::Register;
 using Registers = std::vector<Register>;
 
+class Rules;
 class Vocabulary;
 
 struct Value : Vector {
@@ -34,8 +35,8 @@ struct Frame {
 
 class Builder {
  public:
-  Builder(const Shader& shader, Form form, const Machine& machine,
-          const generators::Dispatch& dispatch);
+  Builder(const Shader& text, Form stage, const Machine& target,
+          const generators::Dispatch& launch);
   Builder(const Builder&) = delete;
   ~Builder();
 
@@ -67,6 +68,8 @@ class Builder {
   std::uint32_t write_mask();  // `wrmask=`; all, if it is absent
   // Of the shader's header; empty if it is absent.
   std::string_view header(std::string_view name) const;
+  std::uint32_t header_number(std::string_view name) const;
+  bool uses(std::string_view operation) const;  // anywhere in the shader
 
   // Unsigned arithmetic, folded where it can be.
 
@@ -86,8 +89,9 @@ class Builder {
   Registers workgroup_id();  // x, y, z
   Register subgroup_id();
   Register lane();
-  Registers pixel();     // x, y, as integers
-  Register is_helper();  // now: 0 or 1
+  Registers pixel();              // x, y, as integers
+  Registers fragment_position();  // gl_FragCoord
+  Register is_helper();           // now: 0 or 1
   Register began_as_helper();
 
   // Memory. An address is 64 bits, of which fewer than 47 are used. Each object has one window.
@@ -98,7 +102,6 @@ class Builder {
   // load from a constant address in it is a constant.
   std::uint64_t add_table(std::span<const std::uint32_t> words);
   std::uint64_t push_constants();
-  std::uint64_t constant_data();
   std::uint64_t shared_memory();  // as large as the header's `shared_size`
   std::uint64_t add_object(operational::Object object);
 
@@ -107,10 +110,10 @@ class Builder {
   Registers load(Register address, Space space, Flags flags, unsigned bits, unsigned components);
   void store(Register address, Space space, Flags flags, const Vector& value,
              std::uint32_t mask = ~0U);
-  // As the instruction's `atomic_op=` says. `data` is its operand, or for a compare-exchange what
-  // it expects and then what it writes. Returns the old value.
+  // As `operation` says, or else the instruction's `atomic_op=`. `data` is its operand, or for a
+  // compare-exchange what it expects and then what it writes. Returns the old value.
   Register update(Register address, Space space, Flags flags, unsigned bits,
-                  std::span<const Register> data);
+                  std::span<const Register> data, std::string_view operation = {});
   // These three read `access=` and `wrmask=`, and define the result.
   void lower_load(Register address, Space space);
   void lower_store(Register address, Space space, std::size_t value_source = 0);
@@ -125,6 +128,10 @@ class Builder {
   // anything.
   void synchronise(std::optional<Scope> execution, Scope scope, Semantics semantics);
 
+  // The result of one of NIR's subgroup intrinsics that has no attributes, on one scalar or none.
+  Register across_lanes(std::string_view name, std::uint8_t bits,
+                        std::optional<Vector> source = {});
+
   // Functions.
 
   Frame& frame() { return *frame_; }
@@ -134,9 +141,56 @@ class Builder {
   Lowered finish() &&;
 
  private:
+  friend class Call;
+
+  struct Loop {
+    Register laps;
+    std::size_t gatherings_before = 0;
+  };
+
+  void move_to(const Instruction& instruction);
+  void lower(const Instruction& instruction);
+  bool lower_common(const Instruction& instruction);
+  bool lower_memory_intrinsic(std::string_view name);
+  bool lower_id(std::string_view name);
+  bool lower_fragment_intrinsic(std::string_view name);
+  bool lower_texel_fetch();
+  void lower_barrier();
+  void require_attributes_read() const;
+  Value value_of(const Source& source) const;
+  std::optional<Register> ask(std::optional<Register> (Vocabulary::*question)(const Value&),
+                              std::size_t source);
+
+  void add_memories();
+  void start_helpers();
+  std::uint64_t add_read_only(std::vector<std::uint8_t> bytes);
+  Register scratch();
+  std::optional<std::uint64_t> read_constant(Register address, unsigned bytes) const;
+  operational::Step access_step(operational::Step::Kind kind, Access access, unsigned bits);
+  void append_write(const operational::Step& step, const Access& access);
+
+  std::unique_ptr<Rules> rules_;
+  std::unique_ptr<Vocabulary> early_forms_;
   const Instruction* instruction_ = nullptr;
+  std::uint64_t attributes_read_ = 0;  // a bit for each
   Frame* frame_ = nullptr;
+  std::vector<std::string_view> origins_;
+
+  std::vector<operational::Object> objects_;
+  std::vector<bool> is_read_only_;
+  // Each is 0 until it is asked for.
+  std::uint64_t push_constants_ = 0;
+  std::uint64_t shared_memory_ = 0;
+  std::uint64_t scratch_ = 0;
+  Registers needless_if_unused_;  // results of loads
+
+  Register is_helper_ = operational::zero;
+  std::vector<Loop> loops_;  // that are open, outermost first
+  std::uint32_t barriers_ = 0;
+  std::vector<operational::Step> trailing_fences_;  // since the last access or join
 };
+
+std::vector<std::string_view> split_flags(std::string_view text);  // at each `|`
 
 // Variables, derefs, calls and Vulkan's resources, which a driver's passes lower away. It is asked
 // before the driver's Rules.

@@ -11,6 +11,7 @@ namespace litmus::nir {
 struct DescriptorSize {
   std::uint32_t bytes = 0;
   std::uint32_t alignment = 1;
+  bool comes_last = false;  // after every binding of its set that does not say so
 };
 
 struct Descriptor {

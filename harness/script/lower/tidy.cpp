@@ -65,13 +65,16 @@ void propagate_copies(Code& code) {
 }
 
 // A value counts only if it reaches a step with an effect, so an unused counter goes too.
-void remove_unused_values(Code& code) {
+void remove_unused_values(Code& code, std::span<const Register> needless_if_unused) {
+  std::vector<bool> may_go(code.registers.size());
+  for (const Register result : needless_if_unused) may_go[index(result)] = true;
   std::vector<std::vector<StepId>> writers(code.registers.size());
   std::vector<bool> stays(code.steps.size());
   std::vector<bool> is_used(code.registers.size());
   std::vector<StepId> pending;
   for (StepId at = 0; at < code.steps.size(); ++at) {
-    (is_pure(code.steps[at]) ? writers[index(code.steps[at].result)] : pending).push_back(at);
+    const std::size_t result = index(code.steps[at].result);
+    (is_pure(code.steps[at]) || may_go[result] ? writers[result] : pending).push_back(at);
   }
   const auto use = [&](std::size_t value) {
     if (!is_used[value])
@@ -142,12 +145,12 @@ void shorten_jumps(Code& code) {
 
 }  // namespace
 
-void tidy(Code& code) {
+void tidy(Code& code, std::span<const Register> needless_if_unused) {
   shorten_jumps(code);
-  remove_unused_values(code);
+  remove_unused_values(code, needless_if_unused);
   merge_copies(code);
   propagate_copies(code);
-  remove_unused_values(code);
+  remove_unused_values(code, needless_if_unused);
   shorten_jumps(code);
 }
 

@@ -7,6 +7,7 @@
 namespace litmus::script::lowering {
 
 // Keeps the order of the steps that stay, and turns no forward jump into a backward one.
-void tidy(operational::Code& code);
+// A load stays although nothing uses it, unless its result is among `needless_if_unused`.
+void tidy(operational::Code& code, std::span<const operational::Register> needless_if_unused = {});
 
 }  // namespace litmus::script::lowering

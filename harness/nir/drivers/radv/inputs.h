@@ -1,0 +1,48 @@
+// What RADV hands a shader: its arguments, and the descriptor sets that they point to.
+#pragma once
+
+#include <map>
+
+#include "harness/nir/lower/builder.h"
+
+namespace litmus::nir {
+
+// The generations of AMD's chips, as Mesa's `amd_gfx_level` counts them.
+enum class Gfx : std::uint8_t { v6, v7, v8, v9, v10, v10_3, v11, v12 };
+
+// The memory that RADV's 32-bit pointers reach. They are offsets into this table.
+struct RadvTable {
+  RadvTable(Builder& builder, Gfx gfx);
+
+  std::uint64_t address = 0;
+  std::vector<std::uint32_t> sets;
+  std::uint32_t push_constants = 0;
+  std::uint32_t workgroups = 0;  // their count along each axis
+  std::vector<std::uint32_t> words;
+};
+
+// The text gives an argument's position alone, and RADV declares only those that the shader needs.
+// So what each is must be worked out, and where there is a doubt the shader is refused.
+class RadvArguments {
+ public:
+  RadvArguments(Builder& builder, Gfx gfx, const RadvTable& table);
+
+  Registers scalar(std::uint32_t position);
+  Register vector(std::uint32_t position);
+
+ private:
+  enum class Kind : std::uint8_t { word, workgroups, workgroup_id, wave_id };
+  struct Scalar {
+    Kind kind = Kind::word;
+    std::uint32_t value = 0;  // the word, or the axis
+  };
+
+  Builder& builder_;
+  Gfx gfx_;
+  const RadvTable& table_;
+  std::map<std::uint32_t, Scalar> scalars_;
+  std::map<std::uint32_t, std::size_t> local_axes_;
+  std::uint32_t user_arguments_ = 1;
+};
+
+}  // namespace litmus::nir

@@ -1,0 +1,24 @@
+// What NIR's text leaves out, and the SPIR-V that it was made from still tells.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <set>
+#include <span>
+
+namespace litmus::nir {
+
+// All that the module's functions may read. A driver may find that some of it is dead.
+struct ModuleReads {
+  std::set<std::uint32_t> sets;
+  std::set<std::uint32_t> push_words;   // at constant offsets
+  bool indexes_push_constants = false;  // or reads less than a word of them
+  std::bitset<3> workgroup_id;
+  std::bitset<3> local_id;
+};
+
+// The module must be valid.
+ModuleReads find_reads(std::span<const std::uint32_t> module);
+bool is_glsl450(std::span<const std::uint32_t> module);
+
+}  // namespace litmus::nir
