@@ -32,6 +32,13 @@ struct NirText {
   std::string assembly;  // only with Stages::all
   // Only with Stages::all, and from a build with assertions. The first is spirv_to_nir's output.
   std::vector<AfterPass<std::string>> stages;
+
+  // No machine runs it, so whatever is seen is the model's finding in what the driver made.
+  Finding blamed_for(Finding seen) const {
+    seen.what = "the model finds in " + std::string(machine.driver->title) + "'s NIR " + seen.what;
+    seen.stage = Finding::Stage::compile;
+    return seen;
+  }
 };
 
 struct Compiled {
@@ -39,6 +46,8 @@ struct Compiled {
   std::optional<NirText> nir;
   std::vector<AfterPass<compiler::Shader>> ir_stages;
   std::vector<AfterPass<Executable>> machine_stages;
+
+  bool has_only_nir() const { return nir && !code; }
 };
 
 // Which stages to return: the few that every test is judged at, or all, to find which is at fault.

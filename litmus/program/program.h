@@ -19,6 +19,12 @@ namespace litmus::model {
 struct Function {
   using Evaluator = Value (*)(std::uint8_t code, Value, Value, Value);
 
+  // For a function that needs more than a code. It must outlive the program.
+  struct Closure {
+    virtual ~Closure() = default;
+    virtual Value operator()(Value a, Value b, Value c) const = 0;
+  };
+
   static Value identity(std::uint8_t, Value a, Value, Value) { return a; }
   static Value arithmetic(std::uint8_t op, Value a, Value b, Value) {
     return apply(Operator{op}, a, b);
@@ -32,8 +38,11 @@ struct Function {
 
   Evaluator evaluator = identity;
   std::uint8_t code = 0;
+  const Closure* closure = nullptr;  // stands in for the evaluator
 
-  Value operator()(Value a, Value b, Value c) const { return evaluator(code, a, b, c); }
+  Value operator()(Value a, Value b, Value c) const {
+    return closure != nullptr ? (*closure)(a, b, c) : evaluator(code, a, b, c);
+  }
   bool operator==(const Function&) const = default;
 };
 

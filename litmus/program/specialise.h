@@ -60,8 +60,4 @@ class Specialiser {
   std::map<StepId, StepId> labels_;        // a loop's head in the code, and as emitted
 };
 
-// A word that only one thread's plain accesses reach becomes its register, as a shader's results
-// do. The locations that are left, and that a step or a probe names, are then numbered afresh.
-void simplify_memory(Program& program);
-
 }  // namespace litmus::model

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "litmus/program/simplify_memory.h"
+
 #include <algorithm>
 #include <random>
 

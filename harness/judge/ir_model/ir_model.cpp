@@ -8,7 +8,7 @@
 #include "generators/shader/values.h"
 #include "harness/judge/ir_model/compiled_form.h"
 #include "harness/judge/ir_model/translation.h"
-#include "litmus/program/specialise.h"
+#include "litmus/program/simplify_memory.h"
 #include "litmus/search/outcomes.h"
 
 namespace litmus::ir_model {

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "generators/shader/lowering/thread_map.h"
 #include "harness/judge/ir_model/lower_shader.h"
 #include "litmus/limits.h"
+#include "litmus/program/roster.h"
 #include "litmus/program/specialise.h"
 
 namespace litmus::ir_model {
@@ -56,62 +55,6 @@ Placement begin_invocation(const compiler::Shader& shader, const generators::Dis
   return {member / compiler::subgroup_size, group};
 }
 
-// No other invocation can tell what such a one did, so a second just like it shows nothing new.
-// A load hoisted out of a branch makes one of every idle invocation.
-bool repeats_a_watcher(const model::Agent& agent, std::span<const model::Agent> earlier) {
-  const auto any_operation = [&](auto holds) {
-    return std::ranges::any_of(agent.steps, [&](const model::Step& step) {
-      return step.has_operation() && holds(step.operation);
-    });
-  };
-  if (any_operation([](const model::Operation& each) { return each.writes(); }) ||
-      std::ranges::count(earlier, agent) == 0) {
-    return false;
-  }
-  // What it reads may decide whether it reaches a control barrier. Where two such part ways, one of
-  // them also parts from any other invocation of their subgroup, if there is one.
-  return std::ranges::none_of(agent.steps, &model::Step::has_target) ||
-         !any_operation(
-             [](const model::Operation& each) { return each.opcode == Opcode::control_barrier; }) ||
-         std::ranges::count(earlier, agent.placement, &model::Agent::placement) > 1;
-}
-
-// Checks that invocations which a control barrier gathers all have it in their code.
-class BarrierCensus {
- public:
-  // Those of one subgroup, and of one workgroup, must come one after the other.
-  void add(const model::Agent& agent) {
-    for (Group& group : groups_) {
-      own_.clear();
-      for (const model::Step& step : agent.steps) {
-        const model::Operation& operation = step.operation;
-        if (operation.opcode != Opcode::control_barrier) continue;
-        if (operation.execution_scope >= group.scope) own_.push_back(operation.barrier);
-      }
-      std::ranges::sort(own_);
-      own_.erase(std::unique(own_.begin(), own_.end()), own_.end());
-      if (previous_ && share_instance(*previous_, agent.placement, group.scope)) {
-        is_uniform_ = is_uniform_ && own_ == group.barriers;
-      }
-      std::swap(group.barriers, own_);
-    }
-    previous_ = agent.placement;
-  }
-
-  bool is_uniform() const { return is_uniform_; }
-
- private:
-  struct Group {
-    Scope scope = Scope::subgroup;
-    std::vector<BarrierId> barriers;
-  };
-
-  std::array<Group, 2> groups_{Group{Scope::subgroup}, Group{Scope::workgroup}};
-  std::optional<Placement> previous_;
-  std::vector<BarrierId> own_;
-  bool is_uniform_ = true;
-};
-
 }  // namespace
 
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch) {
@@ -123,33 +66,19 @@ Translation translate(const compiler::Shader& shader, const generators::Dispatch
   const AddressSpace space(shader, dispatch);
   LoweredShader code = lower_shader(shader, space);
   model::Specialiser specialiser(code.agent, space.initial_values());
-  model::Program program{.memory = space.initial_values()};
-  BarrierCensus census;
+  model::Roster roster(space.workgroup_words());
   for (Word group = 0; group < dispatch.workgroups.x; ++group) {
     for (Word member = 0; member < group_size; ++member) {
       std::array<Value, input_count> inputs{};
-      model::Agent& agent =
-          specialiser.run(begin_invocation(shader, dispatch, group, member, inputs), inputs);
-      census.add(agent);
-      if (std::ranges::none_of(agent.steps, &model::Step::accesses_memory) && !agent.may_loop())
-        continue;
-      for (model::Step& step : agent.steps) {
-        if (!step.accesses_memory() || step.operation.storage != StorageClass::workgroup) continue;
-        step.operation.location = static_cast<LocationId>(
-            index(step.operation.location) + std::size_t{group} * space.workgroup_words());
-      }
-      if (repeats_a_watcher(agent, program.agents)) continue;
-      if (program.agents.size() == limits::threads) {
-        throw LimitExceeded(
-            fmt::format("more than {} invocations touch memory or may spin", limits::threads));
-      }
-      program.agents.push_back(agent);
+      roster.add(
+          specialiser.run(begin_invocation(shader, dispatch, group, member, inputs), inputs));
     }
   }
+  model::Program program{.memory = space.initial_values(), .agents = roster.take_agents()};
   for (const generators::Probe& probe : dispatch.probes) {
     program.probes.emplace_back(space.location_of(probe));
   }
-  return {std::move(program), std::move(code.origins), !census.is_uniform()};
+  return {std::move(program), std::move(code.origins), roster.has_divergent_barrier()};
 }
 
 }  // namespace litmus::ir_model

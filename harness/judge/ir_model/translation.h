@@ -14,8 +14,7 @@ struct Translation {
   bool has_divergent_barrier = false;
 };
 
-// One agent for each invocation that touches memory or may spin. The others can be left out: they
-// reach only barriers that those beside them reach too. Throws LimitExceeded.
+// One agent for each invocation that matters. Throws LimitExceeded.
 Translation translate(const compiler::Shader& shader, const generators::Dispatch& dispatch);
 
 }  // namespace litmus::ir_model
