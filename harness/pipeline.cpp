@@ -63,7 +63,8 @@ TestResult run_test(const Target& target, const generators::Generated& generated
   const Result<Plan> plan = make_plan(test, *std::move(prediction), target.model_options());
   if (!plan) return concluded(std::move(result), plan.error());
 
-  const std::vector<Trial> trials = run_trials(target, plan->runnable, plan->observed);
+  const std::vector<Trial> trials =
+      run_trials(target, plan->runnable, plan->observed, plan->race_filter());
   const Verdict verdict = judge(*plan, trials);
   result = with_verdict(std::move(result), *plan, trials, verdict);
 
@@ -75,9 +76,11 @@ TestResult run_test(const Target& target, const generators::Generated& generated
 }
 
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,
-                              std::span<const Variable> observed) {
+                              std::span<const Variable> observed,
+                              const decltype(Module::filter)& filter) {
   std::vector<Trial> trials;
   for (Result<Module>& emitted : emit(target, runnable, observed)) {
+    if (emitted) emitted->filter = filter;
     auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
     auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });
     auto seen = compiled.and_then([&](const Compiled& c) { return execute(target, *module, c); });

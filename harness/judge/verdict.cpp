@@ -32,11 +32,8 @@ Result<std::optional<Finding>> judge_output(const Plan& plan, ir_model::Checker&
   if (output.stage != ShaderStage::compute || output.memory_model == MemoryModel::opencl) {
     return tl::make_unexpected(shader.error());
   }
-  script::Probed promise{plan.allowed, nullptr, plan.options.chains, plan.may_hang};
-  if (!plan.judges_every_execution) {
-    promise.filter = [&](const State& state) { return plan.passes_filter(state); };
-  }
-  return script::judge_output(output, promise);
+  return script::judge_output(
+      output, {plan.allowed, plan.race_filter(), plan.options.chains, plan.may_hang});
 }
 
 // The first fault that the model finds. Short of one, why some stage cannot be judged, if any.
@@ -75,7 +72,20 @@ Result<std::optional<Finding>> judge_in_model(const Plan& plan, std::span<const 
   return found;
 }
 
-std::optional<Finding> nothing_learned(const Plan& plan, const Histogram& seen) {
+Finding found_in(const NirText& nir, const Plan& plan, Finding failure, const Observation& seen) {
+  std::vector<std::string> parts;
+  if (failure.state) parts.push_back("a new outcome, " + describe(plan, *failure.state));
+  if (seen.fault && (seen.fault->kind != Kind::hang || !plan.may_hang))
+    parts.push_back(seen.fault->what);
+  failure.what = fmt::to_string(fmt::join(parts, ", and "));
+  return nir.blamed_for(std::move(failure));
+}
+
+std::optional<Finding> nothing_learned(const Plan& plan, const Observation& observation) {
+  if (observation.is_cut) {
+    return Finding{Kind::no_answer, Stage::compile, "the search stops where the test hangs"};
+  }
+  const Histogram& seen = observation.histogram;
   if (seen.empty()) return Finding{Kind::never_ran, Stage::execute, "no execution ran to its end"};
   // A Khronos test may assume the very outcome that is forbidden; not seeing it is the point.
   if (!plan.filter_can_pass && plan.runnable.expectations.empty()) {
@@ -120,6 +130,7 @@ Observation sum_of(std::span<const Trial> trials) {
     if (!seen) continue;
     for (const auto& [state, count] : seen->histogram) sum.histogram[state] += count;
     sum.discarded += seen->discarded;
+    sum.is_cut = sum.is_cut || seen->is_cut;
     if (!seen->fault ||
         (sum.fault && (sum.fault->kind != Kind::hang || seen->fault->kind == Kind::hang)))
       continue;
@@ -150,14 +161,17 @@ Verdict judge(const Plan& plan, std::span<const Trial> trials) {
   const std::optional<Finding> in_model = judged.value_or(std::nullopt);
   Observation seen = sum_of(trials);
   // A failure stands even if the run could not go on after it.
-  if (const auto failure = failure_in(plan, seen); failure || in_model) {
+  if (auto failure = failure_in(plan, seen); failure || in_model) {
+    const Result<Compiled>& first = trials.front().compiled;
+    if (failure && first && first->has_only_nir())
+      failure = found_in(*first->nir, plan, *std::move(failure), seen);
     return {failure ? failure : in_model, in_model, std::move(seen)};
   }
   if (const Result<Observation>& last = trials.back().observation; !last) {
     // Otherwise a tool could turn a test into a skip by writing what nothing here can read.
     return {!judged && last.error().kind == Kind::unsupported ? judged.error() : last.error()};
   }
-  std::optional<Finding> finding = judged ? nothing_learned(plan, seen.histogram) : judged.error();
+  std::optional<Finding> finding = judged ? nothing_learned(plan, seen) : judged.error();
   return {std::move(finding), std::nullopt, std::move(seen)};
 }
 

@@ -91,6 +91,11 @@ bool Plan::passes_filter(const State& state) const {
   return !filter || holds(*filter, observed, state);
 }
 
+std::function<bool(const State&)> Plan::race_filter() const {
+  if (judges_every_execution) return nullptr;
+  return [this](const State& state) { return passes_filter(state); };
+}
+
 bool Plan::forbids(const State& state) const {
   return (judges_every_execution || passes_filter(state)) &&
          !std::ranges::binary_search(allowed, state);

@@ -1,6 +1,7 @@
 // What the model says of a test, and the program that a run of it executes.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,7 @@ struct Plan {
   GuardedPaths paths;
 
   bool passes_filter(const State& state) const;
+  std::function<bool(const State&)> race_filter() const;  // null if it judges every execution
   bool forbids(const State& state) const;
 };
 

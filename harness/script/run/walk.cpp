@@ -114,8 +114,12 @@ class Walker {
         std::optional<Finding> finding = judge(std::move(path), count);
         if (!finding) continue;
         finding->trace = trace_to(module.dispatch, *compiled, probed);
-        return finding;
+        if (!compiled->has_only_nir() || finding->kind != Kind::forbidden_outcome) return finding;
+        finding->what = "a " + finding->what + (seen->fault ? ", and " + seen->fault->what : "");
+        return compiled->nir->blamed_for(*std::move(finding));
       }
+      if (seen->fault && compiled->has_only_nir() && subject_.is_sound_unfiltered)
+        return compiled->nir->blamed_for(*seen->fault);
       if (seen->fault) return weigh(*seen->fault, module.dispatch);
     }
     return std::nullopt;
