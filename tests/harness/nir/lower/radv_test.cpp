@@ -1,0 +1,172 @@
+// RADV's rules, both ways: correct code passes, and fails once anything that it needs is gone.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <shaderc/shaderc.hpp>
+
+#include "tests/harness/nir/lower/bench.h"
+
+namespace litmus::nir {
+namespace {
+
+Bench radv_on(const std::string& gpu, generators::Extent workgroups, generators::Extent size) {
+  Bench bench;
+  bench.machine = {find_driver("radv"), gpu, mesa_26_1, 64, false};
+  bench.dispatch.workgroups = workgroups;
+  bench.dispatch.workgroup_size = size;
+  return bench;
+}
+
+// The first invocation passes word 0 to the last, through the flag in word 1.
+std::string message_passing(const Bench& bench, const std::string& scope,
+                            const std::string& access) {
+  const std::uint64_t last =
+      bench.dispatch.workgroups.count() * bench.dispatch.workgroup_size.count() - 1;
+  return fmt::format(R"(
+    32 %20 = @load_global_invocation_index
+    32 %21 = load_const (0x{2:08x})
+    1 %22 = ieq %20, %0
+    1 %23 = ieq %20, %21
+    if %22 {{
+      block b1:
+      @store_global_amd (%1, %10, %0) (base=0, access={1}, wrmask=x)
+      @barrier (execution_scope=NONE, memory_scope={0}, mem_semantics=REL, mem_modes=ssbo|global)
+      @store_global_amd (%1, %10, %0) (base=4, access=coherent|atomic, wrmask=x)
+    }} else {{
+      block b2:
+    }}
+    block b3:
+    if %23 {{
+      block b4:
+      32 %24 = @load_global_amd (%10, %4) (base=0, access=atomic|coherent)
+      @barrier (execution_scope=NONE, memory_scope={0}, mem_semantics=ACQ, mem_modes=global|ssbo)
+      1 %25 = ieq %24, %1
+      if %25 {{
+        block b5:
+        32 %26 = @load_global_amd (%10, %0) (access={1}, base=0)
+        @store_global_amd (%26, %12, %0) (base=0, access=none, wrmask=x)
+      }} else {{
+        block b6:
+      }}
+      block b7:
+    }} else {{
+      block b8:
+    }}
+    block b9:)",
+                     scope, access, last);
+}
+
+const Endings delivered{{1, 1, 0}, {1, 1, 1}};
+
+TEST(Radv, AMessageBetweenWorkgroupsNeedsEachPart) {
+  const Bench bench = radv_on("navi21", 2, 1);
+  const std::string whole = message_passing(bench, "DEVICE", "coherent");
+  EXPECT_EQ(bench.endings(whole, 3), delivered);
+  const std::pair<std::string, std::string> faults[] = {
+      {"=REL", "=NONE"},
+      {"=ACQ", "=NONE"},
+      {"=REL", "=ACQ"},
+      {"DEVICE, mem_semantics=REL", "WORKGROUP, mem_semantics=REL"},
+      {"DEVICE, mem_semantics=ACQ", "WORKGROUP, mem_semantics=ACQ"},
+      {"ssbo|global", "shared"},
+      {"global|ssbo", "image"},
+      {"access=coherent, wrmask", "access=none, wrmask"},
+      {"(access=coherent, base", "(access=none, base"},
+      {"(access=coherent, base", "(access=coherent|reorderable, base"},
+      {"coherent|atomic", "coherent"},
+      {"coherent|atomic", "atomic"},
+      {"atomic|coherent", "atomic"},
+  };
+  for (const auto& [from, to] : faults) {
+    EXPECT_TRUE(bench.run(replaced(whole, from, to)).race) << from << " as " << to;
+  }
+  EXPECT_EQ(bench.endings(replaced(whole, "ssbo|global", "ssbo"), 3), delivered);
+}
+
+TEST(Radv, SomeGenerationsWriteEveryStoreThrough) {
+  const std::map<std::string, bool> writes_through{
+      {"pitcairn", false}, {"bonaire", true},  {"polaris10", true}, {"renoir", true},
+      {"navi10", false},   {"vangogh", false}, {"navi31", true},    {"gfx1201", false}};
+  for (const auto& [gpu, expected] : writes_through) {
+    const Bench bench = radv_on(gpu, 2, 1);
+    const std::string whole = message_passing(bench, "DEVICE", "coherent");
+    const std::string plain = replaced(whole, "access=coherent, wrmask", "access=none, wrmask");
+    EXPECT_EQ(bench.endings(plain, 3) == delivered, expected) << gpu;
+    EXPECT_TRUE(bench.run(message_passing(bench, "DEVICE", "none")).race) << gpu;
+  }
+}
+
+TEST(Radv, APlainAccessReachesTheWorkgroupOnlyOnOneComputeUnit) {
+  const auto passes = [](const Bench& bench, const std::string& access = "none") {
+    return bench.endings(message_passing(bench, "WORKGROUP", access), 3) == delivered;
+  };
+  EXPECT_TRUE(passes(radv_on("navi21", 1, 64)));
+  EXPECT_TRUE(passes(radv_on("vega10", 1, 65)));
+  Bench two_waves = radv_on("navi21", 1, 65);
+  EXPECT_FALSE(passes(two_waves));
+  EXPECT_TRUE(passes(two_waves, "coherent"));
+  EXPECT_TRUE(two_waves.run(message_passing(two_waves, "SUBGROUP", "coherent")).race);
+  two_waves.header = "shared_size: 4\n";
+  EXPECT_TRUE(passes(two_waves));
+  two_waves.machine.version = mesa_25_0;
+  EXPECT_FALSE(passes(two_waves));
+}
+
+TEST(Radv, BeforeTheAtomicFlagALostBarrierShowsAsAStaleValue) {
+  Bench bench = radv_on("navi21", 2, 1);
+  bench.machine.version = mesa_25_0;
+  bench.dispatch.memories[0].words[0] = 9;
+  std::string whole = message_passing(bench, "DEVICE", "coherent");
+  whole = replaced(replaced(whole, "coherent|atomic", "coherent"), "atomic|coherent", "coherent");
+  EXPECT_EQ(bench.endings(whole, 3), delivered);
+  EXPECT_THAT(bench.endings(replaced(whole, "=REL", "=NONE"), 3),
+              testing::Contains(Words{1, 1, 9}));
+}
+
+TEST(Radv, PairedOffsetsCountElementsInEightBits) {
+  Bench bench = radv_on("navi21", 1, 1);
+  bench.header = "shared_size: 2048\n";
+  const std::string body = R"(
+    32x2 %20 = vec2 %5, %6
+    @store_shared2_amd (%20, %4) (access=none, offset0=0, offset1=1, st64=1)
+    32x2 %21 = @load_shared2_amd (%0) (access=none, offset0=65, offset1=1, st64=0)
+    @store_global_amd (%21, %10, %0) (base=0, access=none, wrmask=xy))";
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{6, 5}}));
+  EXPECT_EQ(bench.endings(replaced(body, "offset0=65", "offset0=257"), 2), (Endings{{5, 5}}));
+  EXPECT_TRUE(bench.run(replaced(body, "offset0=65", "offset0=64")).unwritten);
+}
+
+std::vector<std::uint32_t> spirv_of(const std::string& statement) {
+  const std::string source = R"(#version 450
+    layout(set = 0, binding = 0) buffer Unused { uint unused; };
+    layout(set = 1, binding = 0) buffer Out { uint words[]; };
+    layout(push_constant) uniform Push { uint a, b, c; };
+    void main() { )" + statement +
+                             " }";
+  const auto result = shaderc::Compiler().CompileGlslToSpv(source, shaderc_compute_shader, "test");
+  return {result.begin(), result.end()};
+}
+
+TEST(Radv, ArgumentsAreThoseThatTheModuleReads) {
+  Bench bench = radv_on("navi21", {1, 2, 1}, 1);
+  bench.dispatch.bindings = {{.offset = 32}, {.set = 1}};
+  bench.dispatch.push_constants.words = {10, 20, 30};
+  const std::string body = R"(
+    32 %20 = @load_scalar_arg_amd (base=1, arg_upper_bound_u32_amd=0)
+    32 %21 = @load_scalar_arg_amd (base=2, arg_upper_bound_u32_amd=0)
+    32 %22 = @load_scalar_arg_amd (base=3, arg_upper_bound_u32_amd=65535)
+    32 %23 = load_const (0xffff8000)
+    64 %24 = pack_64_2x32_split %20, %23
+    32x4 %25 = @load_global_amd (%24, %0) (base=0, access=readonly|reorderable|smem-amd)
+    32 %26 = ishl %22, %2
+    @store_ssbo (%21, %25, %26) (wrmask=x, access=writeonly, offset_shift=0))";
+  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = c;");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{30, 30}}));
+  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = b;");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{20, 20}}));
+  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = a * 0 + c;");
+  EXPECT_THROW(bench.lower(body), LimitExceeded);
+}
+
+}  // namespace
+}  // namespace litmus::nir
