@@ -99,6 +99,11 @@ void add_evidence(ObjectText& json, const TestResult& result) {
   if (!result.trace.empty()) json.add("trace", dump(result.trace));
   if (const auto& blame = result.blame)
     json.add("blame", dump({{"pass", blame->pass}, {"diff", blame->diff}}));
+  if (!result.exhibits.empty()) {
+    json.add("exhibits", array_text(result.exhibits, [](const Exhibit& each) {
+               return dump({{"title", each.title}, {"lines", each.lines}});
+             }));
+  }
   if (result.graph) json.add("graph", dump(graph_json(*result.graph)));
   if (const auto& code = result.code) {
     json.add("code", fmt::format(R"({{"hash":{},"barriers":{},"waits":{}}})",
@@ -151,6 +156,10 @@ void read_evidence(const Json& json, TestResult& result) {
   result.trace = json.value("trace", result.trace);
   if (const auto blame = json.find("blame"); blame != json.end()) {
     result.blame = Blame{blame->at("pass"), blame->at("diff")};
+  }
+  if (json.contains("exhibits")) {
+    for (const Json& each : array_at(json, "exhibits"))
+      result.exhibits.push_back({each.at("title"), each.at("lines")});
   }
   if (json.contains("graph")) result.graph = graph_from(json["graph"]);
   if (const auto code = json.find("code"); code != json.end()) {

@@ -4,10 +4,8 @@
 #include <cstdint>
 
 namespace litmus::results {
-namespace {
 
 constexpr std::size_t context_lines = 3;
-constexpr std::size_t most_lines = 4000;  // the table below is quadratic
 
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
@@ -42,12 +40,10 @@ std::vector<std::string> whole_diff(const std::vector<std::string_view>& a,
   return lines;
 }
 
-}  // namespace
-
 std::vector<std::string> line_diff(std::string_view before, std::string_view after) {
   const auto a = split_lines(before);
   const auto b = split_lines(after);
-  if (std::max(a.size(), b.size()) > most_lines) return {" (too long to compare)"};
+  if (std::max(a.size(), b.size()) > most_lines_compared) return {" (too long to compare)"};
   const std::vector<std::string> lines = whole_diff(a, b);
   std::vector<std::string> shown;
   bool in_gap = false;

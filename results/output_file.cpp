@@ -59,6 +59,11 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 void OutputFile::append(std::string_view text) {
   require(text.empty() || std::fwrite(text.data(), 1, text.size(), body_.get()) == text.size());
+  appended_ += text.size();
+}
+
+void OutputFile::replace(std::uint64_t first, std::uint64_t end, std::string text) {
+  replacements_[{first, end}] = std::move(text);
 }
 
 void OutputFile::commit(std::string_view head) {
@@ -83,13 +88,27 @@ void OutputFile::commit(std::string_view head) {
 
 void OutputFile::copy_to(std::FILE* destination, std::string_view head) {
   require(destination != nullptr);
-  require(head.empty() || std::fwrite(head.data(), 1, head.size(), destination) == head.size());
-  require(std::fseek(body_.get(), 0, SEEK_SET) == 0);
+  const auto write = [&](std::string_view text) {
+    require(text.empty() || std::fwrite(text.data(), 1, text.size(), destination) == text.size());
+  };
   std::vector<char> block(1 << 16);
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), body_.get())) {
-    require(std::fwrite(block.data(), 1, size, destination) == size);
+  const auto copy = [&](std::uint64_t first, std::uint64_t end) {
+    require(fseeko(body_.get(), static_cast<off_t>(first), SEEK_SET) == 0);
+    for (std::size_t size = 0; first < end; first += size) {
+      size = std::min<std::uint64_t>(block.size(), end - first);
+      require(std::fread(block.data(), 1, size, body_.get()) == size);
+      write({block.data(), size});
+    }
+  };
+  write(head);
+  std::uint64_t next = 0;
+  for (const auto& [replaced, text] : replacements_) {
+    copy(next, replaced.first);
+    write(text);
+    next = replaced.second;
   }
-  require(std::ferror(body_.get()) == 0 && std::fflush(destination) == 0);
+  copy(next, appended_);
+  require(std::fflush(destination) == 0);
 }
 
 void OutputFile::require(bool succeeded) const {

@@ -36,11 +36,23 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
 }
 
 void ReportFiles::add(const TestResult& result) {
-  for (auto& [format, file] : files_) {
+  for (std::size_t at = 0; at < files_.size(); ++at) {
+    auto& [format, file] = files_[at];
     if (summary_.total() != 0) file.append(format.separator);
+    const std::uint64_t first = file.appended();
     file.append(format.entry(result));
+    if (result.fails() && result.alarming())
+      failures_.try_emplace({result.handle(), at}, first, file.appended());
   }
   summary_.add(result);
+}
+
+void ReportFiles::amend(const TestResult& result) {
+  for (std::size_t at = 0; at < files_.size(); ++at) {
+    auto& [format, file] = files_[at];
+    const auto [first, end] = failures_.at({result.handle(), at});
+    file.replace(first, end, format.entry(result));
+  }
 }
 
 void ReportFiles::commit(const Heading& heading) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,12 +26,16 @@ class ReportFiles {
   explicit ReportFiles(const ReportPaths& paths);
 
   void add(const TestResult& result);
+  // A new failure that was added, now with more evidence.
+  void amend(const TestResult& result);
   void commit(const Heading& heading);
 
   const Summary& summary() const { return summary_; }
 
  private:
   std::vector<std::pair<ReportFormat, OutputFile>> files_;
+  // Where each file has the entry of a new failure, by its handle and the file's index.
+  std::map<std::pair<std::string, std::size_t>, std::pair<std::uint64_t, std::uint64_t>> failures_;
   Summary summary_;
 };
 

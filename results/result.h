@@ -72,6 +72,14 @@ struct Blame {
   bool operator==(const Blame&) const = default;
 };
 
+// A listing that goes with the blame, or stands in for it. One with no lines is a remark.
+struct Exhibit {
+  std::string title;
+  std::vector<std::string> lines;
+
+  bool operator==(const Exhibit&) const = default;
+};
+
 // The execution that a forbidden outcome would need, or one that races.
 struct Graph {
   struct Node {
@@ -126,6 +134,7 @@ struct TestResult {
   std::uint32_t role_order = 1;  // of the shader that fails, as `litmus compile --order` takes it
   std::vector<std::string> trace;
   std::optional<Blame> blame;
+  std::vector<Exhibit> exhibits;
   std::optional<Graph> graph;
   std::optional<MachineCode> code;
   std::optional<Twin> twin;

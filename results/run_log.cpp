@@ -86,6 +86,20 @@ std::string RunLog::add(const TestResult& result) {
   return printable(text);
 }
 
+std::vector<std::string> RunLog::smallest_failures() const {
+  std::vector<std::string> handles;
+  for (FailureGroup& group : groups_.groups(most_groups))
+    handles.push_back(std::move(group.smallest));
+  return handles;
+}
+
+std::string RunLog::add_blame(const TestResult& result) {
+  if (result.blame) blamed_[result.handle()] = result.blame->pass;
+  if (!result.blame && !result.exhibits.empty()) why_unblamed_ = result.exhibits.back().title;
+  return verbose_ ? printable(fmt::format("\n{}:\n{}", result.handle(), describe_blame(result)))
+                  : "";
+}
+
 std::string RunLog::counts() const {
   std::string text;
   for (const Status status : all_statuses) {
@@ -143,7 +157,10 @@ std::string RunLog::failures() const {
         describe_traits(group), first_line(group.reason),
         replay_line(environment_, group.smallest,
                     group.is_shader ? environment_.launch : std::vector<std::string>()));
+    if (const auto blamed = blamed_.find(group.smallest); blamed != blamed_.end())
+      text += fmt::format("  blamed:   {}\n", blamed->second);
   }
+  if (!why_unblamed_.empty()) text += why_unblamed_ + '\n';
   if (summary_.unexpected_passes() != 0) {
     text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",
                         counted(summary_.unexpected_passes(), "test"), first_unexpected_pass_);

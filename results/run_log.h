@@ -20,6 +20,10 @@ class RunLog {
   std::string opening(std::uint64_t tests) const;
   // Empty for a pass, and once enough of one kind have been shown, unless verbose.
   std::string add(const TestResult& result);
+  // The handle of the smallest test in each group of new failures so far.
+  std::vector<std::string> smallest_failures() const;
+  // For one of those, once its blame has been found. Empty unless verbose.
+  std::string add_blame(const TestResult& result);
   // Short enough to fit the last twenty lines of a CI log.
   std::string closing(const std::vector<std::string>& unmatched_baseline = {}) const;
   const Summary& summary() const { return summary_; }
@@ -34,6 +38,8 @@ class RunLog {
   bool verbose_;
   Summary summary_;
   FailureGroups groups_;
+  std::map<std::string, std::string> blamed_;  // by handle
+  std::string why_unblamed_;
   ClaimTally claims_;
   std::map<std::string, std::uint64_t> skips_;  // by reason
   std::array<std::uint64_t, all_statuses.size()> shown_{};

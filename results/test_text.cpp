@@ -64,6 +64,17 @@ std::string describe_graph(const Graph& graph) {
   return text;
 }
 
+std::string describe_blame(const TestResult& result) {
+  std::string text;
+  if (result.blame) {
+    text += fmt::format("Blamed: {}\n", result.blame->pass);
+    text += indented("What it changed:", result.blame->diff);
+  }
+  for (const auto& [title, lines] : result.exhibits)
+    text += lines.empty() ? title + '\n' : indented(title + ':', lines);
+  return text;
+}
+
 std::string describe_evidence(const TestResult& result) {
   std::string text =
       result.graph ? "Why the memory model forbids it:\n" + describe_graph(*result.graph) : "";
@@ -72,11 +83,7 @@ std::string describe_evidence(const TestResult& result) {
           ? ""
           : fmt::format(" (in the code of `litmus compile --order {}`)", result.role_order);
   text += indented(fmt::format("How the machine got there{}:", shader), result.trace);
-  if (result.blame) {
-    text += fmt::format("Blamed: {}\n", result.blame->pass);
-    text += indented("What it changed:", result.blame->diff);
-  }
-  return text;
+  return text + describe_blame(result);
 }
 
 std::string describe_histogram(const TestResult& result) {

@@ -14,6 +14,7 @@ std::string describe_verdict(const TestResult& result);
 // The events, then the argument.
 std::string describe_graph(const Graph& graph);
 
+std::string describe_blame(const TestResult& result);  // with its exhibits
 // The cycle, the trace and the blamed pass, as far as the result has them.
 std::string describe_evidence(const TestResult& result);
 
