@@ -31,7 +31,8 @@ std::vector<Result<Module>> emit(const Target& target, const Test& runnable,
   const std::optional<Frame> frame = target.executor->frame();
   std::vector<Result<Module>> modules;
   if (frame && target.tool) modules.push_back(emit_one(runnable, observed, target.route, 1));
-  Result<std::vector<Module>> emitted = emit_all(runnable, observed, target.route, frame);
+  Result<std::vector<Module>> emitted =
+      emit_all(runnable, observed, target.route, frame, target.subgroup_size);
   if (!emitted) modules.emplace_back(tl::make_unexpected(emitted.error()));
   if (emitted) std::ranges::move(*emitted, std::back_inserter(modules));
   return modules;

@@ -29,6 +29,7 @@ inline constexpr std::array route_names{"spirv", "glsl"};  // as --via spells ge
 struct TargetOptions {
   std::string device = "interp";
   std::string compiler;  // empty: bundled on the interpreter, and a device's own driver
+  std::string gpu;       // empty: the driver's default
   generators::Route via = generators::Route::spirv;
   std::string through;
   std::string mutant;
@@ -62,6 +63,8 @@ struct Target {
   std::unique_ptr<Executor> executor;
   results::Environment environment;
   std::unique_ptr<TwinCounts> twins = std::make_unique<TwinCounts>();
+  // For which a test's threads are placed, and a shader is launched. A device's is in its frame.
+  std::uint32_t subgroup_size = generators::usual_subgroup_size;
 
   ModelOptions model_options() const { return {.chains = environment.chains}; }
 };

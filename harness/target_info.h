@@ -11,10 +11,11 @@ struct Unavailable : std::runtime_error {
 };
 
 struct TargetInfo {
-  std::string device;    // "interp", or the Vulkan device's name
-  std::string compiler;  // "bundled", "mesa" or "driver"
+  std::string device;    // "interp", "model" for NIR, or the device's name
+  std::string compiler;  // as --compiler names it, or "driver"
   std::string driver_version;
   std::string driver_path;
+  std::string gpu;
   std::string stress;  // what the user chose of how hard and how long a device runs each test
   bool chains = true;  // availability and visibility chains
 };

@@ -167,6 +167,7 @@ struct Environment {
   std::string version;  // of litmus
   std::string driver_version;
   std::string driver_path;
+  std::string gpu;  // the chip that a Mesa driver compiled for
   std::string via;
   std::string through;
   std::string mutant;
@@ -180,6 +181,10 @@ struct Environment {
   std::vector<std::string> launch;  // the options that launch shaders
 
   bool on_interpreter() const { return device == "interp"; }
+  // The model judges a driver's NIR, and nothing is executed.
+  bool judges_nir() const { return device == "model" && !compiler.empty(); }
+  // Whether every outcome is found, so that no result is a matter of chance.
+  bool is_exhaustive() const { return on_interpreter() || judges_nir(); }
   bool operator==(const Environment&) const = default;
 };
 

@@ -8,22 +8,20 @@
 namespace litmus::generators {
 namespace {
 
-constexpr std::uint32_t assumed_subgroup_size = 32;
 constexpr std::uint32_t largest_workgroup = 1024;
 
 Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
-                                  DispatchBuilder& builder) {
+                                  std::uint32_t subgroup_size, DispatchBuilder& builder) {
   switch (test.stage) {
     case ShaderStage::compute: {
-      const std::uint32_t size = (threads.subgroups - 1) * assumed_subgroup_size + threads.lanes;
+      const std::uint32_t size = (threads.subgroups - 1) * subgroup_size + threads.lanes;
       if (size > largest_workgroup) {
         return unsupported(Finding::Stage::emit,
                            fmt::format("{} subgroups do not fit in a workgroup of {} invocations",
                                        threads.subgroups, largest_workgroup));
       }
       builder.set_grid(threads.workgroups, size);
-      return InvocationId{ast::Builtin::workgroup, ast::Builtin::invocation, assumed_subgroup_size,
-                          size};
+      return InvocationId{ast::Builtin::workgroup, ast::Builtin::invocation, subgroup_size, size};
     }
     case ShaderStage::vertex: return InvocationId{.position = ast::Builtin::vertex};
     case ShaderStage::fragment: break;
@@ -32,14 +30,13 @@ Result<InvocationId> lay_out_grid(const Test& test, const ThreadMap& threads,
 }
 
 Result<DispatchBuilder> lower_one_instance(const Test& test, std::span<const Variable> observed,
-                                           const RoleOrder& order) {
+                                           const RoleOrder& order, std::uint32_t subgroup_size) {
   const ThreadMap threads(test);
-  if (const SkipReason reason =
-          check_roles(test, observed, order, threads, assumed_subgroup_size)) {
+  if (const SkipReason reason = check_roles(test, observed, order, threads, usual_subgroup_size)) {
     return unsupported(Finding::Stage::emit, *reason);
   }
   DispatchBuilder builder(test);
-  return lay_out_grid(test, threads, builder).map([&](const InvocationId& self) {
+  return lay_out_grid(test, threads, subgroup_size, builder).map([&](const InvocationId& self) {
     Layout layout(test, observed, {}, builder);
     ast::Block code = layout.locate(0U, 0U);
     ast::append(code, lower_roles({test, layout, builder.shader}, order, threads, self));
@@ -58,15 +55,15 @@ Result<DispatchBuilder> lower_one_instance(const Test& test, std::span<const Var
 }  // namespace
 
 Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> observed,
-                               const RoleOrder& order, Route route) {
-  return lower_one_instance(runnable, observed, order).and_then([&](DispatchBuilder builder) {
-    return std::move(builder).assemble(route);
-  });
+                               const RoleOrder& order, Route route, std::uint32_t subgroup_size) {
+  return lower_one_instance(runnable, observed, order, subgroup_size)
+      .and_then([&](DispatchBuilder builder) { return std::move(builder).assemble(route); });
 }
 
 Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,
-                              const RoleOrder& order) {
-  return lower_one_instance(runnable, observed, order).and_then(&DispatchBuilder::glsl);
+                              const RoleOrder& order, std::uint32_t subgroup_size) {
+  return lower_one_instance(runnable, observed, order, subgroup_size)
+      .and_then(&DispatchBuilder::glsl);
 }
 
 }  // namespace litmus::generators

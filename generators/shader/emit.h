@@ -35,12 +35,17 @@ std::vector<RoleOrder> role_orders(const Test& runnable);
 
 enum class Route : std::uint8_t { spirv, glsl };
 
-// For subgroups of 32 invocations. The module has passed SPIRV-Tools' validator.
+inline constexpr std::uint32_t usual_subgroup_size = 32;
+
+// Threads are placed rightly for subgroups of `subgroup_size`, and of any smaller power of two down
+// to 32. The module has passed SPIRV-Tools' validator.
 Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> observed,
-                               const RoleOrder& order, Route route);
+                               const RoleOrder& order, Route route,
+                               std::uint32_t subgroup_size = usual_subgroup_size);
 
 Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,
-                              const RoleOrder& order);
+                              const RoleOrder& order,
+                              std::uint32_t subgroup_size = usual_subgroup_size);
 Result<std::string> emit_opencl_c(const Test& runnable, std::span<const Variable> observed,
                                   const RoleOrder& order);
 

@@ -21,12 +21,13 @@ Listings::Listings(const Test& test, const harness::Target& target, std::uint32_
 
 Result<std::string> Listings::glsl() const {
   return generators::emit_glsl(runnable_, observed_,
-                               generators::role_orders(runnable_)[role_order_ - 1]);
+                               generators::role_orders(runnable_)[role_order_ - 1],
+                               target_.subgroup_size);
 }
 
 generators::Dispatch Listings::dispatch() const {
-  harness::Module module =
-      required(harness::emit_one(runnable_, observed_, target_.route, role_order_));
+  harness::Module module = required(
+      harness::emit_one(runnable_, observed_, target_.route, role_order_, target_.subgroup_size));
   return required(transform(target_, std::move(module))).dispatch;
 }
 

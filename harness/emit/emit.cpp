@@ -51,7 +51,8 @@ std::vector<generators::RoleOrder> every_order(const Test& test) {
 }  // namespace
 
 Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Variable> observed,
-                                     generators::Route route, const std::optional<Frame>& frame) {
+                                     generators::Route route, const std::optional<Frame>& frame,
+                                     std::uint32_t subgroup_size) {
   return attempt<std::vector<Module>>(Finding::Stage::emit, [&]() -> Result<std::vector<Module>> {
     const auto orders = frame ? chosen_orders(runnable, frame->seed) : every_order(runnable);
     std::vector<Module> modules;
@@ -63,7 +64,7 @@ Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Varia
         modules.push_back({std::move(shader->dispatch), std::move(shader->plan), 1,
                            static_cast<std::uint32_t>(orders.size())});
       } else {
-        auto dispatch = emit_dispatch(runnable, observed, orders[i], route);
+        auto dispatch = emit_dispatch(runnable, observed, orders[i], route, subgroup_size);
         if (!dispatch) return tl::make_unexpected(dispatch.error());
         modules.push_back({*std::move(dispatch), std::nullopt, i + 1});
       }
@@ -73,12 +74,14 @@ Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Varia
 }
 
 Result<Module> emit_one(const Test& runnable, std::span<const Variable> observed,
-                        generators::Route route, std::uint32_t role_order) {
+                        generators::Route route, std::uint32_t role_order,
+                        std::uint32_t subgroup_size) {
   return attempt<Module>(Finding::Stage::emit, [&] {
     const generators::RoleOrder order = generators::role_orders(runnable).at(role_order - 1);
-    return emit_dispatch(runnable, observed, order, route).map([&](generators::Dispatch dispatch) {
-      return Module{std::move(dispatch), std::nullopt, role_order};
-    });
+    return emit_dispatch(runnable, observed, order, route, subgroup_size)
+        .map([&](generators::Dispatch dispatch) {
+          return Module{std::move(dispatch), std::nullopt, role_order};
+        });
   });
 }
 

@@ -36,10 +36,12 @@ struct Module {
 // Without a frame, one instance in each order of the test's roles. With one, many instances in each
 // of a few orders.
 Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Variable> observed,
-                                     generators::Route route, const std::optional<Frame>& frame);
+                                     generators::Route route, const std::optional<Frame>& frame,
+                                     std::uint32_t subgroup_size = generators::usual_subgroup_size);
 
 // The module that `litmus compile --order` shows, and that the model can judge.
 Result<Module> emit_one(const Test& runnable, std::span<const Variable> observed,
-                        generators::Route route, std::uint32_t role_order);
+                        generators::Route route, std::uint32_t role_order,
+                        std::uint32_t subgroup_size = generators::usual_subgroup_size);
 
 }  // namespace litmus::harness

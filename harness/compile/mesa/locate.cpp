@@ -14,9 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* driver_file = "libvulkan_asahi.so";
-constexpr const char* shim_file = "libasahi_noop_drm_shim.so";
-
 struct Libraries {
   std::optional<fs::path> driver;
   std::optional<fs::path> shim;
@@ -25,8 +22,8 @@ struct Libraries {
 };
 
 // The folder is a build tree, a prefix, a root or DESTDIR that holds one, or the library folder.
-std::optional<fs::path> find_under(const fs::path& folder, const char* in_build_tree,
-                                   const char* name) {
+std::optional<fs::path> find_under(const fs::path& folder, const nir::Library& library) {
+  const auto& [name, in_build_tree] = library;
   for (const fs::path& path : {folder / in_build_tree / name, folder / name}) {
     if (std::error_code unreadable; fs::exists(path, unreadable)) return path;
   }
@@ -36,11 +33,12 @@ std::optional<fs::path> find_under(const fs::path& folder, const char* in_build_
   return std::nullopt;
 }
 
-// For a prefix with an unusual library folder.
-std::optional<fs::path> driver_in_manifest(const fs::path& prefix) {
+// For a prefix with an unusual library folder. The manifest of libvulkan_X.so is X_icd.ARCH.json.
+std::optional<fs::path> driver_in_manifest(const fs::path& prefix, std::string_view file) {
+  const std::string stem = fs::path(file.substr(file.find('_') + 1)).stem().string() + "_icd";
   std::error_code unreadable;
   for (const fs::path& path : fs::directory_iterator(prefix / "share/vulkan/icd.d", unreadable)) {
-    if (!path.filename().string().starts_with("asahi_icd")) continue;
+    if (!path.filename().string().starts_with(stem)) continue;
     const auto manifest = nlohmann::json::parse(std::ifstream(path), nullptr, false);
     const auto library = "/ICD/library_path"_json_pointer;
     if (!manifest.contains(library) || !manifest[library].is_string()) continue;
@@ -50,12 +48,11 @@ std::optional<fs::path> driver_in_manifest(const fs::path& prefix) {
   return std::nullopt;
 }
 
-Libraries libraries_under(const fs::path& folder) {
-  Libraries found{find_under(folder, "src/asahi/vulkan", driver_file),
-                  find_under(folder, "src/asahi/drm-shim", shim_file)};
-  if (!found.driver) found.driver = driver_in_manifest(folder);
+Libraries libraries_under(const fs::path& folder, const nir::Driver& driver) {
+  Libraries found{find_under(folder, driver.library), find_under(folder, driver.shim)};
+  if (!found.driver) found.driver = driver_in_manifest(folder, driver.library.file);
   if (found.driver && !found.shim)
-    found.shim = find_under(found.driver->parent_path(), "", shim_file);
+    found.shim = find_under(found.driver->parent_path(), driver.shim);
   return found;
 }
 
@@ -64,7 +61,7 @@ Libraries libraries_under(const fs::path& folder) {
 Installation installation_of(const Libraries& libraries, process::Runtime runtime) {
   runtime.library_folders.insert(runtime.library_folders.begin(),
                                  {libraries.shim->parent_path(), libraries.driver->parent_path()});
-  runtime.preload = shim_file;
+  runtime.preload = libraries.shim->filename();
   // A cached shader would hide a change to the compiler. Its debug variables still get through.
   runtime.hidden_prefixes = {"VK_", "MESA_VK_"};
   runtime.variables = {"MESA_SHADER_CACHE_DISABLE=true"};
@@ -76,7 +73,8 @@ Installation installation_of(const Libraries& libraries, process::Runtime runtim
 std::vector<Installation> ways_to_load(const Libraries& libraries) {
   std::vector<Installation> ways{
       installation_of(libraries, vulkan::runtime_of(libraries.driver->parent_path()))};
-  const auto unpacked = vulkan::find_library(vulkan::unpacked_mesa_prefix(), driver_file);
+  const auto unpacked =
+      vulkan::find_library(vulkan::unpacked_mesa_prefix(), libraries.driver->filename().string());
   for (const fs::path& other : {fs::canonical(*libraries.driver), unpacked.value_or("")}) {
     if (other.empty() || other == *libraries.driver) continue;
     ways.push_back(installation_of(libraries, vulkan::runtime_of(other.parent_path())));
@@ -91,44 +89,62 @@ fs::path expanded(const std::string& folder) {
   return fs::absolute(in_home ? home + folder.substr(1) : folder).lexically_normal();
 }
 
-std::vector<Installation> installations_in(const fs::path& folder) {
+std::vector<Installation> installations_in(const fs::path& folder, const nir::Driver& driver) {
   if (std::error_code unreadable; !fs::is_directory(folder, unreadable)) {
     throw harness::Unavailable(
         fmt::format("{} is not a folder; name a Meson build tree of Mesa or an install prefix",
                     folder.string()));
   }
-  const Libraries libraries = libraries_under(folder);
+  const Libraries libraries = libraries_under(folder, driver);
   if (libraries.complete()) return ways_to_load(libraries);
-  throw harness::Unavailable(fmt::format(
-      "{} holds no {}. In Mesa's checkout, build it with:\n"
-      "  meson setup --reconfigure BUILD_DIR -Dvulkan-drivers=asahi -Dtools=drm-shim && "
-      "ninja -C BUILD_DIR",
-      folder.string(), libraries.driver ? shim_file : driver_file));
+  throw harness::Unavailable(
+      fmt::format("{} holds no {}. In Mesa's checkout, build it with:\n"
+                  "  meson setup --reconfigure BUILD_DIR -Dvulkan-drivers={} -Dtools=drm-shim && "
+                  "ninja -C BUILD_DIR",
+                  folder.string(), libraries.driver ? driver.shim.file : driver.library.file,
+                  driver.meson_name));
 }
 
 }  // namespace
 
-std::vector<Installation> installations(const std::string& folder) {
-  if (!folder.empty()) return installations_in(expanded(folder));
+std::vector<Installation> installations(const std::string& folder, const nir::Driver& driver) {
+  if (!folder.empty()) return installations_in(expanded(folder), driver);
 
   std::vector<Installation> found;
   for (const char* prefix : {"/usr/local", "/usr"}) {
-    const Libraries installed{vulkan::find_library(prefix, driver_file),
-                              vulkan::find_library(prefix, shim_file)};
+    const Libraries installed{vulkan::find_library(prefix, driver.library.file),
+                              vulkan::find_library(prefix, driver.shim.file)};
     if (installed.complete()) found.push_back(installation_of(installed, {}));
   }
-  if (const Libraries unpacked = libraries_under(vulkan::unpacked_mesa_prefix());
+  if (const Libraries unpacked = libraries_under(vulkan::unpacked_mesa_prefix(), driver);
       unpacked.complete()) {
     found.push_back(ways_to_load(unpacked).front());
   }
   if (!found.empty()) return found;
-  throw harness::Unavailable(fmt::format(
-      "Mesa's Honeykrisp driver ({}) and its DRM shim ({}) are neither installed nor in {}.\n"
-      "To unpack Debian's build there, run one of:\n"
-      "  ./dev mesa           (in litmus's checkout)\n"
-      "  litmus-unpack-mesa   (if litmus is installed)\n"
-      "Or name your own build with --compiler mesa:BUILD_DIR.",
-      driver_file, shim_file, vulkan::unpacked_mesa_prefix().string()));
+  throw harness::Unavailable(
+      fmt::format("Mesa's {} driver ({}) and its DRM shim ({}) are neither installed nor in {}.\n"
+                  "To unpack Debian's build there, run one of:\n"
+                  "  ./dev mesa           (in litmus's checkout)\n"
+                  "  litmus-unpack-mesa   (if litmus is installed)\n"
+                  "Or name your own build with --compiler {}:BUILD_DIR.",
+                  driver.title, driver.library.file, driver.shim.file,
+                  vulkan::unpacked_mesa_prefix().string(), driver.name));
+}
+
+Installation first_to_load(std::vector<Installation> candidates,
+                           const std::function<void(const Installation&)>& load) {
+  std::string first_problem;
+  for (Installation& candidate : candidates) {
+    try {
+      load(candidate);
+      return std::move(candidate);
+    } catch (const std::runtime_error& problem) {
+      if (first_problem.empty()) {
+        first_problem = fmt::format("cannot load {}: {}", candidate.driver, problem.what());
+      }
+    }
+  }
+  throw harness::Unavailable(first_problem);
 }
 
 }  // namespace litmus::mesa

@@ -40,7 +40,7 @@ Result<Answer> answer_again(const Script& script, const harness::Target& target)
   if (!again || !again->finding) return again;
   return unsupported(Finding::Stage::plan,
                      fmt::format("the shader is not right with this target's subgroups of {}: {}",
-                                 own_subgroup_size(*target.executor), again->finding->what));
+                                 own_subgroup_size(target), again->finding->what));
 }
 
 bool is_sound_unfiltered(Script script, bool chains) {
@@ -159,7 +159,7 @@ TestResult run_script(const harness::Target& target, const Script& script, const
   if (answer.finding) return concluded(blank, *answer.finding);
   Result<TestResult> result = harness::attempt<TestResult>(Finding::Stage::execute, [&] {
     Script settled = script;
-    if (!settle_subgroup_sizes(settled, answer.lowered, own_subgroup_size(*target.executor))) {
+    if (!settle_subgroup_sizes(settled, answer.lowered, own_subgroup_size(target))) {
       return run_sound(target, settled, answer, blank);
     }
     return answer_again(settled, target).and_then([&](const Answer& again) {

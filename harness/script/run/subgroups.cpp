@@ -49,9 +49,9 @@ constexpr const char* census_shader = R"(
 
 }  // namespace
 
-std::uint32_t own_subgroup_size(const harness::Executor& executor) {
-  const std::optional<harness::Frame> frame = executor.frame();
-  return frame ? frame->capacity.subgroup_size : compiler::subgroup_size;
+std::uint32_t own_subgroup_size(const harness::Target& target) {
+  const std::optional<harness::Frame> frame = target.executor->frame();
+  return frame ? frame->capacity.subgroup_size : target.subgroup_size;
 }
 
 std::optional<Finding> check_subgroup_layout(harness::Executor& executor,

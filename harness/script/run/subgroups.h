@@ -2,12 +2,12 @@
 #pragma once
 
 #include "generators/shader/dispatch.h"
-#include "harness/execute/executor.h"
+#include "harness/target.h"
 
 namespace litmus::script {
 
 // What a dispatch gets if it requires no size.
-std::uint32_t own_subgroup_size(const harness::Executor& executor);
+std::uint32_t own_subgroup_size(const harness::Target& target);
 
 // The model fills each subgroup in turn, in the order of the local indices. Vulkan does not promise
 // that, so a device is asked with a shader of the same size. Returns a skip if it does otherwise.
