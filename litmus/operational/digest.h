@@ -24,6 +24,11 @@ constexpr std::uint64_t doubts_of(const Scalar& value) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(value.error)} << 32 | value.unwritten;
 }
 
+// One register's part in the hash of a lap.
+constexpr std::uint64_t mix(std::uint64_t seed, const Scalar& value) {
+  return mix(seed, value.bits + 0x9e3779b97f4a7c15 * doubts_of(value));
+}
+
 struct Digest {
   std::uint64_t low = 1;
   std::uint64_t high = 2;

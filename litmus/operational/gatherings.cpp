@@ -16,9 +16,7 @@ std::uint64_t digest_members(std::span<const Shared<Invocation>> members, std::u
     digest = mix(digest, member ? member->effect + member->step : 0);
     if (!member) continue;
     work += 2 + member->registers.size() / 2;
-    for (const Scalar& value : member->registers) {
-      digest = mix(digest, value.bits + 0x9e3779b97f4a7c15 * doubts_of(value));
-    }
+    for (const Scalar& value : member->registers) digest = mix(digest, value);
   }
   return digest;
 }

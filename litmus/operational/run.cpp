@@ -36,10 +36,7 @@ void restore(Prepared& code, const Invocation& invocation) {
 }
 
 std::uint64_t digest_lap(Prepared& code, StepId step, std::uint64_t effect) {
-  for (const Register id : code.liveness.before(step)) {
-    const Scalar& value = code.registers[index(id)];
-    effect = mix(effect, value.bits + 0x9e3779b97f4a7c15 * doubts_of(value));
-  }
+  for (const Register id : code.liveness.before(step)) effect = mix(effect, code.registers[index(id)]);
   return effect;
 }
 

@@ -3,10 +3,10 @@
 namespace litmus::operational {
 
 Value ScalarTable::value_of(const Scalar& scalar) {
-  if (!scalar.is_exact()) throw Inexact();
-  if (scalar.bits <= std::numeric_limits<Value>::max()) return static_cast<Value>(scalar.bits);
-  const auto [entry, is_new] = values_.try_emplace(scalar.bits, ~static_cast<Value>(large_.size()));
-  if (is_new) large_.push_back(scalar.bits);
+  if (scalar.is_exact() && scalar.bits <= std::numeric_limits<Value>::max())
+    return static_cast<Value>(scalar.bits);
+  const auto [entry, is_new] = values_.try_emplace(scalar, ~static_cast<Value>(numbered_.size()));
+  if (is_new) numbered_.push_back(scalar);
   return entry->second;
 }
 

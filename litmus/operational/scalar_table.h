@@ -1,11 +1,11 @@
 // The axiomatic search computes with words, and a workload with scalars of up to 64 bits. So a
-// scalar too large for a word is known there by its number in this table. Equal scalars have equal
+// scalar that is large or inexact is known there by its number in this table. Equal scalars have equal
 // numbers, and that is all that the search itself asks of a value.
 #pragma once
 
 #include <deque>
 #include <functional>
-#include <unordered_map>
+#include <map>
 #include <vector>
 
 #include "litmus/operational/workload.h"
@@ -14,8 +14,9 @@ namespace litmus::operational {
 
 class ScalarTable {
  public:
-  // A function gave a value that is not exact, which a word cannot stand for.
+  // A value that is not exact would be stored, or decide what is done.
   struct Inexact : std::exception {};
+  static const Scalar& exact(const Scalar& value) { return value.is_exact() ? value : throw Inexact(); }
 
   using Operation = std::function<Scalar(const Scalar&, const Scalar&, const Scalar&)>;
 
@@ -25,7 +26,7 @@ class ScalarTable {
 
   Value value_of(const Scalar& scalar);
   Scalar scalar_of(Value value) const {
-    return {value >= 0 ? static_cast<std::uint64_t>(value) : large_[~value]};
+    return value >= 0 ? Scalar{static_cast<std::uint64_t>(value)} : numbered_[~value];
   }
 
   // The result points into this table.
@@ -41,8 +42,8 @@ class ScalarTable {
     Operation operation;
   };
 
-  std::vector<std::uint64_t> large_;
-  std::unordered_map<std::uint64_t, Value> values_;
+  std::vector<Scalar> numbered_;
+  std::map<Scalar, Value> values_;
   std::deque<Closure> closures_;
 };
 

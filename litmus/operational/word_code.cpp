@@ -84,6 +84,12 @@ class WordWriter {
     return code_.agent.registers[index(source)];
   }
 
+  // So that memory holds only exact values.
+  Operand exact_operand(Register source) {
+    const bool is_plain = !is_variable_[index(source)] && sample(source).is_exact();
+    return is_plain ? operand(source) : compute(new_register(), exact_, {operand(source)});
+  }
+
   RegisterId new_register() {
     code_.agent.registers.push_back(0);
     return static_cast<RegisterId>(code_.agent.registers.size() - 1);
@@ -112,10 +118,13 @@ class WordWriter {
   model::Function function_of(const Step& step) {
     if (step.function == Function{}) return {};
     for (const auto& [other, function] : functions_) {
-      if (other->function == step.function && other->word_function == step.word_function)
+      if (other->kind == step.kind && other->function == step.function && other->word_function == step.word_function)
         return function;
     }
-    const auto apply = [&step](const auto&... operands) { return step.apply(operands...); };
+    const auto apply = [&step](const auto&... operands) {
+      const Scalar value = step.apply(operands...);
+      return step.kind == Step::Kind::update ? ScalarTable::exact(value) : value;
+    };
     return functions_.emplace_back(&step, table_.function_of(apply)).second;
   }
 
@@ -128,7 +137,7 @@ class WordWriter {
         compute(result_of(step), function_of(step), operands);
         return set_sample(step, step.apply(sample(a), sample(b), sample(c)));
       case Step::Kind::select:
-        compute(result_of(step), {model::Function::select}, operands);
+        compute(result_of(step), select_, operands);
         return set_sample(step, sample(sample(a).bits != 0 ? b : c));
       case Step::Kind::load:
       case Step::Kind::store:
@@ -146,7 +155,7 @@ class WordWriter {
       case Step::Kind::check:
         written.push_back({.kind = Word::Kind::branch,
                            .function = table_.function_of([](auto index, auto bound, auto) {
-                             return Scalar{index.bits < bound.bits ? 1U : 0U};
+                             return Scalar{ScalarTable::exact(index).bits < bound.bits ? 1U : 0U};
                            }),
                            .operands = operands,
                            .target = at + 1});
@@ -154,7 +163,7 @@ class WordWriter {
             {.operation = step.operation, .result = new_register(), .extent = 0});
       case Step::Kind::branch:
         return written.push_back({.kind = Word::Kind::branch,
-                                  .function = model::Function::of(Comparison::not_equal),
+                                  .function = is_true_,
                                   .operands = {operands[0]},
                                   .target = step.target});
       case Step::Kind::get:
@@ -218,10 +227,10 @@ class WordWriter {
                               : step.kind == Step::Kind::store ? Opcode::store
                                                                : Opcode::read_modify_write;
     if (access.operation.reads()) access.result = result_of(step);
-    if (access.operation.writes()) access.operands[0] = operand(step.operands[1]);
+    if (access.operation.writes()) access.operands[0] = exact_operand(step.operands[1]);
     if (step.kind == Step::Kind::compare_exchange) {
       access.kind = Word::Kind::compare_exchange;
-      access.operands[1] = operand(step.operands[2]);
+      access.operands[1] = exact_operand(step.operands[2]);
     } else if (step.kind == Step::Kind::update) {
       access.function =
           step.overwrites() ? model::Function::of(Operator::exchange) : function_of(step);
@@ -263,9 +272,14 @@ class WordWriter {
   std::vector<bool> is_variable_;
   std::vector<bool> is_loop_head_;
   std::vector<std::pair<const Step*, model::Function>> functions_;
+  model::Function exact_ = table_.function_of([](auto value, auto, auto) { return ScalarTable::exact(value); });
+  model::Function is_true_ = table_.function_of([](auto value, auto, auto) { return Scalar{ScalarTable::exact(value).bits != 0 ? 1U : 0U}; });
+  model::Function select_ = table_.function_of([](auto condition, auto if_true, auto if_false) {
+    return ScalarTable::exact(condition).bits != 0 ? if_true : if_false;
+  });
   // An address that is off the grid, or before the base, lies further on than any window reaches.
   model::Function words_between_ = table_.function_of([](auto address, auto base, auto) {
-    return Scalar{std::min<std::uint64_t>(std::rotr(address.bits - base.bits, 2), low_half)};
+    return Scalar{std::min<std::uint64_t>(std::rotr(ScalarTable::exact(address).bits - base.bits, 2), low_half)};
   });
   WordCode code_;
 };
