@@ -30,8 +30,11 @@ void Structure::classify(const Program& program) {
     include(releases, e.semantics.releases() && e.opcode != Opcode::load);
     include(acquires, e.semantics.acquires() && e.opcode != Opcode::store);
     include(sequential, e.semantics.order == Order::sequential);
-    include(semantics_make_available_, e.semantics.make_available && releases.contains(id));
-    include(semantics_make_visible_, e.semantics.make_visible && acquires.contains(id));
+    // NIR has barriers that do either with no release or acquire.
+    include(semantics_make_available_,
+            e.semantics.make_available && (releases.contains(id) || e.is_barrier()));
+    include(semantics_make_visible_,
+            e.semantics.make_visible && (acquires.contains(id) || e.is_barrier()));
     const bool has_domain =
         e.sharing >= Sharing::coherent || e.semantics.make_available || e.semantics.make_visible;
     for (const Scope scope : all_scopes) {
@@ -117,8 +120,9 @@ void Structure::relate_accesses() {
 // "Memory Semantics" and "Availability and Visibility Semantics". In OpenCL a sequentially
 // consistent operation covers global and local memory together.
 void Structure::relate_semantics() {
-  const Relation names_class_of = relate(
-      releases | acquires, [&](EventId a) { return accesses_in(events[a].semantics.classes); });
+  const Relation names_class_of =
+      relate(releases | acquires | semantics_make_visible_,
+             [&](EventId a) { return accesses_in(events[a].semantics.classes); });
   const Relation class_named_by =
       relate(accesses, [&](EventId a) { return naming_class_[index(events[a].storage)]; });
 

@@ -214,7 +214,14 @@ Message Synchronization::write(const Party& writer) const {
 Doubt Synchronization::fence(const Party& party) const {
   const Doubt doubt = acquire_received(party);
   release_at_barrier(party);
-  if (party.operation->semantics.releases()) ++party.knowledge->time;
+  // NIR has fences that do either with no acquire or release.
+  const Semantics& semantics = party.operation->semantics;
+  if (semantics.make_visible && !semantics.acquires()) make_visible(party);
+  if (semantics.make_available && !semantics.releases()) {
+    make_available(party);
+    party.knowledge->has_told_of_itself = true;
+  }
+  if (semantics.releases() || semantics.make_available) ++party.knowledge->time;
   return doubt;
 }
 

@@ -1,7 +1,184 @@
-// Honeykrisp, for Apple's chips. Its back end is AGX.
-#include "harness/nir/drivers/driver.h"
+// Honeykrisp, for Apple's chips. Its machine code is what is judged, so these rules only serve
+// blame: they say how it reaches descriptors, and leave the rest as NIR means it.
+#include <algorithm>
+#include <map>
+
+#include "harness/nir/drivers/rules.h"
+#include "harness/nir/lower/descriptor_sets.h"
 
 namespace litmus::nir {
+namespace {
+
+// The root table changes between versions, and a wrong guess at it would accuse a sound pass.
+constexpr std::uint32_t known_version = 26U << 10 | 1U;
+constexpr std::size_t group_count_word = 18;
+constexpr std::size_t push_constants_word = 122;
+
+constexpr DescriptorSize buffer_descriptor{16, 16};
+constexpr DescriptorSize image_descriptor{48, 8};  // a half for reads and a half for writes
+// Uniforms count 16-bit units. The root table's address comes first, and then each set's.
+constexpr std::uint64_t uniforms_in_address = 4;
+constexpr std::uint64_t uniforms_in_image = 2;
+
+class Honeykrisp final : public Rules {
+ public:
+  using Rules::Rules;
+
+  bool lower(const Instruction& instruction) override {
+    run_preamble();
+    const std::string_view name = instruction.name;
+    return name == "fence_mem_to_tex_agx" || name == "fence_pbe_to_tex_agx" ||
+           lower_descriptor(name) || lower_uniform(name) || lower_access(name);
+  }
+
+  std::optional<Register> image(const Value& handle) override {
+    if (!builder_.instruction().name.starts_with("image_")) return handle.components[0];
+    const auto found = images_.find(builder_.known(handle.components[0]) * uniforms_in_image);
+    return found == images_.end() ? std::nullopt : std::optional(found->second[0]);
+  }
+
+ private:
+  // Nothing can branch before the first intrinsic.
+  void run_preamble() {
+    const std::string_view name = builder_.frame().function->preamble;
+    if (name.empty() || std::exchange(has_run_preamble_, true)) return;
+    const auto preamble = std::ranges::find(builder_.shader.functions, name, &Function::name);
+    if (preamble == builder_.shader.functions.end()) builder_.refuse("the preamble is missing");
+    builder_.call(*preamble, {});
+  }
+
+  bool is_image(const generators::Binding& binding) const {
+    return binding.kind >= generators::Binding::Kind::storage_texel ||
+           builder_.dispatch.memories[index(binding.memory)].is_image();
+  }
+
+  void make_tables() {
+    if (root_ != 0) return;
+    if (builder_.machine.version >> 12 != known_version)
+      builder_.refuse("Honeykrisp's descriptors are known only for Mesa 26.1");
+    const generators::Dispatch& dispatch = builder_.dispatch;
+    sets_ = lay_out_sets(dispatch, [&](const generators::Binding& binding) {
+      return is_image(binding) ? image_descriptor : buffer_descriptor;
+    });
+    for (const SetLayout& set : sets_) {
+      std::vector<std::uint32_t> words(set.bytes / 4);
+      for (const auto& [at, offset] : set.descriptors) {
+        const generators::Binding& binding = dispatch.bindings[at];
+        if (is_image(binding)) continue;
+        write_address(words, offset / 4, builder_.address_of(binding));
+        words[offset / 4 + 2] = static_cast<std::uint32_t>(dispatch.bytes_of(binding));
+      }
+      set_addresses_.push_back(builder_.add_table(words));
+    }
+    std::vector<std::uint32_t> root(push_constants_word);
+    const generators::Extent groups = dispatch.workgroups;
+    if (dispatch.stage == ShaderStage::compute) {
+      write_address(root, group_count_word,
+                    builder_.add_table(std::array{groups.x, groups.y, groups.z}));
+    }
+    const generators::Memory& pushed = dispatch.push_constants;
+    root.insert(root.end(), pushed.words.begin(), pushed.words.end());
+    generators::write_pointers(pushed, root.data() + push_constants_word,
+                               [&](generators::MemoryId at) { return builder_.address_of(at); });
+    root_ = builder_.add_table(root);
+  }
+
+  static void write_address(std::span<std::uint32_t> words, std::size_t at, std::uint64_t address) {
+    words[at] = static_cast<std::uint32_t>(address);
+    words[at + 1] = static_cast<std::uint32_t>(address >> 32);
+  }
+
+  std::size_t checked_set(std::uint64_t set) const {
+    if (set >= sets_.size()) builder_.refuse("there is no such descriptor set");
+    return set;
+  }
+
+  bool lower_descriptor(std::string_view name) {
+    if (name != "load_root_agx" && name != "load_descriptor_set_agx" &&
+        name != "bindless_image_agx")
+      return false;
+    make_tables();
+    auto set = static_cast<std::uint64_t>(builder_.number("desc_set"));
+    if (name != "bindless_image_agx") {
+      builder_.define(
+          {builder_.constant(name == "load_root_agx" ? root_ : set_addresses_[checked_set(set)])});
+      return true;
+    }
+    // A late pass puts the set's uniform in the place of its number.
+    if (sets_.size() > uniforms_in_address) builder_.refuse("this may be a set or a uniform");
+    if (set >= uniforms_in_address) set = set / uniforms_in_address - 1;
+    Register binding = builder_.constant(builder_.dispatch.bindings.size());
+    for (const auto& [at, offset] : sets_[checked_set(set)].descriptors) {
+      const Register within =
+          builder_.compute(spv::Op::OpISub, 32, builder_.scalar(0), builder_.constant(offset));
+      if (!is_image(builder_.dispatch.bindings[at])) continue;
+      binding = builder_.code.select(builder_.compute(spv::Op::OpULessThan, 32, within,
+                                                      builder_.constant(image_descriptor.bytes)),
+                                     builder_.constant(at), binding);
+    }
+    builder_.define({binding});
+    return true;
+  }
+
+  bool lower_uniform(std::string_view name) {
+    if (name != "load_preamble" && name != "store_preamble") return false;
+    const auto base = static_cast<std::uint64_t>(builder_.number("base"));
+    const std::optional<std::string_view> kind = builder_.attribute("class");
+    if (kind && kind != "image") builder_.refuse("unknown class of uniform");
+    std::map<std::uint64_t, Registers>& stored = kind ? images_ : uniforms_;
+    if (name == "store_preamble") {
+      stored[base] = builder_.source(0).components;
+    } else if (stored.contains(base)) {
+      builder_.define(stored[base]);
+    } else {
+      if (kind || builder_.result().bits != 64 || base % uniforms_in_address != 0)
+        builder_.refuse("unknown uniform");
+      make_tables();
+      builder_.define({builder_.constant(
+          base == 0 ? root_ : set_addresses_[checked_set(base / uniforms_in_address - 1)])});
+    }
+    return true;
+  }
+
+  // An address and a count of elements, which `base` shifts left.
+  Register indexed(std::size_t source, unsigned bits) {
+    Register count = builder_.scalar(source + 1);
+    if (builder_.number("sign_extend") != 0) {
+      using Kind = script::ScalarType::Kind;
+      count = builder_.code.compute(
+          script::conversion({Kind::signed_integer, 32}, {Kind::signed_integer, 64}), count);
+    }
+    builder_.ignore({"format"});
+    const std::uint64_t stride = std::uint64_t{bits / 8} << (builder_.number("base") & 3);
+    return builder_.offset(builder_.scalar(source), builder_.multiply(count, stride, 64));
+  }
+
+  bool lower_access(std::string_view name) {
+    Builder& b = builder_;
+    if (name == "load_global_constant_offset") {
+      b.lower_load(b.offset(b.scalar(0), b.scalar(1)), Space::constant);
+    } else if (name == "load_agx" || name == "load_constant_agx") {
+      b.lower_load(indexed(0, b.result().bits),
+                   name == "load_agx" ? Space::global : Space::constant);
+    } else if (name == "store_agx") {
+      b.lower_store(indexed(1, b.source(0).bits), Space::global);
+    } else if (name == "global_atomic_agx" || name == "global_atomic_swap_agx") {
+      b.lower_update(indexed(0, b.result().bits), Space::global, 2);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool has_run_preamble_ = false;
+  std::uint64_t root_ = 0;
+  std::vector<SetLayout> sets_;
+  std::vector<std::uint64_t> set_addresses_;
+  std::map<std::uint64_t, Registers> uniforms_;
+  std::map<std::uint64_t, Registers> images_;
+};
+
+}  // namespace
 
 const Driver honeykrisp{
     .name = "mesa",
@@ -9,6 +186,9 @@ const Driver honeykrisp{
     .library = {"libvulkan_asahi.so", "src/asahi/vulkan"},
     .shim = {"libasahi_noop_drm_shim.so", "src/asahi/drm-shim"},
     .meson_name = "asahi",
+    .rules = [](Builder& builder) -> std::unique_ptr<Rules> {
+      return std::make_unique<Honeykrisp>(builder);
+    },
 };
 
 }  // namespace litmus::nir

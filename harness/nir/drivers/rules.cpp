@@ -16,9 +16,16 @@ Promise Rules::promise(const Access& access) const {
   return {Sharing::non_private};
 }
 
+// Unlike SPIR-V's, it may make writes available with no release, or visible with no acquire. That
+// is what spirv_to_nir makes of an access's MakePointerAvailable or MakePointerVisible.
 void Rules::barrier(const Barrier& barrier) {
-  builder_.synchronise(barrier.execution, barrier.memory.value_or(Scope::subgroup),
-                       barrier.semantics(barrier.classes()));
+  const Scope scope = barrier.memory.value_or(Scope::subgroup);
+  const StorageClasses classes = barrier.memory ? barrier.classes() : StorageClasses{};
+  if (barrier.makes_available && !barrier.releases)
+    builder_.synchronise(std::nullopt, scope, {.classes = classes, .make_available = true});
+  builder_.synchronise(barrier.execution, scope, barrier.semantics(classes));
+  if (barrier.makes_visible && !barrier.acquires)
+    builder_.synchronise(std::nullopt, scope, {.classes = classes, .make_visible = true});
 }
 
 bool Rules::masks_helpers(const Access& access) const { return !access.flags.includes_helpers; }

@@ -75,7 +75,7 @@ void Builder::synchronise(std::optional<Scope> execution, Scope scope, Semantics
   Step step{.kind = Step::Kind::fence,
             .operation = {.scope = scope, .domain = scope, .semantics = semantics}};
   if (!execution) {
-    if (semantics.order == Order::relaxed) return;
+    if (semantics.order == Order::relaxed && semantics.classes.empty()) return;
     code.append(step);
     if (std::ranges::count(trailing_fences_, step) == 0) trailing_fences_.push_back(step);
     return;

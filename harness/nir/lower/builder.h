@@ -138,6 +138,9 @@ class Builder {
   // Inlines it, and comes back to the same instruction.
   void call(const Function& function, std::vector<Value> arguments);
 
+  // May be given another instruction than instruction(), which then stands for that one.
+  void lower(const Instruction& instruction);
+
   Lowered finish() &&;
 
  private:
@@ -149,7 +152,6 @@ class Builder {
   };
 
   void move_to(const Instruction& instruction);
-  void lower(const Instruction& instruction);
   bool lower_common(const Instruction& instruction);
   bool lower_memory_intrinsic(std::string_view name);
   bool lower_id(std::string_view name);

@@ -32,6 +32,7 @@ Builder::Builder(const Shader& text, Form stage, const Machine& target,
   if (dispatch.stage == ShaderStage::fragment) start_helpers();
   const bool has_rules = machine.driver != nullptr && machine.driver->rules != nullptr;
   rules_ = has_rules ? machine.driver->rules(*this) : std::make_unique<Rules>(*this);
+  early_forms_ = early_forms(*this);
 }
 
 void Builder::lower(const Instruction& instruction) {
