@@ -120,7 +120,7 @@ TEST(ToProgram, BothSearchesAgreeOnRandomShaders) {
                                  fmt::format("r += atomicCompSwap(c[{}], 0, r + 7);", word),
                                  std::string("r += atomicMax(c[r & 1], 2);"),
                                  std::string("memoryBarrierBuffer();"),
-                                 fmt::format("if (r == {}) c[2] += 1;", 1 + word)};
+                                 fmt::format("if (r == {}) c[2] += 1;", word)};
         body += choices[dice() % choices.size()] + '\n';
       }
       body += fmt::format("o[{}] = r; }}\n", role);
