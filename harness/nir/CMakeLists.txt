@@ -1,1 +1,2 @@
-litmus_library(litmus_nir FOLDERS text arithmetic lower drivers drivers/radv USES litmus_script_lower)
+litmus_library(litmus_nir FOLDERS text arithmetic lower drivers drivers/nvk drivers/radv
+  USES litmus_script_lower)

@@ -103,6 +103,7 @@ class Builder {
   std::uint64_t add_table(std::span<const std::uint32_t> words);
   std::uint64_t push_constants();
   std::uint64_t shared_memory();  // as large as the header's `shared_size`
+  Register scratch();             // this invocation's part
   std::uint64_t add_object(operational::Object object);
 
   // Accesses, by the rules of the driver. Components lie side by side.
@@ -166,7 +167,6 @@ class Builder {
   void add_memories();
   void start_helpers();
   std::uint64_t add_read_only(std::vector<std::uint8_t> bytes);
-  Register scratch();
   std::optional<std::uint64_t> read_constant(Register address, unsigned bytes) const;
   operational::Step access_step(operational::Step::Kind kind, Access access, unsigned bits);
   void append_write(const operational::Step& step, const Access& access);

@@ -223,4 +223,17 @@ bool is_glsl450(std::span<const std::uint32_t> module) {
   });
 }
 
+bool has_control_barrier(std::span<const std::uint32_t> module, Scope widest) {
+  if (module.empty()) return true;
+  std::set<Id> too_wide;
+  for (const Inst& in : compiler::spirv::read_instructions(module)) {
+    if (in.opcode() == spv::Op::OpConstant && widest < Scope::workgroup &&
+        spv::Scope{in.word(2)} == spv::Scope::Workgroup) {
+      too_wide.insert(in.result());
+    }
+    if (in.opcode() == spv::Op::OpControlBarrier && !too_wide.contains(in.id(0))) return true;
+  }
+  return false;
+}
+
 }  // namespace litmus::nir

@@ -6,6 +6,8 @@
 #include <set>
 #include <span>
 
+#include "litmus/semantics.h"
+
 namespace litmus::nir {
 
 // All that the module's functions may read. A driver may find that some of it is dead.
@@ -20,5 +22,7 @@ struct ModuleReads {
 // The module must be valid.
 ModuleReads find_reads(std::span<const std::uint32_t> module);
 bool is_glsl450(std::span<const std::uint32_t> module);
+// Whether it may have one whose execution scope is no wider than this.
+bool has_control_barrier(std::span<const std::uint32_t> module, Scope widest);
 
 }  // namespace litmus::nir

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "harness/nir/text/block_order.h"
 #include "harness/nir/text/read_line.h"
 
 namespace litmus::nir {
@@ -184,6 +185,7 @@ void BodyReader::finish(const Cursor& cursor) {
       if (instruction.kind == Instruction::Kind::phi)
         for (Source& source : instruction.sources)
           source.from = labelled(static_cast<std::uint32_t>(source.from), instruction.line);
+  if (!gotos_.empty()) gather_loops(function_);
 }
 
 }  // namespace litmus::nir

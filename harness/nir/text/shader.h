@@ -91,7 +91,7 @@ struct Variable {
   std::string_view line;
 };
 
-// The blocks are in the order of the text, so each loop is a run that begins with its header.
+// Each loop is a run of blocks that begins with its header. Otherwise their order is the text's.
 struct Function {
   std::string_view name;
   bool is_entry_point = false;
