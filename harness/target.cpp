@@ -63,7 +63,7 @@ compiler::Pipeline bundled_pipeline(const TargetOptions& options) {
 std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options) {
   if (!options.compiler.empty() || !options.mutant.empty()) {
     throw UsageError(
-        "a Vulkan device compiles with its own driver, so it takes no --compiler or --mutant");
+        "a device compiles with its own driver, so it takes no --compiler or --mutant");
   }
   device::DeviceOptions settings{.seed = options.seed};
   if (options.seconds)
@@ -73,7 +73,7 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
   } catch (const device::BadProfile& error) {
     throw UsageError(error.what());
   }
-  return std::make_unique<device::DeviceExecutor>(vulkan::find_device(options.device), settings);
+  return std::make_unique<device::DeviceExecutor>(device::find_device(options.device), settings);
 }
 
 Target open_target(const TargetOptions& options) {
@@ -86,7 +86,7 @@ Target open_target(const TargetOptions& options) {
   if (!options.on_interpreter()) {
     target.executor = adopt(open_device(options));
   } else if (!options.profile.empty()) {
-    throw UsageError("--profile is for a Vulkan device; give --device");
+    throw UsageError("--profile is for a Vulkan or OpenCL device; give --device");
   } else if (options.uses_bundled_compiler()) {
     target.compiler = std::make_unique<BundledCompiler>(bundled_pipeline(options));
   } else {

@@ -7,8 +7,9 @@
 namespace litmus::harness {
 
 void serve_if_worker(int argc, const char* const* argv) {
-  process::serve_if_worker(argc, argv,
-                           {vulkan::list_role, mesa::capture_role, device::sampling_role});
+  process::serve_if_worker(
+      argc, argv,
+      {vulkan::list_role, opencl::list_role, mesa::capture_role, device::sampling_role});
 }
 
 }  // namespace litmus::harness

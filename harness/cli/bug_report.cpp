@@ -73,6 +73,8 @@ std::string write_listings(const Test& test, const Listings& listings,
   if (const Result<std::string> glsl = listings.glsl()) {
     write(fmt::format("test.{}", properties_of(test.stage).glsl_extension), "the same as GLSL",
           *glsl);
+  } else if (const Result<std::string> source = listings.opencl_c()) {
+    write("test.cl", "the same as OpenCL C", *source);
   } else {
     listing += fmt::format("- There is no GLSL: {}\n", glsl.error().what);
   }

@@ -115,7 +115,7 @@ class Command {
 
   void jobs(Jobs& jobs) {
     number("-j,--jobs", jobs, "N", 1, most_jobs,
-           "Tests to run at once (default: every core; 1 on a Vulkan device)");
+           "Tests to run at once (default: every core; 1 on a device)");
   }
 
   void compiler(harness::TargetOptions& target) {
@@ -131,7 +131,7 @@ class Command {
 
   void device(harness::TargetOptions& target) {
     option("--device", target.device, "DEVICE",
-           "interp (default), or a Vulkan device's index or part of its name; see `devices`");
+           "interp (default), or a device's index or part of its name; see `devices`");
     number("--seed", target.seed, "N", 0, 1e19, "Repeat the same random choices (default 0)");
   }
 
@@ -142,8 +142,7 @@ class Command {
   }
 
   void time_per_test(const char* name, harness::TargetOptions& target) {
-    number(name, target.seconds, "SECONDS", 0.001, 86400,
-           "How long each test runs on a Vulkan device");
+    number(name, target.seconds, "SECONDS", 0.001, 86400, "How long each test runs on a device");
   }
 
   void budget(double& seconds) {

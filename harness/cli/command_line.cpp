@@ -187,7 +187,7 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
   add("check", check_command,
       "Find a shader's races, hangs and results, or a litmus test's allowed states");
   add("gen", gen_command, "List, print or write out generated tests");
-  app.add_subcommand("devices", "List the interpreter and the Vulkan devices")
+  app.add_subcommand("devices", "List the interpreter and the Vulkan and OpenCL devices")
       ->footer("")
       ->callback([&] { status = devices_command(); });
   add("compile", compile_command, "Write one stage's output");

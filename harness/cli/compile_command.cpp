@@ -71,7 +71,7 @@ std::string compile_shader(const harness::Case& given, const CompileOptions& opt
     if (glsl.empty()) throw UsageError(path + " is written in SPIR-V, and has no GLSL");
     return glsl;
   }
-  if (options.emit == Emit::litmus || options.emit == Emit::glsl) {
+  if (options.emit == Emit::litmus || options.emit == Emit::glsl || options.emit == Emit::opencl) {
     throw UsageError(as_given(options.emit) + " needs a test, and " + path + " is a shader");
   }
   const bool needs_dispatch = !options.target.uses_bundled_compiler() && !emits_spirv(options);
@@ -96,6 +96,7 @@ std::string compile_test(const Test& test, const CompileOptions& options) {
   const harness::Target target = harness::open_target(options.target);
   const Listings listings(test, target, options.role_order);
   if (options.emit == Emit::glsl) return required(listings.glsl());
+  if (options.emit == Emit::opencl) return required(listings.opencl_c());
   if (emits_spirv(options)) return spirv(listings.dispatch().spirv, options);
   if (options.emit != Emit::ir) return machine_code(listings.launch(), options);
   return final_ir(required(harness::translate(listings.dispatch())), options);

@@ -1,4 +1,4 @@
-// The commands about Vulkan devices: devices and tune.
+// The commands about devices: devices and tune.
 #include <fmt/format.h>
 
 #include "harness/cli/commands.h"
@@ -19,12 +19,35 @@ std::string describe_features(const vulkan::Features& features) {
                      with(features.has_chains()));
 }
 
+std::string entry_for(const vulkan::DeviceInfo& device) {
+  return fmt::format("{}{}\n        driver {} {}, Vulkan 1.{}, subgroup size {}\n        {}\n",
+                     device.name, device.software ? " (software)" : "", device.driver,
+                     device.driver_version, device.api_minor, device.subgroup_size,
+                     describe_features(device.features));
+}
+
+std::string describe_features(const opencl::DeviceInfo& device) {
+  if (device.api_major < 2) return "no memory model before OpenCL 2.0, so every test is skipped";
+  return fmt::format("atomics {}\n        fences {}",
+                     opencl::describe_capabilities(device.atomic_capabilities),
+                     opencl::describe_capabilities(device.fence_capabilities));
+}
+
+std::string entry_for(const opencl::DeviceInfo& device) {
+  return fmt::format(
+      "{}{}\n        driver {} {}, {}\n        kernels only, as {}, {}subgroups\n        {}\n",
+      device.name, device.software ? " (software)" : "", device.platform, device.driver_version,
+      device.version, device.takes_spirv() ? "SPIR-V" : "OpenCL C",
+      device.limits.subgroups == 0 ? "no " : "with ", describe_features(device));
+}
+
 // The weakened twins of the six classic two-thread shapes, across workgroups.
-std::vector<Test> tuning_tests() {
+std::vector<Test> tuning_tests(MemoryModel model) {
   std::vector<Test> tests;
   for (const char* shape : {"mp", "sb", "lb", "s", "r", "2_2w"}) {
     const std::string name = fmt::format(
-        "{}.place_cross_wg.scope_dv.sync_relaxed.payload_buffer.flag_buffer.avail_atomic", shape);
+        "{}{}.place_cross_wg.scope_dv.sync_relaxed.payload_buffer.flag_buffer.avail_atomic",
+        model == MemoryModel::opencl ? "cl_" : "", shape);
     tests.push_back(generators::generate(name).value().test);
   }
   return tests;
@@ -38,14 +61,11 @@ results::ExitStatus devices_command() {
                   "        Apple G13 machine code, subgroup size 32\n        {}\n",
                   describe_features({.names = {"vulkanMemoryModel", "vulkanMemoryModelDeviceScope",
                                                "vulkanMemoryModelAvailabilityVisibilityChains"}})));
-  const vulkan::DeviceList list = vulkan::list_devices();
-  for (std::size_t i = 0; i < list.devices.size(); ++i) {
-    const vulkan::DeviceInfo& device = list.devices[i].info;
-    say(stdout,
-        results::printable(fmt::format(
-            "{:<8}{}{}\n        driver {} {}, Vulkan 1.{}, subgroup size {}\n        {}\n", i,
-            device.name, device.software ? " (software)" : "", device.driver, device.driver_version,
-            device.api_minor, device.subgroup_size, describe_features(device.features))));
+  const device::DeviceList list = device::list_devices();
+  for (std::size_t i = 0; const device::ListedDevice& device : list.devices) {
+    const std::string entry =
+        std::visit([](const auto& listed) { return entry_for(listed.info); }, device);
+    say(stdout, results::printable(fmt::format("{:<8}{}", i++, entry)));
   }
   for (const std::string& problem : list.problems) complain("litmus: " + problem);
   return results::ExitStatus::success;
@@ -54,12 +74,12 @@ results::ExitStatus devices_command() {
 results::ExitStatus tune_command(const TuneOptions& options) {
   if (options.target.on_interpreter()) {
     throw harness::UsageError(
-        "tune needs a Vulkan device: give --device; `litmus devices` lists them");
+        "tune needs a Vulkan or OpenCL device: give --device; `litmus devices` lists them");
   }
   const std::string path = options.out.empty() ? "litmus-profile.json" : options.out;
   results::OutputFile file(path);
   const auto target = harness::open_device(options.target);
-  const std::vector<Test> twins = tuning_tests();
+  const std::vector<Test> twins = tuning_tests(target->frame()->capacity.memory_model);
 
   std::FILE* const stream = results::is_standard_output(path) ? stderr : stdout;
   say(stream, results::printable(

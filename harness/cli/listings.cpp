@@ -5,6 +5,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "compiler/agx/encoding.h"
+#include "harness/opencl/to_c/to_c.h"
 #include "harness/pipeline.h"
 
 namespace litmus::cli {
@@ -23,6 +24,14 @@ Result<std::string> Listings::glsl() const {
   return generators::emit_glsl(runnable_, observed_,
                                generators::role_orders(runnable_)[role_order_ - 1],
                                target_.subgroup_size);
+}
+
+Result<std::string> Listings::opencl_c() const {
+  if (target_.tool && runnable_.memory_model == MemoryModel::opencl) {
+    return opencl::to_opencl_c(dispatch().spirv);
+  }
+  return generators::emit_opencl_c(runnable_, observed_,
+                                   generators::role_orders(runnable_)[role_order_ - 1]);
 }
 
 generators::Dispatch Listings::dispatch() const {

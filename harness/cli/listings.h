@@ -24,6 +24,7 @@ class Listings {
   Listings(const Test& test, const harness::Target& target, std::uint32_t role_order);
 
   Result<std::string> glsl() const;
+  Result<std::string> opencl_c() const;   // after --through
   generators::Dispatch dispatch() const;  // after --through
   agx::Launch launch() const;
 

@@ -61,8 +61,10 @@ Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Varia
         auto shader =
             emit_stress(runnable, observed, orders[i], frame->stress, frame->capacity, route);
         if (!shader) return tl::make_unexpected(shader.error());
-        modules.push_back({std::move(shader->dispatch), std::move(shader->plan), 1,
-                           static_cast<std::uint32_t>(orders.size())});
+        modules.push_back({.dispatch = std::move(shader->dispatch),
+                           .stress = std::move(shader->plan),
+                           .role_orders = static_cast<std::uint32_t>(orders.size()),
+                           .opencl_c = std::move(shader->opencl_c)});
       } else {
         auto dispatch = emit_dispatch(runnable, observed, orders[i], route, subgroup_size);
         if (!dispatch) return tl::make_unexpected(dispatch.error());

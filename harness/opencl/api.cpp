@@ -8,12 +8,6 @@
 namespace litmus::opencl {
 namespace {
 
-void* load_library(const std::string& name) {
-  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw std::runtime_error(dlerror());
-  return library;
-}
-
 template <typename Function>
 void look_up(void* library, const char* name, Function& function) {
   function = reinterpret_cast<Function>(dlsym(library, name));
@@ -103,7 +97,9 @@ std::string status_name(cl_int status) {
 Api::Api(const std::string& icd_library) {
   const bool has_loader = icd_library.empty();
   const std::string name = has_loader ? "libOpenCL.so.1" : icd_library;
-  void* library = load_library(name);
+  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr && has_loader) return;
+  if (library == nullptr) throw std::runtime_error(dlerror());
   if (has_loader) cl = exports_of(library);
   const auto get_platforms = has_loader ? cl.clGetPlatformIDs : platform_query_of(library);
   if (get_platforms == nullptr) throw std::runtime_error(name + " is not an OpenCL library");

@@ -14,7 +14,7 @@ namespace litmus::opencl {
 // It loads drivers into this process for good, so it belongs in a worker.
 struct Api {
   // The system's ICD loader if `icd_library` is empty, or else that one driver with no loader.
-  // Throws std::runtime_error if the library does not load.
+  // A system without a loader has no devices. A driver that does not load is a std::runtime_error.
   explicit Api(const std::string& icd_library);
 
   // Through a loader, only the functions that this folder calls are filled in.

@@ -2,15 +2,12 @@
 // Environment specification, under "Required Capabilities" and "Validation Rules".
 #include <CL/cl.h>
 #include <fmt/format.h>
-#include <spirv-tools/libspirv.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
-#include <span>
-#include <spirv-tools/libspirv.hpp>
 
 #include "harness/opencl/device_info.h"
+#include "harness/opencl/instructions.h"
 #include "harness/vulkan/module.h"
 
 namespace litmus::opencl {
@@ -34,12 +31,9 @@ constexpr AtomicCapability at_all_devices{CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "a
                                           "SCOPE_ALL_DEVICES"};
 
 const AtomicCapability& order_in(std::uint32_t semantics) {
-  using enum spv::MemorySemanticsMask;
-  const auto has = [&](spv::MemorySemanticsMask mask) {
-    return (semantics & static_cast<std::uint32_t>(mask)) != 0;
-  };
-  if (has(SequentiallyConsistent)) return seq_cst;
-  return has(Acquire | Release | AcquireRelease) ? acq_rel : relaxed;
+  const Order order = semantics_from(semantics).order;
+  if (order == Order::relaxed) return relaxed;
+  return order == Order::sequential ? seq_cst : acq_rel;
 }
 
 // Empty if every device has the capability. Null if litmus knows of no feature that gives it.
@@ -81,7 +75,7 @@ struct Needs {
   }
   void require_capability(spv::Capability capability);
   void require_ordering(bool is_fence, spv::Scope scope, std::uint32_t semantics);
-  void read(const spv_parsed_instruction_t& instruction);
+  void read(const SpirvInstruction& instruction);
   void require_launch(const generators::Dispatch& dispatch);
 
   const DeviceInfo& device;
@@ -121,17 +115,15 @@ void Needs::require_ordering(bool is_fence, spv::Scope scope, std::uint32_t sema
 }
 
 // An instruction's execution scope comes before its memory scope, and that before its semantics.
-void Needs::read(const spv_parsed_instruction_t& instruction) {
-  const auto op = static_cast<spv::Op>(instruction.opcode);
-  if (op == spv::Op::OpConstant) constants[instruction.result_id] = instruction.words[3];
+void Needs::read(const SpirvInstruction& instruction) {
+  const spv::Op op = instruction.op;
+  if (op == spv::Op::OpConstant) constants[instruction.id] = instruction[0];
   spv::Scope scope{};
-  for (const spv_parsed_operand_t& operand :
-       std::span(instruction.operands, instruction.num_operands)) {
-    const std::uint32_t word = instruction.words[operand.offset];
-    if (operand.type == SPV_OPERAND_TYPE_SCOPE_ID) {
+  for (const auto& [kind, word] : instruction.operands) {
+    if (kind == SPV_OPERAND_TYPE_SCOPE_ID) {
       scope = static_cast<spv::Scope>(constants[word]);
       if (scope == spv::Scope::Subgroup) require_subgroups();
-    } else if (operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID) {
+    } else if (kind == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID) {
       require_ordering(op == spv::Op::OpControlBarrier || op == spv::Op::OpMemoryBarrier, scope,
                        constants[word]);
     }
@@ -174,7 +166,7 @@ std::string describe_capabilities(std::uint64_t atomic_capabilities) {
 std::optional<std::string> missing_support(const DeviceInfo& device,
                                            const generators::Dispatch& dispatch) {
   if (dispatch.memory_model != MemoryModel::opencl) {
-    return "an OpenCL device runs only kernels; run this on a Vulkan device or the interpreter";
+    return "an OpenCL device runs only kernels; run it on a Vulkan device or on the interpreter";
   }
   const vulkan::ModuleHead head = vulkan::read_head(dispatch.spirv);
   Needs needs{device};
@@ -183,15 +175,7 @@ std::optional<std::string> missing_support(const DeviceInfo& device,
       !device.takes_spirv() || std::ranges::count(device.spirv_minors, head.minor_version) != 0,
       fmt::format("SPIR-V 1.{}", head.minor_version));
   for (const spv::Capability capability : head.capabilities) needs.require_capability(capability);
-  const auto read = [](void* state, const spv_parsed_instruction_t* instruction) {
-    static_cast<Needs*>(state)->read(*instruction);
-    return SPV_SUCCESS;
-  };
-  if (spvBinaryParse(spvtools::Context(SPV_ENV_UNIVERSAL_1_6).CContext(), &needs,
-                     dispatch.spirv.data(), dispatch.spirv.size(), nullptr, read,
-                     nullptr) != SPV_SUCCESS) {
-    throw std::runtime_error("the kernel's module is not SPIR-V");
-  }
+  for (const SpirvInstruction& each : instructions_of(dispatch.spirv)) needs.read(each);
   needs.require_launch(dispatch);
   return needs.missing;
 }

@@ -1,12 +1,7 @@
 #include "harness/vulkan/device_list.h"
 
-#include <fmt/core.h>
-
-#include <cctype>
-#include <charconv>
 #include <cstdlib>
 
-#include "harness/target_info.h"
 #include "harness/vulkan/device.h"
 #include "harness/vulkan/libraries.h"
 #include "harness/vulkan/members.h"
@@ -67,23 +62,6 @@ void add_devices(const Runtime& runtime, DeviceList& list) {
   }
 }
 
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
-
-std::string full_name(const DeviceInfo& info) {
-  return fmt::format("{}, {} {}", info.name, info.driver, info.driver_version);
-}
-
-bool is_chosen(std::string_view choice, std::size_t position, const DeviceInfo& info) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(choice.begin(), choice.end(), number);
-  // A longer number is part of a name, as in "4090".
-  if (error == std::errc() && end == choice.end() && choice.size() <= 2) return number == position;
-  return lower_case(full_name(info)).find(lower_case(std::string(choice))) != std::string::npos;
-}
-
 process::Handler start_listing(std::span<const std::string> /*arguments*/) {
   return [](Message& /*request*/) { return Message::of(describe_devices()); };
 }
@@ -92,29 +70,13 @@ process::Handler start_listing(std::span<const std::string> /*arguments*/) {
 
 const process::Role list_role{"list-devices", start_listing};
 
-DeviceList list_devices() {
+DeviceList list_devices(const std::function<bool(const DeviceList&)>& is_enough) {
   DeviceList list;
-  for (const Runtime& runtime : driver_runtimes()) add_devices(runtime, list);
-  return list;
-}
-
-ListedDevice find_device(std::string_view index_or_name) {
-  DeviceList list;
-  std::string others;
-  std::size_t position = 0;
   for (const Runtime& runtime : driver_runtimes()) {
-    for (add_devices(runtime, list); position < list.devices.size(); ++position) {
-      const ListedDevice& device = list.devices[position];
-      if (is_chosen(index_or_name, position, device.info)) return device;
-      others += fmt::format("\n  {}: {}", position, full_name(device.info));
-    }
+    add_devices(runtime, list);
+    if (is_enough && is_enough(list)) break;
   }
-  std::string text = fmt::format("no Vulkan 1.2 device matches '{}'. ", index_or_name);
-  text += others.empty() ? "There are none; for a software device, install lavapipe (on Debian: "
-                           "apt install mesa-vulkan-drivers)"
-                         : "These are here:" + others;
-  for (const std::string& problem : list.problems) text += "\n" + problem;
-  throw harness::Unavailable(text);
+  return list;
 }
 
 }  // namespace litmus::vulkan

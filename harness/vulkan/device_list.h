@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "harness/process/worker.h"
@@ -24,12 +24,9 @@ struct DeviceList {
 };
 
 // The installed drivers' devices, then those of the unpacked Mesa's lavapipe and of Chromium's
-// SwiftShader. VK_DRIVER_FILES or VK_ICD_FILENAMES replaces all three.
-DeviceList list_devices();
-
-// By its position in the list, or else the first whose name, driver or version holds the text, in
-// any case. Throws harness::Unavailable, listing what there is.
-ListedDevice find_device(std::string_view index_or_name);
+// SwiftShader. VK_DRIVER_FILES or VK_ICD_FILENAMES replaces all three. Once `is_enough`, no further
+// driver is asked.
+DeviceList list_devices(const std::function<bool(const DeviceList&)>& is_enough = {});
 
 extern const process::Role list_role;
 

@@ -1,4 +1,4 @@
-// A structured shader over 32-bit words: what a test is lowered to, and what both printers read.
+// A structured shader over 32-bit words: what a test is lowered to, and what the printers read.
 #pragma once
 
 #include <cstdint>

@@ -14,4 +14,7 @@ std::vector<std::uint32_t> print_spirv(const Shader& shader);
 // There is none of what GLSL cannot say.
 Result<std::string> print_glsl(const Shader& shader);
 
+// There is none but of a kernel.
+Result<std::string> print_opencl_c(const Shader& shader);
+
 }  // namespace litmus::generators::ast

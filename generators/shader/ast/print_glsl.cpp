@@ -9,6 +9,7 @@
 #include "generators/shader/ast/glsl_values.h"
 #include "generators/shader/ast/operators.h"
 #include "generators/shader/ast/print.h"
+#include "generators/shader/ast/source_printer.h"
 #include "litmus/shader_stage.h"
 
 namespace litmus::generators::ast {
@@ -48,15 +49,12 @@ std::string glsl_qualifier(const Access& access) {
   return fmt::format("{}coherent", scopes[index(access.scope)]);
 }
 
-class GlslPrinter {
+class GlslPrinter final : public SourcePrinter {
  public:
-  explicit GlslPrinter(const Shader& shader) : shader_(shader) {}
+  explicit GlslPrinter(const Shader& shader) : SourcePrinter(shader) {}
 
   std::string source() {
-    if (const std::vector<LocalId> locals = locals_in(shader_.main); !locals.empty()) {
-      line(fmt::format("uint {};", names(locals, "")));
-    }
-    print(shader_.main);
+    print_main();
 
     std::string text = "#version 450\n";
     if (!shader_.glsl450) text += "#pragma use_vulkan_memory_model\n";
@@ -72,23 +70,13 @@ class GlslPrinter {
   }
 
  private:
-  void line(std::string_view text) { body_ += fmt::format("{:{}}{}\n", "", 2 * depth_, text); }
-
   void declare(std::string declaration) {
     if (std::ranges::count(declarations_, declaration) == 0) {
       declarations_.push_back(std::move(declaration));
     }
   }
 
-  std::string names(const std::vector<LocalId>& locals, std::string_view prefix) const {
-    std::string text;
-    for (const LocalId local : locals) {
-      text += fmt::format("{}{}{}", text.empty() ? "" : ", ", prefix, shader_.locals[index(local)]);
-    }
-    return text;
-  }
-
-  std::string builtin(Builtin which) {
+  std::string builtin(Builtin which) override {
     if (which == Builtin::subgroup || which == Builtin::lane) {
       extensions_.insert("GL_KHR_shader_subgroup_basic");
     }
@@ -99,24 +87,16 @@ class GlslPrinter {
     return spellings[index(which)];
   }
 
-  std::string text(const Expression& expression) {
-    const auto operand = [&](std::size_t i) {
-      const Expression& each = expression.operands[i];
-      return each.operands.empty() ? text(each) : fmt::format("({})", text(each));
-    };
-    switch (expression.operation) {
-      case Operation::constant: return fmt::format("{}u", expression.value);
-      case Operation::local: return shader_.locals[expression.value];
-      case Operation::builtin: return builtin(static_cast<Builtin>(expression.value));
-      case Operation::select:
-        return fmt::format("{} ? {} : {}", operand(0), operand(1), operand(2));
-      default: break;
-    }
-    const auto [opcode, token, is_signed] = binary_operator(expression.operation);
-    if (!is_signed) return fmt::format("{} {} {}", operand(0), token, operand(1));
-    std::string result = fmt::format("int({}) {} int({})", text(expression.operands[0]), token,
-                                     text(expression.operands[1]));
-    return expression.operation >= Operation::equal ? result : fmt::format("uint({})", result);
+  std::string cast(std::string_view type, const std::string& value) const override {
+    return fmt::format("{}({})", type, value);
+  }
+
+  std::string parameters(const std::vector<LocalId>& locals) const override {
+    return names(locals, "inout uint ");
+  }
+
+  std::string arguments(const std::vector<LocalId>& locals) const override {
+    return names(locals, "");
   }
 
   // An lvalue, or the first two arguments of an image function.
@@ -165,23 +145,7 @@ class GlslPrinter {
     return name;
   }
 
-  void print(const Block& block) {
-    for (const Statement& statement : block) {
-      statement.visit([this](const auto& each) { print(each); });
-    }
-  }
-
-  void nested(const Block& block) {
-    ++depth_;
-    print(block);
-    --depth_;
-  }
-
-  void print(const Assign& assign) {
-    line(fmt::format("{} = {};", shader_.locals[index(assign.local)], text(assign.value)));
-  }
-
-  void print(const Access& access) {
+  void print(const Access& access) override {
     const bool in_image = shader_.views[index(access.place.view)].space == Space::image;
     const std::string where = place(access);
     const GlslType& type = glsl_types[index(access.type)];
@@ -269,7 +233,7 @@ class GlslPrinter {
                        text(access.value));
   }
 
-  void print(const Barrier& barrier) {
+  void print(const Barrier& barrier) override {
     const std::string memory =
         fmt::format("{}, {}", glsl_scope(barrier.scope), glsl_semantics(barrier.semantics));
     line(barrier.is_control
@@ -277,54 +241,13 @@ class GlslPrinter {
              : fmt::format("memoryBarrier({});", memory));
   }
 
-  void print(const If& choice, std::string_view opening = "") {
-    line(fmt::format("{}if ({}) {{", opening, text(choice.condition)));
-    nested(choice.then);
-    const Block& otherwise = choice.otherwise;
-    if (otherwise.size() == 1 && std::holds_alternative<If>(otherwise.front())) {
-      print(std::get<If>(otherwise.front()), "} else ");
-      return;
-    }
-    if (!otherwise.empty()) line("} else {");
-    nested(otherwise);
-    line("}");
-  }
-
-  void print(const Loop& loop) {
-    line("for (;;) {");
-    nested(loop.body);
-    line("}");
-  }
-
-  void print(const Call& call) {
-    const std::string name = fmt::format("callee{}", calls_++);
-    const std::vector<LocalId> parameters = locals_in(call.body);
-    line(fmt::format("{}({});", name, names(parameters, "")));
-    std::string caller = std::exchange(body_, {});
-    const int caller_depth = std::exchange(depth_, 1);
-    print(call.body);
-    functions_ +=
-        fmt::format("void {}({}) {{\n{}}}\n\n", name, names(parameters, "inout uint "), body_);
-    body_ = std::move(caller);
-    depth_ = caller_depth;
-  }
-
-  void print(Jump jump) { line(jump == Jump::leave_loop ? "break;" : "continue;"); }
-
-  void print(Demote /*demote*/) {
+  void print(Demote /*demote*/) override {
     extensions_.insert("GL_EXT_demote_to_helper_invocation");
     line("demote;");
   }
 
-  void print(const Comment& comment) { line("// " + comment.text); }
-
-  const Shader& shader_;
   std::set<std::string_view> extensions_{"GL_KHR_memory_scope_semantics"};
   std::vector<std::string> declarations_;
-  std::string functions_;
-  std::string body_;
-  int depth_ = 1;
-  int calls_ = 0;
   int values_ = 0;
   std::string last_read_;
 };

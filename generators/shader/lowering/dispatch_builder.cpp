@@ -107,6 +107,9 @@ Result<std::string> DispatchBuilder::glsl() && {
   return ast::print_glsl(shader);
 }
 
+// A kernel's locations are all words, so there are no values to encode.
+Result<std::string> DispatchBuilder::opencl_c() const { return ast::print_opencl_c(shader); }
+
 Result<Dispatch> DispatchBuilder::assemble(Route route) && {
   mark_aliases(shader, dispatch);
   encode_values(shader);

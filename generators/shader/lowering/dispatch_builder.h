@@ -26,6 +26,7 @@ struct DispatchBuilder {
   // Prints the shader by that route, and validates the module.
   Result<Dispatch> assemble(Route route) &&;
   Result<std::string> glsl() &&;
+  Result<std::string> opencl_c() const;
 
   ast::Shader shader;
   Dispatch dispatch;

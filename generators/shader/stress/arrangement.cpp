@@ -54,12 +54,16 @@ SkipReason fit_to_workgroups(const Test& test, const Capacity& capacity,
                              std::uint32_t workgroup_words, Arrangement& arrangement) {
   Stress& stress = arrangement.stress;
   const std::uint32_t invocations = arrangement.subgroups * capacity.subgroup_size;
+  const bool is_kernel = test.memory_model == MemoryModel::opencl;
   if (invocations > capacity.workgroup_size) {
-    return fmt::format("maxComputeWorkGroupInvocations is {}, and the test needs {}",
-                       capacity.workgroup_size, invocations);
+    return fmt::format(
+        "{} is {}, and the test needs {}",
+        is_kernel ? "CL_DEVICE_MAX_WORK_GROUP_SIZE" : "maxComputeWorkGroupInvocations",
+        capacity.workgroup_size, invocations);
   }
   if (workgroup_words > capacity.workgroup_words) {
-    return fmt::format("maxComputeSharedMemorySize is {}, and the test needs {}",
+    return fmt::format("{} is {}, and the test needs {}",
+                       is_kernel ? "CL_DEVICE_LOCAL_MEM_SIZE" : "maxComputeSharedMemorySize",
                        4 * capacity.workgroup_words, 4 * workgroup_words);
   }
   // Instances that shared a workgroup could go different ways round a control barrier.

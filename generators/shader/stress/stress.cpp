@@ -22,6 +22,25 @@ bool demotes(const Thread& thread) {
   return std::ranges::count(thread.instructions, Opcode::demote, &Instruction::opcode) != 0;
 }
 
+bool has_subgroup_scope(const Thread& thread) {
+  return std::ranges::any_of(thread.instructions, [](const Instruction& each) {
+    const bool is_control = each.opcode == Opcode::control_barrier;
+    const bool has_scope =
+        is_control || each.opcode == Opcode::memory_barrier || each.sharing == Sharing::atomic;
+    return (has_scope && each.scope == Scope::subgroup) ||
+           (is_control && each.execution_scope == Scope::subgroup);
+  });
+}
+
+SkipReason check_memory_model(const Test& test, const Capacity& capacity) {
+  if (test.memory_model == capacity.memory_model) return std::nullopt;
+  return test.memory_model == MemoryModel::opencl
+             ? "a Vulkan device runs no OpenCL kernels; run it on an OpenCL device, as with "
+               "--device pocl, or on the interpreter"
+             : "an OpenCL device runs only kernels; run it on a Vulkan device or on the "
+               "interpreter";
+}
+
 class StressFrame {
  public:
   StressFrame(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
@@ -61,11 +80,14 @@ class StressFrame {
           1 + each.workgroup * positions() + each.subgroup * lanes() + each.lane;
       plan.marks.push_back({{status_memory_, word}, status_words_});
     }
-    return std::move(builder_).assemble(route).map(
-        [&](Dispatch dispatch) { return StressDispatch{std::move(dispatch), std::move(plan)}; });
+    std::string source = is_kernel() ? builder_.opencl_c().value() : "";
+    return std::move(builder_).assemble(route).map([&](Dispatch dispatch) {
+      return StressDispatch{std::move(dispatch), std::move(plan), std::move(source)};
+    });
   }
 
  private:
+  bool is_kernel() const { return test_.memory_model == MemoryModel::opencl; }
   bool has_quads() const { return properties_of(test_.stage).has_quads; }
   std::uint32_t lanes() const { return has_quads() ? quad_lanes : threads_.lanes; }
   std::uint32_t positions() const { return threads_.subgroups * lanes(); }
@@ -135,7 +157,21 @@ class StressFrame {
     draw_vertices(tables_.words, std::move(code), builder_);
   }
 
+  // An OpenCL device need not have subgroups, and one that does sizes them for each kernel. They
+  // promise nothing to a test with no subgroup scope, so there any run of work-items stands for
+  // one.
+  void choose_subgroups(std::uint32_t size) {
+    if (!is_kernel()) return;
+    if (std::ranges::any_of(test_.threads, has_subgroup_scope)) {
+      builder_.dispatch.subgroup_size = size;
+      return;
+    }
+    real_subgroup_ = Expression(Builtin::invocation) / size;
+    real_lane_ = Expression(Builtin::invocation) % size;
+  }
+
   void frame_workgroups(std::uint32_t subgroup_size) {
+    choose_subgroups(subgroup_size);
     builder_.set_grid(tables_.permutations,
                       stress_.subgroup_copies * threads_.subgroups * subgroup_size);
     if (stress_.scratch_before || stress_.scratch_workgroups) {
@@ -188,16 +224,14 @@ class StressFrame {
         let(block, "permutation",
             turn % ScheduleTables::permutation_count * tables_.permutation_words +
                 tables_.permutations);
-    const Expression real_subgroup = Builtin::subgroup;
-    const Expression real_lane = Builtin::lane;
     const LocalId workgroup = look_up(block, "workgroup", permutation + member);
     const LocalId subgroup = look_up(
-        block, "subgroup", permutation + threads_.workgroups + real_subgroup % threads_.subgroups);
+        block, "subgroup", permutation + threads_.workgroups + real_subgroup_ % threads_.subgroups);
     const LocalId rotation =
         look_up(block, "rotation", permutation + (tables_.permutation_words - 1));
 
-    const Expression subgroup_copy = real_subgroup / threads_.subgroups;
-    const Expression lane_copy = real_lane / threads_.lanes;
+    const Expression subgroup_copy = real_subgroup_ / threads_.subgroups;
+    const Expression lane_copy = real_lane_ / threads_.lanes;
     const Expression is_idle{ast::Operation::either,
                              at_least(subgroup_copy, stress_.subgroup_copies),
                              at_least(lane_copy, stress_.lane_copies)};
@@ -206,7 +240,7 @@ class StressFrame {
     const LocalId position = let(
         block, "position",
         select(is_idle, idle,
-               Expression(subgroup) * threads_.lanes + (real_lane + rotation) % threads_.lanes));
+               Expression(subgroup) * threads_.lanes + (real_lane_ + rotation) % threads_.lanes));
     partner_entry_ =
         (Expression(workgroup) * threads_.subgroups + subgroup) * arrangement_.side_by_side() +
         copy + tables_.partners;
@@ -234,7 +268,8 @@ class StressFrame {
                                         ast::at_least(polls, stress_.patience)}),
                               increment(polls)}});
     Block block{ast::when(ast::equal(Builtin::invocation, 0U), std::move(wait))};
-    if (stress_.subgroup_copies * threads_.subgroups > 1) {
+    // With no barrier, a processor would run all of one work-item's rounds before the next one's.
+    if (stress_.subgroup_copies * threads_.subgroups > 1 || is_kernel()) {
       block.push_back(ast::Barrier{.is_control = true});
     }
     return block;
@@ -282,6 +317,8 @@ class StressFrame {
   ast::ViewId status_{};
   ast::ViewId scratch_{};
   LocalId token_{};
+  Expression real_subgroup_ = Builtin::subgroup;
+  Expression real_lane_ = Builtin::lane;
   Expression partner_entry_;  // where the schedule says which instance the invocation joins
 };
 
@@ -291,10 +328,8 @@ Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variabl
                                    const RoleOrder& order, const Stress& stress,
                                    const Capacity& capacity, Route route) {
   const ThreadMap threads(runnable);
-  const SkipReason reason =
-      runnable.memory_model == MemoryModel::opencl
-          ? "a Vulkan device cannot run OpenCL"
-          : check_roles(runnable, observed, order, threads, capacity.subgroup_size);
+  SkipReason reason = check_memory_model(runnable, capacity);
+  if (!reason) reason = check_roles(runnable, observed, order, threads, capacity.subgroup_size);
   if (reason) return unsupported(Finding::Stage::emit, *reason);
   return arrange(runnable, threads, observed.size(), stress, capacity)
       .and_then([&](const Arrangement& fitted) {

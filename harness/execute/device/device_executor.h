@@ -1,4 +1,4 @@
-// A Vulkan device as an executor. Its driver runs in a worker process.
+// A Vulkan or OpenCL device as an executor. Its driver runs in a worker process.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,6 @@
 #include "harness/execute/device/sampling.h"
 #include "harness/execute/executor.h"
 #include "harness/target_info.h"
-#include "harness/vulkan/device_list.h"
 
 namespace litmus::device {
 
@@ -20,12 +19,12 @@ struct DeviceOptions {
   Profile profile;
 };
 
-generators::Stress default_stress(const vulkan::DeviceInfo& device);
+generators::Stress default_stress(bool software);
 
 class DeviceExecutor final : public harness::Executor {
  public:
   // Throws harness::Unavailable.
-  DeviceExecutor(const vulkan::ListedDevice& device, const DeviceOptions& options);
+  DeviceExecutor(const ListedDevice& device, const DeviceOptions& options);
 
   const harness::TargetInfo& info() const { return info_; }
   std::optional<harness::Frame> frame() const override { return frame_; }
@@ -36,7 +35,10 @@ class DeviceExecutor final : public harness::Executor {
   Result<Sample> sample(std::span<const harness::Module> modules, std::chrono::milliseconds time);
 
  private:
-  vulkan::DeviceInfo device_;
+  std::optional<std::string> lacked_by_device(const generators::Dispatch& dispatch) const;
+  Result<std::string> source_for(const harness::Module& module) const;
+
+  DeviceInfo device_;
   harness::TargetInfo info_;
   DeviceOptions options_;
   harness::Frame frame_;

@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "generators/shader/values.h"
+#include "harness/compile/rusticl/libclc/libclc.h"
+#include "harness/opencl/kernel.h"
 #include "harness/vulkan/members.h"
 #include "harness/vulkan/pipeline.h"
 
@@ -66,9 +68,8 @@ void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
   }
 }
 
-Message take_sample(vulkan::Device& device, Message& request) {
-  const auto dispatch = request.take<generators::Dispatch>();
-  vulkan::Pipeline pipeline(device, dispatch);
+// `pipeline` is a vulkan::Pipeline or an opencl::Kernel. The reply begins with what it lacks.
+Message sample_with(auto& pipeline, const generators::Dispatch& dispatch, Message& request) {
   std::vector<std::span<const std::uint32_t>> outputs(dispatch.memories.size());
   for (std::uint32_t i = 0; auto& output : outputs)
     output = pipeline.output(generators::MemoryId{i++});
@@ -99,8 +100,22 @@ Message take_sample(vulkan::Device& device, Message& request) {
   }
   // The first dispatch may have compiled, so it is taken to have lasted as long as the others.
   const auto elapsed = std::chrono::duration<double>(Clock::now() - start) * (timed + 1) / timed;
-  return Message::of(Counts(sample.histogram.begin(), sample.histogram.end()), sample.gave_up,
-                     sample.unfinished, elapsed.count());
+  return Message::of(std::string(), Counts(sample.histogram.begin(), sample.histogram.end()),
+                     sample.gave_up, sample.unfinished, elapsed.count());
+}
+
+Message take_sample(vulkan::Device& device, Message& request) {
+  const auto dispatch = request.take<generators::Dispatch>();
+  request.take<std::string>();
+  vulkan::Pipeline pipeline(device, dispatch);
+  return sample_with(pipeline, dispatch, request);
+}
+
+Message take_sample(opencl::Device& device, Message& request) {
+  const auto dispatch = request.take<generators::Dispatch>();
+  opencl::Kernel kernel(device, dispatch, request.take<std::string>());
+  if (const auto& missing = kernel.missing_support()) return Message::of(*missing);
+  return sample_with(kernel, dispatch, request);
 }
 
 Message take_repeats(vulkan::Device& device, Message& request) {
@@ -131,16 +146,24 @@ Message take_repeats(vulkan::Device& device, Message& request) {
   return Message::of(Counts(histogram.begin(), histogram.end()));
 }
 
-process::Handler start_sampling(std::span<const std::string> arguments) {
-  auto device = std::make_shared<vulkan::Device>(std::stoul(arguments.front()));
+template <typename Device>
+process::Handler serve(const std::shared_ptr<Device>& device) {
   return [device](Message& request) {
-    switch (request.take<Request>()) {
-      case Request::sample: return take_sample(*device, request);
-      case Request::repeat: return take_repeats(*device, request);
-      case Request::open: break;
+    const auto kind = request.take<Request>();
+    if (kind == Request::sample) return take_sample(*device, request);
+    if constexpr (std::is_same_v<Device, vulkan::Device>) {
+      if (kind == Request::repeat) return take_repeats(*device, request);
     }
     return Message::of(device->info());
   };
+}
+
+// The arguments are the device's index and, if it is OpenCL's, its library.
+process::Handler start_sampling(std::span<const std::string> arguments) {
+  const std::uint32_t index = std::stoul(arguments.front());
+  if (arguments.size() == 1) return serve(std::make_shared<vulkan::Device>(index));
+  rusticl::provide_libclc(rusticl::Libclc::whole);
+  return serve(std::make_shared<opencl::Device>(arguments.back(), index));
 }
 
 }  // namespace
@@ -155,20 +178,34 @@ Sample& Sample::operator+=(const Sample& other) {
   return *this;
 }
 
-vulkan::DeviceInfo open_device_in(process::WorkerPool& workers) {
-  return workers.ask(Message::of(Request::open), compile_limit).take<vulkan::DeviceInfo>();
+process::WorkerPool workers_for(const ListedDevice& device) {
+  if (const auto* listed = std::get_if<opencl::ListedDevice>(&device)) {
+    return {sampling_role, {std::to_string(listed->index), listed->icd_library}, listed->runtime};
+  }
+  const auto& listed = std::get<vulkan::ListedDevice>(device);
+  return {sampling_role, {std::to_string(listed.index)}, listed.runtime};
 }
 
-Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
-                 std::chrono::milliseconds time, std::uint64_t seed) {
-  Message reply =
-      workers.ask(Message::of(Request::sample, shader.dispatch, shader.plan, time, seed),
-                  compile_limit + time + 2 * dispatch_limit);
+DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& device) {
+  Message reply = workers.ask(Message::of(Request::open), compile_limit);
+  return std::visit(
+      [&](const auto& listed) -> DeviceInfo { return reply.take<decltype(listed.info)>(); },
+      device);
+}
+
+Result<Sample> sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
+                         std::chrono::milliseconds time, std::uint64_t seed) {
+  Message reply = workers.ask(
+      Message::of(Request::sample, shader.dispatch, shader.opencl_c, shader.plan, time, seed),
+      compile_limit + time + 2 * dispatch_limit);
+  if (auto missing = reply.take<std::string>(); !missing.empty()) {
+    return unsupported(Finding::Stage::execute, std::move(missing));
+  }
   const auto counts = reply.take<Counts>();
-  return {.histogram = {counts.begin(), counts.end()},
-          .gave_up = reply.take<std::uint64_t>(),
-          .unfinished = reply.take<std::uint64_t>(),
-          .seconds = reply.take<double>()};
+  return Sample{.histogram = {counts.begin(), counts.end()},
+                .gave_up = reply.take<std::uint64_t>(),
+                .unfinished = reply.take<std::uint64_t>(),
+                .seconds = reply.take<double>()};
 }
 
 Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,

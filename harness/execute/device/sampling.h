@@ -5,8 +5,7 @@
 #include <cstdint>
 
 #include "generators/shader/stress/stress.h"
-#include "harness/process/worker.h"
-#include "harness/vulkan/device_info.h"
+#include "harness/execute/device/device_list.h"
 #include "litmus/variables.h"
 
 namespace litmus::device {
@@ -21,18 +20,23 @@ struct Sample {
   Sample& operator+=(const Sample& other);
 };
 
-// For serve_if_worker. Its argument is the device's index.
-extern const process::Role sampling_role;
+using DeviceInfo = std::variant<vulkan::DeviceInfo, opencl::DeviceInfo>;
 
-// Throws std::runtime_error if the driver cannot open the device.
-vulkan::DeviceInfo open_device_in(process::WorkerPool& workers);
+extern const process::Role sampling_role;  // for serve_if_worker
 
-// At least two dispatches, however short the time. Throws std::runtime_error if one of them did not
-// run, or if no instance ran whole.
-Sample sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
-                 std::chrono::milliseconds time, std::uint64_t seed);
+process::WorkerPool workers_for(const ListedDevice& device);
 
-// A user's dispatch as it is, again and again and at least once. Each state is all its probes.
+// All that is known of it once it is open. Throws std::runtime_error if the driver cannot open it.
+DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& device);
+
+// At least two dispatches, however short the time. A kernel is built from its OpenCL C, if that is
+// given, and is unsupported if it turns out not to fit. Throws std::runtime_error if a dispatch did
+// not run, or if no instance ran whole.
+Result<Sample> sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
+                         std::chrono::milliseconds time, std::uint64_t seed);
+
+// A user's dispatch as it is, on a Vulkan device, again and again and at least once. Each state is
+// all its probes.
 Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,
                     std::chrono::milliseconds time);
 

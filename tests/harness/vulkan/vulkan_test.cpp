@@ -138,14 +138,6 @@ TEST_F(SoftwareDevices, ADispatchThatTakesTooLongIsCutOff) {
               ThrowsMessage<std::runtime_error>(HasSubstr("did not finish the dispatch")));
 }
 
-TEST_F(SoftwareDevices, AreFoundByIndexOrByPartOfAName) {
-  const DeviceInfo first = list_devices().devices[0].info;
-  EXPECT_EQ(find_device("0").info.name, first.name);
-  EXPECT_EQ(find_device(devices.back().info.driver_version).info.name, devices.back().info.name);
-  EXPECT_THAT([] { find_device("no such card"); },
-              ThrowsMessage<harness::Unavailable>(HasSubstr("0: " + first.name)));
-}
-
 TEST(DeviceList, WithNoDriverIsEmptyAndSaysWhy) {
   const testing::ScopedVariable none("VK_DRIVER_FILES", "/nonexistent.json");
   const DeviceList list = list_devices();

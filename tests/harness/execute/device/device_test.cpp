@@ -65,7 +65,7 @@ class OnLavapipe : public ::testing::Test {
     return analyse(test, observed_variables(test)).allowed;
   }
 
-  vulkan::ListedDevice device = vulkan::find_device("lavapipe");
+  ListedDevice device = find_device("lavapipe");
   DeviceExecutor target{device, {}};
   generators::Stress stress = target.frame()->stress;
   std::chrono::milliseconds time = 0ms;
@@ -127,7 +127,7 @@ TEST_F(OnLavapipe, EveryInstanceRunsOnceUnderEveryKindOfStress) {
 }
 
 TEST_F(OnLavapipe, TheDefaultsForAGpuRunToo) {
-  stress = default_stress({.software = false});
+  stress = default_stress(/*software=*/false);
   const Sample seen = sample(message_passing("sg 0, wg 1"));
   EXPECT_THAT(seen.histogram, ElementsAre(Key(State{0, 0}), Key(State{1, 1})));
   EXPECT_EQ(seen.unfinished, 0);
@@ -261,7 +261,7 @@ TEST_F(OnLavapipe, OurSpinLimitComesBeforeTheDriversOwn) {
 }
 
 TEST_F(OnLavapipe, AWrongSubgroupSizeLeavesInstancesOutAndNeverMisplacesThem) {
-  device.info.subgroup_size *= 2;
+  std::get<vulkan::ListedDevice>(device).info.subgroup_size *= 2;
   DeviceExecutor misinformed(device, {});
   const litmus::Test test = message_passing("sg 1, wg 0");
   const Sample seen = sample_on(misinformed, test, stress, time);

@@ -1,0 +1,27 @@
+// The devices of this machine as --device numbers them: Vulkan's, and then OpenCL's.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "harness/opencl/device_list.h"
+#include "harness/vulkan/device_list.h"
+
+namespace litmus::device {
+
+using ListedDevice = std::variant<vulkan::ListedDevice, opencl::ListedDevice>;
+
+struct DeviceList {
+  std::vector<ListedDevice> devices;
+  std::vector<std::string> problems;  // why some may be missing
+};
+
+DeviceList list_devices();
+
+// By its position in the list, or else the first whose name, driver or version holds the text, in
+// any case. Throws harness::Unavailable, listing what there is and what to install.
+ListedDevice find_device(std::string_view index_or_name);
+
+}  // namespace litmus::device

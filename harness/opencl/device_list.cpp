@@ -1,0 +1,62 @@
+#include "harness/opencl/device_list.h"
+
+#include <cstdlib>
+
+#include "harness/compile/rusticl/libclc/libclc.h"
+#include "harness/opencl/device.h"
+#include "harness/vulkan/libraries.h"
+
+namespace litmus::opencl {
+namespace {
+
+constexpr std::chrono::seconds listing_limit{30};
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+// PoCL would keep some 100 kB in the user's cache folder for every kernel, and never delete it.
+process::Runtime installed_runtime() {
+  if (is_set("POCL_KERNEL_CACHE")) return {};
+  return {.variables = {"POCL_KERNEL_CACHE=0"}};
+}
+
+void add_devices(const process::Runtime& runtime, const std::string& library, DeviceList& list) {
+  try {
+    process::Message reply =
+        process::WorkerPool(list_role, {library}, runtime).ask({}, listing_limit);
+    std::uint32_t index = 0;
+    for (DeviceInfo& info : reply.take<std::vector<DeviceInfo>>()) {
+      list.devices.push_back({std::move(info), runtime, library, index++});
+    }
+  } catch (const std::runtime_error& problem) {
+    list.problems.push_back(std::string("cannot list the OpenCL devices: ") + problem.what());
+  }
+}
+
+process::Handler start_listing(std::span<const std::string> arguments) {
+  rusticl::provide_libclc(rusticl::Libclc::empty);
+  return [library = arguments.front()](process::Message& /*request*/) {
+    return process::Message::of(describe_devices(library));
+  };
+}
+
+}  // namespace
+
+const process::Role list_role{"list-opencl-devices", start_listing};
+
+DeviceList list_devices() {
+  DeviceList list;
+  add_devices(installed_runtime(), "", list);
+  if (is_set("OCL_ICD_VENDORS") || is_set("OCL_ICD_FILENAMES")) return list;
+  if (const auto rusticl =
+          vulkan::find_library(vulkan::unpacked_mesa_prefix(), "libRusticlOpenCL.so.1")) {
+    process::Runtime runtime = vulkan::runtime_of(rusticl->parent_path());
+    runtime.variables = {"RUSTICL_ENABLE=llvmpipe"};
+    add_devices(runtime, *rusticl, list);
+  }
+  return list;
+}
+
+}  // namespace litmus::opencl
