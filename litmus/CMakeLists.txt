@@ -1,1 +1,1 @@
-litmus_library(litmus_core FOLDERS . explain format model operational program search)
+litmus_library(litmus_core FOLDERS . explain format format/opencl model operational program search)

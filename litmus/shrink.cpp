@@ -114,6 +114,10 @@ std::optional<Test> tidied(Test test) {
       return variable;
     return std::nullopt;
   });
+  std::erase_if(test.register_names, [&](const auto& named) {
+    return std::ranges::none_of(
+        test.threads, [&](const Thread& thread) { return has_register(thread, named.first); });
+  });
   renumber_locations(test);
   if (!validate(test).empty()) return std::nullopt;
   return test;
@@ -192,6 +196,10 @@ class Shrinker {
     attempt([](Test& test) { test.system_synchronizes_with.clear(); });
     attempt([](Test& test) { test.filter.reset(); });
     attempt([](Test& test) {
+      if (test.has_devices) as_one_device(test);
+    });
+    attempt([](Test& test) {
+      if (test.has_devices) return;
       test.stage = ShaderStage::compute;
       test.memory_model = MemoryModel::vulkan;
     });
@@ -221,7 +229,10 @@ class Shrinker {
   }
 
   void cut_semantics() {
-    simplify_each([](Instruction& each) { each.semantics = {}; });
+    simplify_each([](Instruction& each) {
+      each.semantics = {};
+      each.failure_order.reset();
+    });
     simplify_each([](Instruction& each) { each.semantics.make_available = false; });
     simplify_each([](Instruction& each) { each.semantics.make_visible = false; });
     for (unsigned storage = 0; storage < storage_class_count; ++storage) {
@@ -234,6 +245,7 @@ class Shrinker {
       if (each.opcode != Opcode::read_modify_write) return;
       each.op = Operator::exchange;
       each.second = Value{0};
+      each.failure_order.reset();
     });
   }
 

@@ -22,7 +22,13 @@ const char* expected_semantics(const Instruction& each, MemoryModel model) {
   }
   if (given.make_available && !given.releases()) return "'semav' only with a release";
   if (given.make_visible && !given.acquires()) return "'semvis' only with an acquire";
+  if (each.failure_order &&
+      (each.op != Operator::compare_exchange || model != MemoryModel::opencl ||
+       *each.failure_order >= given.acquire_half().order)) {
+    return "a failure order only on a kernel's 'cas' that has a stronger order";
+  }
   if (model == MemoryModel::opencl) return nullptr;
+  if (each.is_free_choice) return "'bmay' only under 'stage kernel'";
   if (given.order == Order::sequential) return "'seq_cst' only under 'stage kernel'";
   if (given.order != Order::relaxed) {
     return given.classes.empty() ? "at least one of semsc0 to semsc3" : nullptr;
@@ -110,6 +116,16 @@ std::vector<Defect> validate(const Test& test) {
   }
   validate_words(test, defects);
   return defects;
+}
+
+void as_one_device(Test& test) {
+  test.has_devices = false;
+  for (Thread& thread : test.threads) {
+    thread.placement.queue_family = 0;
+    for (Instruction& each : thread.instructions) {
+      if (each.scope == Scope::queue_family) each.scope = Scope::device;
+    }
+  }
 }
 
 void renumber_locations(Test& test) {

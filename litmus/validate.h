@@ -16,6 +16,9 @@ struct Defect {
 // Every id in the test must index its list.
 std::vector<Defect> validate(const Test& test);
 
+// Restates a kernel that has devices with just one, whose scope all_devices then is.
+void as_one_device(Test& test);
+
 // Numbers the locations in the order of their first names, and drops those that have none.
 void renumber_locations(Test& test);
 

@@ -97,9 +97,16 @@ bool has_register(const Thread& thread, RegisterId id) {
          std::any_of(thread.initial_registers.begin(), thread.initial_registers.end(), initialises);
 }
 
+std::string name_of(const Test& test, RegisterId id) {
+  for (const auto& [named, name] : test.register_names) {
+    if (named == id) return name;
+  }
+  return fmt::format("r{}", index(id));
+}
+
 std::string name_of(const Test& test, const Variable& variable) {
   if (const auto* held = std::get_if<ThreadRegister>(&variable)) {
-    return fmt::format("P{}:r{}", test.threads[index(held->thread)].number, index(held->id));
+    return fmt::format("P{}:{}", test.threads[index(held->thread)].number, name_of(test, held->id));
   }
   return test.references[index(std::get<ReferenceId>(variable))].name;
 }

@@ -24,6 +24,9 @@ std::vector<Variable> with_judged_variables(const Test& test, std::span<const Va
 // Whether the thread sets, uses or initialises the register.
 bool has_register(const Thread& thread, RegisterId id);
 
+// "r0", unless the test names it.
+std::string name_of(const Test& test, RegisterId id);
+
 // "P1:r0" or "x".
 std::string name_of(const Test& test, const Variable& variable);
 

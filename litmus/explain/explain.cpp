@@ -52,6 +52,15 @@ std::vector<Link> sequential_cycle(const Execution& x) {
                         [](EventId, EventId) { return Kind::sequential_order; });
 }
 
+std::vector<Link> happens_before_cycle(const Execution& x) {
+  const Structure& s = *x.structure;
+  return shortest_cycle(happens_before_cycles(x) & (s.program_order | x.synchronizes_with),
+                        s.all - s.control_barriers, [&](EventId from, EventId to) {
+                          return s.program_order(from, to) ? Kind::program_order
+                                                           : Kind::synchronizes_with;
+                        });
+}
+
 // Of the executions that give the state, keeps the one whose shortest cycle is longest: a short
 // cycle is often an accident of a choice that had nothing to do with the state.
 class StateGoal final : public Goal {
@@ -80,6 +89,20 @@ class StateGoal final : public Goal {
     if (links.empty()) {
       rule = "Sequentially consistent operations have one total order, and this outcome has none.";
       links = sequential_cycle(x);
+    }
+    const bool is_kernel = test_.memory_model == MemoryModel::opencl;
+    if (links.empty() && is_kernel) {
+      rule =
+          "Neither global nor local happens-before may have a cycle, and this outcome needs one.";
+      links = happens_before_cycle(x);
+    }
+    if (links.empty() && is_kernel && overwritten.empty()) {
+      rule =
+          "A non-atomic read sees only a write that happens-before it. This outcome needs one that "
+          "does not, and no execution that keeps the rule has a race.";
+      for (const EventId read : reads_of_invisible_writes(x)) {
+        links.push_back({x.source[read], read, Kind::reads_from});
+      }
     }
     if (links.empty()) {
       rule =

@@ -20,7 +20,9 @@ namespace {
 
 using model::EventSet;
 
-std::string_view domain_name(Scope scope) {
+std::string_view domain_name(const Test& test, Scope scope) {
+  if (test.has_devices && scope > Scope::workgroup)
+    return scope == Scope::device ? "all-devices" : "device";
   constexpr std::array<std::string_view, 4> names = {"subgroup instance", "workgroup instance",
                                                      "queue family instance", "shader"};
   return names[index(scope)];
@@ -75,7 +77,7 @@ std::string Story::why_location_ordered(EventId from, EventId to) const {
       const std::string visibility =
           fmt::format(", and {} makes it visible", label(reached.first()));
       return fmt::format("{} makes the write available to the {} domain, {}{}", label(last),
-                         domain_name(domain), how_it_happens_before(last, reached.first()),
+                         domain_name(test_, domain), how_it_happens_before(last, reached.first()),
                          needs_visibility ? visibility : "");
     }
   }
@@ -89,6 +91,8 @@ std::string Story::reason_for(const Link& link) const {
   const std::string& to = label(link.to);
   switch (link.relation) {
     case Relation::reads_from: return fmt::format("{} reads the value written by {}.", to, from);
+    case Relation::program_order: return fmt::format("{} is sequenced before {}.", from, to);
+    case Relation::synchronizes_with: return fmt::format("{} synchronizes-with {}.", from, to);
     case Relation::modification_order:
       return fmt::format("{} is before {} in their scoped modification order.", from, to);
     case Relation::location_ordered:
@@ -146,15 +150,19 @@ std::string Story::why_not_location_ordered(EventId from, EventId to) const {
   for (const EventId access : {from, to}) {
     if (!s_.non_private.contains(access)) return label(access) + " is private";
   }
+  if (s_.rules.model == MemoryModel::opencl && !happens_before_in_own_space(x_)(from, to)) {
+    return "not by steps that all order their address space, and that leave a barrier only by its "
+           "exit fence";
+  }
   const Scope common = narrowest_common_domain(s_, from, to);
   const EventSet available = model::chains(x_).availability[index(common)][from];
   const std::string_view chains = s_.rules.chains ? "chain" : "operation (chains are off)";
   if (!x_.happens_before.image(available).contains(to)) {
     return fmt::format("no availability {} takes {} to the {} domain before {}", chains,
-                       label(from), domain_name(common), label(to));
+                       label(from), domain_name(test_, common), label(to));
   }
   return fmt::format("no visibility {} takes it from the {} domain to {} once it is available",
-                     chains, domain_name(common), label(to));
+                     chains, domain_name(test_, common), label(to));
 }
 
 std::vector<std::string> Story::reasons_for_race(EventId first, EventId second) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "litmus/limits.h"
 
@@ -28,16 +29,33 @@ ReferenceId Draft::add_location(std::string_view name, Value initial) {
   return add_reference(name, static_cast<LocationId>(test.locations.size() - 1));
 }
 
+std::string Draft::read_location_name() {
+  std::string name(in.identifier("a location"));
+  if (in.accept("[")) {
+    name += fmt::format("[{}]", in.numbered("", "an index"));
+    in.expect("]");
+  }
+  return name;
+}
+
+// As in C, `x` and `x[0]` are at one address.
 ReferenceId Draft::read_known_reference() {
-  const std::string_view name = in.peek_word();
-  const std::optional<ReferenceId> reference = find_reference(name);
-  if (!reference) in.expected("a location of this test");
-  in.advance(name.size());
+  if (in.peek_word().empty() || in.at_value()) in.expected("a location of this test");
+  const Scanner::Position where = in.position();
+  const std::string name = read_location_name();
+  std::optional<ReferenceId> reference = find_reference(name);
+  if (!reference) {
+    reference =
+        find_reference(name.ends_with("[0]") ? name.substr(0, name.find('[')) : name + "[0]");
+  }
+  if (!reference) {
+    in.fail(where, fmt::format("expected a location of this test, found '{:.40}'", name));
+  }
   return *reference;
 }
 
 ReferenceId Draft::read_reference() {
-  const std::string_view name = in.identifier("a location");
+  const std::string name = read_location_name();
   const std::optional<ReferenceId> known = find_reference(name);
   return known ? *known : add_location(name, 0);
 }
@@ -65,7 +83,39 @@ void Draft::add_thread(const ThreadMention& mention, const Placement& placement)
   test.threads.push_back({.number = mention.number, .placement = placement});
 }
 
-RegisterId Draft::read_register() { return RegisterId{in.numbered("r", "a register, such as r0")}; }
+bool Draft::at_thread_register() const {
+  Scanner ahead = in;
+  ahead.advance(ahead.peek_word().size());
+  return ahead.peek() == ':';
+}
+
+std::optional<RegisterId> numbered_register(std::string_view name) {
+  if (!name.starts_with('r')) return std::nullopt;
+  std::uint32_t number = 0;
+  std::from_chars(name.data() + 1, name.data() + name.size(), number);
+  if (name.substr(1) != std::to_string(number)) return std::nullopt;
+  return RegisterId{number};
+}
+
+std::optional<RegisterId> Draft::find_register(std::string_view name) const {
+  const auto found = named_registers_.find(name);
+  return found != named_registers_.end() ? found->second : numbered_register(name);
+}
+
+void Draft::name_register(RegisterId id, std::string_view name) {
+  if (test.register_names.size() == limits::instructions) {
+    in.fail(in.position(), fmt::format("expected at most {} registers", limits::instructions));
+  }
+  named_registers_.emplace(name, id);
+  test.register_names.emplace_back(id, name);
+}
+
+RegisterId Draft::read_register(std::string_view what) {
+  const auto found = named_registers_.find(in.peek_word());
+  if (found == named_registers_.end()) return RegisterId{in.numbered("r", what)};
+  in.advance(found->first.size());
+  return found->second;
+}
 
 void Draft::add_instruction(ThreadId thread, const Instruction& instruction, const Token& token) {
   if (++instruction_count_ > limits::instructions) {

@@ -10,6 +10,10 @@
 namespace litmus::format {
 namespace {
 
+const Keywords<Scope, 4>& scope_words_of(Dialect dialect) {
+  return dialect == Dialect::devices ? devices_scope_words : scope_words;
+}
+
 class MnemonicReader {
  public:
   MnemonicReader(Scanner& in, Dialect dialect)
@@ -30,6 +34,7 @@ class MnemonicReader {
     require(!execution_scope_ || result.opcode == Opcode::control_barrier,
             "an execution scope only on cbar");
     result.op = op_.value_or(result.op);
+    result.failure_order = failure_order_;
     const bool is_plain = result.accesses_memory() && result.sharing < Sharing::coherent;
     if (!is_plain) result.scope = scope_.value_or(result.scope);
     return result;
@@ -90,10 +95,11 @@ class MnemonicReader {
     const std::string_view word = in_.peek_word();
     const bool known =
         read_flag(word) || set_once(storage_, class_words.find(word), "storage class") ||
-        set_once(scope_, scope_words.find(word), "scope") || read_opcode(word) ||
+        set_once(scope_, scope_words_of(dialect_).find(word), "scope") || read_opcode(word) ||
         read_semantics_class(word) || read_order(word) ||
         set_once(scope_, khronos_scope_words.find(word), "scope") ||
         set_once(execution_scope_, execution_scope_words.find(word), "execution scope") ||
+        set_once(failure_order_, failure_order_words.find(word), "failure order") ||
         set_once(op_, operator_words.find(word), "operation");
     if (!known) in_.expected(what);
     in_.advance(word.size());
@@ -140,6 +146,7 @@ class MnemonicReader {
   std::optional<Scope> scope_;
   std::optional<Scope> execution_scope_;
   std::optional<Operator> op_;
+  std::optional<Order> failure_order_;
   Semantics semantics_;
   bool atomic_ = false;
   bool available_ = false;
@@ -153,7 +160,7 @@ Instruction read_mnemonic(Scanner& in, Dialect dialect) {
   return MnemonicReader(in, dialect).read();
 }
 
-std::string write_mnemonic(const Instruction& instruction) {
+std::string write_mnemonic(const Instruction& instruction, Dialect dialect) {
   std::string text(opcode_words[instruction.opcode]);
   const auto add = [&](bool wanted, std::string_view part) {
     if (wanted) text.append(".").append(part);
@@ -166,7 +173,7 @@ std::string write_mnemonic(const Instruction& instruction) {
   add(sharing == Sharing::coherent, instruction.writes() ? "av" : "vis");
   add(sharing == Sharing::atomic, "atom");
   add(semantics.order != Order::relaxed, order_words[semantics.order]);
-  add(!is_access || sharing >= Sharing::coherent, scope_words[instruction.scope]);
+  add(!is_access || sharing >= Sharing::coherent, scope_words_of(dialect)[instruction.scope]);
   add(is_access, class_words[instruction.storage]);
   for (unsigned i = 0; i < storage_class_count; ++i) {
     const auto storage = static_cast<StorageClass>(i);
@@ -176,6 +183,7 @@ std::string write_mnemonic(const Instruction& instruction) {
   add(semantics.make_visible, "semvis");
   add(instruction.opcode == Opcode::read_modify_write && instruction.op != Operator::exchange,
       operator_words[instruction.op]);
+  if (instruction.failure_order) add(true, failure_order_words[*instruction.failure_order]);
   add(instruction.opcode == Opcode::control_barrier &&
           instruction.execution_scope != std::min(instruction.scope, Scope::workgroup),
       execution_scope_words[instruction.execution_scope]);

@@ -51,34 +51,50 @@ class AssertionReader {
     in_.accept(";");
   }
 
-  bool at_register() const {
-    Scanner ahead = in_;
-    ahead.advance(ahead.peek_word().size());
-    return ahead.peek() == ':';
-  }
-
   Variable read_variable() {
     if (in_.accept("[")) {
       const ReferenceId reference = draft_.read_known_reference();
       in_.expect("]");
       return reference;
     }
-    if (!at_register()) return draft_.read_known_reference();
+    if (!draft_.at_thread_register()) return draft_.read_known_reference();
 
     const ThreadId thread = draft_.resolve(draft_.read_thread());
     in_.expect(":");
     const Scanner::Position where = in_.position();
-    const RegisterId id = draft_.read_register();
-    if (const Thread& owner = test_.threads[index(thread)]; !has_register(owner, id)) {
-      in_.fail(where,
-               fmt::format("expected a register of P{}, found r{}", owner.number, index(id)));
+    const Thread& owner = test_.threads[index(thread)];
+    if (draft_.pointers.contains({thread, in_.peek_word()})) in_.expected("an integer variable");
+    const RegisterId id = test_.memory_model == MemoryModel::opencl
+                              ? draft_.read_register(fmt::format("a register of P{}", owner.number))
+                              : draft_.read_register();
+    if (!has_register(owner, id)) {
+      in_.fail(where, fmt::format("expected a register of P{}, found {}", owner.number,
+                                  name_of(test_, id)));
     }
     return ThreadRegister{thread, id};
   }
 
   Predicate::Term read_term() {
-    if (in_.at_value() && !at_register()) return in_.value();
+    if (in_.at_value() && !draft_.at_thread_register()) return in_.value();
     return read_variable();
+  }
+
+  // `0:x = 0` speaks of P0's parameter, which holds an address and so equals no number.
+  std::optional<Predicate> read_pointer_comparison() {
+    if (draft_.pointers.empty() || !draft_.at_thread_register()) return std::nullopt;
+    const Scanner start = in_;
+    const ThreadId thread = draft_.resolve(draft_.read_thread());
+    in_.expect(":");
+    if (!draft_.pointers.contains({thread, in_.peek_word()})) {
+      in_ = start;
+      return std::nullopt;
+    }
+    in_.word("a pointer");
+    const Scanner at_comparison = in_;
+    const Comparison comparison = in_.comparison();
+    if (comparison > Comparison::not_equal) at_comparison.expected("= or != after a pointer");
+    in_.value();
+    return comparison == Comparison::equal ? any_of({}) : all_of({});
   }
 
   Predicate read_factor(std::size_t depth) {
@@ -97,6 +113,7 @@ class AssertionReader {
     }
     if (in_.accept_word("true")) return all_of({});
     if (in_.accept_word("false")) return any_of({});
+    if (std::optional<Predicate> constant = read_pointer_comparison()) return *std::move(constant);
     Predicate comparison{.kind = Predicate::Kind::compare};
     comparison.left = read_term();
     comparison.comparison = in_.comparison();

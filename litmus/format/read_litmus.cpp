@@ -6,6 +6,7 @@
 
 #include "litmus/format/draft.h"
 #include "litmus/format/format.h"
+#include "litmus/format/opencl/opencl.h"
 #include "litmus/format/words.h"
 #include "litmus/limits.h"
 #include "litmus/value_type.h"
@@ -14,33 +15,16 @@ namespace litmus {
 namespace format {
 namespace {
 
-bool some_line_opens_block(std::string_view text) {
-  for (std::size_t at = 0; (at = text.find('{', at)) != std::string_view::npos; ++at) {
-    const std::size_t before = at == 0 ? at : text.find_last_not_of(" \t", at - 1);
-    if (before != std::string_view::npos && (text[before] == '\n' || text[before] == '\r')) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// The rest of the line, short of a comment, or of the initial values if they share the line.
-std::string_view unquoted_name(const Scanner& in) {
-  std::string_view name = in.rest_of_line();
-  if (!some_line_opens_block(in.rest())) name = name.substr(0, name.find('{'));
-  for (const std::string_view comment : {" //", "\t//", " (*", "\t(*"}) {
-    name = name.substr(0, name.find(comment));
-  }
-  return name.substr(0, name.find_last_not_of(" \t") + 1);
-}
-
 class LitmusReader {
  public:
   LitmusReader(std::string_view text, std::string_view file)
       : draft_(text, file), in_(draft_.in), test_(draft_.test), file_(file) {}
 
   Test read() {
-    read_heading();
+    if (!in_.accept_word("Vulkan") && !in_.accept_word("VULKAN") && !in_.accept_word("vulkan")) {
+      in_.expected("'Vulkan' or 'OPENCL', and the test's name");
+    }
+    read_heading(draft_);
     read_block(&LitmusReader::read_initial_value);
     while (in_.peek() == '{') read_block(&LitmusReader::read_directive);
     read_program(draft_);
@@ -57,35 +41,6 @@ class LitmusReader {
     RegisterId id{};
     Value value = 0;
   };
-
-  std::string read_name() {
-    if (in_.at_line_start()) return stem_of(file_);
-    const std::string_view line = in_.rest_of_line();
-    if (line.starts_with('"') && line.find('"', 1) != std::string_view::npos) {
-      Scanner ahead = in_;
-      ahead.quoted();
-      if (ahead.at_line_start()) return in_.quoted();
-    }
-    const std::string_view name = unquoted_name(in_);
-    in_.advance(name.size());
-    return name.empty() ? stem_of(file_) : std::string(name);
-  }
-
-  void read_heading() {
-    if (!in_.accept_word("Vulkan") && !in_.accept_word("VULKAN") && !in_.accept_word("vulkan")) {
-      in_.expected("'Vulkan' and the test's name");
-    }
-    test_.name = read_name();
-    // herd's tools put free text here, such as "Cycle=Rfe PodRR Fre".
-    while (in_.peek() != '{') {
-      if (in_.at_end()) in_.expected("'{' and the initial values");
-      if (in_.peek() == '"') {
-        test_.comments.push_back(in_.quoted());
-      } else {
-        in_.advance(1);
-      }
-    }
-  }
 
   void read_block(void (LitmusReader::*read_entry)()) {
     in_.expect("{");
@@ -104,9 +59,9 @@ class LitmusReader {
   // A location needs no initial value. One that no instruction then uses is a slip of the pen.
   ReferenceId read_mentioned_reference() {
     const Scanner::Position where = in_.position();
-    const bool is_new = !draft_.find_reference(in_.peek_word());
+    const std::size_t known = test_.references.size();
     const ReferenceId reference = draft_.read_reference();
-    if (is_new) only_mentioned_.emplace(reference, where);
+    if (index(reference) == known) only_mentioned_.emplace(reference, where);
     return reference;
   }
 
@@ -135,14 +90,14 @@ class LitmusReader {
   }
 
   void read_initial_value() {
-    Scanner ahead = in_;
-    const std::string_view name = ahead.word("a location, a register or '}'");
-    if (ahead.peek() == ':') {
+    if (in_.peek_word().empty()) in_.expected("a location, a register or '}'");
+    if (draft_.at_thread_register()) {
       read_initial_register();
       return;
     }
-    if (draft_.find_reference(name)) in_.expected("a location that has no initial value yet");
-    in_.identifier("a location");
+    const Scanner at_name = in_;
+    const std::string name = draft_.read_location_name();
+    if (draft_.find_reference(name)) at_name.expected("a location that has no initial value yet");
     if (in_.accept_word("aliases")) {
       const ReferenceId original = read_mentioned_reference();
       draft_.add_reference(name, test_.references[index(original)].location);
@@ -187,6 +142,17 @@ class LitmusReader {
     }
   }
 
+  void read_register_name() {
+    const Scanner at_register = in_;
+    const RegisterId id = draft_.read_register();
+    if (std::ranges::any_of(test_.register_names,
+                            [&](const auto& each) { return each.first == id; })) {
+      at_register.expected("a register that has no name yet");
+    }
+    if (draft_.find_register(in_.peek_word())) in_.expected("a name that no register has");
+    draft_.name_register(id, in_.identifier("a name"));
+  }
+
   bool read_spelling() {
     return std::any_of(spelling_words.begin(), spelling_words.end(), [&](const auto& entry) {
       return in_.accept_word(entry.first) && (test_.spelling.*entry.second = true);
@@ -202,6 +168,7 @@ class LitmusReader {
       const auto stage = is_kernel ? ShaderStage::compute : stage_words.find(in_.peek_word());
       if (!stage) in_.expected("'compute', 'fragment', 'vertex' or 'kernel'");
       in_.word("a stage");
+      test_.has_devices &= is_kernel;
       test_.stage = *stage;
       test_.memory_model = is_kernel ? MemoryModel::opencl : MemoryModel::vulkan;
     } else if (in_.accept_word("helper")) {
@@ -215,12 +182,17 @@ class LitmusReader {
     } else if (in_.accept_word("physical")) {
       const ReferenceId reference = read_mentioned_reference();
       test_.references[index(reference)].physical = true;
+    } else if (in_.accept_word("name")) {
+      read_register_name();
+    } else if (in_.peek_word() == "devices") {
+      if (test_.memory_model != MemoryModel::opencl) in_.expected("'stage kernel' first");
+      test_.has_devices = in_.accept_word("devices");
     } else if (in_.accept_word("expect")) {
       read_quoted_expectation();
     } else if (!read_spelling()) {
       in_.expected(
-          "'ssw', 'stage', 'helper', 'word', 'type', 'host_visible', 'physical', 'expect' or a "
-          "spelling");
+          "'ssw', 'stage', 'helper', 'word', 'type', 'host_visible', 'physical', 'name', "
+          "'devices', 'expect' or a spelling");
     }
   }
 
@@ -249,6 +221,7 @@ class LitmusReader {
 }  // namespace format
 
 Test parse_litmus(std::string_view text, std::string_view file) {
+  if (is_opencl(text, file)) return parse_opencl(text, file);
   return format::LitmusReader(text, file).read();
 }
 

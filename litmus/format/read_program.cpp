@@ -35,7 +35,7 @@ class ColumnReader {
 
   Operand read_operand() {
     if (in_.at_value()) return in_.value();
-    return RegisterId{in_.numbered("r", "a number or a register")};
+    return draft_.read_register("a number or a register");
   }
 
   Operand read_next_operand() {
@@ -62,7 +62,7 @@ class ColumnReader {
   }
 
   Instruction read_memory_operation() {
-    Instruction operation = read_mnemonic(in_, Dialect::dartagnan);
+    Instruction operation = read_mnemonic(in_, dialect_of(draft_.test));
     token_.text = in_.text_since(token_.where);
     if (operation.reads()) {
       operation.result = draft_.read_register();
@@ -93,6 +93,7 @@ class ColumnReader {
       in_.expect(":");
       return {.opcode = Opcode::label, .label = label};
     }
+    if (in_.accept_word("bmay")) return free_branch(read_label());
     if (const auto comparison = branch_words.find(word)) return read_branch(*comparison);
     const auto op = operator_words.find(word);
     if (!op || *op >= Operator::exchange) in_.expected("an instruction");
@@ -110,7 +111,8 @@ void read_thread_heading(Draft& draft) {
   Scanner& in = draft.in;
   const auto group = [&](std::string_view separator, Scope scope) {
     in.expect(separator);
-    in.expect_word(scope_words[scope]);
+    in.expect_word(scope == Scope::queue_family && draft.test.has_devices ? "dev"
+                                                                          : scope_words[scope]);
     return in.numbered("", "the group's number");
   };
   const ThreadMention thread = draft.read_thread();

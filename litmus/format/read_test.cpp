@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "litmus/format/format.h"
+#include "litmus/format/opencl/opencl.h"
 #include "litmus/limits.h"
 
 namespace litmus {
@@ -37,7 +38,8 @@ bool has_extension(std::string_view path, std::string_view extension) {
 
 Test read_test(const std::string& path) {
   const std::string text = read_bounded(path, limits::file_bytes);
-  return has_extension(path, ".test") ? parse_khronos(text, path) : parse_litmus(text, path);
+  const bool is_khronos = has_extension(path, ".test") && !is_opencl(text, path);
+  return is_khronos ? parse_khronos(text, path) : parse_litmus(text, path);
 }
 
 }  // namespace litmus

@@ -34,7 +34,8 @@ std::optional<std::uint32_t> to_number(std::string_view digits, int base) {
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text, std::string_view file) : text_(text), file_(file) {
+Scanner::Scanner(std::string_view text, std::string_view file, Comments comments)
+    : text_(text), file_(file), comments_(comments) {
   if (text_.size() > limits::file_bytes) {
     fail(0, fmt::format("expected a file of at most {} bytes", limits::file_bytes));
   }
@@ -53,6 +54,11 @@ void Scanner::skip_past(std::string_view closer) {
   position_ = end + closer.size();
 }
 
+void Scanner::skip_comment(std::string_view closer) {
+  skip_past(closer);
+  skip_blanks();
+}
+
 void Scanner::skip_blanks() {
   while (!at_end()) {
     const char next = text_[position_];
@@ -61,9 +67,11 @@ void Scanner::skip_blanks() {
       ++position_;
     } else if (rest().starts_with("//")) {
       position_ += rest_of_line().size();
-    } else if (rest().starts_with("(*")) {
+    } else if (comments_ != Comments::herd && rest().starts_with("/*")) {
+      skip_past("*/");
+    } else if (comments_ != Comments::c && rest().starts_with("(*")) {
       skip_past("*)");
-    } else if (rest().starts_with("<<")) {
+    } else if (comments_ != Comments::c && rest().starts_with("<<")) {
       skip_past(">>");
     } else if (rest().starts_with(no_break_space)) {
       position_ += no_break_space.size();

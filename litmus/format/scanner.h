@@ -1,4 +1,4 @@
-// The tokens of both file formats. Blanks and comments are skipped after every token, so the
+// The tokens of the file formats. Blanks and comments are skipped after every token, so the
 // scanner always rests on the next one.
 #pragma once
 
@@ -12,13 +12,21 @@
 
 namespace litmus::format {
 
+// `//` is always one. herd's are `(* *)` and `<< >>`, which mean something else in C code.
+enum class Comments : std::uint8_t { herd, c, herd_and_c };
+
 class Scanner {
  public:
   using Position = std::size_t;
 
   // Refuses a file that is too large, or is marked as UTF-16.
-  Scanner(std::string_view text, std::string_view file);
+  Scanner(std::string_view text, std::string_view file, Comments comments = Comments::herd);
 
+  // From the end of the next token on.
+  void set_comments(Comments comments) { comments_ = comments; }
+  void skip_comment(std::string_view closer);
+
+  std::string_view file() const { return file_; }
   Position position() const { return position_; }
   bool at_end() const { return position_ == text_.size(); }
   bool at_line_start() const;
@@ -57,6 +65,7 @@ class Scanner {
 
   std::string_view text_;
   std::string_view file_;
+  Comments comments_;
   Position position_ = 0;
   Position token_end_ = 0;
 };

@@ -25,6 +25,7 @@ struct Keywords {
 };
 
 inline constexpr Keywords<Scope, 4> scope_words{{"sg", "wg", "qf", "dv"}};
+inline constexpr Keywords<Scope, 4> devices_scope_words{{"sg", "wg", "dv", "all"}};
 inline constexpr Keywords<Scope, 4> khronos_scope_words{
     {"scopesg", "scopewg", "scopeqf", "scopedev"}};
 inline constexpr Keywords<Scope, 4> execution_scope_words{{"execsg", "execwg", "execqf", "execdv"}};
@@ -32,6 +33,7 @@ inline constexpr Keywords<StorageClass, 4> class_words{{"sc0", "sc1", "sc2", "sc
 inline constexpr Keywords<StorageClass, 4> semantics_class_words{
     {"semsc0", "semsc1", "semsc2", "semsc3"}};
 inline constexpr Keywords<Order, 5> order_words{{"rlx", "acq", "rel", "acq_rel", "seq_cst"}};
+inline constexpr Keywords<Order, 2> failure_order_words{{"failrlx", "failacq"}};
 inline constexpr Keywords<Operator, 13> operator_words{
     {"add", "sub", "mul", "div", "and", "or", "xor", "min", "max", "umin", "umax", "xchg", "cas"}};
 inline constexpr Keywords<Comparison, 6> branch_words{{"beq", "bne", "blt", "ble", "bgt", "bge"}};

@@ -32,20 +32,20 @@ std::string write_name(const std::string& name) {
   return stands_alone ? name : in_quotes(name);
 }
 
-std::string write_operand(const Operand& operand) {
+std::string write_operand(const Test& test, const Operand& operand) {
   if (const auto* constant = std::get_if<Value>(&operand)) return std::to_string(*constant);
-  return fmt::format("r{}", index(std::get<RegisterId>(operand)));
+  return name_of(test, std::get<RegisterId>(operand));
 }
 
 std::string write_access(const Test& test, const Instruction& access) {
   std::vector<std::string> operands;
-  if (access.reads()) operands.push_back(write_operand(access.result));
+  if (access.reads()) operands.push_back(write_operand(test, access.result));
   operands.push_back(test.references[index(access.reference)].name);
   if (access.opcode == Opcode::read_modify_write && access.op == Operator::compare_exchange) {
-    operands.push_back(write_operand(access.second));
+    operands.push_back(write_operand(test, access.second));
   }
-  if (access.writes()) operands.push_back(write_operand(access.value));
-  return fmt::format("{} {}", write_mnemonic(access), fmt::join(operands, ", "));
+  if (access.writes()) operands.push_back(write_operand(test, access.value));
+  return fmt::format("{} {}", write_mnemonic(access, dialect_of(test)), fmt::join(operands, ", "));
 }
 
 std::string write_term(const Test& test, const Predicate::Term& term) {
@@ -96,6 +96,10 @@ std::vector<std::string> initial_values(const Test& test) {
 std::vector<std::string> directives(const Test& test) {
   std::vector<std::string> entries;
   if (test.memory_model == MemoryModel::opencl) entries.emplace_back("stage kernel");
+  if (test.has_devices) entries.emplace_back("devices");
+  for (const auto& [id, name] : test.register_names) {
+    entries.push_back(fmt::format("name r{} {}", index(id), name));
+  }
   if (test.stage != Test{}.stage) {
     entries.push_back(fmt::format("stage {}", properties_of(test.stage).name));
   }
@@ -141,8 +145,9 @@ std::string write_columns(const Test& test) {
   std::vector<std::string> rows(height);
   for (const Thread& thread : test.threads) {
     const auto [subgroup, workgroup, queue_family] = thread.placement;
-    std::vector<std::string> cells = {
-        fmt::format("P{}@sg {}, wg {}, qf {}", thread.number, subgroup, workgroup, queue_family)};
+    std::vector<std::string> cells = {fmt::format("P{}@sg {}, wg {}, {} {}", thread.number,
+                                                  subgroup, workgroup,
+                                                  test.has_devices ? "dev" : "qf", queue_family)};
     std::size_t width = cells.back().size();
     for (const Instruction& instruction : thread.instructions) {
       width = std::max(width, cells.emplace_back(write_instruction(test, instruction)).size());
@@ -164,19 +169,21 @@ std::string write_instruction(const Test& test, const Instruction& instruction) 
     case Opcode::load:
     case Opcode::store:
     case Opcode::read_modify_write: return write_access(test, instruction);
-    case Opcode::memory_barrier: return write_mnemonic(instruction);
+    case Opcode::memory_barrier: return write_mnemonic(instruction, dialect_of(test));
     case Opcode::control_barrier:
-      return fmt::format("{} {}", write_mnemonic(instruction), index(instruction.barrier));
+      return fmt::format("{} {}", write_mnemonic(instruction, dialect_of(test)),
+                         index(instruction.barrier));
     case Opcode::compute:
-      return fmt::format("{} r{}, {}, {}", operator_words[instruction.op],
-                         index(instruction.result), write_operand(instruction.value),
-                         write_operand(instruction.second));
+      return fmt::format("{} {}, {}, {}", operator_words[instruction.op],
+                         name_of(test, instruction.result), write_operand(test, instruction.value),
+                         write_operand(test, instruction.second));
     case Opcode::label: return fmt::format("LC{}:", label);
     case Opcode::jump: return fmt::format("goto LC{}", label);
     case Opcode::branch:
+      if (instruction.is_free_choice) return fmt::format("bmay LC{}", label);
       return fmt::format("{} {}, {}, LC{}", branch_words[instruction.comparison],
-                         write_operand(instruction.value), write_operand(instruction.second),
-                         label);
+                         write_operand(test, instruction.value),
+                         write_operand(test, instruction.second), label);
     default: return std::string(opcode_words[instruction.opcode]);
   }
 }

@@ -67,6 +67,14 @@ EventSet final_writes(const Execution& x, LocationId location);
 EventSet races_of(const Execution& x, EventId access);
 std::optional<std::pair<EventId, EventId>> first_race(const Execution& x);
 
+// address_spaces.cpp, for OpenCL alone.
+// Between two actions on global memory, or two on local memory.
+Relation happens_before_in_own_space(const Execution& x);
+// The pairs that happen before each other in one space. There may be none.
+Relation happens_before_cycles(const Execution& x);
+// The non-atomic reads whose source is not a visible side effect.
+EventSet reads_of_invisible_writes(const Execution& x);
+
 // sequential_order.cpp. OpenCL's order on such operations, in which there may be no cycle.
 Relation sequential_order(const Execution& x);
 

@@ -54,6 +54,9 @@ Relation location_ordered(const Execution& x) {
                      only(s.reads) >> s.system_synchronizes_with;
   if (x.happens_before != s.program_order) ordered |= through_shader_domains(x);
   if (!s.available_to_device.empty()) ordered |= through_device_domain(x);
+  if (s.rules.model == MemoryModel::opencl && x.happens_before != s.program_order) {
+    ordered = std::move(ordered) & (happens_before_in_own_space(x) | s.program_order);
+  }
   return {s.size(), s.accesses, [&](EventId a) {
             const EventSet in_own_thread =
                 x.happens_before[a] & s.same_thread(a) & s.same_reference[a];

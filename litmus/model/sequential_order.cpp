@@ -35,7 +35,8 @@ bool is_coherence_ordered(const Execution& x, EventId a, EventId b) {
 // A load may read a store that is not sequentially consistent, unless that store happens-before the
 // last write of the location to precede the load in the order. So the load cannot stand straight
 // after such a write: it comes before that one, or after the next. False if this adds nothing.
-bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
+bool place_loads_of_weaker_stores(const Execution& x, const Relation& happens_before,
+                                  Relation& order) {
   const Structure& s = *x.structure;
   const Relation given = order;
   const Relation closed = transitive_closure(order);
@@ -43,7 +44,7 @@ bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
     const EventId store = x.source[load];
     if (store == initial_value || s.sequential.contains(store)) continue;
     const EventSet writes = s.sequential & s.writes & s.mutually_ordered[load];
-    for (const EventId write : writes& x.happens_before[store]) {
+    for (const EventId write : writes& happens_before[store]) {
       const EventSet later = x.modified_after(write) & writes;
       const EventSet next = later - x.order.image(later);
       if (next.empty() || closed[load].intersects(next)) order[load].insert(write);
@@ -57,6 +58,7 @@ bool place_loads_of_weaker_stores(const Execution& x, Relation& order) {
 
 Relation sequential_order(const Execution& x) {
   const Structure& s = *x.structure;
+  const Relation happens_before = happens_before_in_own_space(x);
   Relation result(s.size());
   for (const EventId a : s.sequential) {
     const Event& first = s.events[a];
@@ -67,13 +69,10 @@ Relation sequential_order(const Execution& x) {
       const bool is_one_barrier = s.control_barriers.contains(a) &&
                                   s.control_barriers.contains(b) && first.barrier == second.barrier;
       if (is_one_barrier || !(is_local ? s.locally_in_scope : s.in_scope)(a, b)) continue;
-      // OpenCL has one happens-before for global memory and another for local memory.
-      if ((!common.empty() && x.happens_before(a, b)) || is_coherence_ordered(x, a, b)) {
-        result[a].insert(b);
-      }
+      if (happens_before(a, b) || is_coherence_ordered(x, a, b)) result[a].insert(b);
     }
   }
-  while (place_loads_of_weaker_stores(x, result)) {
+  while (place_loads_of_weaker_stores(x, happens_before, result)) {
   }
   return result;
 }

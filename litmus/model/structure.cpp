@@ -88,7 +88,8 @@ void Structure::relate_scopes() {
     return row;
   });
   if (!rules.equal_scopes) return;
-  // OpenCL has no queue families, and bounds every scope on local memory by the work-group.
+  // OpenCL bounds every scope on local memory by the work-group. It has no queue families, so that
+  // level is either the device or stands for one of several.
   const auto equal_up_to = [&](Scope widest) {
     return relate(all, [&](EventId a) {
       const std::size_t own = index(std::min(events[a].scope, widest));
@@ -96,7 +97,7 @@ void Structure::relate_scopes() {
     });
   };
   locally_in_scope = in_scope & equal_up_to(Scope::workgroup);
-  in_scope = in_scope & equal_up_to(Scope::queue_family);
+  in_scope = in_scope & equal_up_to(rules.has_devices ? Scope::device : Scope::queue_family);
 }
 
 // "Reference", "Atomic Operation" and the first half of "Data Race".

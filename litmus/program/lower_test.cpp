@@ -102,13 +102,16 @@ class AgentBuilder {
       case Opcode::branch:
         step.kind = instruction.opcode == Opcode::jump ? Step::Kind::jump : Step::Kind::branch;
         step.function = Function::of(instruction.comparison);
+        step.is_free_choice = instruction.is_free_choice;
         break;
       default:
         step.operation = operation_of(instruction, origin);
         if (instruction.opcode == Opcode::read_modify_write &&
             instruction.op == Operator::compare_exchange) {
           step.kind = Step::Kind::compare_exchange;
-          step.unequal = step.operation.semantics.acquire_half();
+          step.unequal = step.operation.semantics;
+          step.unequal.order = instruction.failure_order.value_or(step.unequal.order);
+          step.unequal = step.unequal.acquire_half();
         }
     }
     if (step.has_result()) step.result = slot(instruction.result);
@@ -171,7 +174,7 @@ Program to_program(const Test& test, std::span<const Variable> variables, bool c
                   .thin_air_values = constants_of(test)};
   const bool is_opencl = test.memory_model == MemoryModel::opencl;
   // OpenCL's happens-before is transitive across scopes, and has no switch.
-  program.rules = {test.memory_model, chains || is_opencl, is_opencl};
+  program.rules = {test.memory_model, chains || is_opencl, is_opencl, test.has_devices};
   for (const Location& location : test.locations) program.memory.push_back(location.initial);
 
   std::vector<AgentBuilder> builders;

@@ -110,6 +110,8 @@ bool Threads::may_race_since(const Visit& visit, const Runner& runner) const {
 Threads::Status Threads::after_futile_iteration(Runner& runner, Visit start) {
   const EventSet iteration = runner.events - EventSet::below(start.first_event);
   if (ending_ == Ending::some_thread_is_stuck) {
+    // A weak compare-exchange does not fail spuriously for ever.
+    if (runner.last_free_jump >= start.time) return Status::abandoned;
     spinning_ |= iteration;
     runner.stuck_as = Wait::Kind::spins;
     return Status::stuck;

@@ -14,6 +14,18 @@
 namespace litmus::model {
 namespace {
 
+class AnyRaceGoal final : public Goal {
+ public:
+  bool wants(const Candidate& partial) override {
+    return !is_met && (!partial.threads.have_stopped() || first_race(partial.execution));
+  }
+  void found(const Candidate& finished) override {
+    is_met = is_met || first_race(finished.execution);
+  }
+
+  bool is_met = false;
+};
+
 class Search {
  public:
   Search(const Program& program, Goal& goal, Enforce enforce)
@@ -153,8 +165,8 @@ class Search {
   // Makes one choice, exploring its other options on copies. False if this frame is done with.
   bool choose(std::size_t depth) {
     Candidate& c = frames_[depth]->candidate;
-    if (const std::optional<Term> succeeds = c.threads.open_exchange()) {
-      return assume_either(depth, *succeeds);
+    if (const std::optional<Term> choice = c.threads.open_choice()) {
+      return assume_either(depth, *choice);
     }
     const Structure& s = *c.execution.structure;
     const EventSet open = s.reads - c.execution.sourced - postponed_reads(c);
@@ -287,7 +299,27 @@ class Search {
         if (order(operation, operation)) return;
       }
     }
+    if (enforce_ == Enforce::everything && s.rules.model == MemoryModel::opencl) {
+      if (!s.barriers.empty() && !happens_before_cycles(x).domain().empty()) return;
+      if (!reads_of_invisible_writes(x).empty() && !is_undefined()) return;
+    }
     goal_.found(c);
+  }
+
+  // OpenCL lets a non-atomic read see only a write that happens-before it, so no race can bring
+  // itself about. But a race under that rule, even in an execution that never ends, leaves the
+  // whole program undefined, and its reads may then see any write.
+  bool is_undefined() {
+    if (is_undefined_) return *is_undefined_;
+    AnyRaceGoal races;
+    for (const Ending ending : {Ending::all_threads_end, Ending::some_thread_is_stuck}) {
+      Search strict(program_, races, Enforce::everything);
+      strict.is_undefined_ = false;
+      strict.steps_ = steps_;
+      strict.run(ending, most_steps_);
+      steps_ = strict.steps_;
+    }
+    return *(is_undefined_ = races.is_met);
   }
 
   const Program& program_;
@@ -296,6 +328,7 @@ class Search {
   const Enforce enforce_;
   std::vector<std::unique_ptr<Frame>> frames_;
   std::vector<Term> wanted_;
+  std::optional<bool> is_undefined_;
   std::size_t steps_ = 0;
   std::size_t most_steps_ = 0;
 };

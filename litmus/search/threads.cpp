@@ -81,15 +81,21 @@ void Threads::run_step(Runner& runner, Terms& terms) {
       register_of(runner, step.result) = terms.apply(step.function, operands_of(runner, step));
       ++runner.step;
       break;
-    case Step::Kind::branch:
-      if (!runner.condition) {
-        runner.condition = terms.apply(step.function, operands_of(runner, step));
-      }
-      if (const std::optional<bool> taken = take_condition(runner, terms, Status::undecided)) {
-        runner.step = *taken ? step.target : runner.step + 1;
-      }
-      break;
+    case Step::Kind::branch: branch(runner, terms); break;
   }
+}
+
+void Threads::branch(Runner& runner, Terms& terms) {
+  const Step& step = step_of(runner);
+  if (!runner.condition) {
+    runner.condition = step.is_free_choice ? terms.unknown()
+                                           : terms.apply(step.function, operands_of(runner, step));
+  }
+  const std::optional<bool> taken =
+      take_condition(runner, terms, step.is_free_choice ? Status::choosing : Status::undecided);
+  if (!taken) return;
+  if (*taken && step.is_free_choice) runner.last_free_jump = time_;
+  runner.step = *taken ? step.target : runner.step + 1;
 }
 
 // An address that is not known yet is like a branch: it is compared with one element after another,
@@ -157,7 +163,7 @@ void Threads::compare_exchange(Runner& runner, Terms& terms) {
     runner.condition =
         terms.apply(Function::of(Comparison::equal), {runner.exchanged, operands[1]});
   }
-  const std::optional<bool> succeeds = take_condition(runner, terms, Status::exchanging);
+  const std::optional<bool> succeeds = take_condition(runner, terms, Status::choosing);
   if (!succeeds) return;
   add_read(runner, runner.exchanged, *succeeds ? operands[0] : Term{}, terms);
   if (*succeeds) return;
@@ -195,9 +201,9 @@ bool Threads::resume_paused() {
   return resumed;
 }
 
-std::optional<Term> Threads::open_exchange() const {
+std::optional<Term> Threads::open_choice() const {
   for (const Runner& runner : runners_) {
-    if (runner.status == Status::exchanging) return runner.condition;
+    if (runner.status == Status::choosing) return runner.condition;
   }
   return std::nullopt;
 }

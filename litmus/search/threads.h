@@ -49,8 +49,9 @@ class Threads {
   // A thread pauses each time round a loop, so that assumptions are checked before it goes on.
   bool resume_paused();
 
-  // Whether a compare-exchange succeeds. That decides what event it is, so it must be assumed.
-  std::optional<Term> open_exchange() const;
+  // What must be assumed: whether a compare-exchange succeeds, which decides what event it is, or
+  // which way a free branch goes.
+  std::optional<Term> open_choice() const;
 
   // The unknown conditions at which threads wait, that of the thread furthest behind first.
   void open_conditions(std::vector<Term>& conditions) const;
@@ -78,7 +79,7 @@ class Threads {
     running,
     paused,
     undecided,
-    exchanging,
+    choosing,
     at_barrier,
     ended,
     stuck,
@@ -92,6 +93,7 @@ class Threads {
     std::uint32_t first_register = 0;
     std::uint32_t laps = 0;               // of loops, which need not add events
     std::uint32_t last_futile_start = 0;  // a Visit::time
+    std::uint32_t last_free_jump = 0;     // the latest Visit::time when it chose to branch
     Wait::Kind stuck_as = Wait::Kind::at_barrier;
     std::uint32_t element =
         0;  // of the access that it is at: the one that it is, or the next to try
@@ -117,6 +119,7 @@ class Threads {
   void add_event(Runner& runner, Term written = {});
   void add_read(Runner& runner, Term read, Term written, Terms& terms);
   void perform(Runner& runner, Terms& terms);
+  void branch(Runner& runner, Terms& terms);
   void compare_exchange(Runner& runner, Terms& terms);
   void reach_barrier(Runner& runner);
 

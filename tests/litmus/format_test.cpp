@@ -235,8 +235,6 @@ TEST(Corpus, EveryFileRoundTrips) {
   int count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(testing::corpus())) {
     if (entry.path().extension() != ".litmus" && entry.path().extension() != ".test") continue;
-    if (entry.path().native().find("/dartagnan-opencl/") != std::string::npos)
-      continue;  // OpenCL C
     const litmus::Test test = read_test(entry.path());
     EXPECT_TRUE(parse_litmus(write_litmus(test), "t") == test) << entry.path();
     ++count;

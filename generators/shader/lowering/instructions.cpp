@@ -78,7 +78,7 @@ ast::Access ThreadLowering::access(const Instruction& instruction) {
                                            : instruction.sharing,
       .scope = instruction.scope,
       .semantics = instruction.semantics,
-      .on_failure = instruction.semantics.acquire_half(),
+      .on_failure = instruction.failure_semantics(),
       .op = instruction.op,
       .result = instruction.reads() ? local(instruction.result) : ast::LocalId{},
       .value = operand(instruction.value),

@@ -5,6 +5,7 @@
 #include "generators/shader/runnable/steering.h"
 #include "generators/shader/runnable/steps.h"
 #include "litmus/shader_stage.h"
+#include "litmus/validate.h"
 
 namespace litmus::generators {
 namespace {
@@ -20,7 +21,9 @@ SkipReason check_needs_no_host(const Test& test) {
   }
   for (const Thread& thread : test.threads) {
     if (thread.placement.queue_family != test.threads.front().placement.queue_family) {
-      return "the threads are in several queue families, and one dispatch has one";
+      return test.has_devices
+                 ? "the threads are on several devices, and one launch has one"
+                 : "the threads are in several queue families, and one dispatch has one";
     }
     for (const Instruction& instruction : thread.instructions) {
       if (instruction.opcode == Opcode::available_to_device ||
@@ -69,6 +72,8 @@ Result<Runnable> make_runnable(const Test& test) {
   Runnable runnable{test};
   SkipReason reason = check_needs_no_host(test);
   if (!reason) reason = check_stage(test);
+  // On memory that is not shared with other devices, the widest scope is the device's.
+  if (test.has_devices) as_one_device(runnable.test);
   drop_relaxed_fences(runnable.test);
   if (!reason) reason = choose_storage_classes(runnable.test, runnable.changes);
   if (!reason) reason = check_value_types(runnable.test);

@@ -25,6 +25,7 @@ std::vector<Target> all_targets();
 
 Target litmus_target();
 Target khronos_target();
+Target opencl_target();
 Target shader_target();
 Target spirv_target();
 Target ir_target();

@@ -1,5 +1,6 @@
 #include "generators/shader/emit.h"
 #include "litmus/format/format.h"
+#include "litmus/format/opencl/opencl.h"
 #include "litmus/variables.h"
 #include "tests/fuzz/targets/target.h"
 
@@ -87,10 +88,57 @@ NOSOLUTION #dr>0
 )"};
 }
 
+Input read_write_and_emit(std::string_view input) {
+  const Input result = read_and_write<parse_opencl>(input);
+  if (result == Input::accepted) emit_shader(input);
+  return result;
+}
+
+std::vector<std::string> opencl_seeds() {
+  return {R"(OPENCL placed
+(* A comment *)
+{ [x] = 0; atomic_int y[2] = {0, 1}; 1:n = 2; }
+P0@wg 0, dev 0 (global int* x, global atomic_int* y, local atomic_uint* z) {
+  *x = 1; /* another */
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE, memory_order_release,
+                         memory_scope_all_svm_devices);
+  for (int i = 0; i < 2; i++) atomic_store_explicit(&y[i], i + 2, memory_order_relaxed);
+  B1: barrier(CLK_LOCAL_MEM_FENCE);
+  uint old = atomic_fetch_max(z, 3u) >> 1;
+}
+P1@wg 0, dev 0 (volatile global int* x, global atomic_int* y) {
+  int e = 2, r0 = -1;
+  B1: work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group);
+  if (atomic_compare_exchange_weak_explicit(y, &e, n, memory_order_acquire, memory_order_relaxed,
+                                            memory_scope_device) && !(e % 2)) {
+    r0 = *x + atomic_load(y + 1);
+  } else r0 = e ? (int)~e : 0;
+}
+locations [y[1]; 0:old;]
+exists (1:r0 = 0 /\ ~[x] = 1)
+)",
+          R"(OpenCL tree
+{ 0:p = &x }
+P0 (atomic_flag* f, int* x) {
+  while (atomic_flag_test_and_set(f)) continue;
+  *p += 1;
+  atomic_flag_clear_explicit(f, memory_order_release);
+}
+void P1 (int x[]) {
+  do { if (atomic_cmpxchg(x, 0, 1) == 0) break; mem_fence(CLK_GLOBAL_MEM_FENCE); } while (false);
+  return;
+}
+scopeTree (all_devices (device (work_group P0)) (device (work_group (sub_group P1))))
+x: global, f: local
+forall x != 0 \/ 1:x = 0
+)"};
+}
+
 }  // namespace
 
 Target litmus_target() { return {"litmus", read_and_write<parse_litmus>, litmus_seeds}; }
 Target khronos_target() { return {"khronos", read_and_write<parse_khronos>, khronos_seeds}; }
+Target opencl_target() { return {"opencl", read_write_and_emit, opencl_seeds}; }
 Target shader_target() { return {"shader", emit_shader, litmus_seeds}; }
 
 }  // namespace litmus::fuzz
