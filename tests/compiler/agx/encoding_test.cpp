@@ -66,6 +66,16 @@ TEST(Encoding, FieldsHaveTheirMeaning) {
   EXPECT_EQ(text_of("c510c03d00803000"), "uniform_store u6l, r2l, xy");
 }
 
+TEST(Encoding, FragmentInstructionsHaveTheirMeaning) {
+  EXPECT_EQ(text_of("2185004000000000"), "iterate r1, 0");
+  EXPECT_EQ(text_of("48010000"), "pixel_wait 1");
+  EXPECT_EQ(text_of("417f0423"), "zs_emit 255, r2");
+  EXPECT_EQ(text_of("41040440"), "zs_emit r1l, r2l");
+  EXPECT_EQ(text_of("41040400"), "unknown");  // neither a depth nor a stencil value
+  EXPECT_EQ(text_of("72043c00"), "get_sr r1l, coverage_mask");
+  EXPECT_EQ(text_of("1604c244"), "hmul r1l, ^r1l.neg, 0.0625");
+}
+
 TEST(Encoding, BitsWithNoKnownMeaningDoNotDecode) {
   EXPECT_EQ(text_of("0511140d10d01200"), "unknown");  // one coherent bit of the two
   EXPECT_EQ(text_of("0511141d10f01200"), "unknown");  // bit 28

@@ -1,8 +1,5 @@
-#include <cstring>
-
 #include "compiler/agx/encoding.h"
 #include "generators/shader/emit.h"
-#include "harness/compile/mesa/control_stream.h"
 #include "harness/execute/interpreter/explore.h"
 #include "tests/harness/compile/mesa/mesa_test.h"
 
@@ -153,44 +150,6 @@ TEST_F(MesaFolder, WithABrokenDriverIsNeverReplacedByAnother) {
   folder.write("my mesa/lib/libvulkan_asahi.so", "not a library");
   EXPECT_THAT([&] { MesaCompiler{root}; },
               ThrowsMessage<harness::Unavailable>(HasSubstr("cannot load " + root.string())));
-}
-
-// One page at address 0, with the control stream at its start.
-class Stream : public ::testing::Test, GpuMemory {
- protected:
-  std::span<const std::uint8_t> from(agx::Address address) override {
-    return std::span(page_).subspan(std::min<std::size_t>(address, page_.size()));
-  }
-
-  void write(std::size_t at, const std::vector<std::uint32_t>& words) {
-    std::memcpy(&page_[at], words.data(), words.size() * sizeof words[0]);
-  }
-
-  void expect_refusal(const char* why) {
-    EXPECT_THAT([&] { read_launches(*this, {}); },
-                ThrowsMessage<std::runtime_error>(HasSubstr(why)));
-  }
-
- private:
-  std::vector<std::uint8_t> page_ = std::vector<std::uint8_t>(256);
-};
-
-TEST_F(Stream, ThatLinksToItselfIsRefused) {
-  write(0, {1U << 29, 0});
-  expect_refusal("does not end");
-}
-
-TEST_F(Stream, ThatLeavesMappedMemoryIsRefused) {
-  write(0, {1U << 29, 0x1000});
-  expect_refusal("nothing is mapped at 0x1000");
-}
-
-TEST_F(Stream, WithStateThatALaunchCannotHoldIsRefused) {
-  write(0, {0, 64});
-  write(64, {0xdd});
-  expect_refusal("unknown USC word 0xdd");
-  write(64, {0x8d | 1U << 18});
-  expect_refusal("scratch memory");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Our decoder against Mesa's disassembler, on every program that Mesa makes of a suite. The suite
 // is `smoke`, or `gate` with LITMUS_TEST_SUITE=gate in the environment.
+#include <functional>
 #include <map>
 #include <sstream>
 
@@ -71,6 +72,8 @@ const std::map<Op, std::string> mnemonics{
     {Op::texture_state_store, "load"},
     {Op::sampler_state_store, "load"},
     {Op::threadgroup_barrier, "barrier"},
+    {Op::iterate, "iter"},
+    {Op::pixel_wait, "pixwait"},
 };
 
 const std::map<agx::BarrierWord, std::string> barrier_mnemonics{
@@ -99,6 +102,9 @@ bool is_named(const agx::Instruction& instruction, const std::string& mnemonic) 
     names = barrier_mnemonics.at(instruction.barrier);
   } else if (instruction.op == Op::bitop) {
     names = bitop_mnemonics.at(static_cast<std::size_t>(instruction.truth_table));
+  } else if (instruction.op == Op::convert) {
+    // Both print a conversion as, for example, u16_to_f.
+    return agx::print(instruction).find(", " + mnemonic) != std::string::npos;
   } else if (mnemonics.contains(instruction.op)) {
     names = mnemonics.at(instruction.op);
   }
@@ -132,8 +138,53 @@ std::size_t compare_programs(MesaCompiler& compiler, const generators::Dispatch&
   return listings[0].size() + listings[1].size();
 }
 
-TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
-  const testing::ScopedVariable debug("AGX_MESA_DEBUG", "shaders");
+// A fragment program is linked from parts that Mesa lists one by one. It lists an epilog only when
+// it first compiles it, so every part is kept.
+class Parts {
+ public:
+  std::size_t compare_programs(MesaCompiler& compiler, const generators::Dispatch& dispatch) {
+    std::string output;
+    const Result<harness::Compiled> compiled = compiler.compile(dispatch, &output);
+    if (!compiled && compiled.error().kind == Finding::Kind::unsupported) return 0;
+    for (Listing& listing : listings_in(output)) {
+      Code code;
+      for (const ListedInstruction& each : listing) code.insert(code.end(), each.bytes.begin(), each.bytes.end());
+      listings_[code] = std::move(listing);
+    }
+    const agx::Launch& launch = compiled.value().code->launch;
+    return compare_linked(launch.main) + compare_linked(launch.preamble);
+  }
+
+ private:
+  using Code = std::vector<std::uint8_t>;
+
+  std::size_t compare_linked(Code code) const {
+    std::size_t compared = 0;
+    while (!code.empty()) {
+      Code part = code;
+      while (!part.empty() && !listings_.contains(part)) part.pop_back();
+      std::size_t size = part.size();
+      if (size != 0) {
+        compare(part, listings_.at(part));
+        compared += listings_.at(part).size();
+      } else {
+        // The linker adds these itself, round a program that runs for one sample.
+        const agx::Decoded added = agx::decode(code).value();
+        EXPECT_THAT(added.instruction.op, ::testing::AnyOf(Op::mov_imm, Op::stop))
+            << "Mesa did not list " << agx::print_at(code, 0);
+        size = added.size;
+      }
+      code.erase(code.begin(), code.begin() + static_cast<std::ptrdiff_t>(size));
+    }
+    return compared;
+  }
+
+  std::map<Code, Listing> listings_;
+};
+
+// Returns the number of launches compared.
+std::size_t compare_suite(ShaderStage stage, const char* debug_flags, const auto& compare_dispatch) {
+  const testing::ScopedVariable debug("AGX_MESA_DEBUG", debug_flags);
   MesaCompiler verbose("");
   const char* chosen = std::getenv("LITMUS_TEST_SUITE");
   const bool gate = chosen != nullptr && std::string_view(chosen) == "gate";
@@ -143,22 +194,31 @@ TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
   const auto suite = gate ? generators::Suite::gate : generators::Suite::smoke;
   generators::for_each_name(suite, [&](std::string_view name) {
     const litmus::Test test = generators::generate(name).value().test;
-    if (test.stage != ShaderStage::compute || test.memory_model != MemoryModel::vulkan ||
-        HasFailure())
+    if (test.stage != stage || test.memory_model != MemoryModel::vulkan ||
+        ::testing::Test::HasFailure())
       return;
     SCOPED_TRACE(name);
     const litmus::Test runnable = generators::make_runnable(test).value().test;
     for (const generators::RoleOrder& order : generators::role_orders(runnable)) {
       const std::size_t compared =
-          compare_programs(verbose, generators::emit_dispatch(runnable, observed_variables(test),
+          compare_dispatch(verbose, generators::emit_dispatch(runnable, observed_variables(test),
                                                               order, generators::Route::spirv)
                                         .value());
       instructions += compared;
       launches += compared != 0 ? 1 : 0;
     }
   });
-  EXPECT_GT(launches, 100);
   std::printf("%zu instructions of %zu launches agree\n", instructions, launches);
+  return launches;
+}
+
+TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
+  EXPECT_GT(compare_suite(ShaderStage::compute, "shaders", compare_programs), 100);
+}
+
+TEST_F(WithMesa, OurDecoderAgreesWithItsDisassemblerOnFragmentPrograms) {
+  Parts parts;
+  EXPECT_GT(compare_suite(ShaderStage::fragment, "shaders,internal", std::bind_front(&Parts::compare_programs, &parts)), 30);
 }
 
 }  // namespace

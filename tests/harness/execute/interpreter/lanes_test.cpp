@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "harness/execute/interpreter/lanes/half.h"
 #include "tests/harness/execute/interpreter/rig.h"
 
 namespace litmus::interpreter::rig {
@@ -87,6 +88,35 @@ TEST(Arithmetic, Floats) {
   EXPECT_EQ(result_of({.op = Op::ffma, .src = {reg_a, reg_b, one_half}}, bits(2), bits(3)),
             bits(6.5));
   EXPECT_EQ(result_of({.op = Op::funary, .src = {reg_a}}, bits(-1.5)), bits(-2));
+}
+
+TEST(Arithmetic, EveryHalfIsKeptAndATieGoesToTheEvenOne) {
+  EXPECT_EQ(from_half(0x3c00), 1);
+  EXPECT_EQ(from_half(0x8001), -0x1p-24);
+  EXPECT_EQ(from_half(0x7bff), 65504);
+  for (std::uint16_t half = 0; half < 0x7bff; ++half) {
+    ASSERT_EQ(to_half(-from_half(half)), half | 0x8000);
+    ASSERT_EQ(to_half((from_half(half) + from_half(half + 1)) / 2), (half + 1) & ~1);
+  }
+  EXPECT_EQ(to_half(65519), 0x7bff);
+  EXPECT_EQ(to_half(65520), 0x7c00);
+  EXPECT_EQ(to_half(1e30), 0x7c00);
+  EXPECT_TRUE(std::isnan(from_half(to_half(NAN))));
+}
+
+TEST(Arithmetic, SixteenBitFloats) {
+  const agx::Operand half_a = agx::reg(reg_a.value, Width::b16);
+  const agx::Operand half_b = agx::reg(reg_b.value, Width::b16);
+  const auto half_result = [](Instruction instruction, std::uint32_t a, std::uint32_t b) {
+    instruction.dest = agx::reg(in(r0).value, Width::b16);
+    return Shader().thread({}, set(reg_a, a) + set(reg_b, b) + Code{instruction}).run().outcomes.at(0).at(0);
+  };
+  EXPECT_EQ(half_result({.op = Op::hadd, .src = {half_a, half_b}}, 0x3c00, 0x4000), 0x4200);
+  EXPECT_EQ(half_result({.op = Op::hmul, .src = {half_a, half_b}}, 0x0002, 0x3800), 0x0001);
+  EXPECT_EQ(half_result({.op = Op::hfma, .src = {half_a, half_b, half_a}}, 0x4000, 0x4200), 0x4800);
+  EXPECT_EQ(half_result({.op = Op::convert, .src = {reg_a}}, 2051, 0), to_half(2050));
+  EXPECT_EQ(half_result({.op = Op::convert, .src = {reg_a}, .round_to_nearest = true}, 2051, 0), to_half(2052));
+  EXPECT_EQ(result_of({.op = Op::fadd, .src = {half_a, reg_b}}, 0x3800, bits(2)), bits(2.5));
 }
 
 // Lanes 0, 1 and 3 of four run the instruction, with their lane number plus one in reg_a.
@@ -179,26 +209,53 @@ TEST(Preamble, FillsUniformsFromMemory) {
   EXPECT_EQ(explore(launch, shader.watched()).outcomes, (std::vector<Outcome>{{42}}));
 }
 
-// Lane 3 begins as a helper and lane 0 demotes. Then each lane stores 1 to its own word.
-Outcome after_demote(const Instruction& write, bool sample_shading) {
+// Lane 3 begins as a helper. All run `first`, lane 0 demotes, and all run `last`, with 1 in reg_a.
+Outcome after_demote(const Code& last, bool sample_shading, const Code& first = {}) {
   const Code demote{{.op = Op::sample_mask, .src = {immediate(255), immediate(0)}}};
   const Code code = Code{{.op = Op::get_sr,
                           .dest = lane_reg,
                           .special = SpecialRegister::thread_index_in_simdgroup}} +
-                    if_equal(lane_reg, 0, demote) + set(reg_a, 1) + Code{write};
+                    first + if_equal(lane_reg, 0, demote) + set(reg_a, 1) + last;
   const Shader shader = Shader().everyone(code).watch(x).watch(y).watch(z).watch(w);
   agx::Launch launch = shader.launch();
   launch.quad_coverage = {0b0111};
   launch.sample_shading = sample_shading;
+  launch.varyings = {0, 1};
   return explore(launch, shader.watched()).outcomes.at(0);
 }
 
+const Code plain_store{{.op = Op::store, .src = {buffer_pointer, lane_reg, reg_a}}};
+const Code atomic_add{{.op = Op::atomic, .src = {buffer_pointer, lane_reg, reg_a}}};
+
 TEST(Helpers, HardwareMasksOnlyPlainStoresAndOnlyWithoutSampleShading) {
-  const Instruction plain{.op = Op::store, .src = {buffer_pointer, lane_reg, reg_a}};
-  EXPECT_EQ(after_demote(plain, false), (Outcome{0, 1, 1, 0}));
-  EXPECT_EQ(after_demote(plain, true), (Outcome{1, 1, 1, 1}));
-  EXPECT_EQ(after_demote({.op = Op::atomic, .src = {buffer_pointer, lane_reg, reg_a}}, false),
-            (Outcome{1, 1, 1, 1}));
+  EXPECT_EQ(after_demote(plain_store, false), (Outcome{0, 1, 1, 0}));
+  EXPECT_EQ(after_demote(plain_store, true), (Outcome{1, 1, 1, 1}));
+  EXPECT_EQ(after_demote(atomic_add, false), (Outcome{1, 1, 1, 1}));
+}
+
+TEST(Helpers, ASampleThatHasBeenTestedCannotBeKilled) {
+  const auto after = [](Op op, unsigned samples, agx::Operand second) {
+    return after_demote(plain_store, false, {{.op = op, .src = {immediate(samples), second}}});
+  };
+  EXPECT_EQ(after(Op::sample_mask, 255, immediate(255)), (Outcome{1, 1, 1, 0}));
+  EXPECT_EQ(after(Op::zs_emit, 255, reg_b), (Outcome{1, 1, 1, 0}));
+  EXPECT_EQ(after(Op::sample_mask, 0, immediate(255)), (Outcome{0, 1, 1, 0}));
+}
+
+TEST(Helpers, NoSpecialRegisterShowsADemote) {
+  using enum SpecialRegister;
+  for (const SpecialRegister special : {is_active_thread, coverage_mask, input_sample_mask}) {
+    const Code read{{.op = Op::get_sr, .dest = reg_a, .special = special}};
+    EXPECT_EQ(after_demote(read + atomic_add, false), (Outcome{1, 1, 1, 0}));
+  }
+}
+
+TEST(Helpers, ReadTheVaryingsThatAreBound) {
+  const auto read = [](unsigned which) {
+    return Code{{.op = Op::iterate, .dest = reg_a, .src = {immediate(which)}}} + atomic_add;
+  };
+  EXPECT_EQ(after_demote(read(1), false), Outcome(4, bits(1)));
+  EXPECT_THROW(after_demote(read(2), false), Undecided);
 }
 
 }  // namespace
