@@ -12,7 +12,7 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 
 // Two quads, of which the second lacks its last pixel. Each pixel has a word of `a` and a texel.
-Dispatch drawing(const std::string& body, bool sample_shading) {
+Dispatch drawing(const std::string& body) {
   Dispatch dispatch{.stage = ShaderStage::fragment,
                     .spirv = testing::glslc("frag", R"(
                       #extension GL_EXT_terminate_invocation : require
@@ -23,7 +23,6 @@ Dispatch drawing(const std::string& body, bool sample_shading) {
                         uint id = x / 2 * 4 + y * 2 + x % 2;)" + body + "}"),
                     .workgroups = 2,
                     .quad_coverage = {0b1111, 0b0111},
-                    .sample_shading = sample_shading,
                     .memories = {{std::vector<std::uint32_t>(8)}, {std::vector<std::uint32_t>(8), 8}},
                     .bindings = {{MemoryId{0}}, {MemoryId{1}, 1}}};
   for (std::uint32_t word = 0; word < 8; ++word) dispatch.probes.push_back({MemoryId{0}, word});
@@ -43,13 +42,17 @@ class Fragments : public WithMesa {
     return compiler->compile(dispatch, harness::Stages::checkpoints).value().code.value();
   }
 
-  // Shaded by the pixel, and by the sample.
+  // Shaded by the pixel, and by the sample. The shader must ask for that as well as the pipeline,
+  // or Mesa 26.1.6 lets its helpers store.
   std::vector<interpreter::Outcome> both_ways(const std::string& body, MemoryId probed = {}) {
-    Dispatch dispatch = drawing(body, false);
-    for (generators::Probe& probe : dispatch.probes) probe.memory = probed;
-    const interpreter::Outcome by_pixel = only_outcome(compiled(dispatch));
-    dispatch.sample_shading = true;
-    return {by_pixel, only_outcome(compiled(dispatch))};
+    std::vector<interpreter::Outcome> outcomes;
+    for (const bool by_sample : {false, true}) {
+      Dispatch dispatch = drawing((by_sample ? "id += gl_SampleID;" : "") + body);
+      dispatch.sample_shading = by_sample;
+      for (generators::Probe& probe : dispatch.probes) probe.memory = probed;
+      outcomes.push_back(only_outcome(compiled(dispatch)));
+    }
+    return outcomes;
   }
 };
 
@@ -92,7 +95,7 @@ TEST_F(Fragments, ThatDoNothingLeaveMemoryAlone) { EXPECT_THAT(both_ways(""), Ea
 
 // The interpreter is no kinder to Mesa's code than to any other.
 TEST_F(Fragments, WriteAsHelpersOnceTheDemoteIsTakenOutOfTheCode) {
-  harness::Executable code = compiled(drawing("if (id == 1) demote; a[id] = 1;", false));
+  harness::Executable code = compiled(drawing("if (id == 1) demote; a[id] = 1;"));
   for (const agx::Decoded& line : agx::decode_program(code.launch.main)) {
     if (line.instruction.op != agx::Op::sample_mask) continue;
     std::vector<std::uint8_t> no_samples;
