@@ -68,7 +68,8 @@ Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> ob
 
 Result<std::string> emit_opencl_c(const Test& runnable, std::span<const Variable> observed,
                                   const RoleOrder& order) {
-  return lower_one_instance(runnable, observed, order).and_then(&DispatchBuilder::opencl_c);
+  return lower_one_instance(runnable, observed, order, usual_subgroup_size)
+      .and_then(&DispatchBuilder::opencl_c);
 }
 
 }  // namespace litmus::generators
