@@ -16,10 +16,18 @@ bool is_set(const char* variable) {
   return value != nullptr && *value != '\0';
 }
 
-// PoCL would keep some 100 kB in the user's cache folder for every kernel, and never delete it.
+// PoCL would keep the files of every kernel for good. With its cache off it leaves only an empty
+// file for each process, and those of a kernel that crashed, so what is a day old is deleted.
 process::Runtime installed_runtime() {
-  if (is_set("POCL_KERNEL_CACHE")) return {};
-  return {.variables = {"POCL_KERNEL_CACHE=0"}};
+  namespace fs = std::filesystem;
+  if (is_set("POCL_KERNEL_CACHE") || is_set("POCL_CACHE_DIR")) return {};
+  const fs::path folder = vulkan::cache_folder() / "pocl";
+  const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.last_write_time(ignored) < yesterday) fs::remove_all(entry, ignored);
+  }
+  return {.variables = {"POCL_KERNEL_CACHE=0", "POCL_CACHE_DIR=" + folder.string()}};
 }
 
 void add_devices(const process::Runtime& runtime, const std::string& library, DeviceList& list) {

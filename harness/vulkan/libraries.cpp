@@ -6,15 +6,17 @@ namespace litmus::vulkan {
 
 namespace fs = std::filesystem;
 
-fs::path unpacked_mesa_prefix() {
+fs::path cache_folder() {
   const char* chosen = std::getenv("XDG_CACHE_HOME");
   const char* home = std::getenv("HOME");
   // The XDG specification has a relative path ignored.
   const fs::path cache = chosen != nullptr && *chosen == '/'
                              ? fs::path(chosen)
                              : fs::path(home != nullptr ? home : "/") / ".cache";
-  return cache / "litmus/mesa/usr";
+  return cache / "litmus";
 }
+
+fs::path unpacked_mesa_prefix() { return cache_folder() / "mesa/usr"; }
 
 std::optional<fs::path> find_library(const fs::path& prefix, std::string_view name) {
   for (const char* folder : {"lib/" LITMUS_LIBRARY_ARCHITECTURE, "lib64", "lib"}) {

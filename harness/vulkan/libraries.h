@@ -9,6 +9,9 @@
 
 namespace litmus::vulkan {
 
+// Ours, within the user's cache folder. It need not exist.
+std::filesystem::path cache_folder();
+
 // The prefix into which harness/compile/mesa/unpack.sh puts Debian's Mesa. It need not exist.
 std::filesystem::path unpacked_mesa_prefix();
 
