@@ -13,29 +13,11 @@ namespace {
 
 // Whole families, so that a variable which Mesa adds later is recorded too.
 constexpr std::array read_by_honeykrisp{"AGX_*", "ASAHI_*", "HK_*", "NIR_*", "MESA_*", "DRIRC_*"};
-constexpr std::array read_by_other_drivers{"LP_*",
-                                           "LVP_*",
-                                           "GALLIVM_*",
-                                           "GALLIUM_*",
-                                           "RADV_*",
-                                           "ACO_*",
-                                           "AMD_*",
-                                           "INTEL_*",
-                                           "ANV_*",
-                                           "NVK_*",
-                                           "NAK_*",
-                                           "TU_*",
-                                           "IR3_*",
-                                           "FD_*",
-                                           "PAN_*",
-                                           "PANVK_*",
-                                           "BIFROST_*",
-                                           "V3D_*",
-                                           "V3DV_*",
-                                           "PVR_*",
-                                           "VN_*",
-                                           "DZN_*",
-                                           "VK_INSTANCE_LAYERS"};
+constexpr std::array read_by_other_drivers{
+    "LP_*",   "LVP_*",   "GALLIVM_*", "GALLIUM_*", "RADV_*",    "ACO_*",
+    "AMD_*",  "INTEL_*", "ANV_*",     "NVK_*",     "NAK_*",     "TU_*",
+    "IR3_*",  "FD_*",    "PAN_*",     "PANVK_*",   "BIFROST_*", "V3D_*",
+    "V3DV_*", "PVR_*",   "VN_*",      "DZN_*",     "POCL_*",    "VK_INSTANCE_LAYERS"};
 
 // Where caches and logs go changes no code, and differs between the shards of one run. A CI job's
 // secrets must stay out of a report that gets published.

@@ -1,0 +1,1 @@
+litmus_tests(opencl_tests FOLDERS . USES litmus_device shader_test_support)
