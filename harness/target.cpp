@@ -5,15 +5,30 @@
 #include "compiler/mutants/mutants.h"
 #include "harness/compile/bundled/bundled_compiler.h"
 #include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/compile/nir/chip.h"
+#include "harness/compile/nir/nir_compiler.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/execute/interpreter_executor.h"
+#include "harness/execute/nir_executor.h"
 #include "harness/mesa_variables.h"
 #include "harness/select/selection.h"
 
 namespace litmus::harness {
 namespace {
 
-constexpr std::string_view mesa_in_folder = "mesa:";
+std::string name_before_colon(const std::string& compiler) {
+  return compiler.substr(0, compiler.find(':'));
+}
+
+// "radv, nvk or turnip".
+std::string nir_driver_names() {
+  std::string names;
+  for (const nir::Driver* driver : nir::drivers()) {
+    if (!names.empty()) names += driver == nir::drivers().back() ? " or " : ", ";
+    names += driver->name;
+  }
+  return names;
+}
 
 std::unique_ptr<process::Through> open_through(const TargetOptions& options) {
   try {
@@ -23,19 +38,38 @@ std::unique_ptr<process::Through> open_through(const TargetOptions& options) {
   }
 }
 
-std::unique_ptr<mesa::MesaCompiler> open_mesa(const TargetOptions& options) {
-  const std::string& name = options.compiler;
-  const bool has_folder = name.starts_with(mesa_in_folder) && name != mesa_in_folder;
-  if (name != "mesa" && !has_folder) {
-    throw UsageError("--compiler takes bundled, mesa or mesa:DIR, not " + name);
+// Of --compiler NAME:DIR, for any of Mesa's drivers; empty without one.
+std::string mesa_folder(const TargetOptions& options) {
+  const std::string& given = options.compiler;
+  const std::string name = name_before_colon(given);
+  if ((name != nir::honeykrisp.name && options.nir_driver() == nullptr) || given == name + ':') {
+    throw UsageError(fmt::format(
+        "--compiler takes bundled, mesa, {}, not {}; a Mesa driver may have :DIR after it",
+        nir_driver_names(), given));
   }
   if (!options.mutant.empty()) throw UsageError("--mutant is for the bundled compiler");
-  return std::make_unique<mesa::MesaCompiler>(has_folder ? name.substr(mesa_in_folder.size()) : "");
+  return given == name ? "" : given.substr(name.size() + 1);
+}
+
+// A driver's chip is always named, so that a replay depends on no default and no variable.
+TargetOptions with_chip(TargetOptions options) try {
+  if (const nir::Driver* driver = options.nir_driver()) {
+    options.gpu = mesa::choose_chip(*driver, options.gpu);
+  } else if (!options.gpu.empty()) {
+    throw UsageError("--gpu is for --compiler " + nir_driver_names());
+  }
+  return options;
+} catch (const std::invalid_argument& error) {
+  throw UsageError(error.what());
 }
 
 }  // namespace
 
 std::string_view version() { return LITMUS_VERSION; }
+
+const nir::Driver* TargetOptions::nir_driver() const {
+  return on_interpreter() ? nir::find_driver(name_before_colon(compiler)) : nullptr;
+}
 
 std::vector<std::string> TargetOptions::as_arguments() const {
   std::vector<std::string> arguments;
@@ -44,6 +78,7 @@ std::vector<std::string> TargetOptions::as_arguments() const {
   };
   add(!on_interpreter(), "--device", device);
   add(on_interpreter() && !uses_bundled_compiler(), "--compiler", compiler);
+  add(!gpu.empty(), "--gpu", gpu);
   add(via != generators::Route::spirv, "--via", route_names.at(index(via)));
   add(!through.empty(), "--through", through);
   add(!mutant.empty(), "--mutant", mutant);
@@ -76,7 +111,8 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
   return std::make_unique<device::DeviceExecutor>(device::find_device(options.device), settings);
 }
 
-Target open_target(const TargetOptions& options) {
+Target open_target(const TargetOptions& given) {
+  const TargetOptions options = with_chip(given);
   Target target{options.via, open_through(options)};
   TargetInfo info{.device = "interp", .compiler = "bundled"};
   const auto adopt = [&](auto part) {
@@ -89,16 +125,23 @@ Target open_target(const TargetOptions& options) {
     throw UsageError("--profile is for a Vulkan or OpenCL device; give --device");
   } else if (options.uses_bundled_compiler()) {
     target.compiler = std::make_unique<BundledCompiler>(bundled_pipeline(options));
+  } else if (const nir::Driver* driver = options.nir_driver()) {
+    auto compiler =
+        adopt(std::make_unique<mesa::NirCompiler>(*driver, mesa_folder(options), options.gpu));
+    target.subgroup_size = compiler->subgroup_size();
+    target.compiler = std::move(compiler);
+    target.executor = std::make_unique<NirExecutor>();
   } else {
-    target.compiler = adopt(open_mesa(options));
+    target.compiler = adopt(std::make_unique<mesa::MesaCompiler>(mesa_folder(options)));
   }
-  if (target.compiler) target.executor = std::make_unique<InterpreterExecutor>();
+  if (!target.executor) target.executor = std::make_unique<InterpreterExecutor>();
   target.environment = {.device = info.device,
                         .compiler = info.compiler,
                         .seed = options.seed,
                         .version = std::string(version()),
                         .driver_version = info.driver_version,
                         .driver_path = info.driver_path,
+                        .gpu = info.gpu,
                         .via = route_names.at(index(options.via)),
                         .through = options.through,
                         .mutant = options.mutant,

@@ -41,6 +41,8 @@ struct TargetOptions {
   bool uses_bundled_compiler() const {
     return on_interpreter() && (compiler.empty() || compiler == "bundled");
   }
+  // The driver whose NIR is judged, or null.
+  const nir::Driver* nir_driver() const;
   // Those that are not defaults.
   std::vector<std::string> as_arguments() const;
 };

@@ -48,13 +48,13 @@ bool was_judged(const TestResult& result) {
 void compare_test(const TestResult& before, const TestResult& after, const Environment& now,
                   Difference& difference) {
   // Whether a device reaches a guarded path is chance.
-  const bool by_chance = !now.on_interpreter() && after.status == Status::inconclusive;
+  const bool by_chance = !now.is_exhaustive() && after.status == Status::inconclusive;
   if (is_broken(after) && after.status != before.status) {
     difference.new_failures.push_back(status_line(after));
   } else if (was_judged(before) && !was_judged(after) && !by_chance) {
     difference.no_longer_judged.push_back(status_line(after));
   } else if (is_broken(before) && (after.status == Status::pass || by_chance)) {
-    (now.on_interpreter() ? difference.fixes : difference.not_seen_again).push_back(after.handle());
+    (now.is_exhaustive() ? difference.fixes : difference.not_seen_again).push_back(after.handle());
   }
   if (was_judged(before) && was_judged(after) && before.observed != after.observed) {
     list_extra_outcomes(after, before, Outcomes::all, difference.outcomes_gained);

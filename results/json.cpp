@@ -19,10 +19,11 @@ constexpr int max_nesting = 16;
 constexpr std::array<std::string_view, 6> standing_names{
     "", "known_failure", "unexpected_pass", "failure_not_judged", "pass_not_judged", "known_flake"};
 
-constexpr std::array<std::pair<const char*, std::string Environment::*>, 7> optional_settings{{
+constexpr std::array<std::pair<const char*, std::string Environment::*>, 8> optional_settings{{
     {"version", &Environment::version},
     {"driver_version", &Environment::driver_version},
     {"driver_path", &Environment::driver_path},
+    {"gpu", &Environment::gpu},
     {"via", &Environment::via},
     {"through", &Environment::through},
     {"mutant", &Environment::mutant},

@@ -24,6 +24,7 @@ std::vector<std::string_view> differing_settings(const Environment& a, const Env
   };
   compare("device", &Environment::device);
   compare("compiler", &Environment::compiler);
+  compare("--gpu", &Environment::gpu);
   compare("driver version", &Environment::driver_version);
   compare("Mesa's variables", &Environment::variables);
   compare("chains", &Environment::chains);

@@ -82,7 +82,7 @@ std::string RunLog::add(const TestResult& result) {
   }
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
   if (!result.launch.empty()) text += fmt::format("  Launch: {}\n", result.launch);
-  if (verbose_) text += describe_histogram(result) + describe_evidence(result);
+  if (verbose_) text += describe_histogram(result, environment_) + describe_evidence(result);
   return printable(text);
 }
 
@@ -120,7 +120,7 @@ std::string RunLog::counts() const {
     text +=
         fmt::format("--flakes excuses {} of these.\n", with_separators(summary_.known_flakes()));
   }
-  if (!environment_.on_interpreter()) {
+  if (!environment_.is_exhaustive()) {
     text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
                         counted(sampled_, "execution"), with_separators(discarded_));
   }
@@ -130,7 +130,8 @@ std::string RunLog::counts() const {
         "outcome.\n",
         with_separators(confident_), counted(with_twin_, "pass"), 100 * high_confidence);
   }
-  if (summary_.count(Status::pass) != 0) text += fmt::format("{}\n", caveat(environment_));
+  if (summary_.count(Status::pass) != 0 || environment_.judges_nir())
+    text += fmt::format("{}\n", caveat(environment_));
   return text;
 }
 

@@ -86,9 +86,11 @@ std::string describe_evidence(const TestResult& result) {
   return text + describe_blame(result);
 }
 
-std::string describe_histogram(const TestResult& result) {
+std::string describe_histogram(const TestResult& result, const Environment& environment) {
   if (!result.observed || result.observed->empty()) return "";
-  std::string text = fmt::format("Histogram ({} states)\n", result.observed->size());
+  std::string text = fmt::format(
+      "{} ({} states)\n", environment.judges_nir() ? "What the model allows the NIR" : "Histogram",
+      result.observed->size());
   for (const Sighting& seen : *result.observed) {
     text += fmt::format("{:<6}{}>{}\n", seen.count, seen.forbidden ? '*' : ':',
                         herd_state(result.variables, seen.state));

@@ -19,7 +19,7 @@ std::string describe_blame(const TestResult& result);  // with its exhibits
 std::string describe_evidence(const TestResult& result);
 
 // In litmus7's layout, with a star on each forbidden state.
-std::string describe_histogram(const TestResult& result);
+std::string describe_histogram(const TestResult& result, const Environment& environment = {});
 
 // The allowed states in herd7's layout. `variables` are those of the result.
 std::string describe_like_herd(const Test& test, const std::vector<Variable>& variables,

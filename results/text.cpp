@@ -66,7 +66,11 @@ std::string describe_state(std::span<const std::string> variables, const State& 
 std::string describe_target(const Environment& environment) {
   std::string text;
   if (environment.compiler.empty()) return "the memory model alone";
-  if (!environment.on_interpreter()) {
+  if (environment.judges_nir()) {
+    text = fmt::format(
+        "Mesa's {} driver for chip {} ({}, {}), down to its last NIR and not its back end",
+        environment.compiler, environment.gpu, environment.driver_version, environment.driver_path);
+  } else if (!environment.on_interpreter()) {
     text =
         fmt::format("{} with its own driver ({})", environment.device, environment.driver_version);
   } else if (environment.compiler == "mesa") {
@@ -84,6 +88,10 @@ std::string describe_target(const Environment& environment) {
 
 std::string_view caveat(const Environment& environment) {
   if (environment.compiler.empty()) return "";
+  if (environment.judges_nir()) {
+    return "The memory model judged the driver's last NIR, and nothing was executed. The back end "
+           "below NIR is not judged.";
+  }
   return environment.on_interpreter()
              ? "A pass is relative to the interpreter's rules, which are inferred and not yet "
                "checked against Apple hardware."

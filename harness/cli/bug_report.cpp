@@ -61,13 +61,15 @@ std::string code_block(std::string_view text) {
 std::string write_listings(const Test& test, const Listings& listings,
                            const harness::Target& target, const fs::path& folder) {
   std::string listing;
-  const auto write = [&](const std::string& name, const char* what, const std::string& content) {
+  const auto write = [&](const std::string& name, const std::string& what,
+                         const std::string& content) {
     results::write_file(folder / name, content);
     listing += fmt::format("- `{}`: {}\n", name, what);
   };
   const generators::Dispatch dispatch = listings.dispatch();
   write("test.litmus", "the test", write_litmus(test));
-  write("test.spv", "one instance of it as SPIR-V, for subgroups of 32",
+  write("test.spv",
+        fmt::format("one instance of it as SPIR-V, for subgroups of {}", target.subgroup_size),
         spirv_bytes(dispatch.spirv));
   write("test.spvasm", "that module's disassembly", spirv_text(dispatch.spirv));
   if (const Result<std::string> glsl = listings.glsl()) {
@@ -78,9 +80,25 @@ std::string write_listings(const Test& test, const Listings& listings,
   } else {
     listing += fmt::format("- There is no GLSL: {}\n", glsl.error().what);
   }
-  if (target.compiler)
-    write("test.agx.txt", "the compiler's machine code", agx_text(listings.launch()));
+  if (!target.compiler) return listing;
+  const auto stages =
+      target.environment.judges_nir() ? harness::Stages::all : harness::Stages::checkpoints;
+  const harness::Compiled compiled = required(target.compiler->compile(dispatch, stages));
+  if (compiled.code) {
+    write("test.agx.txt", "the compiler's machine code", agx_text(compiled.code->launch));
+  } else {
+    write("test.nir.txt", "the driver's last NIR, which was judged", compiled.nir->last);
+    write("test.asm.txt", "what its back end made of that", compiled.nir->assembly);
+  }
   return listing;
+}
+
+std::string_view where_seen(const results::Environment& environment) {
+  if (environment.judges_nir()) return results::caveat(environment);
+  return environment.on_interpreter()
+             ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
+               "hardware."
+             : "This was seen on the device, with many instances of the test in each dispatch.";
 }
 
 }  // namespace
@@ -116,11 +134,8 @@ void report_shrunk(const Test& failing, const Test& shrunk, const results::TestR
       "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
       "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
       code_block(write_litmus(test)), code_block(explain_result(test, result, target.environment)),
-      target.environment.on_interpreter()
-          ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
-            "hardware."
-          : "This was seen on the device, with many instances of the test in each dispatch.",
-      harness::version(), code_block(replay_line(target.environment, "test.litmus")), files);
+      where_seen(target.environment), harness::version(),
+      code_block(replay_line(target.environment, "test.litmus")), files);
   results::write_file(fs::path(folder) / "report.md", report);
   say(stdout,
       results::printable(fmt::format(

@@ -119,8 +119,17 @@ class Command {
   }
 
   void compiler(harness::TargetOptions& target) {
-    option("--compiler", target.compiler, "NAME",
-           "bundled (default), mesa, or mesa:DIR for a Meson build tree or install prefix");
+    std::string names = "bundled|mesa";
+    std::string gpu_help = "The chip to compile for. By default";
+    for (const nir::Driver* driver : nir::drivers()) {
+      names += fmt::format("|{}", driver->name);
+      gpu_help += fmt::format("{} {} for {}", driver == nir::drivers().front() ? "" : ",",
+                              driver->default_gpu, driver->name);
+    }
+    option("--compiler", target.compiler, names,
+           "Which compiler (default bundled). mesa is Honeykrisp; the others are judged at NIR. "
+           "Add :DIR for a Meson build tree or install prefix");
+    option("--gpu", target.gpu, "ID", gpu_help.c_str());
     choice<generators::Route>("--via", target.via, harness::route_names,
                               "Emit SPIR-V directly (default), or GLSL compiled by shaderc");
     tool_ = option("--through", target.through, "COMMAND",

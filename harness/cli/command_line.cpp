@@ -79,7 +79,8 @@ void declare(Command& compile, CompileOptions& options) {
                     "A test, a generated test's name, a shader or an Amber script");
   compile
       .choice<Emit>("--emit", options.emit, emit_names,
-                    "Which stage; agx-bin is the main program's raw bytes")
+                    "Which stage; agx-bin is the main program's raw bytes, and passes is NIR after "
+                    "each pass of a Mesa with assertions")
       ->required();
   compile.output("-o,--out", options.out, "FILE", "Where to write it (default: standard output)");
   compile.number("--order", options.role_order, "N", 1, 1e6,

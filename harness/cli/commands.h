@@ -43,9 +43,21 @@ struct GenOptions {
 };
 results::ExitStatus gen_command(const GenOptions& options);
 
-enum class Emit : std::uint8_t { litmus, spirv, spvasm, glsl, opencl, ir, agx, agx_bin };
-inline constexpr std::array emit_names{"litmus", "spirv", "spvasm", "glsl",
-                                       "opencl", "ir",    "agx",    "agx-bin"};
+enum class Emit : std::uint8_t {
+  litmus,
+  spirv,
+  spvasm,
+  glsl,
+  opencl,
+  ir,
+  agx,
+  agx_bin,
+  nir,
+  passes,
+  assembly
+};
+inline constexpr std::array emit_names{"litmus", "spirv",   "spvasm", "glsl",   "opencl", "ir",
+                                       "agx",    "agx-bin", "nir",    "passes", "asm"};
 
 struct CompileOptions {
   std::string input;

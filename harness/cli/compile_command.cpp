@@ -27,8 +27,49 @@ std::string final_ir(compiler::Shader shader, const CompileOptions& options) {
 }
 
 std::string machine_code(const agx::Launch& launch, const CompileOptions& options) {
-  return options.emit == Emit::agx ? agx_text(launch)
-                                   : std::string(launch.main.begin(), launch.main.end());
+  return options.emit == Emit::agx_bin ? std::string(launch.main.begin(), launch.main.end())
+                                       : agx_text(launch);
+}
+
+std::string passes_text(const harness::NirText& nir) {
+  if (nir.stages.empty()) {
+    throw UsageError("this Mesa prints no passes; name a build with assertions, as --compiler " +
+                     std::string(nir.machine.driver->name) + ":DIR");
+  }
+  std::string text;
+  for (const auto& [pass, shader] : nir.stages)
+    text += fmt::format("// after {}\n{}\n", pass, shader);
+  return text;
+}
+
+std::string compiled_text(const harness::Target& target, const generators::Dispatch& dispatch,
+                          const CompileOptions& options) {
+  const bool needs_all = options.emit == Emit::passes ||
+                         (options.emit == Emit::assembly && target.environment.judges_nir());
+  const harness::Compiled compiled = required(target.compiler->compile(
+      dispatch, needs_all ? harness::Stages::all : harness::Stages::checkpoints));
+  if (options.emit == Emit::passes) {
+    if (!compiled.nir) throw UsageError("--emit passes is for Vulkan shaders");
+    return passes_text(*compiled.nir);
+  }
+  if (compiled.code) return machine_code(compiled.code->launch, options);
+  if (options.emit == Emit::nir) return compiled.nir->last;
+  if (compiled.nir->assembly.empty()) throw std::runtime_error("the driver returned no assembly");
+  return compiled.nir->assembly;
+}
+
+void require_stage_of_compiler(const CompileOptions& options) {
+  const bool is_bundled = options.target.uses_bundled_compiler();
+  const bool ends_at_nir = options.target.nir_driver() != nullptr;
+  const auto refuse = [&](bool is_wrong, const char* why) {
+    if (is_wrong) throw UsageError(as_given(options.emit) + why);
+  };
+  refuse(options.emit == Emit::ir && !is_bundled, " is for the bundled compiler");
+  refuse(options.emit == Emit::nir && !ends_at_nir,
+         " is for a driver that is judged at NIR, such as --compiler radv");
+  refuse(options.emit == Emit::passes && is_bundled, " is for Mesa's drivers; give --compiler");
+  refuse((options.emit == Emit::agx || options.emit == Emit::agx_bin) && ends_at_nir,
+         " is for the bundled compiler and mesa; emit nir or asm");
 }
 
 std::string spirv(const std::vector<std::uint32_t>& words, const CompileOptions& options) {
@@ -86,9 +127,7 @@ std::string compile_shader(const harness::Case& given, const CompileOptions& opt
   const harness::Target target = harness::open_target(options.target);
   generators::Dispatch dispatch = required(dispatch_for(script, run));
   if (target.tool) dispatch.spirv = (*target.tool)(dispatch.spirv);
-  return machine_code(
-      required(target.compiler->compile(dispatch, harness::Stages::checkpoints)).code->launch,
-      options);
+  return compiled_text(target, dispatch, options);
 }
 
 std::string compile_test(const Test& test, const CompileOptions& options) {
@@ -98,7 +137,7 @@ std::string compile_test(const Test& test, const CompileOptions& options) {
   if (options.emit == Emit::glsl) return required(listings.glsl());
   if (options.emit == Emit::opencl) return required(listings.opencl_c());
   if (emits_spirv(options)) return spirv(listings.dispatch().spirv, options);
-  if (options.emit != Emit::ir) return machine_code(listings.launch(), options);
+  if (options.emit != Emit::ir) return compiled_text(target, listings.dispatch(), options);
   return final_ir(required(harness::translate(listings.dispatch())), options);
 }
 
@@ -110,8 +149,7 @@ results::ExitStatus compile_command(const CompileOptions& options) {
   if (is_binary && output == "-" && isatty(STDOUT_FILENO) != 0) {
     throw UsageError(as_given(options.emit) + " is binary: give -o FILE, or emit spvasm or agx");
   }
-  if (options.emit == Emit::ir && !options.target.uses_bundled_compiler())
-    throw UsageError("--emit ir is for the bundled compiler");
+  require_stage_of_compiler(options);
   const harness::Case given = harness::Case::named(options.input, options.launch);
   harness::require_use_for(options.launch, {&given, 1});
   if (options.run && !given.read_script) throw UsageError("--run is for an Amber script");

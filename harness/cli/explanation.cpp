@@ -84,7 +84,8 @@ std::string explain_result(const Test& test, const results::TestResult& result,
       result.may_hang ? explain_hang(test, {.chains = environment.chains}) : std::nullopt;
   const std::string never_ending =
       hang ? "How it can hang:\n" + describe_graph(harness::graph_of(*hang)) : "";
-  for (const std::string& part : {describe_histogram(result), argument, never_ending}) {
+  for (const std::string& part :
+       {describe_histogram(result, environment), argument, never_ending}) {
     if (!part.empty()) text += '\n' + part;
   }
   return results::printable(text);

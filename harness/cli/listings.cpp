@@ -40,10 +40,6 @@ generators::Dispatch Listings::dispatch() const {
   return required(transform(target_, std::move(module))).dispatch;
 }
 
-agx::Launch Listings::launch() const {
-  return required(target_.compiler->compile(dispatch(), harness::Stages::checkpoints)).code->launch;
-}
-
 std::string spirv_bytes(const std::vector<std::uint32_t>& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }

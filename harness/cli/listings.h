@@ -26,7 +26,6 @@ class Listings {
   Result<std::string> glsl() const;
   Result<std::string> opencl_c() const;   // after --through
   generators::Dispatch dispatch() const;  // after --through
-  agx::Launch launch() const;
 
  private:
   const harness::Target& target_;

@@ -17,26 +17,26 @@ constexpr std::array descriptor_types{
     VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
     VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
 
-struct SetMaker {
-  VkDescriptorType type_of(const Binding& binding) const {
-    const bool is_image = memories[binding.memory].image != VK_NULL_HANDLE;
-    return is_image ? descriptor_types.back() : descriptor_types.at(index(binding.kind));
-  }
+VkDescriptorType type_of(const Dispatch& dispatch, const Binding& binding) {
+  const bool is_image = dispatch.memories.at(index(binding.memory)).is_image();
+  return is_image ? descriptor_types.back() : descriptor_types.at(index(binding.kind));
+}
 
-  std::vector<VkDescriptorSetLayoutBinding> slots_of(std::uint32_t set) const {
-    std::vector<VkDescriptorSetLayoutBinding> slots;
-    for (const Binding& binding : dispatch.bindings) {
-      if (binding.set != set) continue;
-      auto slot = std::ranges::find(slots, binding.number, &VkDescriptorSetLayoutBinding::binding);
-      if (slot == slots.end()) {
-        slot = slots.insert(
-            slot, {binding.number, type_of(binding), 0, vulkan_names(dispatch.stage).shader});
-      }
-      slot->descriptorCount = std::max(slot->descriptorCount, binding.element + 1);
+std::vector<VkDescriptorSetLayoutBinding> slots_of(const Dispatch& dispatch, std::uint32_t set) {
+  std::vector<VkDescriptorSetLayoutBinding> slots;
+  for (const Binding& binding : dispatch.bindings) {
+    if (binding.set != set) continue;
+    auto slot = std::ranges::find(slots, binding.number, &VkDescriptorSetLayoutBinding::binding);
+    if (slot == slots.end()) {
+      slot = slots.insert(slot, {binding.number, type_of(dispatch, binding), 0,
+                                 vulkan_names(dispatch.stage).shader});
     }
-    return slots;
+    slot->descriptorCount = std::max(slot->descriptorCount, binding.element + 1);
   }
+  return slots;
+}
 
+struct SetMaker {
   VkDescriptorPool make_pool(std::uint32_t sets, std::uint32_t descriptors) const {
     std::array<VkDescriptorPoolSize, descriptor_types.size()> sizes{};
     for (std::size_t i = 0; i < sizes.size(); ++i)
@@ -70,7 +70,7 @@ struct SetMaker {
                                        .dstBinding = binding.number,
                                        .dstArrayElement = binding.element,
                                        .descriptorCount = 1,
-                                       .descriptorType = type_of(binding),
+                                       .descriptorType = type_of(dispatch, binding),
                                        .pImageInfo = &image,
                                        .pBufferInfo = &buffer,
                                        .pTexelBufferView = &texels};
@@ -85,30 +85,38 @@ struct SetMaker {
 
 }  // namespace
 
-DescriptorSets make_descriptor_sets(const Context& context, Objects& owner,
-                                    const Dispatch& dispatch, const Memories& memories) {
-  const SetMaker maker{context, owner, dispatch, memories};
+std::vector<VkDescriptorSetLayout> make_set_layouts(Objects& owner, const Dispatch& dispatch) {
   std::uint32_t count = 1;
   for (const Binding& binding : dispatch.bindings) count = std::max(count, binding.set + 1);
 
-  DescriptorSets made{.sets = std::vector<VkDescriptorSet>(count)};
+  std::vector<VkDescriptorSetLayout> layouts;
+  for (std::uint32_t set = 0; set < count; ++set) {
+    const std::vector<VkDescriptorSetLayoutBinding> slots = slots_of(dispatch, set);
+    layouts.push_back(owner.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                 "lay out the descriptors",
+                                 {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                  .bindingCount = static_cast<std::uint32_t>(slots.size()),
+                                  .pBindings = slots.data()}));
+  }
+  return layouts;
+}
+
+std::vector<VkDescriptorSet> make_descriptor_sets(
+    const Context& context, Objects& owner, const Dispatch& dispatch, const Memories& memories,
+    const std::vector<VkDescriptorSetLayout>& layouts) {
+  const SetMaker maker{context, owner, dispatch, memories};
+  const auto count = static_cast<std::uint32_t>(layouts.size());
   std::uint32_t descriptors = 0;
   for (std::uint32_t set = 0; set < count; ++set) {
-    const std::vector<VkDescriptorSetLayoutBinding> slots = maker.slots_of(set);
-    for (const VkDescriptorSetLayoutBinding& slot : slots) descriptors += slot.descriptorCount;
-    made.layouts.push_back(owner.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-                                      "lay out the descriptors",
-                                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                       .bindingCount = static_cast<std::uint32_t>(slots.size()),
-                                       .pBindings = slots.data()}));
+    for (const auto& slot : slots_of(dispatch, set)) descriptors += slot.descriptorCount;
   }
   const VkDescriptorSetAllocateInfo allocation{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                                nullptr, maker.make_pool(count, descriptors), count,
-                                               made.layouts.data()};
-  check(vkAllocateDescriptorSets(context.device, &allocation, made.sets.data()),
-        "allocate descriptors");
-  for (const Binding& binding : dispatch.bindings) maker.write(made.sets[binding.set], binding);
-  return made;
+                                               layouts.data()};
+  std::vector<VkDescriptorSet> sets(count);
+  check(vkAllocateDescriptorSets(context.device, &allocation, sets.data()), "allocate descriptors");
+  for (const Binding& binding : dispatch.bindings) maker.write(sets[binding.set], binding);
+  return sets;
 }
 
 }  // namespace litmus::vulkan

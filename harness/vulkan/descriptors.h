@@ -4,13 +4,13 @@
 
 namespace litmus::vulkan {
 
-// A set for each number up to the highest that is bound.
-struct DescriptorSets {
-  std::vector<VkDescriptorSetLayout> layouts;
-  std::vector<VkDescriptorSet> sets;
-};
+// One for each set up to the highest that is bound. The rules in harness/nir/drivers/ work out from
+// the same dispatch where each driver then puts a descriptor.
+std::vector<VkDescriptorSetLayout> make_set_layouts(Objects& owner,
+                                                    const generators::Dispatch& dispatch);
 
-DescriptorSets make_descriptor_sets(const Context& context, Objects& owner,
-                                    const generators::Dispatch& dispatch, const Memories& memories);
+std::vector<VkDescriptorSet> make_descriptor_sets(
+    const Context& context, Objects& owner, const generators::Dispatch& dispatch,
+    const Memories& memories, const std::vector<VkDescriptorSetLayout>& layouts);
 
 }  // namespace litmus::vulkan

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,12 @@
 namespace litmus::vulkan {
 
 struct Context;
+
+// What a driver tells of a shader through VK_KHR_pipeline_executable_properties.
+struct Representations {
+  std::uint32_t subgroup_size = 0;
+  std::vector<std::string> texts;  // one for each name asked for; empty if it has none such
+};
 
 // What the system's Vulkan loader finds.
 std::vector<DeviceInfo> describe_devices();
@@ -25,6 +32,11 @@ class Device {
   ~Device();
 
   const DeviceInfo& info() const;
+
+  // Compiles the shader, and runs nothing. The dispatch must have no missing_support(). Without
+  // names the extension is not used.
+  Representations represent(const generators::Dispatch& dispatch,
+                            std::span<const std::string_view> names);
 
  private:
   friend class Pipeline;

@@ -62,6 +62,7 @@ struct DeviceInfo {
   bool software = false;
   Features features;
   Limits limits;
+  std::uint32_t version = 0;  // Vulkan's driverVersion
 
   bool can_require(std::uint32_t size) const {
     return size >= limits.least_subgroup_size && size <= limits.greatest_subgroup_size;

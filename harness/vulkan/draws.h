@@ -1,17 +1,24 @@
-// The stages that need a graphics pipeline. Each function makes one and records the draw.
+// The stages that need a graphics pipeline.
 #pragma once
 
-#include "generators/shader/dispatch.h"
-#include "harness/vulkan/recorder.h"
+#include "harness/vulkan/context.h"
 
 namespace litmus::vulkan {
 
-// A row of quads, each with just the pixels that the dispatch covers.
-void record_quads(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& fragment,
-                  const generators::Dispatch& dispatch);
+// The frame is two pixels high. The viewport is taller, so that no triangle is clipped: clipping
+// would split it, and its quad with it.
+inline constexpr float viewport_height = 32;
 
-// Triangles that are discarded before they are rasterised.
-void record_vertices(const Recorder& recorder, const VkPipelineShaderStageCreateInfo& vertex,
-                     const generators::Dispatch& dispatch);
+struct Point {
+  float x = 0;
+  float y = 0;
+};
+
+VkRect2D frame_of(const generators::Dispatch& dispatch);
+
+// For a fragment shader, a row of quads, each with just the pixels that the dispatch covers. For a
+// vertex shader, triangles that are discarded before they are rasterised.
+void record_draw(const Context& context, Objects& owner, VkCommandBuffer commands,
+                 VkRenderPass pass, const generators::Dispatch& dispatch);
 
 }  // namespace litmus::vulkan

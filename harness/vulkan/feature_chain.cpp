@@ -50,6 +50,8 @@ FeatureChain::FeatureChain(VkPhysicalDevice device, std::uint32_t api_minor) {
        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT);
   link(enable("VK_EXT_shader_image_atomic_int64"), wide_images_,
        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT);
+  link(enable("VK_KHR_pipeline_executable_properties"), executables_,
+       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
   for (const char* without_features :
        {"VK_KHR_shader_non_semantic_info", "VK_EXT_shader_subgroup_ballot",
         "VK_EXT_shader_subgroup_vote"}) {
@@ -133,6 +135,7 @@ void FeatureChain::for_each(const std::function<void(const char*, VkBool32&)>& v
   VISIT(floats2_, shaderSharedFloat64AtomicMinMax);
   VISIT(floats2_, shaderImageFloat32AtomicMinMax);
   VISIT(wide_images_, shaderImageInt64Atomics);
+  VISIT(executables_, pipelineExecutableInfo);
 }
 
 std::vector<std::string> float_controls_of(const VkPhysicalDeviceVulkan12Properties& properties) {

@@ -37,6 +37,7 @@ class FeatureChain {
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats_{};
   VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT floats2_{};
   VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT wide_images_{};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables_{};
 };
 
 // The properties of float controls that hold, by name.

@@ -40,10 +40,10 @@ struct Members<vulkan::Features> {
 template <>
 struct Members<vulkan::DeviceInfo> {
   static auto of(auto& info) {
-    auto& [name, driver, driver_version, api_minor, subgroup_size, software, features, limits] =
-        info;
+    auto& [name, driver, driver_version, api_minor, subgroup_size, software, features, limits,
+           version] = info;
     return std::tie(name, driver, driver_version, api_minor, subgroup_size, software, features,
-                    limits);
+                    limits, version);
   }
 };
 

@@ -97,6 +97,7 @@ PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : handle(device) {
                                       VK_API_VERSION_MINOR(core.driverVersion),
                                       VK_API_VERSION_PATCH(core.driverVersion));
   }
+  info.version = core.driverVersion;
   info.api_minor = VK_API_VERSION_MINOR(core.apiVersion);
   info.software = core.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info.subgroup_size = v11.subgroupSize;

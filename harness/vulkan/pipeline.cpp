@@ -4,44 +4,14 @@
 
 #include <stdexcept>
 
+#include "harness/vulkan/compile.h"
 #include "harness/vulkan/descriptors.h"
 #include "harness/vulkan/draws.h"
-#include "harness/vulkan/module.h"
 
 namespace litmus::vulkan {
-namespace {
 
 using generators::Dispatch;
 using generators::MemoryId;
-
-// A driver may otherwise run subgroups with fewer lanes than it reports, which leaves threads
-// unrun. From SPIR-V 1.6 on the size may vary unless one is required, and the flag then asks for a
-// larger multiple.
-void record_workgroups(const Recorder& recorder, VkPipelineShaderStageCreateInfo shader,
-                       const Dispatch& dispatch, const ModuleHead& head) {
-  const DeviceInfo& device = recorder.context.info;
-  const std::uint32_t size =
-      dispatch.subgroup_size != 0 ? dispatch.subgroup_size : device.subgroup_size;
-  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = size};
-  if (dispatch.subgroup_size != 0 && device.can_require(size) &&
-      dispatch.workgroup_size.count() <= std::uint64_t{size} * device.limits.subgroups) {
-    shader.pNext = &required;
-  }
-  if (device.features.has("computeFullSubgroups") && dispatch.workgroup_size.x % size == 0 &&
-      (head.minor_version < 6 || shader.pNext != nullptr)) {
-    shader.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-  }
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = shader,
-                                         .layout = recorder.layout};
-  recorder.bind_pipeline(vkCreateComputePipelines, VK_PIPELINE_BIND_POINT_COMPUTE, info);
-  vkCmdDispatch(recorder.commands, dispatch.workgroups.x, dispatch.workgroups.y,
-                dispatch.workgroups.z);
-}
-
-}  // namespace
 
 class Pipeline::Recording {
  public:
@@ -50,15 +20,21 @@ class Pipeline::Recording {
         stage_(vulkan_names(dispatch.stage)),
         memories_(context, dispatch.memories, copies),
         objects_(context) {
-    const auto [layouts, sets] = make_descriptor_sets(context, objects_, dispatch, memories_);
-    VkPipelineLayout layout = make_layout(layouts, dispatch.push_constants);
+    const CompiledShader shader = compile(context, objects_, dispatch);
+    const auto sets =
+        make_descriptor_sets(context, objects_, dispatch, memories_, shader.set_layouts);
 
     begin_commands();
     memories_.record_upload(commands_, stage_.pipeline);
-    vkCmdBindDescriptorSets(commands_, stage_.bind_point, layout, 0, sets.size(), sets.data(), 0,
-                            nullptr);
-    push(layout, dispatch.push_constants);
-    record_shader({context, objects_, commands_, layout}, dispatch);
+    vkCmdBindDescriptorSets(commands_, stage_.bind_point, shader.layout, 0, sets.size(),
+                            sets.data(), 0, nullptr);
+    push(shader.layout, dispatch.push_constants);
+    vkCmdBindPipeline(commands_, stage_.bind_point, shader.pipeline);
+    if (dispatch.stage == ShaderStage::compute) {
+      vkCmdDispatch(commands_, dispatch.workgroups.x, dispatch.workgroups.y, dispatch.workgroups.z);
+    } else {
+      record_draw(context, objects_, commands_, shader.pass, dispatch);
+    }
     memories_.record_download(commands_, stage_.pipeline);
     check(vkEndCommandBuffer(commands_), "record the commands");
   }
@@ -86,19 +62,6 @@ class Pipeline::Recording {
   }
 
  private:
-  VkPipelineLayout make_layout(const std::vector<VkDescriptorSetLayout>& sets,
-                               const generators::Memory& constants) {
-    const VkPushConstantRange range{
-        stage_.shader, 0,
-        static_cast<std::uint32_t>(constants.words.size() * sizeof(std::uint32_t))};
-    return objects_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout, "lay out the pipeline",
-                         {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                          .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
-                          .pSetLayouts = sets.data(),
-                          .pushConstantRangeCount = range.size != 0 ? 1U : 0U,
-                          .pPushConstantRanges = &range});
-  }
-
   void begin_commands() {
     const VkCommandBufferAllocateInfo allocation{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -119,18 +82,6 @@ class Pipeline::Recording {
     write_pointers(constants, words.data(), [this](MemoryId id) { return memories_.address(id); });
     vkCmdPushConstants(commands_, layout, stage_.shader, 0, words.size() * sizeof(std::uint32_t),
                        words.data());
-  }
-
-  void record_shader(const Recorder& recorder, const Dispatch& dispatch) const {
-    const ModuleHead head = read_head(dispatch.spirv);
-    const std::string& name =
-        dispatch.entry_point.empty() ? head.entry_point : dispatch.entry_point;
-    const auto shader = recorder.stage(stage_.shader, dispatch.spirv, name.c_str());
-    switch (dispatch.stage) {
-      case ShaderStage::fragment: return record_quads(recorder, shader, dispatch);
-      case ShaderStage::vertex: return record_vertices(recorder, shader, dispatch);
-      case ShaderStage::compute: return record_workgroups(recorder, shader, dispatch, head);
-    }
   }
 
   Context& context_;

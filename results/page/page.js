@@ -15,6 +15,9 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+// The model judged a driver's NIR, so a state is one that it allows, and was never counted.
+let judgesNir = false;
+
 function histogram(test) {
   const rows = new Map(test.allowed.map((state) => [describeState(state), { count: 0 }]));
   for (const seen of test.observed ?? []) rows.set(describeState(seen.state), seen);
@@ -27,8 +30,8 @@ function histogram(test) {
     table.append(element("tr", { className: forbidden ? "forbidden" : count ? "pass" : "muted" },
       element("td", { className: "state" }, state),
       element("td", {}, forbidden ? "forbidden" : "allowed"),
-      element("td", { className: "count" }, test.observed ? number(count) : ""),
-      element("td", {}, bar)));
+      element("td", { className: "count" }, judgesNir ? (count ? "in the NIR" : "") : test.observed ? number(count) : ""),
+      element("td", {}, judgesNir ? "" : bar)));
   }
   return table;
 }
@@ -53,7 +56,7 @@ function facts({ reason, file, traits, twin, code }) {
 function details(test) {
   const body = element("div", {}, ...facts(test).map((fact) => element("p", {}, fact)));
   const section = (title, content) => body.append(element("h3", {}, title), content);
-  if (test.allowed.length || test.observed?.length) section("Outcomes (logarithmic bars)", histogram(test));
+  if (test.allowed.length || test.observed?.length) section(judgesNir ? "Outcomes that the model allows the NIR" : "Outcomes (logarithmic bars)", histogram(test));
   if (test.graph) {
     section("Why the memory model forbids it", test.graph.events.length ? drawGraph(test.graph) : "");
     body.append(...test.graph.reasons.map((reason) => element("p", {}, reason)));
@@ -158,6 +161,7 @@ function verdict(tests) {
 
 document.addEventListener("DOMContentLoaded", () => {
   const { target, report } = JSON.parse(byId("report").textContent);
+  judgesNir = report.environment.device === "model" && report.environment.compiler !== "";
   [byId("verdict").textContent, byId("verdict").className] = verdict(report.tests);
   const shard = report.shard ? ` (shard ${report.shard.index} of ${report.shard.count})` : "";
   byId("target").textContent = `${counted(report.tests.length, "test")}${shard} with ${target}.`;

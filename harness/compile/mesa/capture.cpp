@@ -1,7 +1,6 @@
 // The worker: dispatches through Vulkan, and reads the launch back from what was submitted.
 #include "harness/compile/mesa/capture.h"
 
-#include <ctime>
 #include <optional>
 
 #include "harness/compile/mesa/kernel_tap.h"
@@ -9,6 +8,7 @@
 #include "harness/compile/mesa/mesa_compiler.h"
 #include "harness/compile/mesa/submitted_launch.h"
 #include "harness/compile/mesa/usc_words.h"
+#include "harness/process/cpu_time.h"
 
 namespace litmus::mesa {
 namespace {
@@ -17,11 +17,7 @@ using process::Message;
 
 constexpr std::chrono::seconds submit_limit{10};
 
-std::int64_t cpu_nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
-}
+std::int64_t cpu_nanoseconds() { return process::thread_cpu_time().count(); }
 
 class Capturer {
  public:

@@ -18,25 +18,29 @@ constexpr std::chrono::seconds driver_limit{30};
 }  // namespace
 
 MesaCompiler::MesaCompiler(const std::string& folder) {
-  std::string first_problem;
-  for (const auto& [driver, runtime] : installations(folder)) {
-    try {
-      workers_ = std::make_unique<process::WorkerPool>(capture_role, std::vector{driver}, runtime);
-      device_ =
-          workers_->ask(Message::of(Request::describe), driver_limit).take<vulkan::DeviceInfo>();
-      info_ = {.device = "interp",
-               .compiler = "mesa",
-               .driver_version = device_.driver_version,
-               .driver_path = driver,
-               .chains = device_.features.has_chains()};
-      return;
-    } catch (const std::runtime_error& problem) {
-      if (first_problem.empty()) {
-        first_problem = fmt::format("cannot load {}: {}", driver, problem.what());
-      }
-    }
+  const Installation loaded = first_to_load(installations(folder), [&](const Installation& each) {
+    workers_ =
+        std::make_unique<process::WorkerPool>(capture_role, std::vector{each.driver}, each.runtime);
+    device_ =
+        workers_->ask(Message::of(Request::describe), driver_limit).take<vulkan::DeviceInfo>();
+  });
+  passes_.emplace(nir::honeykrisp, loaded);
+  info_ = {.device = "interp",
+           .compiler = "mesa",
+           .driver_version = device_.driver_version,
+           .driver_path = loaded.driver,
+           .chains = device_.features.has_chains()};
+}
+
+Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,
+                                                harness::Stages stages) {
+  Result<harness::Compiled> compiled = compile(dispatch, nullptr);
+  if (compiled && stages == harness::Stages::all) {
+    compiled->nir = {
+        .machine = {.driver = &nir::honeykrisp, .version = device_.version, .chains = info_.chains},
+        .stages = passes_->stages(dispatch)};
   }
-  throw harness::Unavailable(first_problem);
+  return compiled;
 }
 
 Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,

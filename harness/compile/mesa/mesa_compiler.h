@@ -7,8 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "harness/compile/compiler.h"
-#include "harness/process/worker.h"
+#include "harness/compile/nir/pass_watcher.h"
 #include "harness/target_info.h"
 #include "harness/vulkan/device_info.h"
 
@@ -21,11 +20,8 @@ class MesaCompiler final : public harness::Compiler {
   explicit MesaCompiler(const std::string& folder);
 
   const harness::TargetInfo& info() const { return info_; }
-  // It has no stages to give.
   Result<harness::Compiled> compile(const generators::Dispatch& dispatch,
-                                    harness::Stages) override {
-    return compile(dispatch, nullptr);
-  }
+                                    harness::Stages stages) override;
   // Also gives what the driver printed, as it does under AGX_MESA_DEBUG.
   Result<harness::Compiled> compile(const generators::Dispatch& dispatch,
                                     std::string* driver_output);
@@ -37,6 +33,7 @@ class MesaCompiler final : public harness::Compiler {
 
  private:
   std::unique_ptr<process::WorkerPool> workers_;
+  std::optional<PassWatcher> passes_;
   vulkan::DeviceInfo device_;
   harness::TargetInfo info_;
   std::atomic<std::int64_t> nanoseconds_in_driver_ = 0;

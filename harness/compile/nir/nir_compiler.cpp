@@ -1,0 +1,123 @@
+#include "harness/compile/nir/nir_compiler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <spirv-tools/libspirv.hpp>
+
+#include "harness/compile/nir/nir_worker.h"
+
+namespace litmus::mesa {
+namespace {
+
+// A compile takes milliseconds. This leaves room for a debug build on a busy machine.
+constexpr std::chrono::seconds pipeline_limit{60};
+
+// Turnip reports 128, and its back end chooses between that and 64 after the NIR is final.
+constexpr std::uint32_t largest_default_subgroup = 64;
+
+constexpr const char* empty_shader = R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %main = OpFunction %void None %function
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd
+)";
+
+}  // namespace
+
+NirCompiler::NirCompiler(const nir::Driver& driver, const std::string& folder,
+                         const std::string& gpu)
+    : machine_{&driver, gpu} {
+  std::vector<Installation> candidates = installations(folder, driver);
+  for (Installation& each : candidates) {
+    each.runtime.variables.push_back(fmt::format("{}={}", driver.gpu_variable, gpu));
+  }
+  const Installation loaded = first_to_load(std::move(candidates), [&](const Installation& each) {
+    try {
+      load(each);
+    } catch (const std::runtime_error& problem) {
+      throw std::runtime_error(fmt::format("with --gpu {}, {}", gpu, problem.what()));
+    }
+  });
+  passes_.emplace(driver, loaded);
+  machine_.version = device_.version;
+  machine_.chains = device_.features.has_chains();
+  info_ = {.device = "model",
+           .compiler = std::string(driver.name),
+           .driver_version = device_.driver_version,
+           .driver_path = loaded.driver,
+           .gpu = gpu,
+           .chains = machine_.chains};
+}
+
+void NirCompiler::load(const Installation& installation) {
+  const nir::Driver& driver = *machine_.driver;
+  std::vector arguments{installation.driver, std::string(driver.name)};
+  process::Runtime runtime = installation.runtime;
+  workers_ = std::make_unique<process::WorkerPool>(nir_role, arguments, runtime);
+  device_ = workers_->ask(process::Message::of(NirRequest::describe), pipeline_limit)
+                .take<vulkan::DeviceInfo>();
+  if (!device_.features.has("pipelineExecutableInfo")) {
+    throw std::runtime_error("it lacks VK_KHR_pipeline_executable_properties");
+  }
+  if (returns_nir()) return;
+  if (!driver.print_setting.empty()) {
+    arguments.emplace_back(driver.print_setting);
+    runtime.variables.emplace_back(driver.print_setting);
+    workers_ = std::make_unique<process::WorkerPool>(nir_role, arguments, runtime);
+    if (returns_nir()) return;
+  }
+  throw std::runtime_error(fmt::format("its pipelines have no text named '{}'", driver.final_nir));
+}
+
+bool NirCompiler::returns_nir() {
+  generators::Dispatch probe;
+  spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(empty_shader, &probe.spirv);
+  return !workers_->ask(process::Message::of(NirRequest::last_nir, probe), pipeline_limit)
+              .take<NirReply>()
+              .nir.empty();
+}
+
+std::uint32_t NirCompiler::subgroup_size() const {
+  const std::uint32_t limited = std::min(device_.subgroup_size, largest_default_subgroup);
+  return device_.can_require(limited) ? limited : device_.subgroup_size;
+}
+
+Result<harness::Compiled> NirCompiler::compile(const generators::Dispatch& dispatch,
+                                               harness::Stages stages) {
+  if (dispatch.stage == ShaderStage::vertex) {
+    return unsupported(Finding::Stage::compile, "the NIR of a vertex shader is not judged");
+  }
+  if (const auto missing = vulkan::missing_support(device_, dispatch)) {
+    return unsupported(Finding::Stage::compile, *missing);
+  }
+  // The driver is otherwise left to its own choice, which is what its users run.
+  std::optional<generators::Dispatch> sized;
+  if (dispatch.subgroup_size == 0 && subgroup_size() != device_.subgroup_size) {
+    sized.emplace(dispatch).subgroup_size = subgroup_size();
+  }
+  const generators::Dispatch& sent = sized ? *sized : dispatch;
+
+  const bool wants_all = stages == harness::Stages::all;
+  const NirRequest request = wants_all ? NirRequest::last_nir_and_assembly : NirRequest::last_nir;
+  auto reply = workers_->ask(process::Message::of(request, sent), pipeline_limit).take<NirReply>();
+  nanoseconds_in_driver_ += reply.nanoseconds_in_driver;
+  if (reply.nir.empty()) throw std::runtime_error("the driver returned no NIR");
+  if (dispatch.subgroup_size != 0 && dispatch.subgroup_size != reply.subgroup_size) {
+    throw std::runtime_error(
+        fmt::format("the driver compiled for subgroups of {}, where {} were required",
+                    reply.subgroup_size, dispatch.subgroup_size));
+  }
+  harness::NirText text{machine_, std::move(reply.nir), std::move(reply.assembly)};
+  text.machine.subgroup_size = reply.subgroup_size;
+  if (wants_all) text.stages = passes_->stages(sent);
+  return harness::Compiled{.nir = std::move(text)};
+}
+
+}  // namespace litmus::mesa
