@@ -1,6 +1,7 @@
 #include "harness/compile/mesa/kernel_tap.h"
 
 #include <dlfcn.h>
+#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
@@ -21,6 +22,7 @@ constexpr unsigned vm_bind_request = 0x44;
 constexpr unsigned mmap_offset_request = 0x46;
 constexpr unsigned queue_create_request = 0x48;
 constexpr unsigned submit_request = 0x4a;
+constexpr unsigned export_fence_request = 0xc1;  // drm.h's SYNCOBJ_HANDLE_TO_FD
 
 struct GetParams {
   static constexpr std::uint64_t soft_faults_feature = 1;
@@ -80,6 +82,16 @@ struct RenderPayload {
   std::uint8_t tile_width, tile_height, samples;
 };
 
+struct ExportFence {
+  std::uint32_t handle, flags;
+  std::int32_t file;
+};
+
+// The shim reports success and gives no file, and the Gallium driver cannot flush without one.
+void give_signalled_file(ExportFence& request) {
+  if (request.file < 0) request.file = eventfd(1, EFD_CLOEXEC);
+}
+
 template <typename T>
 T copy_of(const void* source) {
   T value;
@@ -99,14 +111,17 @@ KernelTap::~KernelTap() {
   unbind(0, ~std::uint64_t{0});
 }
 
-void KernelTap::observe(int descriptor, unsigned long request, const void* argument) {
+void KernelTap::observe(int descriptor, unsigned long request, void* argument) {
   if (_IOC_TYPE(request) != drm_type) return;
+  const auto alone = hold();
   if (_IOC_NR(request) == get_params_request) {
     report_soft_faults(argument);
   } else if (_IOC_NR(request) == vm_bind_request) {
     observe_binds(argument);
   } else if (_IOC_NR(request) == submit_request) {
     observe_submit(argument);
+  } else if (_IOC_NR(request) == export_fence_request) {
+    give_signalled_file(*static_cast<ExportFence*>(argument));
   } else if (_IOC_NR(request) == queue_create_request) {
     descriptor_ = descriptor;
     code_base_ = copy_of<QueueCreate>(argument).code_base;
@@ -172,6 +187,13 @@ Commands KernelTap::take_commands() {
     throw std::runtime_error("the driver did not ask Asahi's kernel driver for its features");
   }
   return std::exchange(commands_, {});
+}
+
+std::vector<agx::Address> KernelTap::binding_starts() const {
+  std::vector<agx::Address> starts;
+  starts.reserve(bindings_.size());
+  for (const auto& [start, binding] : bindings_) starts.push_back(start);
+  return starts;
 }
 
 std::span<const std::uint8_t> KernelTap::from(agx::Address address) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <vector>
 
 #include "harness/compile/mesa/control_stream.h"
@@ -25,12 +26,16 @@ class KernelTap final : public GpuMemory {
   ~KernelTap() override;
 
   // Called with each request that succeeded.
-  void observe(int descriptor, unsigned long request, const void* argument);
+  void observe(int descriptor, unsigned long request, void* argument);
 
   // Those submitted since the last call. Throws if the driver went round the tap.
   Commands take_commands();
 
   std::span<const std::uint8_t> from(agx::Address address) override;
+  std::vector<agx::Address> binding_starts() const;
+
+  // For reading while a driver has threads of its own: their requests wait until the lock goes.
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> hold() { return std::unique_lock(mutex_); }
 
  private:
   struct Binding {
@@ -45,6 +50,7 @@ class KernelTap final : public GpuMemory {
   void observe_submit(const void* argument);
   void unbind(agx::Address start, std::uint64_t size);
 
+  std::recursive_mutex mutex_;  // from() makes a request itself
   int descriptor_ = -1;
   bool reported_soft_faults_ = false;
   agx::Address code_base_ = 0;
