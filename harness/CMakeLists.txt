@@ -3,7 +3,7 @@ add_subdirectory(vulkan)
 add_subdirectory(opencl)
 add_subdirectory(compile/bundled)
 add_subdirectory(compile/mesa)
-add_subdirectory(compile/rusticl/libclc)
+add_subdirectory(compile/rusticl)
 add_subdirectory(execute/interpreter)
 add_subdirectory(execute/device)
 add_subdirectory(judge/ir_model)
@@ -18,7 +18,7 @@ add_subdirectory(nir)
 litmus_library(litmus_emit FOLDERS emit USES litmus_shader)
 litmus_library(litmus_harness FOLDERS . select plan execute judge mutation fuzz
   USES litmus_results litmus_suite litmus_interpreter litmus_bundled litmus_ir_model litmus_mesa
-       litmus_device litmus_mutants litmus_nir litmus_script_read litmus_script_run)
+       litmus_rusticl litmus_device litmus_mutants litmus_nir litmus_script_read litmus_script_run)
 set_source_files_properties(target.cpp PROPERTIES
   COMPILE_DEFINITIONS LITMUS_VERSION="${PROJECT_VERSION}")
 

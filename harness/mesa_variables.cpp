@@ -12,7 +12,8 @@ namespace litmus::harness {
 namespace {
 
 // Whole families, so that a variable which Mesa adds later is recorded too.
-constexpr std::array read_by_honeykrisp{"AGX_*", "ASAHI_*", "HK_*", "NIR_*", "MESA_*", "DRIRC_*"};
+constexpr std::array read_by_honeykrisp{"AGX_*",  "ASAHI_*", "HK_*",     "NIR_*",
+                                        "MESA_*", "DRIRC_*", "RUSTICL_*"};
 constexpr std::array read_by_other_drivers{
     "LP_*",   "LVP_*",   "GALLIVM_*", "GALLIUM_*", "RADV_*",    "ACO_*",
     "AMD_*",  "INTEL_*", "ANV_*",     "NVK_*",     "NAK_*",     "TU_*",

@@ -7,6 +7,7 @@
 #include "harness/compile/mesa/mesa_compiler.h"
 #include "harness/compile/nir/chip.h"
 #include "harness/compile/nir/nir_compiler.h"
+#include "harness/compile/rusticl/rusticl_compiler.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/execute/interpreter_executor.h"
 #include "harness/execute/nir_executor.h"
@@ -132,7 +133,10 @@ Target open_target(const TargetOptions& given) {
     target.compiler = std::move(compiler);
     target.executor = std::make_unique<NirExecutor>();
   } else {
-    target.compiler = adopt(std::make_unique<mesa::MesaCompiler>(mesa_folder(options)));
+    auto compiler = adopt(std::make_unique<mesa::MesaCompiler>(mesa_folder(options)));
+    compiler->hand_kernels_to(
+        std::make_unique<rusticl::RusticlCompiler>(mesa_folder(options), info));
+    target.compiler = std::move(compiler);
   }
   if (!target.executor) target.executor = std::make_unique<InterpreterExecutor>();
   target.environment = {.device = info.device,

@@ -34,6 +34,9 @@ MesaCompiler::MesaCompiler(const std::string& folder) {
 
 Result<harness::Compiled> MesaCompiler::compile(const generators::Dispatch& dispatch,
                                                 harness::Stages stages) {
+  if (kernels_ && dispatch.memory_model == MemoryModel::opencl) {
+    return kernels_->compile(dispatch, stages);
+  }
   Result<harness::Compiled> compiled = compile(dispatch, nullptr);
   if (compiled && stages == harness::Stages::all) {
     compiled->nir = {

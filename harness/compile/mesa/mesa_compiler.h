@@ -20,6 +20,10 @@ class MesaCompiler final : public harness::Compiler {
   explicit MesaCompiler(const std::string& folder);
 
   const harness::TargetInfo& info() const { return info_; }
+  // Without one, kernels are skipped.
+  void hand_kernels_to(std::unique_ptr<harness::Compiler> kernels) {
+    kernels_ = std::move(kernels);
+  }
   Result<harness::Compiled> compile(const generators::Dispatch& dispatch,
                                     harness::Stages stages) override;
   // Also gives what the driver printed, as it does under AGX_MESA_DEBUG.
@@ -34,6 +38,7 @@ class MesaCompiler final : public harness::Compiler {
  private:
   std::unique_ptr<process::WorkerPool> workers_;
   std::optional<PassWatcher> passes_;
+  std::unique_ptr<harness::Compiler> kernels_;
   vulkan::DeviceInfo device_;
   harness::TargetInfo info_;
   std::atomic<std::int64_t> nanoseconds_in_driver_ = 0;

@@ -1,0 +1,42 @@
+// Mesa's OpenCL, Rusticl on the Asahi Gallium driver, as a compiler of kernels. It runs over the
+// same shim as Honeykrisp, and what it submits is taken in the same way.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "harness/compile/compiler.h"
+#include "harness/opencl/device_info.h"
+#include "harness/process/worker.h"
+#include "harness/target_info.h"
+
+namespace litmus::rusticl {
+
+class RusticlCompiler final : public harness::Compiler {
+ public:
+  // `honeykrisp` is what mesa::MesaCompiler found in `folder`. Nothing starts before the first
+  // kernel, so a Mesa without Rusticl only has its kernels skipped.
+  RusticlCompiler(std::string folder, harness::TargetInfo honeykrisp);
+
+  Result<harness::Compiled> compile(const generators::Dispatch& dispatch,
+                                    harness::Stages stages) override;
+
+ private:
+  struct Loaded {
+    opencl::DeviceInfo device;
+    std::unique_ptr<process::WorkerPool> workers;
+    std::unique_ptr<process::WorkerPool> workers_with_libclc;
+  };
+
+  Result<Loaded> load() const;
+
+  std::string folder_;
+  harness::TargetInfo honeykrisp_;
+  std::once_flag loading_;
+  Result<Loaded> loaded_;
+};
+
+extern const process::Role capture_role;
+
+}  // namespace litmus::rusticl
