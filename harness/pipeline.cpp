@@ -73,7 +73,9 @@ TestResult run_test(const Target& target, const generators::Generated& generated
     return weigh_pass(std::move(result), target, *plan, verdict.seen->histogram, generated.twin);
   }
   if (result.status != Status::fail || evidence == Evidence::leave_out) return result;
-  return with_evidence(std::move(result), target, *plan, trials, verdict);
+  result = with_evidence(std::move(result), target, *plan, trials, verdict);
+  if (evidence != Evidence::with_mesa_blame) return result;
+  return with_mesa_blame(std::move(result), target, *plan, trials);
 }
 
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,
@@ -102,7 +104,8 @@ Result<Module> transform(const Target& target, Module module) {
 
 TestResult run_case(const Target& target, const Case& given, Evidence evidence,
                     const SearchProgress& progress) {
-  if (given.read_script) return run_script_case(target, given, {.progress = progress}).result;
+  if (given.read_script)
+    return run_script_case(target, given, {.progress = progress}, evidence).result;
   TestResult result = with_loaded(given, [&](const generators::Generated& loaded) {
     return run_test(target, loaded, evidence);
   });

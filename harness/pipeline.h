@@ -2,14 +2,12 @@
 #pragma once
 
 #include "harness/check.h"
+#include "harness/judge/rerun.h"
 #include "harness/judge/verdict.h"
 #include "harness/select/selection.h"
 #include "harness/target.h"
 
 namespace litmus::harness {
-
-// The trace, the cycle and the blamed pass cost more than the verdict does.
-enum class Evidence : std::uint8_t { gather, leave_out };
 
 // Whatever goes wrong is in the result.
 results::TestResult run_test(const Target& target, const generators::Generated& generated,

@@ -1,6 +1,7 @@
 #include "harness/script_case.h"
 
 #include "generators/suite/shaders.h"
+#include "harness/judge/blame_nir.h"
 #include "harness/judge/blame_shader.h"
 #include "harness/script/run/run_script.h"
 #include "results/traits.h"
@@ -79,15 +80,22 @@ Checked check_script(const Case& given, const script::AnswerOptions& options) {
   });
 }
 
-Checked run_script_case(const Target& target, const Case& given, script::AnswerOptions options) {
+Checked run_script_case(const Target& target, const Case& given, script::AnswerOptions options,
+                        Evidence evidence) {
+  script::Blamer blamer;
+  if (evidence == Evidence::with_mesa_blame && target.compiler) {
+    blamer = [&](TestResult result, const Rerun& rerun) {
+      return with_nir_blame(std::move(result), *target.compiler, rerun);
+    };
+  }
   options.chains = target.model_options().chains;
   Checked ran = answered(given, options, [&](const Script& script, const Answer& answer) {
     if (answer.outcomes.race && !options.chains && is_race_free_with_chains(script, options)) {
       return results::concluded({}, {Finding::Kind::unsupported, Finding::Stage::execute,
                                      "needs vulkanMemoryModelAvailabilityVisibilityChains"});
     }
-    TestResult result = script::run_script(target, script, answer);
-    if (!given.is_file && result.status == results::Status::fail)
+    TestResult result = script::run_script(target, script, answer, blamer);
+    if (!given.is_file && result.status == results::Status::fail && !result.blame)
       result.blame = blame_for_generated(target, script, answer, result.finding->stage);
     return result;
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/check.h"
+#include "harness/judge/rerun.h"
 #include "harness/script/answer/answer.h"
 #include "harness/target.h"
 
@@ -10,6 +11,7 @@ namespace litmus::harness {
 // The text is the model's answer, and whatever goes wrong is in the result.
 Checked check_script(const Case& given, const script::AnswerOptions& options);
 // The target decides whether there are chains.
-Checked run_script_case(const Target& target, const Case& given, script::AnswerOptions options);
+Checked run_script_case(const Target& target, const Case& given, script::AnswerOptions options,
+                        Evidence evidence = Evidence::gather);
 
 }  // namespace litmus::harness

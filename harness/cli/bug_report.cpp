@@ -119,6 +119,8 @@ void shrink_and_report(const Test& failing, const results::TestResult& failure,
     smallest = {candidate, std::move(result)};
     return true;
   });
+  if (target.compiler)
+    smallest.second = run_test(target, {smallest.first}, harness::Evidence::with_mesa_blame);
   report_shrunk(failing, smallest.first, smallest.second, target, out);
 }
 

@@ -22,8 +22,8 @@ results::TestResult explain_script(const harness::Case& given, const ExplainOpti
   const harness::Target target = harness::open_target(options.target);
   Progress progress(0);
   auto [result, answer] = run_script_case(
-      target, given,
-      {.progress = progress.of_search(given.handle), .detail = script::Detail::full});
+      target, given, {.progress = progress.of_search(given.handle), .detail = script::Detail::full},
+      harness::Evidence::with_mesa_blame);
   progress.clear();
   if (given.is_generated_shader())
     say(stdout, generators::generate_shader(given.handle).value().amber + '\n');
@@ -37,7 +37,7 @@ results::TestResult explain_script(const harness::Case& given, const ExplainOpti
 results::TestResult explain_test(const harness::Case& given, const ExplainOptions& options) {
   const Test test = given.load().test;
   const harness::Target target = harness::open_target(options.target);
-  results::TestResult result = run_case(target, given);
+  results::TestResult result = run_case(target, given, harness::Evidence::with_mesa_blame);
   say(stdout, results::printable(write_litmus(test)) + '\n' +
                   explain_result(test, result, target.environment));
   if (options.asserts) {

@@ -82,6 +82,7 @@ class Run {
     std::fflush(stream_);
     try {
       run_tests();
+      blame_groups();
       reports_.commit(heading_);
     } catch (const std::system_error& error) {
       if (!keeps_results()) throw;
@@ -148,9 +149,28 @@ class Run {
         journal_->record(position, *result);
       }
     }
-    if (options_.asserts) results::assert_claims(*result);
-    result->standing = baseline_.standing_of(*result, options_.target.on_interpreter());
-    return *std::move(result);
+    return with_standing(*std::move(result));
+  }
+
+  // Mesa's passes are tried for one test of each group, and the groups are known only now.
+  void blame_groups() {
+    if (!target_.compiler || options_.target.uses_bundled_compiler()) return;
+    for (const std::string& handle : log_.smallest_failures()) {
+      const auto entry =
+          std::ranges::find(share_, handle, [](const auto& each) { return each.second.handle; });
+      if (entry == share_.end()) continue;
+      const TestResult result =
+          with_standing(run_case(target_, entry->second, harness::Evidence::with_mesa_blame));
+      if (!result.fails() || result.exhibits.empty()) continue;
+      reports_.amend(result);
+      say(stream_, log_.add_blame(result));
+    }
+  }
+
+  TestResult with_standing(TestResult result) {
+    if (options_.asserts) results::assert_claims(result);
+    result.standing = baseline_.standing_of(result, options_.target.on_interpreter());
+    return result;
   }
 
   std::optional<TestResult> skipped(const Case& given) const {

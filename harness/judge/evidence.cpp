@@ -5,6 +5,7 @@
 #include "compiler/agx/encoding.h"
 #include "compiler/ir/text.h"
 #include "generators/shader/values.h"
+#include "harness/judge/blame_nir.h"
 #include "results/line_diff.h"
 
 namespace litmus::harness {
@@ -110,6 +111,18 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
     if (why) result.graph = graph_of(*why);
   });
   return result;
+}
+
+results::TestResult with_mesa_blame(results::TestResult result, const Target& target,
+                                    const Plan& plan, std::span<const Trial> trials) {
+  const auto failed = std::ranges::find_if(trials, [&](const Trial& trial) {
+    return trial.observation && failure_in(plan, *trial.observation);
+  });
+  if (result.blame || !target.compiler || failed == trials.end()) return result;
+  return with_nir_blame(std::move(result), *target.compiler, [&](const Observer& observe) {
+    const Result<Observation> seen = observe(0, *failed->module);
+    return seen ? failure_in(plan, *seen) : seen.error();
+  });
 }
 
 }  // namespace litmus::harness

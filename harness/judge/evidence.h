@@ -14,4 +14,8 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
                                   const Plan& plan, std::span<const Trial> trials,
                                   const Verdict& verdict);
 
+// And with the pass of Mesa's that is to blame, unless something else already is.
+results::TestResult with_mesa_blame(results::TestResult result, const Target& target,
+                                    const Plan& plan, std::span<const Trial> trials);
+
 }  // namespace litmus::harness

@@ -109,7 +109,7 @@ void add_sightings(TestResult& result, const Answer& answer, const Allowed& allo
 }
 
 Result<TestResult> run_sound(const harness::Target& target, const Script& script,
-                             const Answer& answer, TestResult result) {
+                             const Answer& answer, TestResult result, const Blamer& blamer) {
   const bool chains = target.environment.chains;
   result.launch = describe_launch(script, answer.lowered);  // with the target's own subgroups
   const Allowed allowed(script, answer);
@@ -149,21 +149,26 @@ Result<TestResult> run_sound(const harness::Target& target, const Script& script
   if (target.tool && walked.finding->kind == Finding::Kind::unsupported) {
     walked.finding->what += "; the model finds no fault in the --through command's output";
   }
-  return concluded(std::move(result), *std::move(walked.finding));
+  result = concluded(std::move(result), *std::move(walked.finding));
+  if (!blamer || result.status != results::Status::fail) return result;
+  return blamer(std::move(result), [&](const harness::Observer& observer) {
+    return walk(target, subject, shown, observer).finding;
+  });
 }
 
 }  // namespace
 
-TestResult run_script(const harness::Target& target, const Script& script, const Answer& answer) {
+TestResult run_script(const harness::Target& target, const Script& script, const Answer& answer,
+                      const Blamer& blamer) {
   const TestResult blank{.name = script.name, .observed = std::vector<results::Sighting>{}};
   if (answer.finding) return concluded(blank, *answer.finding);
   Result<TestResult> result = harness::attempt<TestResult>(Finding::Stage::execute, [&] {
     Script settled = script;
     if (!settle_subgroup_sizes(settled, answer.lowered, own_subgroup_size(target))) {
-      return run_sound(target, settled, answer, blank);
+      return run_sound(target, settled, answer, blank, blamer);
     }
     return answer_again(settled, target).and_then([&](const Answer& again) {
-      return run_sound(target, settled, again, blank);
+      return run_sound(target, settled, again, blank, blamer);
     });
   });
   return result ? *std::move(result) : concluded(blank, result.error());

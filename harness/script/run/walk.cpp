@@ -60,8 +60,8 @@ std::string counterexample(const Claim& claim, const Predicate& part, const Snap
 class Walker {
  public:
   Walker(const harness::Target& target, const Subject& subject,
-         std::span<const operational::Watch> shown)
-      : target_(target), subject_(subject), shown_(shown) {}
+         std::span<const operational::Watch> shown, const harness::Observer& observer)
+      : target_(target), subject_(subject), shown_(shown), observer_(observer) {}
 
   Walked walk() && {
     std::vector<Path> starts{{snapshot_of(subject_.sent)}};
@@ -120,13 +120,14 @@ class Walker {
       }
       if (seen->fault && compiled->has_only_nir() && subject_.is_sound_unfiltered)
         return compiled->nir->blamed_for(*seen->fault);
+      if (seen->fault && observer_ && subject_.is_sound_unfiltered) return seen->fault;
       if (seen->fault) return weigh(*seen->fault, module.dispatch);
     }
     return std::nullopt;
   }
 
   Result<harness::Compiled> compile(const generators::Dispatch& dispatch) const {
-    if (!target_.compiler) return harness::Compiled{};
+    if (!target_.compiler || observer_) return harness::Compiled{};
     return attempt<harness::Compiled>(Stage::compile, [&] {
       return target_.compiler->compile(dispatch, harness::Stages::checkpoints);
     });
@@ -136,7 +137,7 @@ class Walker {
                                        const harness::Compiled& compiled) const {
     const auto step = [&]() -> Result<harness::Observation> {
       try {
-        return target_.executor->execute(module, compiled);
+        return observer_ ? observer_(run_, module) : target_.executor->execute(module, compiled);
       } catch (const interpreter::Undecided& lack) {
         return unsupported(Stage::execute,
                            std::string("the interpreter cannot run it: ") + lack.what());
@@ -243,6 +244,7 @@ class Walker {
   const harness::Target& target_;
   const Subject& subject_;
   std::span<const operational::Watch> shown_;
+  const harness::Observer& observer_;
   std::uint32_t run_ = 0;
   std::vector<Path> next_;
   std::size_t next_bytes_ = 0;
@@ -253,8 +255,8 @@ class Walker {
 }  // namespace
 
 Walked walk(const harness::Target& target, const Subject& subject,
-            std::span<const operational::Watch> shown) {
-  return Walker(target, subject, shown).walk();
+            std::span<const operational::Watch> shown, const harness::Observer& observer) {
+  return Walker(target, subject, shown, observer).walk();
 }
 
 }  // namespace litmus::script

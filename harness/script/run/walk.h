@@ -1,6 +1,7 @@
 // Sends a script's runs through a target in order, each from every memory that the one before left.
 #pragma once
 
+#include "harness/judge/rerun.h"
 #include "harness/script/run/allowed.h"
 #include "harness/target.h"
 
@@ -28,8 +29,9 @@ struct Walked {
   std::optional<operational::State> forbidden;
 };
 
-// `shown` begins with some of Allowed::varying, or else has scalars of the last run only.
+// `shown` begins with some of Allowed::varying, or else has scalars of the last run only. An
+// observer takes the place of the target's compiler and executor.
 Walked walk(const harness::Target& target, const Subject& subject,
-            std::span<const operational::Watch> shown);
+            std::span<const operational::Watch> shown, const harness::Observer& observer = {});
 
 }  // namespace litmus::script

@@ -1,0 +1,190 @@
+#include "harness/judge/blame_nir.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "harness/attempt.h"
+#include "harness/execute/nir_executor.h"
+#include "harness/judge/nir_diff.h"
+#include "results/line_diff.h"
+
+namespace litmus::harness {
+namespace {
+
+using results::Blame;
+using results::Exhibit;
+
+// Each stage that is too large for the model costs its whole time limit.
+constexpr int most_limits_met = 3;
+
+// The failure that a stage lets in, or nothing if it is sound, or why it cannot be judged.
+using Judged = Result<std::optional<Finding>>;
+
+class StageJudge {
+ public:
+  StageJudge(Compiler& compiler, const Rerun& rerun) : compiler_(compiler), rerun_(rerun) {}
+
+  // A stage that breaks NIR's own rules in a way that this driver's back end makes right is not
+  // what made this test fail.
+  Judged judge(std::size_t shader, std::size_t stage) {
+    Judged judged = judge_as(nir::Form::in_passes, shader, stage);
+    if (!judged || !*judged || shaders_.at(shader).last.empty()) return judged;
+    const Judged by_back_end = judge_as(nir::Form::final, shader, stage);
+    return by_back_end && !*by_back_end ? by_back_end : judged;
+  }
+
+  // Those that have been compiled so far.
+  const std::map<std::size_t, NirText>& shaders() const { return shaders_; }
+
+  // Any other shader of the test is as spirv_to_nir left it.
+  Judged judge_as(nir::Form form, std::size_t suspect, std::size_t stage) {
+    if (limits_met_ >= most_limits_met) return tl::make_unexpected(last_limit_);
+    std::optional<Finding> unjudged;
+    bool is_cut = false;
+    std::optional<Finding> failure = rerun_([&](std::size_t shader, const Module& module) {
+      Result<Observation> seen = shader == suspect
+                                     ? observe(shader, module, stage, form)
+                                     : observe(shader, module, 0, nir::Form::in_passes);
+      if (!seen) unjudged = seen.error();
+      is_cut |= seen && seen->is_cut;
+      return seen;
+    });
+    if (failure && results::concluded({}, *failure).status != results::Status::fail)
+      unjudged = unjudged.value_or(*failure);
+    if (!failure && is_cut) unjudged = {.what = "the search stops where the test hangs"};
+    if (!unjudged) return failure;
+    if (unjudged->kind == Finding::Kind::limit) {
+      ++limits_met_;
+      last_limit_ = *unjudged;
+    }
+    return tl::make_unexpected(*unjudged);
+  }
+
+ private:
+  Result<Observation> observe(std::size_t shader, const Module& module, std::size_t stage,
+                              nir::Form form) {
+    if (!shaders_.contains(shader)) {
+      Result<Compiled> compiled = attempt<Compiled>(
+          Finding::Stage::compile, [&] { return compiler_.compile(module.dispatch, Stages::all); });
+      if (!compiled) return tl::make_unexpected(compiled.error());
+      if (!compiled->nir) return unsupported(Finding::Stage::compile, "");
+      shaders_[shader] = with_last_stage(*std::move(compiled->nir));
+    }
+    const NirText& text = shaders_[shader];
+    if (text.stages.empty()) return unsupported(Finding::Stage::compile, "");
+    return observe_nir(text.stages[stage].program, form, text.machine, module);
+  }
+
+  // Mesa prints only after a pass that is called through its NIR_PASS macro.
+  static NirText with_last_stage(NirText text) {
+    if (!text.stages.empty() && !text.last.empty()) {
+      text.stages.push_back(
+          {fmt::format("what follows {} unprinted", text.stages.back().pass), text.last});
+    }
+    return text;
+  }
+
+  Compiler& compiler_;
+  const Rerun& rerun_;
+  std::map<std::size_t, NirText> shaders_;
+  int limits_met_ = 0;
+  Finding last_limit_;
+};
+
+// The fault comes in after the stage `sound`, and no later than `faulty`. None between was judged.
+struct Bounds {
+  std::optional<std::size_t> sound;
+  std::optional<std::size_t> faulty;
+  std::string failure;
+  std::string why_unjudged;
+};
+
+// From the end, since a fault that a later pass takes out again is not this one.
+Bounds find_bounds(StageJudge& judge, std::size_t shader) {
+  Bounds bounds;
+  for (std::size_t stage = judge.shaders().at(shader).stages.size();
+       stage-- > 0 && !bounds.sound;) {
+    const Judged judged = judge.judge(shader, stage);
+    if (!judged)
+      bounds.why_unjudged = judged.error().what;
+    else if (*judged)
+      bounds = {.faulty = stage, .failure = (*judged)->what};
+    else
+      bounds.sound = stage;
+  }
+  return bounds;
+}
+
+void add_listings(std::vector<Exhibit>& exhibits, const NirText& text) {
+  const std::string_view title = text.machine.driver->title;
+  if (!text.last.empty())
+    exhibits.push_back({fmt::format("{}'s last NIR", title), plain_nir(text.last)});
+  const std::vector<std::string_view> assembly = results::split_lines(text.assembly);
+  if (!assembly.empty())
+    exhibits.push_back({fmt::format("{}'s assembly", title), {assembly.begin(), assembly.end()}});
+}
+
+void add_blame(results::TestResult& result, const NirText& text, const Bounds& bounds) {
+  const auto& [sound, faulty, failure, why_unjudged] = bounds;
+  const std::vector<AfterPass<std::string>>& stages = text.stages;
+  const std::size_t first = sound ? *sound + 1 : 0;
+  if (faulty) {
+    result.blame = Blame{first == *faulty ? stages[first].pass
+                                          : fmt::format("one of the passes from {} to {}",
+                                                        stages[first].pass, stages[*faulty].pass)};
+    if (sound)
+      result.blame->diff = nir_diff(stages[*sound].program, stages[*faulty].program);
+    else
+      result.exhibits.push_back({"The NIR after it", plain_nir(stages[*faulty].program)});
+    result.exhibits.push_back({"In that NIR the model finds: " + failure});
+  } else {
+    add_listings(result.exhibits, text);
+    if (sound) {
+      result.blame =
+          Blame{first == stages.size()
+                    ? "the back end, below NIR"
+                    : fmt::format("{} or a later pass, or the back end", stages[first].pass)};
+    }
+    if (first == stages.size())
+      result.exhibits.push_back({"The NIR is sound after the last pass."});
+  }
+  if (!why_unjudged.empty()) {
+    result.exhibits.push_back({fmt::format(
+        "{} after {}, {}", sound || faulty ? "No closer:" : "No blame:", stages[first].pass,
+        why_unjudged)});
+  }
+}
+
+}  // namespace
+
+results::TestResult with_nir_blame(results::TestResult result, Compiler& compiler,
+                                   const Rerun& rerun) {
+  StageJudge judge(compiler, rerun);
+  const Judged at_first = judge.judge_as(nir::Form::in_passes, 0, 0);
+  if (judge.shaders().empty()) {
+    if (!at_first && !at_first.error().what.empty())
+      result.exhibits.push_back({"No blame: " + at_first.error().what});
+    return result;
+  }
+  if (const NirText& text = judge.shaders().begin()->second; text.stages.empty()) {
+    add_listings(result.exhibits, text);
+    result.exhibits.push_back({fmt::format(
+        "To have a pass blamed, build Mesa with -Dbuildtype=debugoptimized -Db_ndebug=false and "
+        "use --compiler {}:DIR.",
+        text.machine.driver->name)});
+    return result;
+  }
+  // Of several shaders, the first with a faulty stage, or else one that was not judged to its end.
+  std::optional<std::pair<const NirText*, Bounds>> best;
+  for (const auto& [shader, text] : judge.shaders()) {
+    Bounds bounds = find_bounds(judge, shader);
+    if (!best || bounds.faulty || best->second.why_unjudged.empty())
+      best = {&text, std::move(bounds)};
+    if (best->second.faulty) break;
+  }
+  add_blame(result, *best->first, best->second);
+  return result;
+}
+
+}  // namespace litmus::harness
