@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
 #include <map>
 
 #include "harness/attempt.h"
@@ -15,8 +16,8 @@ namespace {
 using results::Blame;
 using results::Exhibit;
 
-// Each stage that is too large for the model costs its whole time limit.
-constexpr int most_limits_met = 3;
+// For all the stages together, each of which may take the model its whole time limit.
+constexpr std::chrono::seconds judging_limit{60};
 
 // The failure that a stage lets in, or nothing if it is sound, or why it cannot be judged.
 using Judged = Result<std::optional<Finding>>;
@@ -39,7 +40,11 @@ class StageJudge {
 
   // Any other shader of the test is as spirv_to_nir left it.
   Judged judge_as(nir::Form form, std::size_t suspect, std::size_t stage) {
-    if (limits_met_ >= most_limits_met) return tl::make_unexpected(last_limit_);
+    if (spent_ > judging_limit) {
+      return tl::unexpected<Finding>(
+          {.what = fmt::format("the stages took the model more than {} seconds",
+                               judging_limit.count())});
+    }
     std::optional<Finding> unjudged;
     bool is_cut = false;
     std::optional<Finding> failure = rerun_([&](std::size_t shader, const Module& module) {
@@ -54,10 +59,6 @@ class StageJudge {
       unjudged = unjudged.value_or(*failure);
     if (!failure && is_cut) unjudged = {.what = "the search stops where the test hangs"};
     if (!unjudged) return failure;
-    if (unjudged->kind == Finding::Kind::limit) {
-      ++limits_met_;
-      last_limit_ = *unjudged;
-    }
     return tl::make_unexpected(*unjudged);
   }
 
@@ -73,7 +74,10 @@ class StageJudge {
     }
     const NirText& text = shaders_[shader];
     if (text.stages.empty()) return unsupported(Finding::Stage::compile, "");
-    return observe_nir(text.stages[stage].program, form, text.machine, module);
+    const auto start = std::chrono::steady_clock::now();
+    Result<Observation> seen = observe_nir(text.stages[stage].program, form, text.machine, module);
+    spent_ += std::chrono::steady_clock::now() - start;
+    return seen;
   }
 
   // Mesa prints only after a pass that is called through its NIR_PASS macro.
@@ -88,8 +92,7 @@ class StageJudge {
   Compiler& compiler_;
   const Rerun& rerun_;
   std::map<std::size_t, NirText> shaders_;
-  int limits_met_ = 0;
-  Finding last_limit_;
+  std::chrono::steady_clock::duration spent_{};
 };
 
 // The fault comes in after the stage `sound`, and no later than `faulty`. None between was judged.
