@@ -65,8 +65,27 @@ void Builder::lower_barrier() {
                   .modes = read_modes(*this)};
   read_semantics(*this, barrier);
   if (barrier.execution > Scope::workgroup) refuse("a barrier gathers more than a workgroup");
-  if (form == Form::final) return rules_->barrier(barrier);
-  rules_->Rules::barrier(barrier);
+
+  // A pass may let one elected lane do the atomics of all. That rests on a barrier's acting for
+  // every lane that comes to it together. Other shaders are quicker to search without this.
+  if (!merges_atomics_) {
+    merges_atomics_ =
+        (dispatch.workgroup_size.count() > 1 || dispatch.stage != ShaderStage::compute) &&
+        (uses("elect") || uses("elect_any_ir3") || uses("shared_append_amd") ||
+         uses("shared_consume_amd"));
+  }
+  const auto pool_if = [&](bool is_needed) {
+    if (!is_needed || !*merges_atomics_ || !barrier.memory || barrier.classes().empty()) return;
+    synchronise(Scope::subgroup, Scope::subgroup, {Order::acquire_release, barrier.classes()});
+  };
+  const bool pools_itself = barrier.execution && barrier.acquires && barrier.releases;
+  pool_if(barrier.releases && !pools_itself);
+  if (form == Form::final) {
+    rules_->barrier(barrier);
+  } else {
+    rules_->Rules::barrier(barrier);
+  }
+  pool_if(barrier.acquires && !pools_itself);
 }
 
 // Invocations that meet at a workgroup barrier have gone round each loop equally often since they

@@ -103,7 +103,8 @@ class Builder {
   std::uint64_t add_table(std::span<const std::uint32_t> words);
   std::uint64_t push_constants();
   std::uint64_t shared_memory();  // as large as the header's `shared_size`
-  Register scratch();             // this invocation's part
+  std::uint64_t in_chunks(std::string_view size) const;
+  Register scratch();  // this invocation's part
   std::uint64_t add_object(operational::Object object);
 
   // Accesses, by the rules of the driver. Components lie side by side.
@@ -189,6 +190,7 @@ class Builder {
   Register is_helper_ = operational::zero;
   std::vector<Loop> loops_;  // that are open, outermost first
   std::uint32_t barriers_ = 0;
+  std::optional<bool> merges_atomics_;
   std::vector<operational::Step> trailing_fences_;  // since the last access or join
 };
 

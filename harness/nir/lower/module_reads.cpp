@@ -154,6 +154,14 @@ class ReadFinder {
     return true;
   }
 
+  // A local variable whose first use is to be given a part stands for that part.
+  bool hold(const Inst& in) {
+    if (in.opcode() != spv::Op::OpStore || !parts_.contains(in.id(1))) return false;
+    if (untouched_.erase(in.id(0)) == 0) return false;
+    parts_[in.id(0)] = parts_.at(in.id(1));
+    return true;
+  }
+
   // The words of an instruction that may be ids. A literal among them can only add to what is read.
   static std::span<const std::uint32_t> operands(const Inst& in) {
     switch (in.opcode()) {
@@ -174,8 +182,10 @@ class ReadFinder {
 
   void follow(const Inst& in) {
     if (in.opcode() == spv::Op::OpVectorShuffle) return follow_shuffle(in);
-    if (narrow(in)) return;
+    if (in.opcode() == spv::Op::OpVariable) untouched_.insert(in.result());
+    if (narrow(in) || hold(in)) return;
     for (const std::uint32_t word : operands(in)) {
+      untouched_.erase(Id{word});
       if (const auto set = sets_.find(Id{word}); set != sets_.end())
         reads_.sets.insert(set->second);
       if (const auto part = parts_.find(Id{word}); part != parts_.end()) read(part->second);
@@ -206,6 +216,7 @@ class ReadFinder {
   std::unordered_map<Id, std::uint32_t> constants_;
   std::unordered_map<Id, std::uint32_t> sets_;
   std::unordered_map<Id, Part> parts_;
+  std::set<Id> untouched_;
 };
 
 }  // namespace

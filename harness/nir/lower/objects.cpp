@@ -90,9 +90,15 @@ std::uint64_t Builder::push_constants() {
   return push_constants_;
 }
 
+// Chips hand out such memory in larger pieces, and drivers clear it 16 bytes at a time.
+std::uint64_t Builder::in_chunks(std::string_view size) const {
+  constexpr std::uint64_t chunk = 16;
+  return (header_number(size) + chunk - 1) / chunk * chunk;
+}
+
 std::uint64_t Builder::shared_memory() {
   if (shared_memory_ == 0) {
-    shared_memory_ = add_object({.bytes = zeros(header_number("shared_size"), "workgroup memory"),
+    shared_memory_ = add_object({.bytes = zeros(in_chunks("shared_size"), "workgroup memory"),
                                  .per_workgroup = true,
                                  .initialised = {0, 0}});
   }
@@ -101,8 +107,7 @@ std::uint64_t Builder::shared_memory() {
 
 // The address of this invocation's part.
 Register Builder::scratch() {
-  constexpr std::uint64_t alignment = 16;
-  const std::uint64_t each = (header_number("scratch") + alignment - 1) / alignment * alignment;
+  const std::uint64_t each = in_chunks("scratch");
   if (scratch_ == 0) {
     const std::uint64_t invocations = std::max<std::uint64_t>(dispatch.workgroup_size.count(), 4);
     scratch_ =

@@ -162,7 +162,8 @@ RadvArguments::RadvArguments(Builder& builder, Gfx gfx, const RadvTable& table)
   }
   const auto bounded =
       std::ranges::count_if(rest, [](auto each) { return each.second.is_bounded; });
-  if (bounded == 1 && reads.workgroup_id[1] == reads.workgroup_id[2]) {
+  const generators::Extent grid = builder.dispatch.workgroups;
+  if (bounded == 1 && reads.workgroup_id[1] == reads.workgroup_id[2] && grid.y * grid.z > 1) {
     refuse_doubt("axes of its workgroup's id");
   }
   for (std::uint32_t axis = bounded == 1 && reads.workgroup_id[1] ? 1 : 2, left = bounded; left > 0;

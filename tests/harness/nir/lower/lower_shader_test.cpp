@@ -146,14 +146,15 @@ TEST(LowerNir, PushConstantsFoldAway) {
 TEST(LowerNir, ScratchIsEachInvocationsOwnAndSharedMemoryHasItsSize) {
   Bench bench;
   bench.dispatch.workgroup_size = 3;
-  bench.header = "scratch: 8\nshared_size: 8\n";
+  bench.header = "scratch: 8\nshared_size: 16\n";
   const std::string body = R"(
     32 %20 = @load_local_invocation_index
     @store_scratch (%20, %4) (wrmask=x)
     32 %21 = @load_scratch (%4)
     32 %22 = @global_atomic (%10, %21) (atomic_op=iadd))";
   EXPECT_EQ(bench.endings(body, 1), Endings{{3}});
-  EXPECT_TRUE(bench.run(body + "\n@store_shared (%1, %4) (base=4, wrmask=x, access=atomic)").stray);
+  EXPECT_TRUE(
+      bench.run(body + "\n@store_shared (%1, %4) (base=12, wrmask=x, access=atomic)").stray);
   EXPECT_FALSE(bench.run(body + "\n@store_shared (%1, %4) (base=0, access=atomic)").has_fault());
 }
 
