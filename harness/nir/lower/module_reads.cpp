@@ -5,7 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "compiler/spirv/reader.h"
+#include "harness/nir/lower/dead_spirv.h"
 
 namespace litmus::nir {
 namespace {
@@ -60,6 +60,7 @@ class ReadFinder {
     if (spv::StorageClass{in.word(2)} == spv::StorageClass::PushConstant) {
       track(Input::push_constants);
     } else if (const auto built_in = decoration(in.result(), spv::Decoration::BuiltIn)) {
+      reads_.subgroup_count |= spv::BuiltIn{*built_in} == spv::BuiltIn::NumSubgroups;
       if (spv::BuiltIn{*built_in} == spv::BuiltIn::WorkgroupId) track(Input::workgroup_id);
       if (spv::BuiltIn{*built_in} == spv::BuiltIn::LocalInvocationId) track(Input::local_id);
       if (spv::BuiltIn{*built_in} == spv::BuiltIn::GlobalInvocationId) track(Input::global_id);
@@ -162,29 +163,11 @@ class ReadFinder {
     return true;
   }
 
-  // The words of an instruction that may be ids. A literal among them can only add to what is read.
-  static std::span<const std::uint32_t> operands(const Inst& in) {
-    switch (in.opcode()) {
-      case spv::Op::OpLine:
-      case spv::Op::OpLoopMerge:
-      case spv::Op::OpSelectionMerge:
-      case spv::Op::OpFunction:
-      case spv::Op::OpVariable: return {};
-      case spv::Op::OpStore: return in.from(0).first(2);
-      case spv::Op::OpSwitch: return in.from(0).first(1);
-      case spv::Op::OpLoad:
-      case spv::Op::OpCompositeExtract: return in.from(2).first(1);
-      case spv::Op::OpCompositeInsert: return in.from(2).first(2);
-      case spv::Op::OpExtInst: return in.from(4);
-      default: return in.from(0);
-    }
-  }
-
   void follow(const Inst& in) {
     if (in.opcode() == spv::Op::OpVectorShuffle) return follow_shuffle(in);
     if (in.opcode() == spv::Op::OpVariable) untouched_.insert(in.result());
     if (narrow(in) || hold(in)) return;
-    for (const std::uint32_t word : operands(in)) {
+    for (const std::uint32_t word : possible_ids(in)) {
       untouched_.erase(Id{word});
       if (const auto set = sets_.find(Id{word}); set != sets_.end())
         reads_.sets.insert(set->second);
@@ -221,9 +204,11 @@ class ReadFinder {
 
 }  // namespace
 
-ModuleReads find_reads(std::span<const std::uint32_t> module) {
+ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which) {
   if (module.empty()) return {};
-  return ReadFinder().find(compiler::spirv::read_instructions(module));
+  std::vector<Inst> instructions = compiler::spirv::read_instructions(module);
+  if (which == Reads::with_an_effect) drop_dead_code(instructions);
+  return ReadFinder().find(instructions);
 }
 
 bool is_glsl450(std::span<const std::uint32_t> module) {

@@ -17,10 +17,13 @@ struct ModuleReads {
   bool indexes_push_constants = false;  // or reads less than a word of them
   std::bitset<3> workgroup_id;
   std::bitset<3> local_id;
+  bool subgroup_count = false;
 };
 
+enum class Reads : std::uint8_t { all, with_an_effect };
+
 // The module must be valid.
-ModuleReads find_reads(std::span<const std::uint32_t> module);
+ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which = Reads::all);
 bool is_glsl450(std::span<const std::uint32_t> module);
 // Whether it may have one whose execution scope is no wider than this.
 bool has_control_barrier(std::span<const std::uint32_t> module, Scope widest);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/nir/lower/builder.h"
+#include "harness/nir/lower/module_reads.h"
 
 namespace litmus::nir {
 
@@ -21,6 +22,24 @@ struct RadvTable {
   std::vector<std::uint32_t> words;
 };
 
+// What the text shows of one argument.
+struct Sighting {
+  std::uint8_t components = 1;
+  bool is_bounded = false;
+  bool is_pointer = false;
+  unsigned uses = 0;
+  unsigned uses_as_wave_index = 0;
+  unsigned uses_as_wave_count = 0;
+};
+
+// By position.
+struct Sightings {
+  std::map<std::uint32_t, Sighting> scalars;
+  std::map<std::uint32_t, std::uint32_t> vectors;  // each one's greatest value
+};
+
+Sightings sight_arguments(const Function& function);
+
 // The text gives an argument's position alone, and RADV declares only those that the shader needs.
 // So what each is must be worked out, and where there is a doubt the shader is refused.
 class RadvArguments {
@@ -37,11 +56,16 @@ class RadvArguments {
     std::uint32_t value = 0;  // the word, or the axis
   };
 
+  // Each is false where there is a doubt. What has been placed is taken out of `rest`.
+  bool place_local_id(const Sightings& seen, const ModuleReads& reads);
+  bool place_last(Sightings& rest, const ModuleReads& reads);
+  bool place_first(Sightings& rest, const ModuleReads& reads);
+
   Builder& builder_;
   Gfx gfx_;
   const RadvTable& table_;
   std::map<std::uint32_t, Scalar> scalars_;
-  std::map<std::uint32_t, std::size_t> local_axes_;
+  std::uint32_t local_id_ = 0;  // the position of its x
   std::uint32_t user_arguments_ = 1;
 };
 

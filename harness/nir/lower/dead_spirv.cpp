@@ -1,0 +1,68 @@
+#include "harness/nir/lower/dead_spirv.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace litmus::nir {
+namespace {
+
+using compiler::spirv::Id;
+using compiler::spirv::Inst;
+
+bool only_makes_a_value(const Inst& in) {
+  bool has_result = false;
+  bool has_type = false;
+  spv::HasResultAndType(in.opcode(), &has_result, &has_type);
+  const bool updates = in.opcode() != spv::Op::OpAtomicLoad && in.name().starts_with("OpAtomic");
+  return has_type && !updates && in.opcode() != spv::Op::OpFunction &&
+         in.opcode() != spv::Op::OpFunctionCall;
+}
+
+}  // namespace
+
+  std::span<const std::uint32_t> possible_ids(const Inst& in) {
+    switch (in.opcode()) {
+      case spv::Op::OpLine:
+      case spv::Op::OpLoopMerge:
+      case spv::Op::OpSelectionMerge:
+      case spv::Op::OpFunction:
+      case spv::Op::OpVariable: return {};
+      case spv::Op::OpStore: return in.from(0).first(2);
+      case spv::Op::OpSwitch: return in.from(0).first(1);
+      case spv::Op::OpLoad:
+      case spv::Op::OpCompositeExtract: return in.from(2).first(1);
+      case spv::Op::OpCompositeInsert: return in.from(2).first(2);
+      case spv::Op::OpExtInst: return in.from(4);
+      default: return in.from(0);
+    }
+  }
+
+void drop_dead_code(std::vector<Inst>& module) {
+  const auto body = std::ranges::find(module, spv::Op::OpFunction, &Inst::opcode);
+  std::multimap<Id, const Inst*> makers;  // of a local variable, its stores too
+  std::set<Id> locals;
+  std::vector<const Inst*> pending;
+  for (const Inst& in : std::span(body, module.end())) {
+    if (in.opcode() == spv::Op::OpVariable) locals.insert(in.result());
+    if (in.opcode() == spv::Op::OpStore && locals.contains(in.id(0))) {
+      makers.emplace(in.id(0), &in);
+    } else if (only_makes_a_value(in)) {
+      makers.emplace(in.result(), &in);
+    } else {
+      pending.push_back(&in);
+    }
+  }
+  while (!pending.empty()) {
+    const Inst& in = *pending.back();
+    pending.pop_back();
+    for (const std::uint32_t word : possible_ids(in)) {
+      while (const auto maker = makers.extract(Id{word})) pending.push_back(maker.mapped());
+    }
+  }
+  std::set<std::size_t> dead;
+  for (const auto& [id, in] : makers) dead.insert(in->position());
+  std::erase_if(module, [&](const Inst& in) { return dead.contains(in.position()); });
+}
+
+}  // namespace litmus::nir

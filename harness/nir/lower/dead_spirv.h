@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/spirv/reader.h"
+
+namespace litmus::nir {
+
+// The words of a function's instruction that may be ids. A few literals are among them.
+std::span<const std::uint32_t> possible_ids(const compiler::spirv::Inst& in);
+
+// Takes out of the functions what any driver would: values that nothing uses, and stores to local
+// variables that nothing reads. What is left is fit to be searched, and not to be run.
+void drop_dead_code(std::vector<compiler::spirv::Inst>& module);
+
+}  // namespace litmus::nir
