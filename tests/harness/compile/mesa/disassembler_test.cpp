@@ -148,7 +148,8 @@ class Parts {
     if (!compiled && compiled.error().kind == Finding::Kind::unsupported) return 0;
     for (Listing& listing : listings_in(output)) {
       Code code;
-      for (const ListedInstruction& each : listing) code.insert(code.end(), each.bytes.begin(), each.bytes.end());
+      for (const ListedInstruction& each : listing)
+        code.insert(code.end(), each.bytes.begin(), each.bytes.end());
       listings_[code] = std::move(listing);
     }
     const agx::Launch& launch = compiled.value().code->launch;
@@ -183,7 +184,8 @@ class Parts {
 };
 
 // Returns the number of launches compared.
-std::size_t compare_suite(ShaderStage stage, const char* debug_flags, const auto& compare_dispatch) {
+std::size_t compare_suite(ShaderStage stage, const char* debug_flags,
+                          const auto& compare_dispatch) {
   const testing::ScopedVariable debug("AGX_MESA_DEBUG", debug_flags);
   MesaCompiler verbose("");
   const char* chosen = std::getenv("LITMUS_TEST_SUITE");
@@ -218,7 +220,9 @@ TEST_F(WithMesa, OurDecoderAgreesWithItsDisassembler) {
 
 TEST_F(WithMesa, OurDecoderAgreesWithItsDisassemblerOnFragmentPrograms) {
   Parts parts;
-  EXPECT_GT(compare_suite(ShaderStage::fragment, "shaders,internal", std::bind_front(&Parts::compare_programs, &parts)), 30);
+  EXPECT_GT(compare_suite(ShaderStage::fragment, "shaders,internal",
+                          std::bind_front(&Parts::compare_programs, &parts)),
+            30);
 }
 
 }  // namespace

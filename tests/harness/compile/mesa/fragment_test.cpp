@@ -13,18 +13,20 @@ using ::testing::ElementsAre;
 
 // Two quads, of which the second lacks its last pixel. Each pixel has a word of `a` and a texel.
 Dispatch drawing(const std::string& body) {
-  Dispatch dispatch{.stage = ShaderStage::fragment,
-                    .spirv = testing::glslc("frag", R"(
+  Dispatch dispatch{
+      .stage = ShaderStage::fragment,
+      .spirv = testing::glslc("frag", R"(
                       #extension GL_EXT_terminate_invocation : require
                       layout(binding = 0) buffer A { uint a[]; };
                       layout(binding = 1, r32ui) uniform uimage2D image;
                       void main() {
                         uint x = uint(gl_FragCoord.x), y = uint(gl_FragCoord.y);
-                        uint id = x / 2 * 4 + y * 2 + x % 2;)" + body + "}"),
-                    .workgroups = 2,
-                    .quad_coverage = {0b1111, 0b0111},
-                    .memories = {{std::vector<std::uint32_t>(8)}, {std::vector<std::uint32_t>(8), 8}},
-                    .bindings = {{MemoryId{0}}, {MemoryId{1}, 1}}};
+                        uint id = x / 2 * 4 + y * 2 + x % 2;)" +
+                                          body + "}"),
+      .workgroups = 2,
+      .quad_coverage = {0b1111, 0b0111},
+      .memories = {{std::vector<std::uint32_t>(8)}, {std::vector<std::uint32_t>(8), 8}},
+      .bindings = {{MemoryId{0}}, {MemoryId{1}, 1}}};
   for (std::uint32_t word = 0; word < 8; ++word) dispatch.probes.push_back({MemoryId{0}, word});
   return dispatch;
 }
@@ -59,8 +61,9 @@ class Fragments : public WithMesa {
 TEST_F(Fragments, KnowTheirPositionAndSample) {
   EXPECT_THAT(both_ways("a[id] = uint(dot(gl_FragCoord, vec4(2, 20, 7, 100)));"),
               Each(ElementsAre(111, 113, 131, 133, 115, 117, 135, 0)));
-  EXPECT_THAT(both_ways("a[id] = gl_SampleID + gl_SampleMaskIn[0] + uint(4 * gl_SamplePosition.y);"),
-              Each(ElementsAre(3, 3, 3, 3, 3, 3, 3, 0)));
+  EXPECT_THAT(
+      both_ways("a[id] = gl_SampleID + gl_SampleMaskIn[0] + uint(4 * gl_SamplePosition.y);"),
+      Each(ElementsAre(3, 3, 3, 3, 3, 3, 3, 0)));
 }
 
 TEST_F(Fragments, ThatAreHelpersWriteNothing) {
@@ -99,7 +102,8 @@ TEST_F(Fragments, WriteAsHelpersOnceTheDemoteIsTakenOutOfTheCode) {
   for (const agx::Decoded& line : agx::decode_program(code.launch.main)) {
     if (line.instruction.op != agx::Op::sample_mask) continue;
     std::vector<std::uint8_t> no_samples;
-    agx::encode({.op = agx::Op::sample_mask, .src = {agx::immediate(0), agx::immediate(0)}}, no_samples);
+    agx::encode({.op = agx::Op::sample_mask, .src = {agx::immediate(0), agx::immediate(0)}},
+                no_samples);
     std::ranges::copy(no_samples, &code.launch.main[line.offset]);
   }
   EXPECT_THAT(only_outcome(code), ElementsAre(1, 1, 1, 1, 1, 1, 1, 0));

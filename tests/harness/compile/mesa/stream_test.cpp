@@ -55,7 +55,6 @@ TEST_F(ControlStream, WithStateThatALaunchCannotHoldIsRefused) {
   expect_refusal("scratch memory");
 }
 
-
 // A draw of two triangles, whose fragment program is one `wait`, and has two varyings.
 class RenderStream : public Page {
  protected:
@@ -71,8 +70,8 @@ class RenderStream : public Page {
   static constexpr std::uint32_t cull = record + 0x28;
 
   void SetUp() override {
-    write(0, {1U << 29 | 8});                      // a barrier
-    write(4, {2U << 29 | 0b110, ~0U, ~0U, ~0U});   // two words for the vertex program, and padding
+    write(0, {1U << 29 | 8});                     // a barrier
+    write(4, {2U << 29 | 0b110, ~0U, ~0U, ~0U});  // two words for the vertex program, and padding
     write(0x14, {15 << 8, record});
     write(draw_block, {3U << 29 | 7 << 22 | 6 << 8, 6, 1, 0});
     write(end_block, {6U << 29});

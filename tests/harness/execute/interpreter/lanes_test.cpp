@@ -109,13 +109,18 @@ TEST(Arithmetic, SixteenBitFloats) {
   const agx::Operand half_b = agx::reg(reg_b.value, Width::b16);
   const auto half_result = [](Instruction instruction, std::uint32_t a, std::uint32_t b) {
     instruction.dest = agx::reg(in(r0).value, Width::b16);
-    return Shader().thread({}, set(reg_a, a) + set(reg_b, b) + Code{instruction}).run().outcomes.at(0).at(0);
+    return Shader()
+        .thread({}, set(reg_a, a) + set(reg_b, b) + Code{instruction})
+        .run()
+        .outcomes.at(0)
+        .at(0);
   };
   EXPECT_EQ(half_result({.op = Op::hadd, .src = {half_a, half_b}}, 0x3c00, 0x4000), 0x4200);
   EXPECT_EQ(half_result({.op = Op::hmul, .src = {half_a, half_b}}, 0x0002, 0x3800), 0x0001);
   EXPECT_EQ(half_result({.op = Op::hfma, .src = {half_a, half_b, half_a}}, 0x4000, 0x4200), 0x4800);
   EXPECT_EQ(half_result({.op = Op::convert, .src = {reg_a}}, 2051, 0), to_half(2050));
-  EXPECT_EQ(half_result({.op = Op::convert, .src = {reg_a}, .round_to_nearest = true}, 2051, 0), to_half(2052));
+  EXPECT_EQ(half_result({.op = Op::convert, .src = {reg_a}, .round_to_nearest = true}, 2051, 0),
+            to_half(2052));
   EXPECT_EQ(result_of({.op = Op::fadd, .src = {half_a, reg_b}}, 0x3800, bits(2)), bits(2.5));
 }
 
