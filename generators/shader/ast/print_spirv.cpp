@@ -21,10 +21,14 @@ class SpirvFunction {
   SpirvId define(const Block& body, std::span<const LocalId> parameters) {
     module_.type(spv::OpTypeVoid);  // declared before the parameters' types
     SpirvWords types = environment_.argument_types();
+    const auto passed = environment_.passed_variable();
+    const bool is_callee = &body != &shader_.main;
+    if (passed && is_callee) types.push_back(passed->type);
     const std::size_t arguments = types.size();
     if (!parameters.empty()) types.insert(types.end(), parameters.size(), local_pointer());
     const auto [function, ids] = code_.begin_function(types);
     arguments_.assign(ids.begin(), ids.begin() + arguments);
+    if (passed && !is_callee) arguments_.push_back(passed->variable);
     for (std::size_t i = arguments; const LocalId local : parameters)
       locals_[index(local)] = ids[i++];
     for (const LocalId local : locals_in(body)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "generators/shader/ast/ast.h"
@@ -14,7 +15,7 @@ struct SpirvPlace {
   ViewId view{};
   SpirvId element = 0;
   SpirvId part = 0;                    // 0 unless the view is of vectors or an image
-  std::span<const SpirvId> arguments;  // the function's own copies of the kernel's arguments
+  std::span<const SpirvId> arguments;  // the kernel's, and then any passed variable
 };
 
 class SpirvEnvironment {
@@ -23,6 +24,12 @@ class SpirvEnvironment {
 
   // What every function takes before its own parameters.
   virtual SpirvWords argument_types() = 0;
+  // A variable that only the outermost function may name, and so passes to those that it calls.
+  struct Passed {
+    SpirvId type = 0;
+    SpirvId variable = 0;
+  };
+  virtual std::optional<Passed> passed_variable() const { return std::nullopt; }
   virtual bool wants_merge_instructions() const = 0;
 
   virtual SpirvId read_builtin(SpirvCode& code, Builtin builtin) = 0;

@@ -27,15 +27,19 @@ class KernelEnvironment final : public SpirvEnvironment {
     module.require(spv::CapabilityInt64);
     for (const View& view : shader.views) {
       if (view.space != Space::workgroup) continue;
-      local_memory_ = module.variable(
-          spv::StorageClassWorkgroup,
-          module.type(spv::OpTypeArray, {module.word_type(), module.constant(view.length)}));
+      const SpirvId array =
+          module.type(spv::OpTypeArray, {module.word_type(), module.constant(view.length)});
+      local_memory_ = {module.pointer_type(spv::StorageClassWorkgroup, array),
+                       module.variable(spv::StorageClassWorkgroup, array)};
     }
   }
 
   SpirvWords argument_types() override {
     return SpirvWords(shader_.bindings, pointer_to_word(spv::StorageClassCrossWorkgroup));
   }
+  // OpenCL C lets only a kernel declare local memory. Whether SPIR-V may name it in another
+  // function is not settled, and PoCL gives such a function a copy of its own.
+  std::optional<Passed> passed_variable() const override { return local_memory_; }
   bool wants_merge_instructions() const override { return false; }
 
   SpirvId read_builtin(SpirvCode& code, Builtin builtin) override {
@@ -113,7 +117,7 @@ class KernelEnvironment final : public SpirvEnvironment {
     const SpirvId element = code.value(spv::OpUConvert, size_type(), {place.element});
     if (view.space == Space::workgroup) {
       return code.value(spv::OpInBoundsPtrAccessChain, pointer_to_word(spv::StorageClassWorkgroup),
-                        {local_memory_, module_.constant(0), element});
+                        {place.arguments.back(), module_.constant(0), element});
     }
     return code.value(spv::OpInBoundsPtrAccessChain,
                       pointer_to_word(spv::StorageClassCrossWorkgroup),
@@ -130,7 +134,7 @@ class KernelEnvironment final : public SpirvEnvironment {
 
   const Shader& shader_;
   SpirvModule& module_;
-  SpirvId local_memory_ = 0;
+  std::optional<Passed> local_memory_;
   std::map<Builtin, SpirvId> inputs_;
 };
 

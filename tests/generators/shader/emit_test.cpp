@@ -252,6 +252,7 @@ TEST(Emit, ShapesAKernelAsClangDoes) {
   EXPECT_THAT(
       disassembly_of(kernel),
       AllOf(HasSubstr("OpEntryPoint Kernel"), Not(HasSubstr("Generic")),
+            HasSubstr("OpFunctionParameter %_ptr_Workgroup__arr"),
             HasSubstr("%uint_1 %uint_16 %uint_1"),
             HasSubstr("OpControlBarrier %uint_2 %uint_2 %uint_520"), Not(HasSubstr("Merge"))));
   EXPECT_THAT(skip_reason(kernel, Route::glsl), HasSubstr("no GLSL form"));
