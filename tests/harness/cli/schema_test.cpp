@@ -39,6 +39,12 @@ TEST_F(Schema, DescribesWhatTheCommandsWrite) {
   }
 }
 
+TEST_F(Schema, DescribesARunOfADriversNir) {
+  const Finished run = sh("litmus run --shard 1/40 --compiler radv --json -");
+  if (run.status == 125) GTEST_SKIP() << run.err;
+  EXPECT_EQ(schema_errors(run.out), "");
+}
+
 TEST_F(Schema, DescribesEveryOptionalMemberAndNoOther) {
   const auto with = [](const std::string& test) {
     return results::json_head(results::full_heading(), {}) + test + std::string(results::json_tail);

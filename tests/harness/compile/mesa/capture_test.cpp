@@ -1,5 +1,6 @@
 #include "compiler/agx/encoding.h"
 #include "generators/shader/emit.h"
+#include "harness/compile/nir/nir_worker.h"
 #include "harness/execute/interpreter/explore.h"
 #include "tests/harness/compile/mesa/mesa_test.h"
 
@@ -156,7 +157,8 @@ TEST_F(MesaFolder, WithABrokenDriverIsNeverReplacedByAnother) {
 }  // namespace litmus::mesa
 
 int main(int argc, char** argv) {
-  litmus::process::serve_if_worker(argc, argv, {litmus::mesa::capture_role});
+  litmus::process::serve_if_worker(argc, argv,
+                                   {litmus::mesa::capture_role, litmus::mesa::nir_role});
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }
