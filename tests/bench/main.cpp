@@ -5,12 +5,14 @@
 
 #include "generators/suite/shaders.h"
 #include "harness/compile/mesa/mesa_compiler.h"
+#include "harness/compile/nir/nir_compiler.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/pipeline.h"
 #include "harness/process/ordered_pool.h"
 #include "harness/workers.h"
 #include "litmus/format/format.h"
 #include "litmus/variables.h"
+#include "results/json.h"
 #include "tests/bench/measure.h"
 #include "tests/support/files.h"
 
@@ -136,26 +138,51 @@ void gate_on_bundled() {
       speed_up >= 1.8 && same);
 }
 
+constexpr unsigned gate_jobs = 2;
+
 // In this process, where the workers' time in the driver can be read.
+void run_gate(const harness::Target& target, std::uint32_t shards = 1) {
+  harness::OrderedPool pool(gate_jobs);
+  std::uint64_t position = 0;
+  harness::Selection({.suite = Suite::gate}).for_each([&](const harness::Case& each) {
+    if (position++ % shards != 0) return;
+    pool.submit([&, each] {
+      const results::TestResult result = run_case(target, each);
+      if (result.status == results::Status::error) throw std::runtime_error(result.reason);
+      results::json_of(result);  // as the journal does
+      return [] {};
+    });
+  });
+  pool.finish_all();
+}
+
 void gate_on_mesa() {
   const harness::Target target = harness::open_target({.compiler = "mesa"});
   const auto& driver = dynamic_cast<const mesa::MesaCompiler&>(*target.compiler);
-  constexpr unsigned jobs = 2;
-  const double seconds = seconds_of([&] {
-    harness::OrderedPool pool(jobs);
-    harness::Selection({.suite = Suite::gate}).for_each([&](const harness::Case& each) {
-      pool.submit([&, each] {
-        const results::TestResult result = run_case(target, each);
-        if (result.status == results::Status::error) throw std::runtime_error(result.reason);
-        return [] {};
-      });
-    });
-    pool.finish_all();
-  });
+  const double seconds = seconds_of([&] { run_gate(target); });
   const double ratio =
-      jobs * seconds / std::chrono::duration<double>(driver.time_in_driver()).count();
+      gate_jobs * seconds / std::chrono::duration<double>(driver.time_in_driver()).count();
   row("`run --suite gate --compiler mesa`", "60 s, 3 times the time inside Mesa",
       fmt::format("{:.0f} s, {:.1f} times", seconds, ratio), seconds < 60 && ratio <= 3);
+}
+
+// A shard, since NVK alone takes minutes. A prime count meets every value of the names' axes.
+void gates_on_nir() {
+  constexpr std::uint32_t shards = 7;
+  for (const nir::Driver* driver : nir::drivers()) {
+    std::chrono::duration<double> inside{};
+    const double whole = cpu_seconds_of([&] {
+      const harness::Target target = harness::open_target({.compiler = std::string(driver->name)});
+      run_gate(target, shards);
+      inside = dynamic_cast<const mesa::NirCompiler&>(*target.compiler).time_in_driver();
+    });
+    const double ratio = whole / inside.count();
+    row(fmt::format("`run --suite gate --shard 1/{} --compiler {}`", shards, driver->name),
+        "2.5 times the CPU time inside the driver",
+        fmt::format("{:.2f} times: {:.1f} s of CPU, {:.1f} s in {}", ratio, whole, inside.count(),
+                    driver->title),
+        ratio <= 2.5);
+  }
 }
 
 void full_suite() {
@@ -192,15 +219,11 @@ int main(int argc, char** argv) {
   litmus::harness::serve_if_worker(argc, argv);
   const std::vector<std::string_view> chosen(argv + 1, argv + argc);
   const std::vector<std::pair<std::string_view, void (*)()>> rows{
-      {"check", check_straight_line},
-      {"check", check_large},
-      {"check", check_barriers},
-      {"shaders", check_shaders},
-      {"smoke", small_runs},
-      {"gate", gate_on_bundled},
-      {"full", full_suite},
-      {"mesa", gate_on_mesa},
-      {"device", weak_outcomes_on_lavapipe}};
+      {"check", check_straight_line}, {"check", check_large},
+      {"check", check_barriers},      {"shaders", check_shaders},
+      {"smoke", small_runs},          {"gate", gate_on_bundled},
+      {"full", full_suite},           {"mesa", gate_on_mesa},
+      {"nir", gates_on_nir},          {"device", weak_outcomes_on_lavapipe}};
   int status = 0;
   std::puts("| Work | Target | Measured | Met |\n|---|---|---|---|");
   for (const auto& [name, measure] : rows) {

@@ -56,4 +56,19 @@ double seconds_of(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double cpu_seconds_of(const std::function<void()>& work) {
+  const auto so_far = [] {
+    double seconds = 0;
+    for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+      rusage usage{};
+      getrusage(who, &usage);
+      seconds += to_seconds(usage.ru_utime) + to_seconds(usage.ru_stime);
+    }
+    return seconds;
+  };
+  const double start = so_far();
+  work();
+  return so_far() - start;
+}
+
 }  // namespace litmus::bench

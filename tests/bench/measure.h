@@ -17,5 +17,7 @@ struct Cost {
 Cost cost_of(const std::vector<std::string>& arguments, unsigned repeats = 1);
 
 double seconds_of(const std::function<void()>& work);
+// Of this process, and of the workers that end meanwhile.
+double cpu_seconds_of(const std::function<void()>& work);
 
 }  // namespace litmus::bench
