@@ -104,6 +104,15 @@ std::optional<results::MachineCode> machine_code_of(std::span<const Trial> trial
   results::Digest digest;
   results::MachineCode totals;
   for (const Trial& trial : trials) {
+    if (trial.observation && trial.compiled->has_only_nir()) {
+      // The header has a hash of the source, and fields that come and go between versions.
+      const std::string& nir = trial.compiled->nir->last;
+      const std::string_view body = std::string_view(nir).substr(nir.find("\nimpl ") + 1);
+      digest.add(body);
+      for (std::size_t at = 0; (at = body.find("@barrier ", at)) != std::string_view::npos; ++at)
+        ++totals.barriers;
+      continue;
+    }
     if (!trial.observation || !trial.compiled->code) return std::nullopt;
     const agx::Launch& launch = trial.compiled->code->launch;
     for (const std::vector<std::uint8_t>* program : {&launch.main, &launch.preamble}) {

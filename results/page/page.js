@@ -49,7 +49,8 @@ function facts({ reason, file, traits, twin, code }) {
     traits && Object.entries(traits).map(([axis, value]) => `${axis} ${value}`).join(", "),
     twin && `Its twin ${twin.name} showed the weak outcome ${counted(twin.sightings, "time")}: ` +
       `confidence ${(100 * twin.confidence).toFixed(1)}%`,
-    code && `Machine code ${code.hash}: ${counted(code.barriers, "barrier")}, ${counted(code.waits, "wait")}`,
+    code && (judgesNir ? `NIR ${code.hash}: ${counted(code.barriers, "barrier")}` :
+      `Machine code ${code.hash}: ${counted(code.barriers, "barrier")}, ${counted(code.waits, "wait")}`),
   ].filter(Boolean);
 }
 

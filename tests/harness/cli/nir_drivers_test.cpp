@@ -113,5 +113,17 @@ TEST_F(NirReports, OfDifferentChipsAreNeitherMergedNorTakenForOneTarget) {
   EXPECT_THAT(sh("litmus diff a.json b.json").out, HasSubstr("The targets differ in: --gpu\n"));
 }
 
+TEST_F(NirReports, ShowWhichTestsHaveOtherNir) {
+  write("mp.litmus", message_passing());
+  const std::string run = "litmus run mp.litmus --compiler radv ";
+  const Finished first = sh(run + "--json a.json");
+  if (first.status == 125) GTEST_SKIP() << first.err;
+  expect(0, run + "--json same.json");
+  expect(1, run + relaxed + "--json relaxed.json");
+  EXPECT_THAT(expect(0, "litmus diff a.json same.json").out, HasSubstr("differently: 0 of 1"));
+  EXPECT_THAT(expect(1, "litmus diff a.json relaxed.json").out,
+              AllOf(HasSubstr("differently: 1 of 1"), HasSubstr(" -> 0 (-")));
+}
+
 }  // namespace
 }  // namespace litmus::testing
