@@ -54,11 +54,12 @@ std::vector<Link> sequential_cycle(const Execution& x) {
 
 std::vector<Link> happens_before_cycle(const Execution& x) {
   const Structure& s = *x.structure;
-  return shortest_cycle(happens_before_cycles(x) & (s.program_order | x.synchronizes_with),
-                        s.all - s.control_barriers, [&](EventId from, EventId to) {
-                          return s.program_order(from, to) ? Kind::program_order
-                                                           : Kind::synchronizes_with;
-                        });
+  const EventSet on_a_cycle = happens_before_cycles(x).domain();
+  const Relation steps =
+      (s.program_order | x.synchronizes_with) >> only(on_a_cycle | s.control_barriers);
+  return shortest_cycle(steps, on_a_cycle - s.control_barriers, [&](EventId from, EventId to) {
+    return s.program_order(from, to) ? Kind::program_order : Kind::synchronizes_with;
+  });
 }
 
 // Of the executions that give the state, keeps the one whose shortest cycle is longest: a short
