@@ -10,7 +10,20 @@
 namespace litmus::harness {
 namespace {
 
-// An access is guarded when some branch or jump before it leads past it.
+// An access is guarded when some branch or jump before it leads past it. A shader never takes a
+// free branch, so what only one leads to is no part of it.
+std::vector<bool> guarded_positions(std::vector<Instruction> code) {
+  for (Instruction& each : code) {
+    if (each.is_free_choice) each = {.opcode = Opcode::compute};
+  }
+  const ControlFlow flow(code);
+  std::vector<bool> is_guarded = flow.skippable();
+  const std::vector<bool> is_reached = flow.reachable_from(0);
+  for (std::size_t at = 0; at < code.size(); ++at)
+    is_guarded[at] = is_guarded[at] && is_reached[at];
+  return is_guarded;
+}
+
 void mark_guarded_accesses(GuardedPaths& paths, ThreadId id) {
   Test& test = paths.marked;
   Thread& thread = test.threads[index(id)];
@@ -18,7 +31,7 @@ void mark_guarded_accesses(GuardedPaths& paths, ThreadId id) {
   const auto is_taken = [&] {
     return has_register(thread, marker.id) || std::ranges::count(paths.variables, Variable(marker));
   };
-  const std::vector<bool> is_guarded = ControlFlow(thread.instructions).skippable();
+  const std::vector<bool> is_guarded = guarded_positions(thread.instructions);
   std::vector<Instruction> marked;
   for (std::size_t at = 0; const Instruction& instruction : thread.instructions) {
     marked.push_back(instruction);
