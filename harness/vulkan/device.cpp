@@ -50,6 +50,7 @@ Device::Device(const std::string& driver_library)
     : context_(std::make_unique<Context>(driver_library, 0)) {}
 
 Device::~Device() {
+  kept_.reset();
   // Destroying a device that is still at work would wait for it. The process's end frees it.
   if (context_->busy) [[maybe_unused]]
     const Context* abandoned = context_.release();

@@ -12,6 +12,7 @@
 namespace litmus::vulkan {
 
 struct Context;
+class Objects;
 
 // What a driver tells of a shader through VK_KHR_pipeline_executable_properties.
 struct Representations {
@@ -33,14 +34,16 @@ class Device {
 
   const DeviceInfo& info() const;
 
-  // Compiles the shader, and runs nothing. The dispatch must have no missing_support(). Without
-  // names the extension is not used.
+  // Compiles the shader, and runs nothing. The dispatch must have no missing_support().
   Representations represent(const generators::Dispatch& dispatch,
                             std::span<const std::string_view> names);
+  // Compiles a shader, and keeps its pipeline for as long as the device.
+  void keep_compiled(const generators::Dispatch& dispatch);
 
  private:
   friend class Pipeline;
   std::unique_ptr<Context> context_;
+  std::unique_ptr<Objects> kept_;
 };
 
 }  // namespace litmus::vulkan

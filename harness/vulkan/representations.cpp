@@ -36,18 +36,21 @@ std::vector<std::string> texts_of(VkDevice device, const VkPipelineExecutableInf
 
 }  // namespace
 
+void Device::keep_compiled(const generators::Dispatch& dispatch) {
+  if (!kept_) kept_ = std::make_unique<Objects>(*context_);
+  compile(*context_, *kept_, dispatch);
+}
+
+// The flag also keeps the driver from taking the shader from a cache.
 Representations Device::represent(const generators::Dispatch& dispatch,
                                   std::span<const std::string_view> names) {
   Objects owner(*context_);
-  if (names.empty()) {
-    compile(*context_, owner, dispatch);
-    return {};
-  }
   const VkPipelineInfoKHR pipeline{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR,
       .pipeline = compile(*context_, owner, dispatch,
                           VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR)
                       .pipeline};
+  if (names.empty()) return {};
   const auto executables = enumerate<VkPipelineExecutablePropertiesKHR>(
       vkGetPipelineExecutablePropertiesKHR, context_->device, &pipeline);
   for (std::uint32_t i = 0; i < executables.size(); ++i) {

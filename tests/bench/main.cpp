@@ -148,7 +148,8 @@ void run_gate(const harness::Target& target, std::uint32_t shards = 1) {
     if (position++ % shards != 0) return;
     pool.submit([&, each] {
       const results::TestResult result = run_case(target, each);
-      if (result.status == results::Status::error) throw std::runtime_error(result.reason);
+      if (result.status == results::Status::error)
+        throw std::runtime_error(result.name + ": " + result.reason);
       results::json_of(result);  // as the journal does
       return [] {};
     });

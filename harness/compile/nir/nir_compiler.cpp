@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <spirv-tools/libspirv.hpp>
 
 #include "harness/compile/nir/nir_worker.h"
 
@@ -15,19 +14,6 @@ constexpr std::chrono::seconds pipeline_limit{60};
 
 // Turnip reports 128, and its back end chooses between that and 64 after the NIR is final.
 constexpr std::uint32_t largest_default_subgroup = 64;
-
-constexpr const char* empty_shader = R"(
-    OpCapability Shader
-    OpMemoryModel Logical GLSL450
-    OpEntryPoint GLCompute %main "main"
-    OpExecutionMode %main LocalSize 1 1 1
-    %void = OpTypeVoid
-    %function = OpTypeFunction %void
-    %main = OpFunction %void None %function
-    %entry = OpLabel
-    OpReturn
-    OpFunctionEnd
-)";
 
 }  // namespace
 
@@ -77,9 +63,8 @@ void NirCompiler::load(const Installation& installation) {
 }
 
 bool NirCompiler::returns_nir() {
-  generators::Dispatch probe;
-  spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(empty_shader, &probe.spirv);
-  return !workers_->ask(process::Message::of(NirRequest::last_nir, probe), pipeline_limit)
+  return !workers_
+              ->ask(process::Message::of(NirRequest::last_nir, empty_dispatch()), pipeline_limit)
               .take<NirReply>()
               .nir.empty();
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 #include <optional>
+#include <spirv-tools/libspirv.hpp>
 #include <system_error>
 
 #include "harness/compile/mesa/kernel_tap.h"
@@ -15,6 +16,19 @@
 
 namespace litmus::mesa {
 namespace {
+
+constexpr const char* empty_shader = R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %main = OpFunction %void None %function
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd
+)";
 
 // Holds all that is printed to a stream while it lives. The pool would keep only the end of it.
 class Transcript {
@@ -51,7 +65,11 @@ class NirWorker {
       : driver_(name == nir::honeykrisp.name ? nir::honeykrisp : *nir::find_driver(name)),
         tap_(&driver_ == &nir::honeykrisp ? std::make_unique<KernelTap>() : nullptr),
         device_(library),
-        must_print_(must_print) {}
+        must_print_(must_print) {
+    // RADV frees its memory for code with its last pipeline, and the shim never reuses what is
+    // freed. It would run out, and crash, after some 500 shaders.
+    device_.keep_compiled(empty_dispatch());
+  }
 
   process::Message answer(process::Message& request) {
     const auto kind = request.take<NirRequest>();
@@ -96,6 +114,12 @@ process::Handler start_nir_worker(std::span<const std::string> arguments) {
 }
 
 }  // namespace
+
+generators::Dispatch empty_dispatch() {
+  generators::Dispatch dispatch;
+  spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(empty_shader, &dispatch.spirv);
+  return dispatch;
+}
 
 const process::Role nir_role{"nir", start_nir_worker};
 

@@ -22,6 +22,8 @@ enum class NirRequest : std::uint8_t {
   pass_log,  // what NIR_DEBUG has the driver print
 };
 
+generators::Dispatch empty_dispatch();
+
 struct NirReply {
   std::string nir;
   std::string assembly;

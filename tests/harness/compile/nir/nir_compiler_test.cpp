@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "harness/compile/nir/chip.h"
+#include "harness/compile/nir/nir_worker.h"
 #include "tests/harness/process/tools.h"
 
 namespace litmus::mesa {
@@ -102,6 +103,11 @@ TEST_P(EachDriver, GoesOnAfterAModuleThatBreaksIt) {
   broken.entry_point = "absent";
   EXPECT_THROW(compile(broken), std::runtime_error);
   EXPECT_THAT(compile(one_barrier()).last, HasSubstr("@barrier"));
+}
+
+TEST_P(EachDriver, OutlastsTheMemoryOfItsShim) {
+  const Dispatch empty = empty_dispatch();
+  for (int i = 0; i < 700; ++i) ASSERT_NO_THROW(compile(empty)) << i;
 }
 
 TEST_P(EachDriver, IsFoundInABuildTreeOrNamesTheMesonOption) {
