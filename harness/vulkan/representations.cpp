@@ -8,6 +8,11 @@
 namespace litmus::vulkan {
 namespace {
 
+// This also keeps a driver from taking the shader from its cache. Turnip still prefers the texts of
+// one that is there, so no pipeline is made without it.
+constexpr VkPipelineCreateFlags capturing =
+    VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+
 // The driver gives the count, then the sizes, and then the texts for which there is room.
 std::vector<std::string> texts_of(VkDevice device, const VkPipelineExecutableInfoKHR& executable,
                                   std::span<const std::string_view> names) {
@@ -38,18 +43,15 @@ std::vector<std::string> texts_of(VkDevice device, const VkPipelineExecutableInf
 
 void Device::keep_compiled(const generators::Dispatch& dispatch) {
   if (!kept_) kept_ = std::make_unique<Objects>(*context_);
-  compile(*context_, *kept_, dispatch);
+  compile(*context_, *kept_, dispatch, capturing);
 }
 
-// The flag also keeps the driver from taking the shader from a cache.
 Representations Device::represent(const generators::Dispatch& dispatch,
                                   std::span<const std::string_view> names) {
   Objects owner(*context_);
   const VkPipelineInfoKHR pipeline{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR,
-      .pipeline = compile(*context_, owner, dispatch,
-                          VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR)
-                      .pipeline};
+      .pipeline = compile(*context_, owner, dispatch, capturing).pipeline};
   if (names.empty()) return {};
   const auto executables = enumerate<VkPipelineExecutablePropertiesKHR>(
       vkGetPipelineExecutablePropertiesKHR, context_->device, &pipeline);

@@ -133,18 +133,19 @@ std::vector<Installation> installations(const std::string& folder, const nir::Dr
 
 Installation first_to_load(std::vector<Installation> candidates,
                            const std::function<void(const Installation&)>& load) {
-  std::string first_problem;
+  // One way of loading may fail for want of a library, and the next for a reason that matters.
+  std::string problems;
   for (Installation& candidate : candidates) {
     try {
       load(candidate);
       return std::move(candidate);
     } catch (const std::runtime_error& problem) {
-      if (first_problem.empty()) {
-        first_problem = fmt::format("cannot load {}: {}", candidate.driver, problem.what());
-      }
+      const std::string line = fmt::format("cannot load {}: {}", candidate.driver, problem.what());
+      if (problems.find(line) != std::string::npos) continue;
+      problems += (problems.empty() ? "" : "\nWith other libraries, ") + line;
     }
   }
-  throw harness::Unavailable(first_problem);
+  throw harness::Unavailable(problems);
 }
 
 }  // namespace litmus::mesa

@@ -23,6 +23,8 @@ NirCompiler::NirCompiler(const nir::Driver& driver, const std::string& folder,
   std::vector<Installation> candidates = installations(folder, driver);
   for (Installation& each : candidates) {
     each.runtime.variables.push_back(fmt::format("{}={}", driver.gpu_variable, gpu));
+    // Turnip would keep every shader of a run in memory.
+    each.runtime.variables.emplace_back("VK_ENABLE_PIPELINE_CACHE=false");
   }
   const Installation loaded = first_to_load(std::move(candidates), [&](const Installation& each) {
     try {
