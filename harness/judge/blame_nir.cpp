@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 
@@ -22,6 +23,16 @@ constexpr std::chrono::seconds judging_limit{60};
 // The failure that a stage lets in, or nothing if it is sound, or why it cannot be judged.
 using Judged = Result<std::optional<Finding>>;
 
+// Until it has run, only a flag that is not printed says that workgroup memory starts as zeros.
+constexpr std::string_view zeroing_pass = "nir_zero_initialize_shared_memory";
+// After it a helper's writes are masked only where Honeykrisp's rules say that the hardware does
+// so.
+constexpr std::string_view guarding_pass = "nir_lower_helper_writes";
+
+bool has_pass(std::span<const AfterPass<std::string>> stages, std::string_view pass) {
+  return std::ranges::count(stages, pass, &AfterPass<std::string>::pass) != 0;
+}
+
 class StageJudge {
  public:
   StageJudge(Compiler& compiler, const Rerun& rerun) : compiler_(compiler), rerun_(rerun) {}
@@ -29,8 +40,16 @@ class StageJudge {
   // A stage that breaks NIR's own rules in a way that this driver's back end makes right is not
   // what made this test fail.
   Judged judge(std::size_t shader, std::size_t stage) {
+    const NirText& text = shaders_.at(shader);
+    const std::span all(text.stages);
+    if (text.machine.driver == &nir::honeykrisp && has_pass(all.first(stage + 1), guarding_pass))
+      return judge_as(nir::Form::final, shader, stage);
     Judged judged = judge_as(nir::Form::in_passes, shader, stage);
-    if (!judged || !*judged || shaders_.at(shader).last.empty()) return judged;
+    if (!judged || !*judged) return judged;
+    if ((*judged)->kind == Finding::Kind::unwritten_memory &&
+        has_pass(all.subspan(stage + 1), zeroing_pass))
+      return tl::unexpected<Finding>({.what = "workgroup memory is yet to be zeroed"});
+    if (text.last.empty()) return judged;
     const Judged by_back_end = judge_as(nir::Form::final, shader, stage);
     return by_back_end && !*by_back_end ? by_back_end : judged;
   }
@@ -80,12 +99,20 @@ class StageJudge {
     return seen;
   }
 
-  // Mesa prints only after a pass that is called through its NIR_PASS macro.
+  // The stages end with the text that the verdict rests on. A back end may run passes of its own
+  // after that, and Mesa prints only after those that are called through its NIR_PASS macro.
   static NirText with_last_stage(NirText text) {
-    if (!text.stages.empty() && !text.last.empty()) {
-      text.stages.push_back(
-          {fmt::format("what follows {} unprinted", text.stages.back().pass), text.last});
-    }
+    if (text.stages.empty() || text.last.empty()) return text;
+    const std::size_t lines = plain_nir(text.last).size();
+    const auto same =
+        std::find_if(text.stages.rbegin(), text.stages.rend(), [&](const auto& stage) {
+          return plain_nir(stage.program).size() == lines &&
+                 nir_diff(stage.program, text.last).empty();
+        });
+    if (same == text.stages.rend())
+      text.stages.push_back({"the code after " + text.stages.back().pass, text.last});
+    else
+      text.stages.erase(same.base(), text.stages.end());
     return text;
   }
 
@@ -101,6 +128,8 @@ struct Bounds {
   std::optional<std::size_t> faulty;
   std::string failure;
   std::string why_unjudged;
+  bool lacks_guards =
+      false;  // the NIR is sound only if the hardware masks all of a helper's writes
 };
 
 // From the end, since a fault that a later pass takes out again is not this one.
@@ -116,6 +145,12 @@ Bounds find_bounds(StageJudge& judge, std::size_t shader) {
     else
       bounds.sound = stage;
   }
+  const NirText& text = judge.shaders().at(shader);
+  if (bounds.sound && !bounds.faulty && text.machine.driver == &nir::honeykrisp) {
+    const Judged unmasked = judge.judge_as(nir::Form::final, shader, *bounds.sound);
+    bounds.lacks_guards = unmasked && *unmasked && bounds.why_unjudged.empty();
+    if (bounds.lacks_guards) bounds.failure = (*unmasked)->what;
+  }
   return bounds;
 }
 
@@ -129,7 +164,7 @@ void add_listings(std::vector<Exhibit>& exhibits, const NirText& text) {
 }
 
 void add_blame(results::TestResult& result, const NirText& text, const Bounds& bounds) {
-  const auto& [sound, faulty, failure, why_unjudged] = bounds;
+  const auto& [sound, faulty, failure, why_unjudged, lacks_guards] = bounds;
   const std::vector<AfterPass<std::string>>& stages = text.stages;
   const std::size_t first = sound ? *sound + 1 : 0;
   if (faulty) {
@@ -141,6 +176,12 @@ void add_blame(results::TestResult& result, const NirText& text, const Bounds& b
     else
       result.exhibits.push_back({"The NIR after it", plain_nir(stages[*faulty].program)});
     result.exhibits.push_back({"In that NIR the model finds: " + failure});
+  } else if (lacks_guards) {
+    result.blame = Blame{std::string(guarding_pass)};
+    result.exhibits.push_back(
+        {"It changes nothing, and where a helper's writes are left to the hardware the model "
+         "finds: " +
+         failure});
   } else {
     add_listings(result.exhibits, text);
     if (sound) {

@@ -1,7 +1,12 @@
 #include "harness/compile/nir/pass_log.h"
 
+#include <fmt/format.h>
+#include <algorithm>
+#include <set>
 #include <spirv/unified1/spirv.hpp11>
 #include <utility>
+
+#include "compiler/spirv/reader.h"
 
 namespace litmus::mesa {
 namespace {
@@ -88,6 +93,31 @@ std::vector<std::uint32_t> with_unused_initialiser(const std::vector<std::uint32
   }
   edited[bound_word] = bound;
   return edited;
+}
+
+std::vector<std::uint32_t> with_named_functions(std::vector<std::uint32_t> spirv) {
+  using enum spv::Op;
+  constexpr std::array before_annotations{OpCapability,      OpExtension,       OpExtInstImport,
+                                          OpMemoryModel,     OpEntryPoint,      OpExecutionMode,
+                                          OpExecutionModeId, OpString,          OpSourceExtension,
+                                          OpSource,          OpSourceContinued, OpName,
+                                          OpMemberName};
+  std::set<std::uint32_t> named;
+  std::vector<std::uint32_t> names;
+  std::size_t place = 0;
+  for (const compiler::spirv::Inst& in : compiler::spirv::read_instructions(spirv)) {
+    if (place == 0 && std::ranges::count(before_annotations, in.opcode()) == 0)
+      place = in.position();
+    if (in.opcode() == OpName || in.opcode() == OpEntryPoint)
+      named.insert(in.word(in.opcode() == OpName ? 0 : 1));
+    if (in.opcode() != OpFunction || named.contains(in.word(1))) continue;
+    std::array<std::uint32_t, 5> name{
+        5U << spv::WordCountShift | static_cast<std::uint32_t>(OpName), in.word(1)};
+    fmt::format_to(reinterpret_cast<char*>(&name[2]), "f{}", in.word(1));
+    names.insert(names.end(), name.begin(), name.end());
+  }
+  spirv.insert(spirv.begin() + static_cast<std::ptrdiff_t>(place), names.begin(), names.end());
+  return spirv;
 }
 
 }  // namespace litmus::mesa

@@ -21,5 +21,7 @@ std::string last_shader_under(std::string_view heading, std::string_view log, Sh
 // variables into stores, so an unused one makes it print what spirv_to_nir made.
 inline constexpr std::string_view first_pass = "nir_lower_variable_initializers";
 std::vector<std::uint32_t> with_unused_initialiser(const std::vector<std::uint32_t>& spirv);
+// A call is printed with its function's name, which without an OpName is the same for all.
+std::vector<std::uint32_t> with_named_functions(std::vector<std::uint32_t> spirv);
 
 }  // namespace litmus::mesa

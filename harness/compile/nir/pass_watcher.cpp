@@ -28,7 +28,7 @@ PassWatcher::PassWatcher(const nir::Driver& driver, const Installation& installa
 
 std::vector<harness::AfterPass<std::string>> PassWatcher::stages(generators::Dispatch dispatch) {
   if (is_silent_) return {};
-  dispatch.spirv = with_unused_initialiser(dispatch.spirv);
+  dispatch.spirv = with_named_functions(with_unused_initialiser(dispatch.spirv));
   const std::string log =
       workers_.ask(process::Message::of(NirRequest::pass_log, dispatch), printing_limit)
           .take<NirReply>()

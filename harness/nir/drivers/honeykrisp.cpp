@@ -1,5 +1,6 @@
 // Honeykrisp, for Apple's chips. Its machine code is what is judged, so these rules only serve
-// blame: they say how it reaches descriptors, and leave the rest as NIR means it.
+// blame: they say how it reaches descriptors and what its helpers write, and leave the rest as NIR
+// means it.
 #include <algorithm>
 #include <map>
 
@@ -12,6 +13,7 @@ namespace {
 // The root table changes between versions, and a wrong guess at it would accuse a sound pass.
 constexpr std::uint32_t known_version = 26U << 10 | 1U;
 constexpr std::size_t group_count_word = 18;
+constexpr std::size_t depth_never_word = 101;
 constexpr std::size_t push_constants_word = 122;
 
 constexpr DescriptorSize buffer_descriptor{16, 16};
@@ -19,6 +21,7 @@ constexpr DescriptorSize image_descriptor{48, 8};  // a half for reads and a hal
 // Uniforms count 16-bit units. The root table's address comes first, and then each set's.
 constexpr std::uint64_t uniforms_in_address = 4;
 constexpr std::uint64_t uniforms_in_image = 2;
+constexpr std::uint64_t fragment_root_uniform = 12;
 
 class Honeykrisp final : public Rules {
  public:
@@ -27,8 +30,10 @@ class Honeykrisp final : public Rules {
   bool lower(const Instruction& instruction) override {
     run_preamble();
     const std::string_view name = instruction.name;
-    return name == "fence_mem_to_tex_agx" || name == "fence_pbe_to_tex_agx" ||
-           lower_descriptor(name) || lower_uniform(name) || lower_access(name);
+    if (name.starts_with("load_global_constant")) require_modelled(constant_address(name));
+    return lower_fragment(name) || name == "fence_mem_to_tex_agx" ||
+           name == "fence_pbe_to_tex_agx" || lower_descriptor(name) || lower_uniform(name) ||
+           lower_access(name);
   }
 
   std::optional<Register> image(const Value& handle) override {
@@ -37,7 +42,72 @@ class Honeykrisp final : public Rules {
     return found == images_.end() ? std::nullopt : std::optional(found->second[0]);
   }
 
+  // docs/interpreter.md has the evidence.
+  bool masks_helpers(const Access& access) const override {
+    return access.kind == Access::Kind::store && !builder_.dispatch.sample_shading;
+  }
+
  private:
+  // Of the sample masks only bit 0 counts, since a pixel has one sample and no attachment.
+  bool lower_fragment(std::string_view name) {
+    Builder& b = builder_;
+    if (name == "demote_samples" || name == "sample_mask_agx") {
+      Register killed = b.scalar(0);
+      if (name == "sample_mask_agx")
+        killed = b.compute(spv::Op::OpBitwiseAnd, 32, killed,
+                           b.compute(spv::Op::OpNot, 32, b.scalar(1)));
+      b.demote_if(b.compute(spv::Op::OpBitwiseAnd, 32, killed, b.constant(1)));
+    } else if (name == "load_depth_never_agx") {
+      b.define({operational::zero});
+    } else if (name == "load_active_samples_agx") {
+      b.define({b.constant(1)});
+    } else if (name == "load_frag_coord") {
+      // It is the pixel's corner once nir_lower_wpos_center has run. The text does not say whether
+      // that is so, but the tests round it down.
+      Registers position = b.fragment_position();
+      for (const std::size_t axis : {0, 1}) {
+        position[axis] = b.code.compute(
+            script::conversion({}, {script::ScalarType::Kind::floating}), b.pixel()[axis]);
+      }
+      b.define(std::move(position));
+    } else if (name == "load_frag_coord_z" || name == "load_frag_coord_w") {
+      b.define({b.fragment_position()[name.ends_with('z') ? 2 : 3]});
+    } else if (name == "store_output" || name == "store_zs_agx" || name == "export_agx") {
+      b.ignore({"base", "wrmask", "component", "src_type", "io location", "xfb()"});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Register constant_address(std::string_view name) {
+    return builder_.offset(builder_.scalar(0),
+                           name.ends_with("_offset") ? builder_.scalar(1) : operational::zero);
+  }
+
+  // The tables have zeros for what is not known, and a shader that read those would be accused.
+  Register require_modelled(Register address) const {
+    const std::uint64_t at = builder_.code.known(address).value_or(0);
+    if (const std::uint64_t word = (at - root_) / 4; root_ != 0 && word < push_constants_word) {
+      const bool is_compute = builder_.dispatch.stage == ShaderStage::compute;
+      if (is_compute ? word - group_count_word > 4 : word != depth_never_word)
+        builder_.refuse("unknown part of the root table");
+    }
+    for (std::size_t set = 0; set < sets_.size(); ++set) {
+      for (const auto& [index, offset] : sets_[set].descriptors) {
+        const generators::Binding& binding = builder_.dispatch.bindings[index];
+        const bool may_read = at == 0 ? binding.element > 0
+                                      : at - set_addresses_[set] - offset < image_descriptor.bytes;
+        if (may_read && is_image(binding)) builder_.refuse("an image's descriptor is taken apart");
+      }
+    }
+    return address;
+  }
+
+  std::uint64_t root_uniform() const {
+    return builder_.dispatch.stage == ShaderStage::fragment ? fragment_root_uniform : 0;
+  }
+
   // Nothing can branch before the first intrinsic.
   void run_preamble() {
     const std::string_view name = builder_.frame().function->preamble;
@@ -106,7 +176,7 @@ class Honeykrisp final : public Rules {
     }
     // A late pass puts the set's uniform in the place of its number.
     if (sets_.size() > uniforms_in_address) builder_.refuse("this may be a set or a uniform");
-    if (set >= uniforms_in_address) set = set / uniforms_in_address - 1;
+    if (set >= uniforms_in_address) set = (set - root_uniform()) / uniforms_in_address - 1;
     Register binding = builder_.constant(builder_.dispatch.bindings.size());
     for (const auto& [at, offset] : sets_[checked_set(set)].descriptors) {
       const Register within =
@@ -134,8 +204,9 @@ class Honeykrisp final : public Rules {
       if (kind || builder_.result().bits != 64 || base % uniforms_in_address != 0)
         builder_.refuse("unknown uniform");
       make_tables();
-      builder_.define({builder_.constant(
-          base == 0 ? root_ : set_addresses_[checked_set(base / uniforms_in_address - 1)])});
+      const std::uint64_t table = (base - root_uniform()) / uniforms_in_address;
+      builder_.define(
+          {builder_.constant(table == 0 ? root_ : set_addresses_[checked_set(table - 1)])});
     }
     return true;
   }
@@ -155,11 +226,10 @@ class Honeykrisp final : public Rules {
 
   bool lower_access(std::string_view name) {
     Builder& b = builder_;
-    if (name == "load_global_constant_offset") {
-      b.lower_load(b.offset(b.scalar(0), b.scalar(1)), Space::constant);
-    } else if (name == "load_agx" || name == "load_constant_agx") {
-      b.lower_load(indexed(0, b.result().bits),
-                   name == "load_agx" ? Space::global : Space::constant);
+    if (name == "load_agx") {
+      b.lower_load(indexed(0, b.result().bits), Space::global);
+    } else if (name == "load_constant_agx") {
+      b.lower_load(require_modelled(indexed(0, b.result().bits)), Space::constant);
     } else if (name == "store_agx") {
       b.lower_store(indexed(1, b.source(0).bits), Space::global);
     } else if (name == "global_atomic_agx" || name == "global_atomic_swap_agx") {

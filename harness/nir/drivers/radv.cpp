@@ -38,6 +38,13 @@ class Radv final : public Rules {
 
   bool lower(const Instruction& instruction) override {
     const std::string_view name = instruction.name;
+    // A descriptor's load, until ac_nir_lower_global_access.
+    if (name == "load_global" && builder_.flags().reorderable) {
+      builder_.lower_load(builder_.code.compute({widen_pointer}, builder_.scalar(0),
+                                                builder_.constant(table_.address)),
+                          Space::global);
+      return true;
+    }
     return name.ends_with("_amd") &&
            (lower_input(name) || lower_access(name) || lower_append(name));
   }

@@ -93,6 +93,7 @@ class Builder {
   Registers fragment_position();  // gl_FragCoord
   Register is_helper();           // now: 0 or 1
   Register began_as_helper();
+  void demote_if(Register condition);
 
   // Memory. An address is 64 bits, of which fewer than 47 are used. Each object has one window.
 

@@ -65,7 +65,8 @@ class EarlyForms final : public Vocabulary {
   void call(const Instruction& instruction) {
     const auto callee =
         std::ranges::find(builder_.shader.functions, instruction.name, &Function::name);
-    if (callee == builder_.shader.functions.end()) builder_.refuse("no function has that name");
+    if (std::ranges::count(builder_.shader.functions, instruction.name, &Function::name) != 1)
+      builder_.refuse("the name is not that of one function");
     std::vector<Value> arguments(instruction.sources.size());
     for (std::size_t at = 0; at < arguments.size(); ++at) arguments[at] = builder_.source(at);
     builder_.call(*callee, std::move(arguments));

@@ -106,7 +106,9 @@ Register Builder::began_as_helper() {
 
 void Builder::start_helpers() {
   is_helper_ = began_as_helper();
-  if (!uses("demote") && !uses("demote_if")) return;
+  constexpr std::string_view demotes[] = {"demote", "demote_if", "demote_samples",
+                                          "sample_mask_agx"};
+  if (std::ranges::none_of(demotes, [&](std::string_view name) { return uses(name); })) return;
   const Register first = std::exchange(is_helper_, code.variable());
   code.copy(is_helper_, first);
 }
@@ -114,6 +116,11 @@ void Builder::start_helpers() {
 // A copy, since a demote may come between this and its use.
 Register Builder::is_helper() {
   return is_helper_ == zero ? zero : code.append_with_result({.operands = {is_helper_}});
+}
+
+void Builder::demote_if(Register condition) {
+  if (dispatch.stage != ShaderStage::fragment) refuse("only a fragment can be demoted");
+  code.copy(is_helper_, code.select(condition, constant(1), is_helper_));
 }
 
 bool Builder::lower_id(std::string_view name) {
@@ -171,7 +178,7 @@ bool Builder::lower_fragment_intrinsic(std::string_view name) {
   } else if (name == "demote") {
     code.copy(is_helper_, constant(1));
   } else if (name == "demote_if") {
-    code.copy(is_helper_, code.select(scalar(0), constant(1), is_helper_));
+    demote_if(scalar(0));
   } else if (name == "terminate" || name == "terminate_if") {
     const script::lowering::Label goes_on = code.label();
     if (name == "terminate_if") code.branch(compute(spv::Op::OpIEqual, 32, scalar(0)), goes_on);

@@ -59,6 +59,10 @@ bool Builder::lower_memory_intrinsic(std::string_view name) {
     define({*size});
     return true;
   }
+  if (name == "load_global_constant_offset") {
+    lower_load(offset(scalar(0), scalar(1)), Space::constant);
+    return true;
+  }
   const auto* const found = std::ranges::find(memory_intrinsics, name, &MemoryIntrinsic::name);
   if (found == std::end(memory_intrinsics)) return false;
 

@@ -37,8 +37,12 @@ class Spotter {
       sighting(each).is_bounded = attribute_of(each, "arg_upper_bound_u32_amd") != 0;
     } else if (each.name == "load_vector_arg_amd") {
       seen_.vectors[attribute_of(each, "base")] = attribute_of(each, "arg_upper_bound_u32_amd");
-    } else if (each.name == "load_global_amd" || each.name == "load_smem_amd") {
-      const Instruction* const address = maker(each, 0);
+    } else if (each.name == "load_global_amd" || each.name == "load_smem_amd" ||
+               each.name == "load_global") {
+      const Instruction* address = maker(each, 0);
+      // Between passes the offsets are still added to the address.
+      for (int sums = 0; sums < 3 && address != nullptr && address->name == "iadd"; ++sums)
+        address = maker(*address, 0);
       if (address != nullptr && address->name == "pack_64_2x32_split" && constant(*address, 1)) {
         mark_pointer(maker(*address, 0), 0);
       }
@@ -50,7 +54,8 @@ class Spotter {
     Sighting& seen = sighting(load);
     ++seen.uses;
     const bool masks = user.name == "iand";
-    const bool shifts = user.name == "ubfe" || user.name == "ushr" || user.name == "ubitfield_extract";
+    const bool shifts =
+        user.name == "ubfe" || user.name == "ushr" || user.name == "ubitfield_extract";
     const std::optional<std::uint64_t> other = at < 2 ? constant(user, 1 - at) : std::nullopt;
     if ((!masks && !shifts) || !other) return;
     const std::uint64_t first_bit = masks ? std::countr_zero(*other) : *other;
@@ -59,7 +64,10 @@ class Spotter {
   }
 
   void mark_pointer(const Instruction* each, unsigned depth) {
-    if (each == nullptr || depth > 6) return;
+    if (each == nullptr || depth > 8) return;
+    // Between passes it is the first component of a resource's index.
+    if (each->name == "mov" || each->name == "vec2" || each->name == "vec3")
+      mark_pointer(maker(*each, 0), depth + 1);
     if (each->name == "load_scalar_arg_amd") sighting(*each).is_pointer = true;
     if (each->name != "iadd" && each->name != "bcsel" && each->name != "phi") return;
     for (std::size_t at = 0; at < std::min<std::size_t>(each->sources.size(), 3); ++at) {
