@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "generators/suite/shaders.h"
 #include "harness/compile/mesa/mesa_compiler.h"
@@ -140,31 +141,35 @@ void gate_on_bundled() {
 
 constexpr unsigned gate_jobs = 2;
 
-// In this process, where the workers' time in the driver can be read.
-void run_gate(const harness::Target& target, std::uint32_t shards = 1) {
+// In this process, where the workers' time in the driver can be read. Returns a note of the
+// tests that gave no answer, whose time would flatter the result.
+std::string run_gate(const harness::Target& target, std::uint32_t shards = 1) {
   harness::OrderedPool pool(gate_jobs);
   std::uint64_t position = 0;
+  std::atomic<unsigned> errors = 0;
   harness::Selection({.suite = Suite::gate}).for_each([&](const harness::Case& each) {
     if (position++ % shards != 0) return;
     pool.submit([&, each] {
       const results::TestResult result = run_case(target, each);
-      if (result.status == results::Status::error)
-        throw std::runtime_error(result.name + ": " + result.reason);
+      if (result.status == results::Status::error) ++errors;
       results::json_of(result);  // as the journal does
       return [] {};
     });
   });
   pool.finish_all();
+  return errors == 0 ? "" : fmt::format("; {} gave no answer", errors.load());
 }
 
 void gate_on_mesa() {
   const harness::Target target = harness::open_target({.compiler = "mesa"});
   const auto& driver = dynamic_cast<const mesa::MesaCompiler&>(*target.compiler);
-  const double seconds = seconds_of([&] { run_gate(target); });
+  std::string errors;
+  const double seconds = seconds_of([&] { errors = run_gate(target); });
   const double ratio =
       gate_jobs * seconds / std::chrono::duration<double>(driver.time_in_driver()).count();
   row("`run --suite gate --compiler mesa`", "60 s, 3 times the time inside Mesa",
-      fmt::format("{:.0f} s, {:.1f} times", seconds, ratio), seconds < 60 && ratio <= 3);
+      fmt::format("{:.0f} s, {:.1f} times{}", seconds, ratio, errors),
+      seconds < 60 && ratio <= 3 && errors.empty());
 }
 
 // A shard, since NVK alone takes minutes. A prime count meets every value of the names' axes.
@@ -172,17 +177,18 @@ void gates_on_nir() {
   constexpr std::uint32_t shards = 7;
   for (const nir::Driver* driver : nir::drivers()) {
     std::chrono::duration<double> inside{};
+    std::string errors;
     const double whole = cpu_seconds_of([&] {
       const harness::Target target = harness::open_target({.compiler = std::string(driver->name)});
-      run_gate(target, shards);
+      errors = run_gate(target, shards);
       inside = dynamic_cast<const mesa::NirCompiler&>(*target.compiler).time_in_driver();
     });
     const double ratio = whole / inside.count();
     row(fmt::format("`run --suite gate --shard 1/{} --compiler {}`", shards, driver->name),
         "2.5 times the CPU time inside the driver",
-        fmt::format("{:.2f} times: {:.1f} s of CPU, {:.1f} s in {}", ratio, whole, inside.count(),
-                    driver->title),
-        ratio <= 2.5);
+        fmt::format("{:.2f} times: {:.1f} s of CPU, {:.1f} s in {}{}", ratio, whole, inside.count(),
+                    driver->title, errors),
+        ratio <= 2.5 && errors.empty());
   }
 }
 
