@@ -54,14 +54,22 @@ void NirCompiler::load(const Installation& installation) {
   if (!device_.features.has("pipelineExecutableInfo")) {
     throw std::runtime_error("it lacks VK_KHR_pipeline_executable_properties");
   }
-  if (returns_nir()) return;
-  if (!driver.print_setting.empty()) {
+  bool has_nir = returns_nir();
+  if (!has_nir && !driver.print_setting.empty()) {
     arguments.emplace_back(driver.print_setting);
     runtime.variables.emplace_back(driver.print_setting);
     workers_ = std::make_unique<process::WorkerPool>(nir_role, arguments, runtime);
-    if (returns_nir()) return;
+    has_nir = returns_nir();
   }
+  if (!has_nir) {
   throw std::runtime_error(fmt::format("its pipelines have no text named '{}'", driver.final_nir));
+  }
+  if (driver.sets_setting.empty()) return;
+  runtime.variables.emplace_back(driver.sets_setting);
+  workers_for_sets_.emplace(nir_role, arguments, runtime);
+  Installation for_sets = installation;
+  for_sets.runtime.variables.emplace_back(driver.sets_setting);
+  passes_for_sets_.emplace(driver, for_sets);
 }
 
 bool NirCompiler::returns_nir() {
@@ -93,7 +101,12 @@ Result<harness::Compiled> NirCompiler::compile(const generators::Dispatch& dispa
 
   const bool wants_all = stages == harness::Stages::all;
   const NirRequest request = wants_all ? NirRequest::last_nir_and_assembly : NirRequest::last_nir;
-  auto reply = workers_->ask(process::Message::of(request, sent), pipeline_limit).take<NirReply>();
+  const bool has_sets =
+      workers_for_sets_ && std::ranges::any_of(dispatch.bindings, [&](const auto& binding) {
+        return binding.set != dispatch.bindings[0].set;
+      });
+  process::WorkerPool& workers = has_sets ? *workers_for_sets_ : *workers_;
+  auto reply = workers.ask(process::Message::of(request, sent), pipeline_limit).take<NirReply>();
   nanoseconds_in_driver_ += reply.nanoseconds_in_driver;
   if (reply.nir.empty()) throw std::runtime_error("the driver returned no NIR");
   if (dispatch.subgroup_size != 0 && dispatch.subgroup_size != reply.subgroup_size) {
@@ -103,7 +116,7 @@ Result<harness::Compiled> NirCompiler::compile(const generators::Dispatch& dispa
   }
   harness::NirText text{machine_, std::move(reply.nir), std::move(reply.assembly)};
   text.machine.subgroup_size = reply.subgroup_size;
-  if (wants_all) text.stages = passes_->stages(sent);
+  if (wants_all) text.stages = (has_sets ? passes_for_sets_ : passes_)->stages(sent);
   return harness::Compiled{.nir = std::move(text)};
 }
 

@@ -39,6 +39,9 @@ class NirCompiler final : public harness::Compiler {
   nir::Machine machine_;
   std::unique_ptr<process::WorkerPool> workers_;
   std::optional<PassWatcher> passes_;
+  // The same with Driver::sets_setting, if there is one.
+  std::optional<process::WorkerPool> workers_for_sets_;
+  std::optional<PassWatcher> passes_for_sets_;
   vulkan::DeviceInfo device_;
   harness::TargetInfo info_;
   std::atomic<std::int64_t> nanoseconds_in_driver_ = 0;

@@ -45,6 +45,9 @@ struct Driver {
   // before it begins.
   std::string_view print_setting;
   std::string_view print_heading;
+  // For a driver whose NIR does not tell descriptor sets apart: the setting under which it does.
+  // Only a dispatch with several sets is compiled with it.
+  std::string_view sets_setting;
   // How it reaches descriptors and ids, and what its back end makes of barriers and accesses.
   std::unique_ptr<Rules> (*rules)(Builder& builder) = nullptr;
 };

@@ -170,6 +170,7 @@ extern const Driver nvk{
     .assembly = "NAK assembly",
     .print_setting = "NAK_DEBUG=print",
     .print_heading = "NIR for ",
+    .sets_setting = "NVK_DEBUG=no_cbuf",
     .rules = [](Builder& builder) -> std::unique_ptr<Rules> {
       return std::make_unique<Nvk>(builder);
     },

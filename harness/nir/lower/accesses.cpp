@@ -1,7 +1,11 @@
 // Loads, stores and atomics, one component at a time.
 #include <fmt/core.h>
 
+#include <bit>
+#include <utility>
+
 #include "harness/nir/drivers/rules.h"
+#include "harness/nir/lower/module_reads.h"
 
 namespace litmus::nir {
 namespace {
@@ -104,12 +108,40 @@ Register Builder::update(Register address, Space space, Flags flags, unsigned bi
   return step.result;
 }
 
+// A driver may write a 64-bit atomic as a vector of two words, which is still one instruction.
+bool Builder::moves_pairs(const Access& access, unsigned bits, std::size_t components) {
+  using enum spv::Capability;
+  return bits == 32 && components % 2 == 0 &&
+         has_any_capability(dispatch.spirv,
+                            {Int64Atomics, AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT, Float64}) &&
+         (number("align_mul") | number("align_offset")) % 8 == 0 &&
+         access_step(Step::Kind::load, access, bits).operation.sharing == Sharing::atomic;
+}
+
 void Builder::lower_load(Register address, Space space) {
-  define(load(address, space, flags(), result().bits, result().components));
+  const auto [id, bits, components] = result();
+  if (!moves_pairs({Access::Kind::load, space, flags()}, bits, components)) {
+    return define(load(address, space, flags(), bits, components));
+  }
+  Registers words;
+  for (const Register pair : load(address, space, flags(), 64, components / 2)) {
+    for (const Register word : unpack(pair)) words.push_back(word);
+  }
+  define(std::move(words));
 }
 
 void Builder::lower_store(Register address, Space space, std::size_t value_source) {
-  store(address, space, flags(), source(value_source), write_mask());
+  const Value value = source(value_source);
+  const Registers& words = value.components;
+  const bool is_whole = std::cmp_greater_equal(std::countr_one(write_mask()), words.size());
+  if (!is_whole || !moves_pairs({Access::Kind::store, space, flags()}, value.bits, words.size())) {
+    return store(address, space, flags(), value, write_mask());
+  }
+  Vector pairs{64};
+  for (std::size_t at = 0; at < words.size(); at += 2) {
+    pairs.components.push_back(pack(words[at], words[at + 1]));
+  }
+  store(address, space, flags(), pairs);
 }
 
 void Builder::lower_update(Register address, Space space, std::size_t first_data_source) {

@@ -171,6 +171,7 @@ class Builder {
   std::uint64_t add_read_only(std::vector<std::uint8_t> bytes);
   std::optional<std::uint64_t> read_constant(Register address, unsigned bytes) const;
   operational::Step access_step(operational::Step::Kind kind, Access access, unsigned bits);
+  bool moves_pairs(const Access& access, unsigned bits, std::size_t components);
   void append_write(const operational::Step& step, const Access& access);
 
   std::unique_ptr<Rules> rules_;

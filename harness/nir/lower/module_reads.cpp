@@ -219,6 +219,16 @@ bool is_glsl450(std::span<const std::uint32_t> module) {
   });
 }
 
+// They come first, after a header of five words.
+bool has_any_capability(std::span<const std::uint32_t> module,
+                        std::initializer_list<spv::Capability> capabilities) {
+  constexpr std::uint32_t declares = 2U << 16 | static_cast<std::uint32_t>(spv::Op::OpCapability);
+  for (std::size_t at = 5; at + 1 < module.size() && module[at] == declares; at += 2) {
+    if (std::ranges::count(capabilities, spv::Capability{module[at + 1]}) != 0) return true;
+  }
+  return false;
+}
+
 bool has_control_barrier(std::span<const std::uint32_t> module, Scope widest) {
   if (module.empty()) return true;
   std::set<Id> too_wide;

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "harness/nir/lower/descriptor_sets.h"
-#include "harness/nir/lower/module_reads.h"
 #include "litmus/limits.h"
 
 namespace litmus::nir {
@@ -116,10 +115,8 @@ std::uint64_t ConstantBanks::root() {
 // form of the shader used each. Nothing in the last form tells that order.
 std::uint64_t ConstantBanks::only_bound_table() const {
   const generators::Dispatch& dispatch = builder_.dispatch;
-  const auto read = sets_.size() > 1 ? find_reads(dispatch.spirv).sets : std::set{0U};
   std::set<std::uint64_t> tables;
   for (const Binding& binding : dispatch.bindings) {
-    if (!read.contains(binding.set)) continue;
     const bool is_uniform = binding.kind == Binding::Kind::uniform;
     if (!is_uniform || binding.element > 0) tables.insert(sets_[binding.set]);
     if (is_uniform && has_handles_ && dispatch.stage != ShaderStage::compute) {
