@@ -1,9 +1,11 @@
 // The memory that a shader can reach. Object i is seen through window i.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "harness/nir/lower/builder.h"
+#include "harness/nir/lower/module_reads.h"
 #include "harness/script/lower/addresses.h"
 #include "litmus/limits.h"
 
@@ -12,6 +14,7 @@ namespace {
 
 // So that no address reaches bit 47, which drivers extend as a sign.
 constexpr std::size_t most_objects = 126;
+constexpr std::uint8_t leftover_byte = 0xa5;
 constexpr std::uint64_t most_own_bytes = std::uint64_t{1} << 26;
 
 std::vector<std::uint8_t> bytes_of_words(std::span<const std::uint32_t> words) {
@@ -101,6 +104,14 @@ std::uint64_t Builder::shared_memory() {
     shared_memory_ = add_object({.bytes = zeros(in_chunks("shared_size"), "workgroup memory"),
                                  .per_workgroup = true,
                                  .initialised = {0, 0}});
+    // Passes load a whole word for a part of it, and the model would call all of it never written.
+    using enum spv::Capability;
+    if (has_any_capability(dispatch.spirv, {Int8, Int16, Float16,
+                                            WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                                            WorkgroupMemoryExplicitLayout16BitAccessKHR})) {
+      std::ranges::fill(objects_.back().bytes, leftover_byte);
+      objects_.back().initialised.second = objects_.back().bytes.size();
+    }
   }
   return shared_memory_;
 }
