@@ -12,6 +12,7 @@ class Nvk final : public Rules {
 
   bool lower(const Instruction& instruction) override {
     std::string_view name = instruction.name;
+    if (instruction.kind == Instruction::Kind::texture) return lower_texture(name);
     if (!name.ends_with("_nv")) return false;
     name.remove_suffix(3);
     return lower_input(name) || lower_access(name) || lower_convergence(name);
@@ -113,9 +114,8 @@ class Nvk final : public Rules {
       return b.offset(memory, b.add(at, b.constant(static_cast<std::uint32_t>(b.number("base")))));
     };
     if (name == "ldc" || name == "ldcx") {
-      if (!banks_) banks_.emplace(b, b.machine.gpu != "140");
-      const Register bank = name == "ldc" ? b.constant(banks_->address_of(b.known(b.scalar(0))))
-                                          : banks_->address_of_handle(b.scalar(0));
+      const Register bank = name == "ldc" ? b.constant(banks().address_of(b.known(b.scalar(0))))
+                                          : banks().address_of_handle(b.scalar(0));
       b.lower_load(within(bank, 1), Space::constant);
       return true;
     }
@@ -148,6 +148,32 @@ class Nvk final : public Rules {
       return true;
     }
     return false;
+  }
+
+  // NAK has packed the sources by now. The handle is among them, or in a constant bank.
+  bool lower_texture(std::string_view name) {
+    Builder& b = builder_;
+    const bool fetches = name == "txf" && b.attribute("Buf");
+    if ((!fetches && name != "hdr_dim_nv") || !b.attribute("backend1")) return false;
+    const auto place = static_cast<std::uint32_t>(b.number("texture"));
+    const bool is_in_bank = (b.number("backend_flags") & 3) == 2;
+    const Register handle =
+        is_in_bank ? b.load(b.constant(banks().address_of(place >> 16) + (place & 0xffff)),
+                            Space::constant, {}, 32, 1)[0]
+                   : b.source(fetches ? 1 : 0).components[0];
+    b.ignore({"backend2", "sampler", "2D", "dest_type"});
+    if (fetches) {
+      b.fetch_texel(handle, b.source(0));
+    } else {
+      Registers sizes = b.extent_of(handle);
+      sizes.push_back(b.constant(1));  // of levels
+      b.define(std::move(sizes));
+    }
+    return true;
+  }
+
+  ConstantBanks& banks() {
+    return banks_ ? *banks_ : banks_.emplace(builder_, builder_.machine.gpu != "140");
   }
 
   std::optional<ConstantBanks> banks_;

@@ -126,6 +126,8 @@ class Builder {
   // `image_` in NIR's names: load, store, atomic, atomic_swap or size. The sources after the first
   // and the attributes are as in those, and `access=` is or-ed with `more`. False for another.
   bool lower_image(std::string_view operation, Register binding, Flags more = {});
+  void fetch_texel(Register binding, const Vector& position);  // and defines the result
+  Registers extent_of(Register binding);                       // x, y, z
 
   // A control barrier if it has an execution scope, or else a fence if the semantics order
   // anything.

@@ -181,15 +181,30 @@ bool Builder::lower_texel_fetch() {
   if (!handle) handle = source_for("texture_deref");
   const std::optional<Register> binding = handle ? ask(&Vocabulary::image, *handle) : std::nullopt;
   if (!binding) refuse("unknown form of image handle");
-  const Image image = find_image(*this, *binding, true);
   ignore({"texture", "sampler", "lod", "dest_type"});
-  if (!fetches) {
-    define({image.extent[0]});
-    return true;
+  if (fetches) {
+    fetch_texel(*binding, source(source_for("coord").value_or(roles.size())));
+  } else {
+    define(extent_of(*binding));
   }
-  const Value position = source(source_for("coord").value_or(roles.size()));
-  read_texel(*this, image.format, texel_address(*this, image, position, 1), {.reorderable = true});
   return true;
+}
+
+void Builder::fetch_texel(Register binding, const Vector& position) {
+  const Image image = find_image(*this, binding, true);
+  read_texel(*this, image.format, texel_address(*this, image, position, 1), {.reorderable = true});
+}
+
+Registers Builder::extent_of(Register binding) {
+  Registers extent(3, operational::zero);
+  for (std::size_t at = 0; at < dispatch.bindings.size(); ++at) {
+    const Image image = image_at(*this, dispatch.bindings[at]);
+    const Register is_this = compute(spv::Op::OpIEqual, 32, binding, constant(at));
+    for (std::size_t axis = 0; axis < extent.size(); ++axis) {
+      extent[axis] = code.select(is_this, image.extent[axis], extent[axis]);
+    }
+  }
+  return extent;
 }
 
 }  // namespace litmus::nir

@@ -154,5 +154,36 @@ TEST(Nvk, AUniformBufferIsReadThroughItsHandle) {
             (Endings{{7}}));
 }
 
+TEST(Nvk, ATextureInstructionFindsItsHandleInABank) {
+  Bench bench = nvk_with(1, 1);
+  bench.dispatch.memories.push_back({.words = {5, 6, 7}});
+  bench.dispatch.bindings.push_back({.memory = generators::MemoryId{1},
+                                     .number = 1,
+                                     .kind = generators::Binding::Kind::uniform_texel});
+  EXPECT_EQ(bench.endings(R"(
+    32x4 %20 = (uint32)txf %2 (backend1), 65552 (texture), backend_flags=0x406, Buf
+    32x4 %21 = (int32)hdr_dim_nv %0 (backend1), 65552 (texture), 0 (sampler), backend_flags=0x2, 2D
+    32x2 %22 = vec2 %20.x, %21.x
+    @store_global_nv (%22, %10) (base=0, access=none))",
+                          2),
+            (Endings{{7, 3}}));
+}
+
+TEST(Nvk, TwoWordsAreOneAtomicInAModuleWithWideAtomics) {
+  Bench bench = nvk_with(2, 1);
+  const std::string body = replaced(in_turn(bench,
+                                            "32x2 %30 = vec2 %1, %1\n@store_global_nv (%30, %10) "
+                                            "(base=16, access=atomic, align_mul=8)",
+                                            "", R"(
+    32x2 %31 = @load_global_nv (%10, %24) (base=16, access=atomic, align_mul=8)
+    32 %32 = ixor %31.x, %31.y
+    @store_global_nv (%32, %11) (base=0, access=none))"),
+                                    "(%26, %10)", "(%0, %10)");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{1, 0}, {1, 1}}));
+  // A header, and OpCapability Int64Atomics.
+  bench.dispatch.spirv = {0x07230203, 0x10000, 0, 1, 0, 0x20011, 12};
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{1, 0}}));
+}
+
 }  // namespace
 }  // namespace litmus::nir
