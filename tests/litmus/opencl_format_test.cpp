@@ -290,7 +290,7 @@ TEST(OpenClC, DeepOrLongCodeIsRefused) {
   }
   EXPECT_THAT(repeated(";", ""), HasSubstr("at most 4096 statements"));
   std::string orders = "*x";
-  for (int i = 0; i < 20; ++i) orders = "atomic_add(x, *y + *z + " + orders + ")";
+  for (int i = 0; i < 20; ++i) orders = fmt::format("atomic_add(x, *y + *z + {})", orders);
   EXPECT_THAT(opencl_refusal(opencl_text({orders + ";"}, "")), HasSubstr("4096 instructions"));
   EXPECT_THAT(results_of("r = 0; while (1);"), IsEmpty());
 }

@@ -165,9 +165,11 @@ class ExpressionReader {
     const int base = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;
     if (is_hex) digits.remove_prefix(2);
     std::uint32_t bits = 0;
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, bits, base);
-    if (error != std::errc{} || stop != end) in_.expected("an integer that fits in 32 bits");
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), bits, base);
+    if (error != std::errc{} || stop != digits.data() + digits.size()) {
+      in_.expected("an integer that fits in 32 bits");
+    }
     const bool is_unsigned = word.find_first_of("uU") != std::string_view::npos ||
                              (base != 10 && bits > std::numeric_limits<Value>::max());
     return {.token = take(word.size()),
