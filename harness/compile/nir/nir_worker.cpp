@@ -1,16 +1,13 @@
 #include "harness/compile/nir/nir_worker.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <array>
 #include <cstdio>
 #include <optional>
 #include <spirv-tools/libspirv.hpp>
-#include <system_error>
 
 #include "harness/compile/mesa/kernel_tap.h"
 #include "harness/compile/nir/pass_log.h"
+#include "harness/compile/nir/transcript.h"
 #include "harness/process/cpu_time.h"
 #include "harness/vulkan/device.h"
 
@@ -29,35 +26,6 @@ constexpr const char* empty_shader = R"(
     OpReturn
     OpFunctionEnd
 )";
-
-// Holds all that is printed to a stream while it lives. The pool would keep only the end of it.
-class Transcript {
- public:
-  explicit Transcript(std::FILE* stream)
-      : stream_(stream), file_(memfd_create("transcript", 0)), original_(dup(fileno(stream))) {
-    std::fflush(stream_);
-    if (original_.number() < 0 || dup2(file_.number(), fileno(stream_)) < 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot keep what the driver prints");
-    }
-  }
-  Transcript(const Transcript&) = delete;
-  Transcript& operator=(const Transcript&) = delete;
-  ~Transcript() { dup2(original_.number(), fileno(stream_)); }
-
-  std::string text() const {
-    std::fflush(stream_);
-    std::string text(lseek(file_.number(), 0, SEEK_CUR), '\0');
-    if (pread(file_.number(), text.data(), text.size(), 0) != std::ssize(text)) {
-      throw std::runtime_error("cannot read back what the driver printed");
-    }
-    return text;
-  }
-
- private:
-  std::FILE* stream_;
-  process::Descriptor file_;
-  process::Descriptor original_;
-};
 
 class NirWorker {
  public:
@@ -83,7 +51,7 @@ class NirWorker {
 
  private:
   NirReply log_passes(const generators::Dispatch& dispatch) {
-    const Transcript printed(stdout);
+    const Transcript printed({stdout});
     device_.represent(dispatch, {});
     return {printed.text()};
   }
@@ -91,7 +59,7 @@ class NirWorker {
   NirReply compile(const generators::Dispatch& dispatch, NirRequest kind) {
     const std::array names{driver_.final_nir, driver_.assembly};
     std::optional<Transcript> printed;
-    if (must_print_) printed.emplace(stderr);
+    if (must_print_) printed.emplace(std::vector{stderr});
     auto [subgroup_size, texts] =
         device_.represent(dispatch, std::span(names).first(kind == NirRequest::last_nir ? 1 : 2));
     texts.resize(names.size());

@@ -16,13 +16,14 @@ constexpr std::string_view function_end = "\n}\n";
 // Follows the name of a pass that ran other passes.
 constexpr std::string_view finished = " (finished)";
 
-std::string_view name_in_nir(ShaderStage stage) {
+// A kernel becomes a compute shader when Rusticl hands it to the driver.
+bool names_stage(std::string_view text, ShaderStage stage) {
   switch (stage) {
-    case ShaderStage::compute: return "COMPUTE\n";
-    case ShaderStage::vertex: return "VERTEX\n";
+    case ShaderStage::compute: return text.starts_with("COMPUTE\n") || text.starts_with("KERNEL\n");
+    case ShaderStage::vertex: return text.starts_with("VERTEX\n");
     case ShaderStage::fragment: break;
   }
-  return "FRAGMENT\n";
+  return text.starts_with("FRAGMENT\n");
 }
 
 }  // namespace
@@ -38,8 +39,7 @@ std::vector<harness::AfterPass<std::string>> split_pass_log(std::string_view log
     const std::size_t next = log.find(shader_start, start + 1);
     const std::string_view rest = log.substr(start, next - start);
     const std::size_t end = rest.rfind(function_end);
-    if (end != std::string_view::npos &&
-        rest.substr(shader_start.size()).starts_with(name_in_nir(stage))) {
+    if (end != std::string_view::npos && names_stage(rest.substr(shader_start.size()), stage)) {
       stages.push_back(
           {std::string(pass), std::string(rest.substr(1, end + function_end.size() - 1))});
     }

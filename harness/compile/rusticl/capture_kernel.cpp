@@ -9,6 +9,7 @@
 #include "harness/compile/mesa/launch_memory.h"
 #include "harness/compile/mesa/submitted_launch.h"
 #include "harness/compile/mesa/usc_words.h"
+#include "harness/compile/nir/transcript.h"
 #include "harness/compile/rusticl/libclc/libclc.h"
 #include "harness/compile/rusticl/rusticl_compiler.h"
 #include "harness/opencl/kernel.h"
@@ -31,12 +32,22 @@ class KernelCapturer {
   explicit KernelCapturer(std::string library) : library_(std::move(library)) {}
 
   Message answer(Message& request) {
-    if (request.take<Request>() == Request::describe) {
-      return Message::of(opencl::describe_devices(library_));
-    }
+    const auto kind = request.take<Request>();
+    if (kind == Request::describe) return Message::of(opencl::describe_devices(library_));
     if (!device_) device_.emplace(library_);
     const auto dispatch = request.take<Dispatch>();
+    return kind == Request::compile ? compile(dispatch) : Message::of(pass_log(dispatch));
+  }
 
+ private:
+  // Rusticl prints a pass's name to one stream and the shader to the other.
+  std::string pass_log(const Dispatch& dispatch) {
+    const mesa::Transcript printed({stdout, stderr});
+    const opencl::Kernel built(*device_, dispatch);
+    return printed.text();
+  }
+
+  Message compile(const Dispatch& dispatch) {
     Dispatch labelled = dispatch;
     std::vector<Label> labels;
     for (generators::Memory& memory : labelled.memories) {
@@ -54,7 +65,6 @@ class KernelCapturer {
     }
   }
 
- private:
   harness::Executable capture(const Dispatch& dispatch, std::span<const Label> labels) {
     const auto still = tap_.hold();  // Rusticl frees memory from a thread of its own
     std::vector<std::uint64_t> addresses;

@@ -13,6 +13,8 @@
 
 namespace litmus::rusticl {
 
+enum class Request : std::uint8_t;
+
 class RusticlCompiler final : public harness::Compiler {
  public:
   // `honeykrisp` is what mesa::MesaCompiler found in `folder`. Nothing starts before the first
@@ -23,13 +25,26 @@ class RusticlCompiler final : public harness::Compiler {
                                     harness::Stages stages) override;
 
  private:
+  // Reading libclc is most of what a worker costs, so only a kernel that may call it pays for it.
+  class Workers {
+   public:
+    Workers(const std::string& library, const process::Runtime& runtime);
+    std::vector<opencl::DeviceInfo> devices();
+    process::Message ask(Request request, const generators::Dispatch& dispatch);
+
+   private:
+    process::WorkerPool without_libclc_;
+    process::WorkerPool with_libclc_;
+  };
+
   struct Loaded {
     opencl::DeviceInfo device;
-    std::unique_ptr<process::WorkerPool> workers;
-    std::unique_ptr<process::WorkerPool> workers_with_libclc;
+    std::unique_ptr<Workers> compilers;
+    std::unique_ptr<Workers> printers;  // Mesa reads its debug variables once
   };
 
   Result<Loaded> load() const;
+  harness::NirText stages_of(generators::Dispatch dispatch);
 
   std::string folder_;
   harness::TargetInfo honeykrisp_;

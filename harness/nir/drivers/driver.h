@@ -53,6 +53,7 @@ struct Driver {
 };
 
 extern const Driver honeykrisp;  // whose machine code is judged, and whose NIR only serves blame
+extern const Driver rusticl;     // the same for kernels, on the Asahi Gallium driver
 
 // Those whose last NIR is judged.
 std::span<const Driver* const> drivers();

@@ -65,6 +65,11 @@ void Builder::lower_barrier() {
                   .modes = read_modes(*this)};
   read_semantics(*this, barrier);
   if (barrier.execution > Scope::workgroup) refuse("a barrier gathers more than a workgroup");
+  // OpenCL has no availability or visibility apart from its releases and acquires.
+  if (dispatch.memory_model == MemoryModel::opencl) {
+    barrier.makes_available = barrier.releases;
+    barrier.makes_visible = barrier.acquires;
+  }
 
   // A pass may let one elected lane do the atomics of all. That rests on a barrier's acting for
   // every lane that comes to it together. Other shaders are quicker to search without this.

@@ -1,6 +1,7 @@
 #include "harness/nir/lower/derefs.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "harness/nir/lower/type_names.h"
@@ -14,8 +15,19 @@ constexpr std::uint32_t first_deref_note = 1U << 31U;
 constexpr std::uint64_t shared_cell_bytes = 8;
 constexpr std::uint64_t most_shared_bytes = 1U << 24U;
 
+bool is_kernel(const Builder& builder) {
+  return builder.dispatch.memory_model == MemoryModel::opencl;
+}
+
+// Rusticl writes the strides of a kernel's pointers only in a later pass.
+std::uint64_t stride_in_kernel(std::string_view type) {
+  const std::optional<NumericName> numeric = numeric_name(type);
+  return numeric ? std::uint64_t{numeric->bits / 8} * std::bit_ceil(numeric->components) : 0;
+}
+
 Pointee::Kind kind_of_modes(const Builder& builder, std::string_view modes) {
   using enum Pointee::Kind;
+  if (modes == "uniform" && is_kernel(builder)) return input;
   constexpr std::pair<std::string_view, Pointee::Kind> kinds[] = {
       {"function_temp", own}, {"shader_temp", own},
       {"shader_out", own},    {"shared", shared},
@@ -158,6 +170,7 @@ void Derefs::lower_cast(Pointee& made) {
   }
   made.value = source.components;
   made.stride = has_cells ? cells().cells(made.type) * cell_size(made.kind) : stride;
+  if (made.stride == 0 && is_kernel(builder_)) made.stride = stride_in_kernel(made.type);
 }
 
 DeclaredLayouts::Part Derefs::element(const Pointee& parent, const Deref& deref) {

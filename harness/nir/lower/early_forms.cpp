@@ -5,6 +5,7 @@
 
 #include "harness/nir/drivers/rules.h"
 #include "harness/nir/lower/derefs.h"
+#include "harness/nir/lower/kernel_arguments.h"
 #include "harness/nir/lower/type_names.h"
 
 namespace litmus::nir {
@@ -149,6 +150,12 @@ class EarlyForms final : public Vocabulary {
     const Variable* const variable = derefs_.pointee(from).variable;
     if (variable == nullptr || variable->places.empty() || builder_.known(from.components[0]) != 0)
       builder_.refuse("unknown input");
+    if (variable->mode == "uniform") {
+      Registers components;
+      for (const std::uint64_t bits : argument_value(builder_, *variable))
+        components.push_back(builder_.constant(bits));
+      return builder_.define(std::move(components));
+    }
     const std::string name = intrinsic_for_input(variable->places[0]);
     if (name.empty() || name == "load_deref") builder_.refuse("unknown input");
     builder_.lower({.kind = Instruction::Kind::intrinsic,

@@ -48,7 +48,8 @@ TEST_F(Suites, MesaHasNoNewFailureInTheSmokeSuite) {
   const Finished run = sh(
       R"(litmus run --compiler mesa --json r.json --baseline "$SOURCE/docs/known-failures/mesa-26.1.6.txt")");
   if (run.status == 125) GTEST_SKIP() << run.err;
-  EXPECT_GE(passes("r.json", "OpenCL|[Cc]hains|lacks shader.*(Int64|Float)|" + left_to_devices),
+  EXPECT_GE(passes("r.json", "OpenCL|CL_DEVICE_ATOMIC|[Cc]hains|lacks shader.*(Int64|Float)|" +
+                                 left_to_devices),
             150);
   if (report("r.json").heading.environment.driver_version.find("26.1.6") != std::string::npos) {
     EXPECT_EQ(run.status, 0) << run.out;
