@@ -148,7 +148,8 @@ Result<Observation> observe_nir(std::string_view text, nir::Form form, const nir
                                 const Module& module) {
   const auto search = [&] {
     const nir::Lowered lowered =
-        lower_shader(nir::read_shader(text), form, machine, module.dispatch);
+        lower_shader(nir::read_shader(text), form, machine, module.dispatch,
+                     module.share_of_time ? nir::Busy::many : nir::Busy::few);
     return NirSearch(lowered, module).run();
   };
   return attempt<Observation>(Finding::Stage::compile, search).map_error([&](Finding why) {

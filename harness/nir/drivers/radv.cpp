@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "harness/nir/drivers/radv/inputs.h"
+#include "harness/nir/drivers/radv/waits.h"
 #include "harness/nir/drivers/rules.h"
 
 namespace litmus::nir {
@@ -34,7 +35,11 @@ class Radv final : public Rules {
       : Rules(builder),
         gfx_(generation_of(builder.machine.gpu)),
         table_(builder, gfx_),
-        plain_reach_(spans_two_units() ? Scope::subgroup : Scope::workgroup) {}
+        plain_reach_(spans_two_units() ? Scope::subgroup : Scope::workgroup) {
+    if (builder.form == Form::final && RadvWaits::can_matter(builder)) {
+      waits_.emplace(builder, plain_reach_);
+    }
+  }
 
   bool lower(const Instruction& instruction) override {
     const std::string_view name = instruction.name;
@@ -45,6 +50,7 @@ class Radv final : public Rules {
                           Space::global);
       return true;
     }
+    if (waits_) waits_->before(instruction);
     return name.ends_with("_amd") &&
            (lower_input(name) || lower_access(name) || lower_append(name));
   }
@@ -82,6 +88,7 @@ class Radv final : public Rules {
       builder_.refuse("ACO takes no barrier that makes anything available or visible");
     }
     Rules::barrier(barrier);
+    if (waits_) waits_->after(barrier);
   }
 
   bool masks_helpers(const Access& /*access*/) const override { return true; }
@@ -186,6 +193,7 @@ class Radv final : public Rules {
   RadvTable table_;
   Scope plain_reach_;
   std::optional<RadvArguments> arguments_;
+  std::optional<RadvWaits> waits_;
 };
 
 }  // namespace

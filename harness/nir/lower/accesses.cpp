@@ -53,6 +53,28 @@ void Builder::append_write(const Step& step, const Access& access) {
   code.bind(done);
 }
 
+// Lanes that load one address in one instruction get one value, so the passes drop a broadcast or a
+// vote on it. Only an atomic load could show otherwise, and only in a module that has those.
+bool Builder::lanes_must_agree(Flags flags) const {
+  using enum spv::Capability;
+  const bool may_be_atomic =
+      flags.atomic || (machine.version < first_to_mark_atomics && flags.coherent);
+  return may_be_atomic && instruction_->line.starts_with("con ") &&
+         has_any_capability(dispatch.spirv, {GroupNonUniformVote, GroupNonUniformBallot,
+                                             GroupNonUniformShuffle, GroupNonUniformArithmetic});
+}
+
+// Each loads for itself, so that each acquires, until they agree.
+Register Builder::load_alike(const Step& load) {
+  const script::lowering::Label again = code.label();
+  code.bind(again);
+  const Register value = code.append_with_result(load);
+  const Register agree =
+      across_lanes("vote_ieq", 1, Vector{static_cast<std::uint8_t>(8 * load.bytes), {value}});
+  code.branch(compute(spv::Op::OpIEqual, 32, agree), again);
+  return value;
+}
+
 Registers Builder::load(Register address, Space space, Flags flags, unsigned bits,
                         unsigned components) {
   // Passes widen loads, and move them out of branches. Only a coherent one makes anything visible.
@@ -65,7 +87,7 @@ Registers Builder::load(Register address, Space space, Flags flags, unsigned bit
       values.push_back(constant(*value));
       continue;
     }
-    values.push_back(code.append_with_result(step));
+    values.push_back(lanes_must_agree(flags) ? load_alike(step) : code.append_with_result(step));
     if (!has_effect) needless_if_unused_.push_back(values.back());
     if (flags.skips_helpers) {
       values.back() =

@@ -35,8 +35,8 @@ struct Frame {
 
 class Builder {
  public:
-  Builder(const Shader& text, Form stage, const Machine& target,
-          const generators::Dispatch& launch);
+  Builder(const Shader& text, Form stage, const Machine& target, const generators::Dispatch& launch,
+          Busy count);
   Builder(const Builder&) = delete;
   ~Builder();
 
@@ -44,6 +44,7 @@ class Builder {
   const Form form;
   const Machine& machine;
   const generators::Dispatch& dispatch;
+  const Busy busy;
   script::lowering::CodeBuilder code;
 
   // The instruction that is being lowered.
@@ -174,6 +175,8 @@ class Builder {
   std::optional<std::uint64_t> read_constant(Register address, unsigned bytes) const;
   operational::Step access_step(operational::Step::Kind kind, Access access, unsigned bits);
   bool moves_pairs(const Access& access, unsigned bits, std::size_t components);
+  bool lanes_must_agree(Flags flags) const;
+  Register load_alike(const operational::Step& load);
   void append_write(const operational::Step& step, const Access& access);
 
   std::unique_ptr<Rules> rules_;

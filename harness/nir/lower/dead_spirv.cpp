@@ -14,29 +14,35 @@ bool only_makes_a_value(const Inst& in) {
   bool has_result = false;
   bool has_type = false;
   spv::HasResultAndType(in.opcode(), &has_result, &has_type);
-  const bool updates = in.opcode() != spv::Op::OpAtomicLoad && in.name().starts_with("OpAtomic");
-  return has_type && !updates && in.opcode() != spv::Op::OpFunction &&
+  return has_type && !is_update(in) && in.opcode() != spv::Op::OpFunction &&
          in.opcode() != spv::Op::OpFunctionCall;
 }
 
 }  // namespace
 
-  std::span<const std::uint32_t> possible_ids(const Inst& in) {
-    switch (in.opcode()) {
-      case spv::Op::OpLine:
-      case spv::Op::OpLoopMerge:
-      case spv::Op::OpSelectionMerge:
-      case spv::Op::OpFunction:
-      case spv::Op::OpVariable: return {};
-      case spv::Op::OpStore: return in.from(0).first(2);
-      case spv::Op::OpSwitch: return in.from(0).first(1);
-      case spv::Op::OpLoad:
-      case spv::Op::OpCompositeExtract: return in.from(2).first(1);
-      case spv::Op::OpCompositeInsert: return in.from(2).first(2);
-      case spv::Op::OpExtInst: return in.from(4);
-      default: return in.from(0);
-    }
+bool is_update(const Inst& in) {
+  using enum spv::Op;
+  return (in.opcode() >= OpAtomicExchange && in.opcode() <= OpAtomicXor) ||
+         in.opcode() == OpAtomicFAddEXT || in.opcode() == OpAtomicFMinEXT ||
+         in.opcode() == OpAtomicFMaxEXT;
+}
+
+std::span<const std::uint32_t> possible_ids(const Inst& in) {
+  switch (in.opcode()) {
+    case spv::Op::OpLine:
+    case spv::Op::OpLoopMerge:
+    case spv::Op::OpSelectionMerge:
+    case spv::Op::OpFunction:
+    case spv::Op::OpVariable: return {};
+    case spv::Op::OpStore: return in.from(0).first(2);
+    case spv::Op::OpSwitch: return in.from(0).first(1);
+    case spv::Op::OpLoad:
+    case spv::Op::OpCompositeExtract: return in.from(2).first(1);
+    case spv::Op::OpCompositeInsert: return in.from(2).first(2);
+    case spv::Op::OpExtInst: return in.from(4);
+    default: return in.from(0);
   }
+}
 
 void drop_dead_code(std::vector<Inst>& module) {
   const auto body = std::ranges::find(module, spv::Op::OpFunction, &Inst::opcode);

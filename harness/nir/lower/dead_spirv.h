@@ -4,6 +4,8 @@
 
 namespace litmus::nir {
 
+bool is_update(const compiler::spirv::Inst& in);  // an atomic read-modify-write
+
 // The words of a function's instruction that may be ids. A few literals are among them.
 std::span<const std::uint32_t> possible_ids(const compiler::spirv::Inst& in);
 

@@ -26,8 +26,8 @@ std::vector<Vector> all_sources(const Builder& builder) {
 }  // namespace
 
 Builder::Builder(const Shader& text, Form stage, const Machine& target,
-                 const generators::Dispatch& launch)
-    : shader(text), form(stage), machine(target), dispatch(launch), origins_{""} {
+                 const generators::Dispatch& launch, Busy count)
+    : shader(text), form(stage), machine(target), dispatch(launch), busy(count), origins_{""} {
   add_memories();
   if (dispatch.stage == ShaderStage::fragment) start_helpers();
   const bool has_rules = machine.driver != nullptr && machine.driver->rules != nullptr;
@@ -111,12 +111,12 @@ Lowered Builder::finish() && {
 }
 
 Lowered lower_shader(const Shader& shader, Form form, const Machine& machine,
-                     const generators::Dispatch& dispatch) {
+                     const generators::Dispatch& dispatch, Busy busy) {
   if (dispatch.workgroups.count() > limits::invocations / dispatch.workgroup_size.count()) {
     throw LimitExceeded(
         fmt::format("the dispatch has more than {} invocations", limits::invocations));
   }
-  Builder builder(shader, form, machine, dispatch);
+  Builder builder(shader, form, machine, dispatch, busy);
   const auto entry = std::ranges::find_if(shader.functions, &Function::is_entry_point);
   if (entry == shader.functions.end()) builder.refuse("the shader has no entry point");
   builder.call(*entry, {});

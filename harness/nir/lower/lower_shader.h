@@ -16,6 +16,10 @@ enum class Form : std::uint8_t {
   final,      // as the back end gets it, where it means what that back end makes of it
 };
 
+// How many invocations do more than wait at barriers. With few, the search can afford rules that
+// it could not for many.
+enum class Busy : std::uint8_t { few, many };
+
 struct Lowered {
   // One dispatch. Object i is the dispatch's memory i, and what the driver itself keeps in memory
   // comes after those.
@@ -25,6 +29,6 @@ struct Lowered {
 
 // Throws Unknown or LimitExceeded.
 Lowered lower_shader(const Shader& shader, Form form, const Machine& machine,
-                     const generators::Dispatch& dispatch);
+                     const generators::Dispatch& dispatch, Busy busy = Busy::many);
 
 }  // namespace litmus::nir

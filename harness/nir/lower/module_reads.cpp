@@ -211,6 +211,11 @@ ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which) {
   return ReadFinder().find(instructions);
 }
 
+std::size_t count_updates(std::span<const std::uint32_t> module) {
+  if (module.empty()) return 0;
+  return std::ranges::count_if(compiler::spirv::read_instructions(module), is_update);
+}
+
 bool is_glsl450(std::span<const std::uint32_t> module) {
   if (module.empty()) return false;
   return std::ranges::any_of(compiler::spirv::read_instructions(module), [](const Inst& in) {

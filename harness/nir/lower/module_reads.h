@@ -25,9 +25,10 @@ enum class Reads : std::uint8_t { all, with_an_effect };
 
 // The module must be valid.
 ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which = Reads::all);
+std::size_t count_updates(std::span<const std::uint32_t> module);  // atomic read-modify-writes
 bool is_glsl450(std::span<const std::uint32_t> module);
 bool has_any_capability(std::span<const std::uint32_t> module,
- std::initializer_list<spv::Capability> capabilities);
+                        std::initializer_list<spv::Capability> capabilities);
 // Whether it may have one whose execution scope is no wider than this.
 bool has_control_barrier(std::span<const std::uint32_t> module, Scope widest);
 
