@@ -153,15 +153,15 @@ class Nvk final : public Rules {
   // NAK has packed the sources by now. The handle is among them, or in a constant bank.
   bool lower_texture(std::string_view name) {
     Builder& b = builder_;
-    const bool fetches = name == "txf" && b.attribute("Buf");
+    const bool fetches = name == "txf";
     if ((!fetches && name != "hdr_dim_nv") || !b.attribute("backend1")) return false;
     const auto place = static_cast<std::uint32_t>(b.number("texture"));
-    const bool is_in_bank = (b.number("backend_flags") & 3) == 2;
+    const bool is_in_bank = fetches ? !b.attribute("backend2") : b.source(0).components.size() == 1;
     const Register handle =
         is_in_bank ? b.load(b.constant(banks().address_of(place >> 16) + (place & 0xffff)),
                             Space::constant, {}, 32, 1)[0]
                    : b.source(fetches ? 1 : 0).components[0];
-    b.ignore({"backend2", "sampler", "2D", "dest_type"});
+    b.ignore({"backend_flags", "sampler", "Buf", "2D", "dest_type"});
     if (fetches) {
       b.fetch_texel(handle, b.source(0));
     } else {

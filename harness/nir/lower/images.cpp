@@ -176,12 +176,12 @@ bool Builder::lower_texel_fetch() {
     return std::ranges::find(roles, role, &Attribute::name) - roles.begin();
   };
   const bool fetches = instruction_->name == "txf";
-  if ((!fetches && instruction_->name != "txs") || !attribute("Buf")) return false;
+  if (!fetches && instruction_->name != "txs") return false;
   std::optional<std::size_t> handle = source_for("texture_handle");
   if (!handle) handle = source_for("texture_deref");
   const std::optional<Register> binding = handle ? ask(&Vocabulary::image, *handle) : std::nullopt;
   if (!binding) refuse("unknown form of image handle");
-  ignore({"texture", "sampler", "lod", "dest_type"});
+  ignore({"texture", "sampler", "lod", "dest_type", "Buf"});  // Mesa 25.0 prints no dimension
   if (fetches) {
     fetch_texel(*binding, source(source_for("coord").value_or(roles.size())));
   } else {
