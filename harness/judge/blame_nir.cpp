@@ -146,10 +146,10 @@ Bounds find_bounds(StageJudge& judge, std::size_t shader) {
       bounds.sound = stage;
   }
   const NirText& text = judge.shaders().at(shader);
-  if (bounds.sound && !bounds.faulty && text.machine.driver == &nir::honeykrisp) {
+  if (bounds.sound && !bounds.faulty && text.machine.driver == &nir::honeykrisp &&
+      !has_pass(text.stages, guarding_pass)) {
     const Judged unmasked = judge.judge_as(nir::Form::final, shader, *bounds.sound);
-    bounds.lacks_guards = unmasked && *unmasked && bounds.why_unjudged.empty();
-    if (bounds.lacks_guards) bounds.failure = (*unmasked)->what;
+    if (unmasked && *unmasked) return {.failure = (*unmasked)->what, .lacks_guards = true};
   }
   return bounds;
 }

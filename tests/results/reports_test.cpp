@@ -53,6 +53,20 @@ TEST(Json, AReportComesBackWhole) {
   EXPECT_EQ(report.tests, std::vector({full_sample(), sample("b")}));
 }
 
+TEST(Json, AFailureCanBeGivenBlameAfterLaterResults) {
+  const ScratchFolder folder;
+  const std::string path = folder.path() / "report.json";
+  TestResult failure = sample("b");
+  failure.status = Status::fail;
+  ReportFiles files({.json = path});
+  for (const TestResult& each : {sample("a"), failure, sample("c")}) files.add(each);
+  failure.blame = Blame{"nir_opt_dce", {"-gone"}};
+  failure.exhibits = {{"Listing", {"one", "two"}}, {"A remark."}};
+  files.amend(failure);
+  files.commit(full_heading());
+  EXPECT_EQ(read_report(path).tests, std::vector({sample("a"), failure, sample("c")}));
+}
+
 // As litmus 0.1.0 wrote it.
 TEST(Json, AReportOfTheFirstReleaseIsWrittenBackUnchanged) {
   const std::string written = R"({"format":1,

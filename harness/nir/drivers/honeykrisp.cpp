@@ -22,6 +22,7 @@ constexpr DescriptorSize image_descriptor{48, 8};  // a half for reads and a hal
 constexpr std::uint64_t uniforms_in_address = 4;
 constexpr std::uint64_t uniforms_in_image = 2;
 constexpr std::uint64_t fragment_root_uniform = 12;
+constexpr std::uint64_t centre_in_sixteenths = 0x88;  // of a pixel, along each axis
 
 class Honeykrisp final : public Rules {
  public:
@@ -61,6 +62,8 @@ class Honeykrisp final : public Rules {
       b.define({operational::zero});
     } else if (name == "load_active_samples_agx") {
       b.define({b.constant(1)});
+    } else if (name == "load_sample_positions_agx") {
+      b.define({b.constant(centre_in_sixteenths)});
     } else if (name == "load_frag_coord") {
       // It is the pixel's corner once nir_lower_wpos_center has run. The text does not say whether
       // that is so, but the tests round it down.

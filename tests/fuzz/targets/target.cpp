@@ -6,9 +6,9 @@
 namespace litmus::fuzz {
 
 std::vector<Target> all_targets() {
-  return {litmus_target(), khronos_target(),  opencl_target(), shader_target(),   spirv_target(),
-          ir_target(),     agx_target(),      launch_target(), baseline_target(), report_target(),
-          amber_target(),  comments_target(), options_target()};
+  return {litmus_target(), khronos_target(),  opencl_target(),  shader_target(),   spirv_target(),
+          ir_target(),     agx_target(),      launch_target(),  baseline_target(), report_target(),
+          amber_target(),  comments_target(), options_target(), nir_target()};
 }
 
 std::vector<Test> seed_tests() {

@@ -36,6 +36,7 @@ Target report_target();
 Target amber_target();
 Target comments_target();
 Target options_target();
+Target nir_target();
 
 // A few of every family, and some random programs.
 std::vector<Test> seed_tests();

@@ -61,6 +61,22 @@ TEST_P(NirDriver, SaysThatItsBackEndIsNotJudged) {
               ElementsAre("--compiler", GetParam(), "--gpu", environment.gpu));
 }
 
+TEST_P(NirDriver, ShowsOneFailureOfAGroupAndSaysHowToGetBlame) {
+  const std::string spins =
+      " --suite gate --filter "
+      "'mp.place_cross_wg.scope_dv.sync_fence.payload_buffer.flag_image.*form_spin'";
+  EXPECT_THAT(expect(1, "litmus run --jobs 1 --json one.json" + spins + compiler).out,
+              HasSubstr("-Db_ndebug=false"));
+  expect(1, "litmus run --jobs 3 --json three.json" + spins + compiler);
+  EXPECT_EQ(read("one.json"), read("three.json"));
+  std::vector<results::TestResult> shown = report("one.json").tests;
+  std::erase_if(shown, [](const auto& each) { return each.exhibits.empty(); });
+  ASSERT_EQ(shown.size(), 1U);
+  EXPECT_FALSE(shown[0].blame);
+  EXPECT_THAT(expect(1, "litmus explain " + shown[0].name + compiler).out,
+              AllOf(HasSubstr("last NIR:\n"), HasSubstr("assembly:\n")));
+}
+
 TEST_P(NirDriver, FailsATestThatAToolBreaksAndShrinksIt) {
   EXPECT_THAT(expect(1, "litmus explain mp.litmus" + relaxed + compiler).out,
               HasSubstr("the --through command"));

@@ -59,5 +59,22 @@ TEST(PassLog, TheUnusedInitialiserLeavesAModuleValid) {
   }
 }
 
+TEST(PassLog, EveryFunctionButTheEntryPointIsGivenAName) {
+  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  std::vector<std::uint32_t> module;
+  ASSERT_TRUE(tools.Assemble(R"(
+    OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %1 "main"
+    OpExecutionMode %1 LocalSize 1 1 1
+    %2 = OpTypeVoid %3 = OpTypeFunction %2
+    %1 = OpFunction %2 None %3 %4 = OpLabel OpReturn OpFunctionEnd
+    %5 = OpFunction %2 None %3 %6 = OpLabel OpReturn OpFunctionEnd)",
+                             &module));
+  module = with_named_functions(module);
+  EXPECT_TRUE(tools.Validate(module));
+  std::string text;
+  tools.Disassemble(module, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
+  EXPECT_THAT(text, HasSubstr("1 1 1\nOpName %5 \"f5\"\n%2"));
+}
+
 }  // namespace
 }  // namespace litmus::mesa

@@ -1,0 +1,1 @@
+litmus_tests(nir_text_tests FOLDERS . USES litmus_nir)
