@@ -97,11 +97,19 @@ Register convert(Builder& builder, Register value, ScalarType from, ScalarType t
   return from == to ? value : builder.code.compute(script::conversion(from, to), value);
 }
 
+// NVK reaches a 64-bit texel as two components of 32 bits.
+bool is_split(TexelFormat format, std::uint8_t bits) { return format.bits == 64 && bits == 32; }
+
 // Components that the format lacks read as 0, and alpha as 1.
 void read_texel(Builder& builder, TexelFormat format, Register address, Flags flags) {
   const ScalarType stored = stored_type(format);
   const ScalarType type = register_type(format, builder.result().bits);
   Registers texel = builder.load(address, Space::image, flags, format.bits, format.components);
+  if (is_split(format, type.bits)) {
+    texel = builder.unpack(texel[0]);
+    texel.insert(texel.end(), {operational::zero, builder.constant(1)});
+    return builder.define(std::move(texel));
+  }
   for (Register& each : texel) {
     if (is_normalised(format)) each = builder.code.compute(script::from_normalised(stored), each);
     each = convert(builder, each, is_normalised(format) ? float_of_32 : stored, type);
@@ -113,6 +121,9 @@ void read_texel(Builder& builder, TexelFormat format, Register address, Flags fl
 
 void write_texel(Builder& builder, TexelFormat format, Register address, Flags flags,
                  Vector texel) {
+  if (is_split(format, texel.bits) && texel.components.size() >= 2) {
+    texel = {64, {builder.pack(texel.components[0], texel.components[1])}};
+  }
   const ScalarType stored = stored_type(format);
   for (Register& each : texel.components) {
     each = convert(builder, each, register_type(format, texel.bits),
