@@ -1,5 +1,8 @@
 #include "harness/opencl/device_list.h"
 
+#include <sched.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "harness/compile/rusticl/libclc/libclc.h"
@@ -18,7 +21,7 @@ bool is_set(const char* variable) {
 
 // PoCL would keep the files of every kernel for good. With its cache off it leaves only an empty
 // file for each process, and those of a kernel that crashed, so what is a day old is deleted.
-process::Runtime installed_runtime() {
+std::vector<std::string> pocl_cache_variables() {
   namespace fs = std::filesystem;
   if (is_set("POCL_KERNEL_CACHE") || is_set("POCL_CACHE_DIR")) return {};
   const fs::path folder = vulkan::cache_folder() / "pocl";
@@ -27,7 +30,23 @@ process::Runtime installed_runtime() {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     if (entry.last_write_time(ignored) < yesterday) fs::remove_all(entry, ignored);
   }
-  return {.variables = {"POCL_KERNEL_CACHE=0", "POCL_CACHE_DIR=" + folder.string()}};
+  return {"POCL_KERNEL_CACHE=0", "POCL_CACHE_DIR=" + folder.string()};
+}
+
+bool may_use_every_core() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+         CPU_COUNT(&cores) == sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+// Unless each of PoCL's threads has a core of its own, they often wake on one and never overlap.
+// PoCL pins them without regard to the cores that the user has allowed.
+process::Runtime installed_runtime() {
+  process::Runtime runtime{.variables = pocl_cache_variables()};
+  if (!is_set("POCL_AFFINITY") && may_use_every_core()) {
+    runtime.variables.emplace_back("POCL_AFFINITY=1");
+  }
+  return runtime;
 }
 
 void add_devices(const process::Runtime& runtime, const std::string& library, DeviceList& list) {
