@@ -60,7 +60,7 @@ class ScriptedDevice final : public Executor {
   explicit ScriptedDevice(Histogram histogram) : histogram_(std::move(histogram)) {}
 
   std::optional<Frame> frame() const override {
-    return Frame{.capacity = {32, 1024, 1024, 64, 1U << 20}};
+    return Frame{.capacity = {MemoryModel::vulkan, 32, 1024, 1024, 64, 1U << 20}};
   }
 
   Result<Observation> execute(const Module& module, const Compiled&) override {
