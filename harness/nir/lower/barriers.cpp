@@ -72,9 +72,11 @@ void Builder::lower_barrier() {
   }
 
   // A pass may let one elected lane do the atomics of all. That rests on a barrier's acting for
-  // every lane that comes to it together. Other shaders are quicker to search without this.
+  // every lane that comes to it together. A litmus test's threads share no code, and like other
+  // shaders it is quicker to search without this.
   if (!merges_atomics_) {
     merges_atomics_ =
+        busy == Busy::many &&
         (dispatch.workgroup_size.count() > 1 || dispatch.stage != ShaderStage::compute) &&
         (uses("elect") || uses("elect_any_ir3") || uses("shared_append_amd") ||
          uses("shared_consume_amd"));

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "harness/nir/drivers/rules.h"
+#include "harness/nir/lower/join_stores.h"
 #include "harness/script/lower/tidy.h"
 #include "litmus/limits.h"
 
@@ -101,6 +102,7 @@ Lowered Builder::finish() && {
   if (dispatch.stage == ShaderStage::fragment) {
     lowered.workgroup_size = lowered.subgroup_size = lanes_in_quad;
   }
+  join_stores(lowered.code);
   script::lowering::tidy(lowered.code, needless_if_unused_);
   for (std::size_t object = 0; object < objects_.size(); ++object) {
     lowered.windows.push_back({.object = operational::ObjectId(object)});

@@ -28,7 +28,12 @@ Scope scope_of_all(const Builder& builder) {
 }  // namespace
 
 bool RadvWaits::can_matter(const Builder& builder) {
-  if (builder.busy == Busy::many) return false;
+  // Only the axiomatic search can follow these fences, and it takes no 64-bit atomics.
+  using enum spv::Capability;
+  if (builder.busy == Busy::many ||
+      has_any_capability(builder.dispatch.spirv, {Int64Atomics, Float64})) {
+    return false;
+  }
   std::size_t updates = 0;
   std::size_t barriers = 0;
   for (const Function& function : builder.shader.functions) {

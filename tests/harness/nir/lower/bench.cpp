@@ -18,7 +18,7 @@ Lowered Bench::lower(const std::string& body) const {
         fmt::format("64 %1{} = load_const (0x{:016x})\n", i, operational::address_of(0) + 4 * i);
   }
   text += body + "\nblock b99:\n}\n";
-  Lowered lowered = lower_shader(read_shader(text), form, machine, dispatch);
+  Lowered lowered = lower_shader(read_shader(text), form, machine, dispatch, busy);
   lowered.origins.clear();
   return lowered;
 }

@@ -32,6 +32,7 @@ struct Bench {
   generators::Dispatch dispatch;
   Machine machine{.version = mesa_26_1};
   Form form = Form::final;
+  Busy busy = Busy::many;
   std::string header;
 };
 

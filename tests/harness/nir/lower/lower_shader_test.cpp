@@ -133,6 +133,51 @@ TEST(LowerNir, AnUnusedComponentOfALoadDoesNotRace) {
   EXPECT_TRUE(bench.run(replaced(body, "%22.x", "%22.y")).race);
 }
 
+// Lane 0 of the first workgroup publishes for both lanes, as nir_opt_uniform_atomics leaves it.
+TEST(LowerNir, AnElectedLaneReleasesForItsSubgroup) {
+  Bench bench;
+  bench.dispatch.workgroups = bench.dispatch.workgroup_size = 2;
+  const std::string body = R"(
+    32 %20 = @load_global_invocation_index
+    1 %21 = ult %20, %2
+    if %21 {
+      block b1:
+      1 %22 = ieq %20, %0
+      64 %23 = bcsel %22, %11, %12
+      @store_global (%5, %23) (access=coherent)
+      @barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=REL, mem_modes=global)
+      1 %24 = @elect
+      if %24 {
+        block b2:
+        32 %25 = @global_atomic (%10, %2) (atomic_op=iadd)
+      } else {
+        block b3:
+      }
+      block b4:
+    } else {
+      block b5:
+      loop {
+        block b6:
+        32 %26 = @load_global (%10) (access=coherent|atomic)
+        1 %27 = ieq %26, %2
+        if %27 {
+          block b7:
+          break
+        } else {
+          block b8:
+        }
+        block b9:
+      }
+      block b10:
+      @barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=ACQ, mem_modes=global)
+      32 %28 = @load_global (%12) (access=coherent)
+      32 %29 = @global_atomic (%13, %28) (atomic_op=iadd)
+    }
+    block b11:)";
+  EXPECT_EQ(bench.endings(body, 4), (Endings{{2, 5, 5, 10}}));
+  EXPECT_TRUE(bench.run(replaced(body, "=REL", "=NONE")).race);
+}
+
 TEST(LowerNir, PushConstantsFoldAway) {
   Bench bench;
   bench.dispatch.push_constants.words = {5, 6, 7};

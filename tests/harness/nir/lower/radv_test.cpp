@@ -147,6 +147,27 @@ std::vector<std::uint32_t> spirv_of(const std::string& statement) {
   return {result.begin(), result.end()};
 }
 
+// Each of two workgroups stores to its own word, and then stores to the other's or loads it.
+TEST(Radv, AReleaseWaitsBeforeAStoreAndNothingWaitsBeforeALoad) {
+  Bench bench = radv_on("navi21", 2, 1);
+  bench.busy = Busy::few;
+  bench.dispatch.spirv = spirv_of("atomicExchange(words[0], 1);");
+  const std::string first = R"(
+    32 %20 = @load_workgroup_index
+    32 %21 = ishl %20, %2
+    32 %22 = ixor %21, %4
+    @store_global_amd (%2, %10, %21) (base=0, access=coherent|atomic)
+    @barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=ACQ|REL, mem_modes=global)
+  )";
+  const std::string stores = first + "@store_global_amd (%1, %10, %22) (access=coherent|atomic)";
+  const std::string loads = first + R"(
+    32 %23 = @load_global_amd (%10, %22) (base=0, access=coherent|atomic)
+    @store_global_amd (%23, %12, %21) (base=0, access=none))";
+  EXPECT_EQ(bench.endings(stores, 2), (Endings{{1, 1}, {1, 2}, {2, 1}}));
+  EXPECT_THAT(bench.endings(replaced(stores, "ACQ|REL", "ACQ"), 2), testing::Contains(Words{2, 2}));
+  EXPECT_THAT(bench.endings(loads, 4), testing::Contains(Words{2, 2, 0, 0}));
+}
+
 TEST(Radv, ArgumentsAreThoseThatTheModuleReads) {
   Bench bench = radv_on("navi21", {1, 2, 1}, 1);
   bench.dispatch.bindings = {{.offset = 32}, {.set = 1}};
@@ -163,6 +184,8 @@ TEST(Radv, ArgumentsAreThoseThatTheModuleReads) {
   bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = c;");
   EXPECT_EQ(bench.endings(body, 2), (Endings{{30, 30}}));
   bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = b;");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{20, 20}}));
+  bench.dispatch.spirv = spirv_of("uvec3 id = gl_WorkGroupID; uint dead = a; words[id.y] = b;");
   EXPECT_EQ(bench.endings(body, 2), (Endings{{20, 20}}));
   bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = a * 0 + c;");
   EXPECT_THROW(bench.lower(body), LimitExceeded);
