@@ -36,7 +36,8 @@ void restore(Prepared& code, const Invocation& invocation) {
 }
 
 std::uint64_t digest_lap(Prepared& code, StepId step, std::uint64_t effect) {
-  for (const Register id : code.liveness.before(step)) effect = mix(effect, code.registers[index(id)]);
+  for (const Register id : code.liveness.before(step))
+    effect = mix(effect, code.registers[index(id)]);
   return effect;
 }
 

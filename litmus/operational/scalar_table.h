@@ -1,6 +1,6 @@
 // The axiomatic search computes with words, and a workload with scalars of up to 64 bits. So a
-// scalar that is large or inexact is known there by its number in this table. Equal scalars have equal
-// numbers, and that is all that the search itself asks of a value.
+// scalar that is large or inexact is known there by its number in this table. Equal scalars have
+// equal numbers, and that is all that the search itself asks of a value.
 #pragma once
 
 #include <deque>
@@ -16,7 +16,9 @@ class ScalarTable {
  public:
   // A value that is not exact would be stored, or decide what is done.
   struct Inexact : std::exception {};
-  static const Scalar& exact(const Scalar& value) { return value.is_exact() ? value : throw Inexact(); }
+  static const Scalar& exact(const Scalar& value) {
+    return value.is_exact() ? value : throw Inexact();
+  }
 
   using Operation = std::function<Scalar(const Scalar&, const Scalar&, const Scalar&)>;
 

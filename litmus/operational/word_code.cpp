@@ -118,7 +118,8 @@ class WordWriter {
   model::Function function_of(const Step& step) {
     if (step.function == Function{}) return {};
     for (const auto& [other, function] : functions_) {
-      if (other->kind == step.kind && other->function == step.function && other->word_function == step.word_function)
+      if (other->kind == step.kind && other->function == step.function &&
+          other->word_function == step.word_function)
         return function;
     }
     const auto apply = [&step](const auto&... operands) {
@@ -272,14 +273,17 @@ class WordWriter {
   std::vector<bool> is_variable_;
   std::vector<bool> is_loop_head_;
   std::vector<std::pair<const Step*, model::Function>> functions_;
-  model::Function exact_ = table_.function_of([](auto value, auto, auto) { return ScalarTable::exact(value); });
-  model::Function is_true_ = table_.function_of([](auto value, auto, auto) { return Scalar{ScalarTable::exact(value).bits != 0 ? 1U : 0U}; });
+  model::Function exact_ =
+      table_.function_of([](auto value, auto, auto) { return ScalarTable::exact(value); });
+  model::Function is_true_ = table_.function_of(
+      [](auto value, auto, auto) { return Scalar{ScalarTable::exact(value).bits != 0 ? 1U : 0U}; });
   model::Function select_ = table_.function_of([](auto condition, auto if_true, auto if_false) {
     return ScalarTable::exact(condition).bits != 0 ? if_true : if_false;
   });
   // An address that is off the grid, or before the base, lies further on than any window reaches.
   model::Function words_between_ = table_.function_of([](auto address, auto base, auto) {
-    return Scalar{std::min<std::uint64_t>(std::rotr(ScalarTable::exact(address).bits - base.bits, 2), low_half)};
+    return Scalar{std::min<std::uint64_t>(
+        std::rotr(ScalarTable::exact(address).bits - base.bits, 2), low_half)};
   });
   WordCode code_;
 };

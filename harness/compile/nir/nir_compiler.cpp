@@ -62,7 +62,8 @@ void NirCompiler::load(const Installation& installation) {
     has_nir = returns_nir();
   }
   if (!has_nir) {
-  throw std::runtime_error(fmt::format("its pipelines have no text named '{}'", driver.final_nir));
+    throw std::runtime_error(
+        fmt::format("its pipelines have no text named '{}'", driver.final_nir));
   }
   if (driver.sets_setting.empty()) return;
   runtime.variables.emplace_back(driver.sets_setting);

@@ -106,9 +106,9 @@ std::uint64_t Builder::shared_memory() {
                                  .initialised = {0, 0}});
     // Passes load a whole word for a part of it, and the model would call all of it never written.
     using enum spv::Capability;
-    if (has_any_capability(dispatch.spirv, {Int8, Int16, Float16,
-                                            WorkgroupMemoryExplicitLayout8BitAccessKHR,
-                                            WorkgroupMemoryExplicitLayout16BitAccessKHR})) {
+    if (has_any_capability(dispatch.spirv,
+                           {Int8, Int16, Float16, WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                            WorkgroupMemoryExplicitLayout16BitAccessKHR})) {
       std::ranges::fill(objects_.back().bytes, leftover_byte);
       objects_.back().initialised.second = objects_.back().bytes.size();
     }

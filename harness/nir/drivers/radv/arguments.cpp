@@ -77,7 +77,8 @@ bool RadvArguments::place_last(Sightings& rest, const ModuleReads& reads) {
   const Sighting last = rest.scalars.rbegin()->second;
   const bool has_waves = dispatch.workgroup_size.count() > builder_.machine.subgroup_size;
   if (last.uses == (has_waves ? last.uses_as_wave_index : 0) +
-                       (reads.subgroup_count ? last.uses_as_wave_count : 0) && last.uses != 0) {
+                       (reads.subgroup_count ? last.uses_as_wave_count : 0) &&
+      last.uses != 0) {
     place({Kind::wave_id});
   }
   const auto bounded =
