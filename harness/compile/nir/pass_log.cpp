@@ -111,9 +111,12 @@ std::vector<std::uint32_t> with_named_functions(std::vector<std::uint32_t> spirv
     if (in.opcode() == OpName || in.opcode() == OpEntryPoint)
       named.insert(in.word(in.opcode() == OpName ? 0 : 1));
     if (in.opcode() != OpFunction || named.contains(in.word(1))) continue;
-    std::array<std::uint32_t, 5> name{
-        5U << spv::WordCountShift | static_cast<std::uint32_t>(OpName), in.word(1)};
-    fmt::format_to(reinterpret_cast<char*>(&name[2]), "f{}", in.word(1));
+    // A string may have no whole word of padding after its end.
+    const std::string text = fmt::format("f{}", in.word(1));
+    std::vector<std::uint32_t> name(3 + text.size() / sizeof(std::uint32_t));
+    name[0] = name.size() << spv::WordCountShift | static_cast<std::uint32_t>(OpName);
+    name[1] = in.word(1);
+    std::ranges::copy(text, reinterpret_cast<char*>(&name[2]));
     names.insert(names.end(), name.begin(), name.end());
   }
   spirv.insert(spirv.begin() + static_cast<std::ptrdiff_t>(place), names.begin(), names.end());

@@ -146,6 +146,22 @@ TEST_F(Rusticl, AKernelMayCallLibclc) {
   EXPECT_THAT(explored(dispatch).outcomes, ElementsAre(ElementsAre(2, 51)));
 }
 
+// Its stages come from the module with a name for each function, which must still be valid.
+TEST_F(Rusticl, TakesAKernelWithAnUnnamedFunctionForBlame) {
+  const Dispatch dispatch = kernel_of(R"(
+    %nothing = OpFunctionCall %void %callee %a0 %b1
+    OpReturn
+    OpFunctionEnd
+    %callee = OpFunction %void None %signature
+    %unused = OpFunctionParameter %global
+    %target = OpFunctionParameter %global
+    %body = OpLabel
+    OpStore %target %seven)");
+  const auto compiled = kernels->compile(dispatch, Stages::all);
+  ASSERT_TRUE(compiled && compiled->nir);
+  EXPECT_EQ(compiled->nir->machine.driver, &nir::rusticl);
+}
+
 TEST_F(Rusticl, SkipsByNameWhatItDoesNotReport) {
   expect_finding(kernel_of("OpMemoryBarrier %none %on_global"), Finding::Kind::unsupported,
                  HasSubstr("SCOPE_ALL_DEVICES in CL_DEVICE_ATOMIC_FENCE_CAPABILITIES"));
