@@ -79,8 +79,8 @@ TEST(KernelStages, ReachAnArgumentInEachOfItsForms) {
            "64 %2 = deref_var &#0 (uniform uint64_t)\n64 %9 = @load_deref (%2) (access=none)",
            "64 %9 = @load_kernel_input (%0) (base=0, range=8)",
            "64 %9 = @load_ubo (%0, %0) (access=none)",
-           "64 %2 = @load_sysval_agx (desc_set=8, binding=8, flags=0)\n"
-           "64 %9 = @load_global_constant (%2) (access=none)",
+           ("64 %2 = @load_sysval_agx (desc_set=8, binding=8, flags=0)\n"
+            "64 %9 = @load_global_constant (%2) (access=none)"),
            "64 %2 = @load_preamble (base=0)\n64 %9 = @load_global_constant (%2) (access=none)",
        }) {
     EXPECT_EQ(after_storing_through(form), 7U) << form;
