@@ -131,7 +131,8 @@ bool Builder::lower_id(std::string_view name) {
     define({local_index()});
   } else if (name == "load_workgroup_id") {
     define(workgroup_id());
-  } else if (name == "load_workgroup_index") {
+  } else if (name == "load_workgroup_index" || name == "load_vertex_id" ||
+             name == "load_vertex_id_zero_base") {
     define({operational::workgroup_index});
   } else if (name == "load_base_workgroup_id" || name == "load_base_global_invocation_id") {
     define({zero, zero, zero});
@@ -151,8 +152,6 @@ bool Builder::lower_id(std::string_view name) {
     define({constant(machine.subgroup_size)});
   } else if (name == "load_num_subgroups") {
     define({constant((invocations + machine.subgroup_size - 1) / machine.subgroup_size)});
-  } else if (name == "load_vertex_id" || name == "load_vertex_id_zero_base") {
-    define({operational::workgroup_index});
   } else {
     return false;
   }

@@ -18,8 +18,7 @@ Bench radv_on(const std::string& gpu, generators::Extent workgroups, generators:
 }
 
 // The first invocation passes word 0 to the last, through the flag in word 1.
-std::string message_passing(const Bench& bench, const std::string& scope,
-                            const std::string& access) {
+std::string radv_message(const Bench& bench, const std::string& scope, const std::string& access) {
   const std::uint64_t last =
       bench.dispatch.workgroups.count() * bench.dispatch.workgroup_size.count() - 1;
   return fmt::format(R"(
@@ -56,12 +55,12 @@ std::string message_passing(const Bench& bench, const std::string& scope,
                      scope, access, last);
 }
 
-const Endings delivered{{1, 1, 0}, {1, 1, 1}};
+const Endings arrives_whole{{1, 1, 0}, {1, 1, 1}};
 
 TEST(Radv, AMessageBetweenWorkgroupsNeedsEachPart) {
   const Bench bench = radv_on("navi21", 2, 1);
-  const std::string whole = message_passing(bench, "DEVICE", "coherent");
-  EXPECT_EQ(bench.endings(whole, 3), delivered);
+  const std::string whole = radv_message(bench, "DEVICE", "coherent");
+  EXPECT_EQ(bench.endings(whole, 3), arrives_whole);
   const std::pair<std::string, std::string> faults[] = {
       {"=REL", "=NONE"},
       {"=ACQ", "=NONE"},
@@ -80,7 +79,7 @@ TEST(Radv, AMessageBetweenWorkgroupsNeedsEachPart) {
   for (const auto& [from, to] : faults) {
     EXPECT_TRUE(bench.run(replaced(whole, from, to)).race) << from << " as " << to;
   }
-  EXPECT_EQ(bench.endings(replaced(whole, "ssbo|global", "ssbo"), 3), delivered);
+  EXPECT_EQ(bench.endings(replaced(whole, "ssbo|global", "ssbo"), 3), arrives_whole);
 }
 
 TEST(Radv, SomeGenerationsWriteEveryStoreThrough) {
@@ -89,23 +88,23 @@ TEST(Radv, SomeGenerationsWriteEveryStoreThrough) {
       {"navi10", false},   {"vangogh", false}, {"navi31", true},    {"gfx1201", false}};
   for (const auto& [gpu, expected] : writes_through) {
     const Bench bench = radv_on(gpu, 2, 1);
-    const std::string whole = message_passing(bench, "DEVICE", "coherent");
+    const std::string whole = radv_message(bench, "DEVICE", "coherent");
     const std::string plain = replaced(whole, "access=coherent, wrmask", "access=none, wrmask");
-    EXPECT_EQ(bench.endings(plain, 3) == delivered, expected) << gpu;
-    EXPECT_TRUE(bench.run(message_passing(bench, "DEVICE", "none")).race) << gpu;
+    EXPECT_EQ(bench.endings(plain, 3) == arrives_whole, expected) << gpu;
+    EXPECT_TRUE(bench.run(radv_message(bench, "DEVICE", "none")).race) << gpu;
   }
 }
 
 TEST(Radv, APlainAccessReachesTheWorkgroupOnlyOnOneComputeUnit) {
   const auto passes = [](const Bench& bench, const std::string& access = "none") {
-    return bench.endings(message_passing(bench, "WORKGROUP", access), 3) == delivered;
+    return bench.endings(radv_message(bench, "WORKGROUP", access), 3) == arrives_whole;
   };
   EXPECT_TRUE(passes(radv_on("navi21", 1, 64)));
   EXPECT_TRUE(passes(radv_on("vega10", 1, 65)));
   Bench two_waves = radv_on("navi21", 1, 65);
   EXPECT_FALSE(passes(two_waves));
   EXPECT_TRUE(passes(two_waves, "coherent"));
-  EXPECT_TRUE(two_waves.run(message_passing(two_waves, "SUBGROUP", "coherent")).race);
+  EXPECT_TRUE(two_waves.run(radv_message(two_waves, "SUBGROUP", "coherent")).race);
   two_waves.header = "shared_size: 4\n";
   EXPECT_TRUE(passes(two_waves));
   two_waves.machine.version = mesa_25_0;
@@ -116,9 +115,9 @@ TEST(Radv, BeforeTheAtomicFlagALostBarrierShowsAsAStaleValue) {
   Bench bench = radv_on("navi21", 2, 1);
   bench.machine.version = mesa_25_0;
   bench.dispatch.memories[0].words[0] = 9;
-  std::string whole = message_passing(bench, "DEVICE", "coherent");
+  std::string whole = radv_message(bench, "DEVICE", "coherent");
   whole = replaced(replaced(whole, "coherent|atomic", "coherent"), "atomic|coherent", "coherent");
-  EXPECT_EQ(bench.endings(whole, 3), delivered);
+  EXPECT_EQ(bench.endings(whole, 3), arrives_whole);
   EXPECT_THAT(bench.endings(replaced(whole, "=REL", "=NONE"), 3),
               testing::Contains(Words{1, 1, 9}));
 }

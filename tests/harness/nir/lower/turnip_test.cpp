@@ -35,7 +35,7 @@ const std::string message_passing = R"(
   }
   block b3:)";
 
-bool delivers(const Bench& bench, const std::string& from = "", const std::string& to = "") {
+bool gets_through(const Bench& bench, const std::string& from = "", const std::string& to = "") {
   const Endings endings = bench.endings(replaced(message_passing, from, to), 4);
   return endings.contains({1, 1, 1, 1}) && !endings.contains({1, 1, 9, 1});
 }
@@ -43,14 +43,15 @@ bool delivers(const Bench& bench, const std::string& from = "", const std::strin
 TEST(Turnip, AMessageNeedsBothFencesAndTheirModes) {
   for (const std::string gpu : {"630", "750"}) {
     const Bench bench = turnip_on(gpu, 2, 1);
-    EXPECT_TRUE(delivers(bench)) << gpu;
-    EXPECT_FALSE(delivers(bench, "=REL", "=AVAILABLE")) << gpu;
-    EXPECT_FALSE(delivers(bench, "=ACQ", "=VISIBLE")) << gpu;
-    EXPECT_FALSE(delivers(bench, "ssbo|global", "shared")) << gpu;
-    EXPECT_FALSE(delivers(bench, "global|ssbo", "image")) << gpu;
-    EXPECT_FALSE(delivers(bench, "restrict", "reorderable")) << gpu;
-    EXPECT_TRUE(delivers(bench, "coherent|atomic", "none")) << gpu;
-    EXPECT_TRUE(delivers(bench, "DEVICE, mem_semantics=REL", "SUBGROUP, mem_semantics=ACQ")) << gpu;
+    EXPECT_TRUE(gets_through(bench)) << gpu;
+    EXPECT_FALSE(gets_through(bench, "=REL", "=AVAILABLE")) << gpu;
+    EXPECT_FALSE(gets_through(bench, "=ACQ", "=VISIBLE")) << gpu;
+    EXPECT_FALSE(gets_through(bench, "ssbo|global", "shared")) << gpu;
+    EXPECT_FALSE(gets_through(bench, "global|ssbo", "image")) << gpu;
+    EXPECT_FALSE(gets_through(bench, "restrict", "reorderable")) << gpu;
+    EXPECT_TRUE(gets_through(bench, "coherent|atomic", "none")) << gpu;
+    EXPECT_TRUE(gets_through(bench, "DEVICE, mem_semantics=REL", "SUBGROUP, mem_semantics=ACQ"))
+        << gpu;
   }
 }
 
@@ -60,9 +61,9 @@ TEST(Turnip, LaterGenerationsMustInvalidateToHearAnotherWorkgroup) {
       {"DEVICE, mem_semantics=ACQ", "WORKGROUP, mem_semantics=ACQ"},
       {"global|ssbo", "global"}};
   for (const auto& [from, to] : changes) {
-    EXPECT_TRUE(delivers(turnip_on("660", 2, 1), from, to)) << to;
-    EXPECT_FALSE(delivers(turnip_on("730", 2, 1), from, to)) << to;
-    EXPECT_TRUE(delivers(turnip_on("730", 1, 2), from, to)) << to;
+    EXPECT_TRUE(gets_through(turnip_on("660", 2, 1), from, to)) << to;
+    EXPECT_FALSE(gets_through(turnip_on("730", 2, 1), from, to)) << to;
+    EXPECT_TRUE(gets_through(turnip_on("730", 1, 2), from, to)) << to;
   }
 }
 
