@@ -158,7 +158,11 @@ void add_listings(std::vector<Exhibit>& exhibits, const NirText& text) {
   const std::string_view title = text.machine.driver->title;
   if (!text.last.empty())
     exhibits.push_back({fmt::format("{}'s last NIR", title), plain_nir(text.last)});
-  const std::vector<std::string_view> assembly = results::split_lines(text.assembly);
+  std::vector<std::string_view> assembly = results::split_lines(text.assembly);
+  // Turnip's statistics number the programs of its process, which depends on --jobs.
+  std::erase_if(assembly, [](std::string_view line) {
+    return line.starts_with("; ") && line.find(" prog ") != std::string_view::npos;
+  });
   if (!assembly.empty())
     exhibits.push_back({fmt::format("{}'s assembly", title), {assembly.begin(), assembly.end()}});
 }
