@@ -13,6 +13,7 @@ Scalars across(const std::vector<std::uint32_t>& active, std::string_view name,
                std::uint8_t bits = 32) {
   script::Calculator calculator(active);
   std::vector<Vector> sources;
+  sources.reserve(given.size());
   for (const Scalars& source : given) sources.push_back({32, {calculator.add(source)}});
   const Instruction instruction{
       .name = name, .result = Definition{{}, bits}, .attributes = std::move(attributes)};
