@@ -13,7 +13,7 @@ struct Observation {
   Histogram histogram;
   std::uint64_t discarded = 0;   // executions that the histogram leaves out, since they did not end
   std::optional<Finding> fault;  // in the code itself
-  bool is_cut = false;           // the fault stopped a search before it had seen every state
+  std::optional<Finding> cut;    // why a search stopped before it had seen every state
 };
 
 // Called from every job's thread at once.

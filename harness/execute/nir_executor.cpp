@@ -99,8 +99,18 @@ class NirSearch {
         return module_.filter(values_of(state, std::identity{}));
       };
     }
-    const operational::Outcomes found = explore(lowered_.workload, question);
-    Observation seen{.fault = first_fault(found), .is_cut = !found.is_complete};
+    operational::Outcomes found;
+    Observation seen;
+    try {
+      found = explore(lowered_.workload, question);
+    } catch (operational::CutShort& limit) {
+      // Where every access is as good as atomic, a lost barrier makes no race and very many states.
+      found.states = std::move(limit.states);
+      seen.cut = fault(Kind::limit, limit.what());
+    }
+    if (!found.is_complete)
+      seen.cut = fault(Kind::no_answer, "the search stops where the test hangs");
+    seen.fault = first_fault(found);
     for (const operational::State& state : found.states) {
       seen.histogram[values_of(state, std::identity{})] = 1;
       if (seen.fault || module_.share_of_time ||
@@ -146,16 +156,19 @@ Result<Observation> NirExecutor::execute(const Module& module, const Compiled& c
 
 Result<Observation> observe_nir(std::string_view text, nir::Form form, const nir::Machine& machine,
                                 const Module& module) {
+  const auto unjudged = [&](Finding why) {
+    why.what = fmt::format("the model cannot judge {}'s NIR: {}", machine.driver->title, why.what);
+    return why;
+  };
   const auto search = [&] {
     const nir::Lowered lowered =
         lower_shader(nir::read_shader(text), form, machine, module.dispatch,
                      module.share_of_time ? nir::Busy::many : nir::Busy::few);
-    return NirSearch(lowered, module).run();
+    Observation seen = NirSearch(lowered, module).run();
+    if (seen.cut) seen.cut = unjudged(*seen.cut);
+    return seen;
   };
-  return attempt<Observation>(Finding::Stage::compile, search).map_error([&](Finding why) {
-    why.what = fmt::format("the model cannot judge {}'s NIR: {}", machine.driver->title, why.what);
-    return why;
-  });
+  return attempt<Observation>(Finding::Stage::compile, search).map_error(unjudged);
 }
 
 }  // namespace litmus::harness

@@ -65,18 +65,18 @@ class StageJudge {
                                judging_limit.count())});
     }
     std::optional<Finding> unjudged;
-    bool is_cut = false;
+    std::optional<Finding> cut;
     std::optional<Finding> failure = rerun_([&](std::size_t shader, const Module& module) {
       Result<Observation> seen = shader == suspect
                                      ? observe(shader, module, stage, form)
                                      : observe(shader, module, 0, nir::Form::in_passes);
       if (!seen) unjudged = seen.error();
-      is_cut |= seen && seen->is_cut;
+      if (seen && seen->cut) cut = seen->cut;
       return seen;
     });
     if (failure && results::concluded({}, *failure).status != results::Status::fail)
       unjudged = unjudged.value_or(*failure);
-    if (!failure && is_cut) unjudged = {.what = "the search stops where the test hangs"};
+    if (!failure && cut) unjudged = cut;
     if (!unjudged) return failure;
     return tl::make_unexpected(*unjudged);
   }

@@ -82,9 +82,7 @@ Finding found_in(const NirText& nir, const Plan& plan, Finding failure, const Ob
 }
 
 std::optional<Finding> nothing_learned(const Plan& plan, const Observation& observation) {
-  if (observation.is_cut) {
-    return Finding{Kind::no_answer, Stage::compile, "the search stops where the test hangs"};
-  }
+  if (observation.cut) return observation.cut;
   const Histogram& seen = observation.histogram;
   if (seen.empty()) return Finding{Kind::never_ran, Stage::execute, "no execution ran to its end"};
   // A Khronos test may assume the very outcome that is forbidden; not seeing it is the point.
@@ -139,7 +137,7 @@ Observation sum_of(std::span<const Trial> trials) {
     if (!seen) continue;
     for (const auto& [state, count] : seen->histogram) sum.histogram[state] += count;
     sum.discarded += seen->discarded;
-    sum.is_cut = sum.is_cut || seen->is_cut;
+    if (!sum.cut) sum.cut = seen->cut;
     if (!seen->fault ||
         (sum.fault && (sum.fault->kind != Kind::hang || seen->fault->kind == Kind::hang)))
       continue;

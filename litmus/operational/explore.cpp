@@ -167,8 +167,11 @@ void search(Machine& machine, Lessons& lessons, Budget& budget, Reductions reduc
     }
   } catch (const Machine::Finished&) {
     notes.outcomes.is_complete = false;
-  } catch (const LimitExceeded&) {
-    if (!notes.outcomes.has_fault() && !notes.doubt) throw;
+  } catch (const LimitExceeded& limit) {
+    if (!notes.outcomes.has_fault() && !notes.doubt) {
+      if (machine.has_made_a_poll_a_load()) throw;  // some of its states may not be real
+      throw CutShort(limit, std::move(notes.outcomes.states));
+    }
     notes.outcomes.is_complete = false;
   }
   notes.outcomes.is_complete &= !notes.doubt && !notes.outcomes.race;

@@ -148,6 +148,14 @@ struct Undecided : std::runtime_error {
   Site site;
 };
 
+// A limit was passed, after the search had found these states.
+struct CutShort : LimitExceeded {
+  CutShort(const LimitExceeded& limit, std::set<State> its_states)
+      : LimitExceeded(limit), states(std::move(its_states)) {}
+
+  std::set<State> states;
+};
+
 // Throws Undecided, or LimitExceeded if it passes a limit before it has found a fault.
 Outcomes explore(const Workload& workload, const Question& question = {});
 

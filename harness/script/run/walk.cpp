@@ -122,6 +122,7 @@ class Walker {
         return compiled->nir->blamed_for(*seen->fault);
       if (seen->fault && observer_ && subject_.is_sound_unfiltered) return seen->fault;
       if (seen->fault) return weigh(*seen->fault, module.dispatch);
+      if (seen->cut) return seen->cut;
     }
     return std::nullopt;
   }

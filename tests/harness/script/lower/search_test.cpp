@@ -43,6 +43,20 @@ TEST(Search, UnusedAtomicsThatDifferAreStillOrdered) {
   EXPECT_THAT(bits_of(found.values(1)), ElementsAre(0, 1));
 }
 
+TEST(Search, ALimitKeepsTheStatesFoundBeforeIt) {
+  const Lowered lowered =
+      lower_script(glsl("void main() { o[1 + id] = atomicExchange(o[0], id + 1); }", 24)).value();
+  const operational::Watch last{0, operational::ObjectId{0}, {0, 4}};
+  try {
+    explore(lowered.workload, {.watched = {last}, .most_steps = 3'000'000});
+    ADD_FAILURE() << "the search ended";
+  } catch (const operational::CutShort& limit) {
+    ASSERT_FALSE(limit.states.empty());
+    for (const operational::State& state : limit.states)
+      EXPECT_THAT(state.at(0).bits, ::testing::AllOf(::testing::Ge(1), ::testing::Le(24)));
+  }
+}
+
 TEST(Search, InvocationsThatAreAlikeTakeALockInOneOrder) {
   const Explored found = searched(R"(void main() {
     while (atomicCompSwap(c[0], 0, 1) != 0) {}
