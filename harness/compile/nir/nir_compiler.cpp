@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "harness/compile/nir/nir_worker.h"
 
@@ -14,6 +15,22 @@ constexpr std::chrono::seconds pipeline_limit{60};
 
 // Turnip reports 128, and its back end chooses between that and 64 after the NIR is final.
 constexpr std::uint32_t largest_default_subgroup = 64;
+
+// NIR's text has only the size of a shader's constant data. ACO lists the words after the code, in
+// lines such as `[000032] 3d75c28f 3e75c28f`, and they become a line of the header.
+constexpr std::string_view constants_line = "\nconstants: ";
+
+void add_constant_data(std::string& nir, std::string_view assembly) {
+  constexpr std::string_view heading = "/* constant data */\n";
+  const std::size_t start = assembly.find(heading);
+  if (start == std::string_view::npos) return;
+  std::istringstream lines{std::string(assembly.substr(start + heading.size()))};
+  std::string data = "\nconstant_data:";
+  for (std::string line; std::getline(lines, line) && line.starts_with('[');) {
+    data += line.substr(line.find(']') + 1);
+  }
+  nir.insert(nir.find(constants_line), data);
+}
 
 }  // namespace
 
@@ -114,6 +131,12 @@ Result<harness::Compiled> NirCompiler::compile(const generators::Dispatch& dispa
     throw std::runtime_error(
         fmt::format("the driver compiled for subgroups of {}, where {} were required",
                     reply.subgroup_size, dispatch.subgroup_size));
+  }
+  if (reply.nir.find(constants_line) != std::string::npos) {
+    const auto again = process::Message::of(NirRequest::last_nir_and_assembly, sent);
+    add_constant_data(
+        reply.nir,
+        wants_all ? reply.assembly : workers.ask(again, pipeline_limit).take<NirReply>().assembly);
   }
   harness::NirText text{machine_, std::move(reply.nir), std::move(reply.assembly)};
   text.machine.subgroup_size = reply.subgroup_size;

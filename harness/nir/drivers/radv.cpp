@@ -1,5 +1,6 @@
 // RADV, for AMD's chips. Its back end is ACO. docs/nir.md has the evidence for each rule.
 #include <algorithm>
+#include <sstream>
 
 #include "harness/nir/drivers/radv/inputs.h"
 #include "harness/nir/drivers/radv/waits.h"
@@ -50,6 +51,7 @@ class Radv final : public Rules {
                           Space::global);
       return true;
     }
+    if (name == "load_constant") return lower_constant_data();
     if (waits_) waits_->before(instruction);
     return name.ends_with("_amd") &&
            (lower_input(name) || lower_access(name) || lower_append(name));
@@ -147,6 +149,8 @@ class Radv final : public Rules {
       b.lower_store(address(b.scalar(1), 2), Space::global);
     } else if (name == "global_atomic_amd" || name == "global_atomic_swap_amd") {
       b.lower_update(address(b.scalar(0), name == "global_atomic_amd" ? 2 : 3), Space::global, 1);
+    } else if (name == "load_buffer_amd") {
+      fetch_texel();
     } else if (name == "load_shared2_amd") {
       const unsigned bits = b.result().bits;
       b.define({b.load(paired(0, "offset0", bits), Space::shared, b.flags(), bits, 1)[0],
@@ -161,6 +165,48 @@ class Radv final : public Rules {
     } else {
       return false;
     }
+    return true;
+  }
+
+  // The sources are a descriptor, two offsets in bytes, and an index.
+  void fetch_texel() {
+    Builder& b = builder_;
+    const auto flags = split_flags(b.attribute("access").value_or(""));
+    const auto is_known = [](std::string_view flag) {
+      return flag == "restrict" || flag == "readonly" || flag == "reorderable" ||
+             flag == "speculatable" || flag == "non-uniform" || flag == "uses-format-amd";
+    };
+    if (!std::ranges::all_of(flags, is_known) ||
+        std::ranges::count(flags, "uses-format-amd") == 0 || b.known(b.scalar(1)) != 0 ||
+        b.known(b.scalar(2)) != 0 || b.number("base") != 0) {
+      b.refuse("unknown form of buffer load");
+    }
+    b.ignore({"mem_modes", "dest_type"});
+    b.fetch_texel(b.source(0).components.at(0), b.source(3));
+  }
+
+  // NirCompiler copies the data from the assembly. A load past the end of its range gives 0.
+  bool lower_constant_data() {
+    Builder& b = builder_;
+    std::istringstream text{std::string(b.header("constant_data"))};
+    std::vector<std::uint32_t> words;
+    for (std::uint32_t word = 0; text >> std::hex >> word;) words.push_back(word);
+    const std::uint32_t size = b.header_number("constants");
+    if (words.empty() || 4 * words.size() < size) return false;
+    if (constant_data_ == 0) constant_data_ = b.add_table(words);
+    const auto base = static_cast<std::uint32_t>(b.number("base"));
+    const Register end = b.constant(std::min<std::uint64_t>(base + b.number("range"), size));
+    const auto [id, bits, components] = b.result();
+    Registers values;
+    for (std::uint32_t i = 0; i < components; ++i) {
+      const Register at = b.add(b.scalar(0), b.constant(base + i * bits / 8));
+      const Register is_inside = b.compute(spv::Op::OpULessThan, 32, at, end);
+      const Register address =
+          b.offset(b.constant(constant_data_), b.code.select(is_inside, at, operational::zero));
+      const Register value = b.load(address, Space::constant, b.flags(), bits, 1)[0];
+      values.push_back(b.code.select(is_inside, value, operational::zero));
+    }
+    b.define(std::move(values));
     return true;
   }
 
@@ -192,6 +238,7 @@ class Radv final : public Rules {
   Gfx gfx_;
   RadvTable table_;
   Scope plain_reach_;
+  std::uint64_t constant_data_ = 0;
   std::optional<RadvArguments> arguments_;
   std::optional<RadvWaits> waits_;
 };

@@ -4,6 +4,7 @@
 //
 // The SPIR-V tells the most that can be among those. If the NIR has as many, it has just those.
 #include <algorithm>
+#include <spirv-tools/optimizer.hpp>
 
 #include "harness/nir/drivers/radv/inputs.h"
 #include "litmus/limits.h"
@@ -24,17 +25,36 @@ Inlining plan_inlining(const ModuleReads& reads, std::size_t free_registers) {
   return {true, std::min({words, free_registers - 1, most_beside_pointer})};
 }
 
+// Without what specialisation constants turn off, or a function ignores of its parameters.
+std::vector<std::uint32_t> optimised(const std::vector<std::uint32_t>& module) {
+  spvtools::Optimizer optimiser(SPV_ENV_UNIVERSAL_1_6);
+  optimiser.SetMessageConsumer([](auto&&...) {});
+  optimiser.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
+      .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass())
+      .RegisterPerformancePasses();
+  spvtools::ValidatorOptions any_layout;
+  any_layout.SetSkipBlockLayout(true);
+  std::vector<std::uint32_t> result;
+  return !module.empty() && optimiser.Run(module.data(), module.size(), &result, any_layout, false)
+             ? result
+             : module;
+}
+
 }  // namespace
 
 RadvArguments::RadvArguments(Builder& builder, Gfx gfx, const RadvTable& table)
     : builder_(builder), gfx_(gfx), table_(table) {
   if (builder.dispatch.stage == ShaderStage::vertex) builder.refuse("unknown vertex argument");
   const Sightings seen = sight_arguments(*builder.frame().function);
-  for (const Reads which : {Reads::all, Reads::with_an_effect}) {
-    const ModuleReads reads = find_reads(builder.dispatch.spirv, which);
+  const auto fits = [&](const ModuleReads& reads) {
     Sightings rest = seen;
     scalars_.clear();
-    if (place_local_id(seen, reads) && place_last(rest, reads) && place_first(rest, reads)) return;
+    return place_local_id(seen, reads) && place_last(rest, reads) && place_first(rest, reads);
+  };
+  const std::vector<std::uint32_t>& module = builder.dispatch.spirv;
+  if (fits(find_reads(module)) || fits(find_reads(module, Reads::with_an_effect)) ||
+      fits(find_reads(optimised(module)))) {
+    return;
   }
   throw LimitExceeded(
       "the text does not tell which descriptor sets, push constants and ids the shader reads, "
@@ -111,6 +131,12 @@ bool RadvArguments::place_first(Sightings& rest, const ModuleReads& reads) {
   for (std::size_t i = 0; i < inlining.words; ++i, ++word) {
     most.push_back({Kind::word, table_.words.at(table_.push_constants / 4 + *word)});
   }
+  // Where not all fit, the next takes the place of one that is dropped, and the count is the same.
+  // So the first that should be left over must be the first that is loaded through the pointer.
+  if (word != reads.push_words.end()) {
+    const auto pointer = rest.scalars.find(pointers_end - 1);
+    if (pointer == rest.scalars.end() || pointer->second.lowest_offset != 4 * *word) return false;
+  }
   user_arguments_ = most.size();
   if (may_have_x) most.push_back({Kind::workgroup_id, 0});
 
@@ -125,6 +151,8 @@ bool RadvArguments::place_first(Sightings& rest, const ModuleReads& reads) {
 }
 
 Registers RadvArguments::scalar(std::uint32_t position) {
+  // The scratch ring's address stands in for that of an empty buffer, and no buffer is empty.
+  if (position == 0 && gfx_ <= Gfx::v7) return {operational::zero, operational::zero};
   const auto found = scalars_.find(position);
   if (found == scalars_.end()) builder_.refuse("unknown argument");
   const generators::Dispatch& dispatch = builder_.dispatch;

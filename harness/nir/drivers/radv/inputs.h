@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "harness/nir/lower/builder.h"
 #include "harness/nir/lower/module_reads.h"
@@ -27,6 +28,7 @@ struct Sighting {
   std::uint8_t components = 1;
   bool is_bounded = false;
   bool is_pointer = false;
+  std::optional<std::uint64_t> lowest_offset;  // of the constant ones that are loaded through it
   unsigned uses = 0;
   unsigned uses_as_wave_index = 0;
   unsigned uses_as_wave_count = 0;

@@ -45,8 +45,17 @@ class Spotter {
         address = maker(*address, 0);
       if (address != nullptr && address->name == "pack_64_2x32_split" && constant(*address, 1)) {
         mark_pointer(maker(*address, 0), 0);
+        if (address == maker(each, 0)) note_offset(each, maker(*address, 0));
       }
     }
+  }
+
+  void note_offset(const Instruction& load, const Instruction* pointer) {
+    const std::optional<std::uint64_t> offset = constant(load, 1);
+    if (!offset || pointer == nullptr || pointer->name != "load_scalar_arg_amd") return;
+    const std::uint64_t at = *offset + attribute_of(load, "base");
+    std::optional<std::uint64_t>& lowest = sighting(*pointer).lowest_offset;
+    lowest = std::min(lowest.value_or(at), at);
   }
 
   // The count of waves is in the lowest 6 bits, and the wave's index from bit 6 and from bit 20.

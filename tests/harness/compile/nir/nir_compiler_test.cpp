@@ -129,6 +129,22 @@ TEST_P(EachDriver, IsFoundInABuildTreeOrNamesTheMesonOption) {
   EXPECT_EQ(open().driver_path, library);
 }
 
+TEST_P(EachDriver, GivesConstantDataOnlyIfItsAssemblyListsIt) {
+  Dispatch dispatch = one_barrier();
+  dispatch.spirv = testing::glslc("comp", R"(
+    layout(local_size_x = 256) in;
+    layout(set = 1, binding = 3) buffer B { uint x[]; };
+    const uint table[9] = uint[](0x1234567, 2, 3, 4, 5, 6, 7, 8, 0x9abcdef);
+    void main() { x[gl_LocalInvocationIndex] = table[gl_LocalInvocationIndex % 9]; })");
+  const std::string nir = compile(dispatch).last;
+  if (driver.name == "radv") {
+    EXPECT_THAT(nir, AllOf(HasSubstr("\nconstant_data: 01234567 00000002 "),
+                           HasSubstr(" 00000008 09abcdef\nconstants: 36\n")));
+  } else {
+    EXPECT_THAT(nir, ::testing::Not(HasSubstr("constant_data")));
+  }
+}
+
 TEST_P(EachDriver, DoesNotLoadForAChipThatItsShimLacks) {
   EXPECT_THAT([&] { NirCompiler(driver, "", "1"); },
               ThrowsMessage<harness::Unavailable>(HasSubstr("--gpu 1,")));

@@ -139,7 +139,7 @@ std::vector<std::uint32_t> spirv_of(const std::string& statement) {
   const std::string source = R"(#version 450
     layout(set = 0, binding = 0) buffer Unused { uint unused; };
     layout(set = 1, binding = 0) buffer Out { uint words[]; };
-    layout(push_constant) uniform Push { uint a, b, c; };
+    layout(push_constant) uniform Push { uint a, b, c; mat4 m; };
     void main() { )" + statement +
                              " }";
   const auto result = shaderc::Compiler().CompileGlslToSpv(source, shaderc_compute_shader, "test");
@@ -186,8 +186,61 @@ TEST(Radv, ArgumentsAreThoseThatTheModuleReads) {
   EXPECT_EQ(bench.endings(body, 2), (Endings{{20, 20}}));
   bench.dispatch.spirv = spirv_of("uvec3 id = gl_WorkGroupID; uint dead = a; words[id.y] = b;");
   EXPECT_EQ(bench.endings(body, 2), (Endings{{20, 20}}));
-  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = a * 0 + c;");
+  bench.dispatch.spirv = spirv_of(
+      "const uint k = 1; uint i = k; words[gl_WorkGroupID.y] = c; if (i == 0) words[0] = a;");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{30, 30}}));
+  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = min(a, 0) + c;");
   EXPECT_THROW(bench.lower(body), LimitExceeded);
+}
+
+TEST(Radv, PushConstantsThatDoNotAllFitMustEndWhereThePointerTakesOver) {
+  Bench bench = radv_on("navi21", 1, 1);
+  bench.dispatch.bindings = {{.set = 1}};
+  for (std::uint32_t word = 0; word < 20; ++word)
+    bench.dispatch.push_constants.words.push_back(word);
+  bench.dispatch.spirv = spirv_of("words[0] = uint((m * vec4(1)).x);");
+  const std::string body = R"(
+    32 %20 = @load_scalar_arg_amd (base=2, arg_upper_bound_u32_amd=0)
+    32 %21 = @load_scalar_arg_amd (base=10, arg_upper_bound_u32_amd=0)
+    32 %22 = load_const (0xffff8000)
+    64 %23 = pack_64_2x32_split %20, %22
+    32 %24 = @load_global_amd (%23, %0) (base=48, access=readonly|reorderable|smem-amd)
+    @store_global_amd (%21, %10, %0) (base=0, access=none, wrmask=x)
+    @store_global_amd (%24, %11, %0) (base=0, access=none, wrmask=x))";
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{11, 12}}));
+  EXPECT_THROW(bench.lower(replaced(body, "base=48", "base=56")), LimitExceeded);
+}
+
+TEST(Radv, ConstantDataIsZeroPastItsRangeAndNeverGuessed) {
+  Bench bench = radv_on("navi21", 1, 1);
+  const std::string body = R"(
+    32x2 %20 = @load_constant (%4) (base=4, range=8, access=none)
+    @store_global_amd (%20, %10, %0) (base=0, access=none, wrmask=xy))";
+  bench.header = "constant_data: 00000001 00000002 0000001f 00000004\nconstants: 16\n";
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{31, 0}}));
+  bench.header = "constants: 16\n";
+  EXPECT_THROW(bench.lower(body), LimitExceeded);
+}
+
+TEST(Radv, ABufferLoadWithAFormatFetchesATexel) {
+  Bench bench = radv_on("navi21", 1, 1);
+  bench.dispatch.memories.push_back({.words = {5, 6, 7}});
+  bench.dispatch.bindings.push_back({.memory = generators::MemoryId{1},
+                                     .number = 1,
+                                     .kind = generators::Binding::Kind::uniform_texel});
+  const std::string body = R"(
+    32x4 %20 = vec4 %1, %0, %3, %0
+    32 %21 = @load_buffer_amd (%20, %0, %0, %2) (base=0, access=reorderable|uses-format-amd)
+    @store_global_amd (%21, %10, %0) (base=0, access=none, wrmask=x))";
+  EXPECT_EQ(bench.endings(body, 1), (Endings{{7}}));
+  EXPECT_THAT(bench.refusal(replaced(body, "|uses-format-amd", "")),
+              testing::HasSubstr("unknown form"));
+}
+
+TEST(Radv, TheOldestChipsNameTheScratchRingForAnEmptyBuffer) {
+  const std::string body = "32x2 %20 = @load_scalar_arg_amd (base=0, arg_upper_bound_u32_amd=0)";
+  EXPECT_EQ(radv_on("pitcairn", 1, 1).refusal(body), "");
+  EXPECT_THAT(radv_on("navi21", 1, 1).refusal(body), testing::HasSubstr("unknown argument"));
 }
 
 }  // namespace
