@@ -18,6 +18,15 @@ bool only_makes_a_value(const Inst& in) {
          in.opcode() != spv::Op::OpFunctionCall;
 }
 
+bool works_by_component(const Inst& in) {
+  using enum spv::Op;
+  const auto within = [&](spv::Op first, spv::Op last) {
+    return in.opcode() >= first && in.opcode() <= last;
+  };
+  return within(OpConvertFToU, OpFConvert) || within(OpSNegate, OpVectorTimesScalar) ||
+         within(OpLogicalEqual, OpFUnordGreaterThanEqual) || within(OpShiftRightLogical, OpNot);
+}
+
 }  // namespace
 
 bool is_update(const Inst& in) {
@@ -42,6 +51,35 @@ std::span<const std::uint32_t> possible_ids(const Inst& in) {
     case spv::Op::OpExtInst: return in.from(4);
     default: return in.from(0);
   }
+}
+
+std::map<Id, std::uint32_t> find_used_components(std::span<const Inst> body) {
+  constexpr std::uint32_t whole = ~0U;
+  std::map<Id, std::uint32_t> used;
+  const auto use = [&](Id id, std::uint32_t bits) { used[id] |= bits; };
+  const auto bit = [&](std::uint32_t at) { return at < 4 ? 1U << at : whole; };
+  const auto use_whole = [&](std::span<const std::uint32_t> ids) {
+    for (const std::uint32_t word : ids) use(Id{word}, whole);
+  };
+  // Only a phi comes before what it uses.
+  for (const Inst& in : body) {
+    if (in.opcode() == spv::Op::OpPhi) use_whole(in.from(2));
+  }
+  for (auto in = body.rbegin(); in != body.rend(); ++in) {
+    if (in->opcode() == spv::Op::OpCompositeExtract && in->size() == 4) {
+      use(in->id(2), bit(in->word(3)));
+    } else if (in->opcode() == spv::Op::OpVectorShuffle) {
+      if (in->id(3) != in->id(2)) use(in->id(3), whole);
+      for (const std::uint32_t at : in->from(4)) use(in->id(2), bit(at));
+    } else if (works_by_component(*in)) {
+      for (const std::uint32_t word : in->from(2)) use(Id{word}, used[in->result()]);
+    } else if (in->opcode() == spv::Op::OpMatrixTimesVector) {
+      use_whole(in->from(2));  // and not its own result, as possible_ids would have it
+    } else {
+      use_whole(possible_ids(*in));
+    }
+  }
+  return used;
 }
 
 void drop_dead_code(std::vector<Inst>& module) {

@@ -25,9 +25,10 @@ struct Part {
 
 class ReadFinder {
  public:
-  ModuleReads find(std::span<const Inst> module) && {
+  ModuleReads find(std::span<const Inst> module, bool trims) && {
     const auto body = std::ranges::find(module, spv::Op::OpFunction, &Inst::opcode);
     for (const Inst& in : std::span(module.begin(), body)) declare(in);
+    if (trims) used_components_ = find_used_components(std::span(body, module.end()));
     for (const Inst& in : std::span(body, module.end())) follow(in);
     return std::move(reads_);
   }
@@ -132,7 +133,7 @@ class ReadFinder {
   bool narrow(const Inst& in) {
     const bool has_ids =
         in.opcode() == spv::Op::OpAccessChain || in.opcode() == spv::Op::OpInBoundsAccessChain;
-    const bool loads = in.opcode() == spv::Op::OpLoad;
+    const bool loads = in.opcode() == spv::Op::OpLoad || in.opcode() == spv::Op::OpCopyLogical;
     if (!has_ids && !loads && in.opcode() != spv::Op::OpCompositeExtract) return false;
     const auto found = parts_.find(in.id(2));
     if (found == parts_.end()) return false;
@@ -149,8 +150,37 @@ class ReadFinder {
     // A pointer that is a part's value leads elsewhere.
     if (!has_ids && types_.at(part.type)->opcode() == spv::Op::OpTypePointer) {
       read(part);
-    } else {
+    } else if (has_ids || !read_trimmed(part, in.result())) {
       parts_[in.result()] = part;
+    }
+    return true;
+  }
+
+  // False unless `value` is a vector of push constants whose uses are known.
+  bool read_trimmed(const Part& part, Id value) {
+    const Inst& type = *types_.at(part.type);
+    if (part.input != Input::push_constants || type.opcode() != spv::Op::OpTypeVector ||
+        used_components_.empty()) {
+      return false;
+    }
+    const std::uint32_t used = used_components_[value];
+    if (used != 0 && used % 2 == 0) {
+      reads_.indexes_push_constants = true;
+      return true;
+    }
+    for (std::uint32_t at = 0; at < count_members(type) && used >> at != 0; ++at) {
+      read(member(part, at));
+    }
+    return true;
+  }
+
+  // A product uses as many rows of the matrix as it has components that are used.
+  bool read_rows(const Inst& in) {
+    if (in.opcode() != spv::Op::OpMatrixTimesVector || used_components_.empty()) return false;
+    const auto matrix = parts_.find(in.id(2));
+    if (matrix == parts_.end()) return false;
+    for (std::uint32_t at = 0; at < count_members(*types_.at(matrix->second.type)); ++at) {
+      read_trimmed(member(matrix->second, at), in.result());
     }
     return true;
   }
@@ -166,7 +196,7 @@ class ReadFinder {
   void follow(const Inst& in) {
     if (in.opcode() == spv::Op::OpVectorShuffle) return follow_shuffle(in);
     if (in.opcode() == spv::Op::OpVariable) untouched_.insert(in.result());
-    if (narrow(in) || hold(in)) return;
+    if (narrow(in) || hold(in) || read_rows(in)) return;
     for (const std::uint32_t word : possible_ids(in)) {
       untouched_.erase(Id{word});
       if (const auto set = sets_.find(Id{word}); set != sets_.end())
@@ -200,6 +230,7 @@ class ReadFinder {
   std::unordered_map<Id, std::uint32_t> sets_;
   std::unordered_map<Id, Part> parts_;
   std::set<Id> untouched_;
+  std::map<Id, std::uint32_t> used_components_;  // empty unless vectors are trimmed
 };
 
 }  // namespace
@@ -207,8 +238,8 @@ class ReadFinder {
 ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which) {
   if (module.empty()) return {};
   std::vector<Inst> instructions = compiler::spirv::read_instructions(module);
-  if (which == Reads::with_an_effect) drop_dead_code(instructions);
-  return ReadFinder().find(instructions);
+  if (which != Reads::all) drop_dead_code(instructions);
+  return ReadFinder().find(instructions, which == Reads::trimmed);
 }
 
 std::size_t count_updates(std::span<const std::uint32_t> module) {

@@ -21,7 +21,9 @@ struct ModuleReads {
   bool subgroup_count = false;
 };
 
-enum class Reads : std::uint8_t { all, with_an_effect };
+// Mesa trims a load of a vector to the components from the first that is used to the last. One
+// whose start has moved is not yet at a constant offset when RADV chooses its arguments.
+enum class Reads : std::uint8_t { all, with_an_effect, trimmed };
 
 // The module must be valid.
 ModuleReads find_reads(std::span<const std::uint32_t> module, Reads which = Reads::all);

@@ -52,8 +52,12 @@ RadvArguments::RadvArguments(Builder& builder, Gfx gfx, const RadvTable& table)
     return place_local_id(seen, reads) && place_last(rest, reads) && place_first(rest, reads);
   };
   const std::vector<std::uint32_t>& module = builder.dispatch.spirv;
-  if (fits(find_reads(module)) || fits(find_reads(module, Reads::with_an_effect)) ||
-      fits(find_reads(optimised(module)))) {
+  // Where some words are left over, a rough list can fit by chance, so only the closest is tried.
+  const auto roughly = [&](Reads which) {
+    return fits(find_reads(module, which)) && !leaves_words_over_;
+  };
+  if (roughly(Reads::all) || roughly(Reads::with_an_effect) ||
+      fits(find_reads(optimised(module), Reads::trimmed))) {
     return;
   }
   throw LimitExceeded(
@@ -133,7 +137,8 @@ bool RadvArguments::place_first(Sightings& rest, const ModuleReads& reads) {
   }
   // Where not all fit, the next takes the place of one that is dropped, and the count is the same.
   // So the first that should be left over must be the first that is loaded through the pointer.
-  if (word != reads.push_words.end()) {
+  leaves_words_over_ = word != reads.push_words.end();
+  if (leaves_words_over_) {
     const auto pointer = rest.scalars.find(pointers_end - 1);
     if (pointer == rest.scalars.end() || pointer->second.lowest_offset != 4 * *word) return false;
   }

@@ -69,6 +69,7 @@ class RadvArguments {
   std::map<std::uint32_t, Scalar> scalars_;
   std::uint32_t local_id_ = 0;  // the position of its x
   std::uint32_t user_arguments_ = 1;
+  bool leaves_words_over_ = false;  // of the push constants, which only the pointer reaches
 };
 
 }  // namespace litmus::nir

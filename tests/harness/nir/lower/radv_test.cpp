@@ -189,6 +189,9 @@ TEST(Radv, ArgumentsAreThoseThatTheModuleReads) {
   bench.dispatch.spirv = spirv_of(
       "const uint k = 1; uint i = k; words[gl_WorkGroupID.y] = c; if (i == 0) words[0] = a;");
   EXPECT_EQ(bench.endings(body, 2), (Endings{{30, 30}}));
+  bench.dispatch.push_constants.words.resize(20, 40);
+  bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = uint((m[1] * m[1]).x);");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{40, 40}}));
   bench.dispatch.spirv = spirv_of("words[gl_WorkGroupID.y] = min(a, 0) + c;");
   EXPECT_THROW(bench.lower(body), LimitExceeded);
 }
@@ -198,7 +201,7 @@ TEST(Radv, PushConstantsThatDoNotAllFitMustEndWhereThePointerTakesOver) {
   bench.dispatch.bindings = {{.set = 1}};
   for (std::uint32_t word = 0; word < 20; ++word)
     bench.dispatch.push_constants.words.push_back(word);
-  bench.dispatch.spirv = spirv_of("words[0] = uint((m * vec4(1)).x);");
+  bench.dispatch.spirv = spirv_of("words[0] = uint(length(m * vec4(words[1])));");
   const std::string body = R"(
     32 %20 = @load_scalar_arg_amd (base=2, arg_upper_bound_u32_amd=0)
     32 %21 = @load_scalar_arg_amd (base=10, arg_upper_bound_u32_amd=0)
@@ -209,6 +212,9 @@ TEST(Radv, PushConstantsThatDoNotAllFitMustEndWhereThePointerTakesOver) {
     @store_global_amd (%24, %11, %0) (base=0, access=none, wrmask=x))";
   EXPECT_EQ(bench.endings(body, 2), (Endings{{11, 12}}));
   EXPECT_THROW(bench.lower(replaced(body, "base=48", "base=56")), LimitExceeded);
+  // With three rows of the four, the eighth word is the third of the second column.
+  bench.dispatch.spirv = spirv_of("words[a] = b + uint(length((m * vec4(words[1])).xyz));");
+  EXPECT_EQ(bench.endings(body, 2), (Endings{{10, 12}}));
 }
 
 TEST(Radv, ConstantDataIsZeroPastItsRangeAndNeverGuessed) {
