@@ -58,7 +58,13 @@ void Builder::lower(const Instruction& instruction) {
   if (instruction.kind == Kind::intrinsic) {
     script::Computed computed =
         lower_across_lanes(code, instruction, all_sources(*this), lane(), machine.subgroup_size);
-    if (computed) return define(std::move(*computed));
+    if (computed) {
+      // It has read all but the last, which concerns inactive lanes. A derivative's attributes
+      // only tell the passes what they may do with floats.
+      ignore({"reduction_op", "cluster_size", "swizzle_mask", "base", "fetch_inactive"});
+      if (!instruction.name.starts_with("dd")) require_attributes_read();
+      return define(std::move(*computed));
+    }
   }
   refuse(instruction.kind == Kind::intrinsic ? "unknown intrinsic" : "unknown operation");
 }
@@ -121,6 +127,14 @@ Lowered lower_shader(const Shader& shader, Form form, const Machine& machine,
   Builder builder(shader, form, machine, dispatch, busy);
   const auto entry = std::ranges::find_if(shader.functions, &Function::is_entry_point);
   if (entry == shader.functions.end()) builder.refuse("the shader has no entry point");
+  // A driver launches what the NIR says, and the model what the dispatch does.
+  const std::string_view size = builder.header("workgroup_size");
+  const auto [x, y, z] = dispatch.workgroup_size;
+  if (const std::string launched = fmt::format("{}, {}, {}", x, y, z);
+      form == Form::final && dispatch.stage == ShaderStage::compute &&
+      dispatch.memory_model != MemoryModel::opencl && !size.empty() && size != launched) {
+    throw Unknown("expected workgroups of " + launched, fmt::format("workgroup_size: {}", size));
+  }
   builder.call(*entry, {});
   return std::move(builder).finish();
 }

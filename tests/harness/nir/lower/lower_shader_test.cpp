@@ -249,6 +249,15 @@ TEST(LowerNir, TexelsLieInRowsAndHaveBounds) {
   EXPECT_THAT(bench.refusal(replaced(body, "(%1, %20", "(%0, %20")), HasSubstr("bound image"));
 }
 
+TEST(LowerNir, RefusesWorkgroupsOfAnotherSizeThanTheDispatchs) {
+  Bench bench;
+  bench.dispatch.workgroup_size = {4, 2, 1};
+  bench.header = "workgroup_size: 4, 2, 1\n";
+  EXPECT_EQ(bench.refusal(""), "");
+  bench.header = "workgroup_size: 8, 1, 1\n";
+  EXPECT_THAT(bench.refusal(""), HasSubstr("workgroup_size: 8, 1, 1"));
+}
+
 TEST(LowerNir, RefusesWhatItDoesNotKnowAndQuotesIt) {
   const std::string barrier = "@barrier (execution_scope=NONE, memory_scope=DEVICE, ";
   const std::pair<std::string, std::string> cases[] = {
@@ -259,6 +268,7 @@ TEST(LowerNir, RefusesWhatItDoesNotKnowAndQuotesIt) {
       {"32 %20 = @global_atomic (%10, %1) (atomic_op=nand)", "unknown atomic operation"},
       {barrier + "mem_semantics=REL, mem_modes=tile)", "unknown memory mode `tile`"},
       {barrier + "mem_semantics=SEQ, mem_modes=ssbo)", "unknown semantics `SEQ`"},
+      {"32 %20 = @reduce (%1) (reduction_op=iadd, cluster_size=0, skip=1)", "attribute `skip`"},
       {"32 %20 = iadd %1, %15", "nothing before it defines"},
       {"32 %20 = mov %1.z", "swizzle"},
       {"32 %20 = @load_ssbo (%0, %0) (access=none)", "buffer handle"},
