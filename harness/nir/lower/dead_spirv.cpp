@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace litmus::nir {
@@ -65,18 +66,18 @@ std::map<Id, std::uint32_t> find_used_components(std::span<const Inst> body) {
   for (const Inst& in : body) {
     if (in.opcode() == spv::Op::OpPhi) use_whole(in.from(2));
   }
-  for (auto in = body.rbegin(); in != body.rend(); ++in) {
-    if (in->opcode() == spv::Op::OpCompositeExtract && in->size() == 4) {
-      use(in->id(2), bit(in->word(3)));
-    } else if (in->opcode() == spv::Op::OpVectorShuffle) {
-      if (in->id(3) != in->id(2)) use(in->id(3), whole);
-      for (const std::uint32_t at : in->from(4)) use(in->id(2), bit(at));
-    } else if (works_by_component(*in)) {
-      for (const std::uint32_t word : in->from(2)) use(Id{word}, used[in->result()]);
-    } else if (in->opcode() == spv::Op::OpMatrixTimesVector) {
-      use_whole(in->from(2));  // and not its own result, as possible_ids would have it
+  for (const Inst& in : std::views::reverse(body)) {
+    if (in.opcode() == spv::Op::OpCompositeExtract && in.size() == 4) {
+      use(in.id(2), bit(in.word(3)));
+    } else if (in.opcode() == spv::Op::OpVectorShuffle) {
+      if (in.id(3) != in.id(2)) use(in.id(3), whole);
+      for (const std::uint32_t at : in.from(4)) use(in.id(2), bit(at));
+    } else if (works_by_component(in)) {
+      for (const std::uint32_t word : in.from(2)) use(Id{word}, used[in.result()]);
+    } else if (in.opcode() == spv::Op::OpMatrixTimesVector) {
+      use_whole(in.from(2));  // and not its own result, as possible_ids would have it
     } else {
-      use_whole(possible_ids(*in));
+      use_whole(possible_ids(in));
     }
   }
   return used;
