@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "generators/shader/lowering/thread_map.h"
 #include "harness/nir/drivers/rules.h"
 #include "harness/nir/lower/join_stores.h"
 #include "harness/script/lower/tidy.h"
@@ -12,8 +13,6 @@
 
 namespace litmus::nir {
 namespace {
-
-constexpr std::uint32_t lanes_in_quad = 4;
 
 std::vector<Vector> all_sources(const Builder& builder) {
   std::vector<Vector> sources;
@@ -106,7 +105,7 @@ Lowered Builder::finish() && {
       .workgroup_size = static_cast<std::uint32_t>(dispatch.workgroup_size.count()),
       .subgroup_size = machine.subgroup_size};
   if (dispatch.stage == ShaderStage::fragment) {
-    lowered.workgroup_size = lowered.subgroup_size = lanes_in_quad;
+    lowered.workgroup_size = lowered.subgroup_size = generators::quad_lanes;
   }
   join_stores(lowered.code);
   script::lowering::tidy(lowered.code, needless_if_unused_);
