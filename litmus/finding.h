@@ -32,6 +32,8 @@ struct Finding {
     no_answer,
     unreachable,       // OpUnreachable is reached
     unwritten_memory,  // a result depends on workgroup memory never written
+    invalid_module,    // a tool wrote SPIR-V that does not validate
+    out_of_budget,     // --budget ended before the test's turn came
   };
   // The step of the pipeline that made what is at fault, or that could not go on.
   enum class Stage : std::uint8_t { read, plan, emit, transform, compile, execute };

@@ -47,7 +47,9 @@ constexpr std::array<std::string_view, 18> finding_kinds{"forbidden_outcome",
                                                          "unreadable",
                                                          "no_answer",
                                                          "unreachable",
-                                                         "unwritten_memory"};
+                                                         "unwritten_memory",
+                                                         "invalid_module",
+                                                         "out_of_budget"};
 constexpr std::array<std::string_view, 6> finding_stages{"read",      "plan",    "emit",
                                                          "transform", "compile", "execute"};
 

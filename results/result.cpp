@@ -58,11 +58,13 @@ Status status_for(const Finding& finding) {
     case false_claim:
     case false_expectation: return Status::fail;
     case unsupported:
+    case out_of_budget:
     case listed: return Status::skip;
     case never_ran: return Status::inconclusive;
     case undecided_claim:
     case limit:
     case unreadable:
+    case invalid_module:
     case no_answer: break;
   }
   return Status::error;
@@ -92,6 +94,7 @@ void Summary::add(const TestResult& result) {
   if (result.alarming()) ++alarms_;
   if (result.is_new_error()) ++new_errors_;
   if (result.unreadable) ++unreadable_;
+  if (result.worth) ++passes_.at(index(*result.worth));
 }
 
 std::uint64_t Summary::total() const {

@@ -64,6 +64,14 @@ struct Twin {
   bool operator==(const Twin&) const = default;
 };
 
+// What a pass on a device rests on.
+enum class Worth : std::uint8_t {
+  confident,    // its twin showed the weak outcome
+  twin_silent,  // its twin showed nothing, so neither would a fault of ordering have
+  no_twin,
+};
+inline constexpr std::array worth_names{"confident", "twin_silent", "no_twin"};
+
 // The first stage whose output the model forbids.
 struct Blame {
   std::string pass;
@@ -138,7 +146,14 @@ struct TestResult {
   std::optional<Graph> graph;
   std::optional<MachineCode> code;
   std::optional<Twin> twin;
+  std::optional<Worth> worth;          // only of a pass on a device
+  std::vector<std::string> unchecked;  // what this target could not check, as sentences
 
+  // What was seen to happen to the code, such as "P1's loop is gone".
+  std::vector<std::string> symptoms;
+  std::optional<std::uint32_t> group;  // an index into Heading::groups
+
+  std::string program;  // its text, where the name alone does not give it
   std::vector<Trait> traits;
   std::uint32_t instructions = 0;
   double seconds = 0;  // kept out of the JSON report, so that equal runs give equal files
@@ -159,6 +174,11 @@ struct TestResult {
 // The result with the status, reason and trace that the finding gives it.
 TestResult concluded(TestResult result, Finding finding);
 
+// Whether it was not run only since --budget ran out, which says nothing against a baseline.
+inline bool is_out_of_budget(const TestResult& result) {
+  return result.finding && result.finding->kind == Finding::Kind::out_of_budget;
+}
+
 // Empty strings are left out of a report.
 struct Environment {
   std::string device;
@@ -173,6 +193,7 @@ struct Environment {
   std::string mutant;
   std::string stress;
   std::vector<std::string> arguments;  // the options that name this target
+  std::string caveat;                  // that the first line of a run gives about the target
   bool chains = true;
   std::map<std::string, std::string> variables;  // of the process, that change Mesa's compiler
   std::vector<std::string> skips;                // the patterns
@@ -204,10 +225,24 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+// Failures that seem to have one cause, or errors with one message.
+struct Group {
+  std::string title;
+  Status status = Status::fail;  // or `error`
+  std::uint64_t tests = 0;
+  std::uint64_t known = 0;    // of them, those that a baseline lists
+  std::string smallest;       // its handle
+  std::string pass;           // that is blamed, if one is
+  std::vector<Trait> traits;  // the least axis values that still fail
+
+  bool operator==(const Group&) const = default;
+};
+
 struct Heading {
   Environment environment;
   std::optional<Shard> shard;
   std::vector<std::string> unmatched_baseline;  // "file:line: name", for lines that name no test
+  std::vector<Group> groups;
 
   bool operator==(const Heading&) const = default;
 };
@@ -237,6 +272,7 @@ class Summary {
   std::uint64_t alarms() const { return alarms_; }
   std::uint64_t new_errors() const { return new_errors_; }
   std::uint64_t unreadable() const { return unreadable_; }
+  std::uint64_t passes(Worth worth) const { return passes_.at(index(worth)); }
 
   ExitStatus exit_status_of_check() const;
   // A run that judged nothing must not look like one that passed.
@@ -244,6 +280,7 @@ class Summary {
 
  private:
   std::array<std::uint64_t, all_statuses.size()> counts_{};
+  std::array<std::uint64_t, worth_names.size()> passes_{};
   std::uint64_t judged_ = 0;
   std::uint64_t known_failures_ = 0;
   std::uint64_t known_flakes_ = 0;

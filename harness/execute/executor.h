@@ -14,6 +14,7 @@ struct Observation {
   std::uint64_t discarded = 0;   // executions that the histogram leaves out, since they did not end
   std::optional<Finding> fault;  // in the code itself
   std::optional<Finding> cut;    // why a search stopped before it had seen every state
+  std::vector<std::string> unchecked;  // what this way of running it cannot show, as sentences
 };
 
 // Called from every job's thread at once.
