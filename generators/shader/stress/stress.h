@@ -23,6 +23,8 @@ struct Stress {
   std::uint32_t patience = 0;      // how often a workgroup may poll for its team, over all rounds
   std::uint32_t quorum = 64;       // how many of a team can be expected to run at once
   std::uint32_t spin_limit = 256;  // iterations of a thread's own loops
+  // How often a workgroup may poll for the others before spins run as written. At 0 they never do.
+  std::uint32_t writer_patience = 0;
 
   // Each 0 or 1.
   std::uint32_t shuffle_partners = 1;
@@ -55,6 +57,7 @@ struct Arrangement {
   std::uint32_t workgroups = 1;
   std::uint32_t subgroups = 1;
   std::uint32_t lanes = 1;
+  bool has_written_spins = false;  // one instance, which gives up unless all its workgroups meet
 
   std::uint32_t side_by_side() const { return stress.subgroup_copies * stress.lane_copies; }
   std::uint32_t instances() const { return stress.teams * stress.rounds * side_by_side(); }
