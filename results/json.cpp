@@ -30,7 +30,7 @@ constexpr std::array<std::pair<const char*, std::string Environment::*>, 8> opti
     {"stress", &Environment::stress},
 }};
 
-constexpr std::array<std::string_view, 18> finding_kinds{"forbidden_outcome",
+constexpr std::array<std::string_view, 20> finding_kinds{"forbidden_outcome",
                                                          "race",
                                                          "hang",
                                                          "deadlock",
