@@ -113,6 +113,18 @@ struct Graph {
   bool operator==(const Graph&) const = default;
 };
 
+// What a log for herd's tools says of a litmus test, beside its states.
+struct HerdFacts {
+  std::string hash;       // of the test without its name and comments
+  std::string condition;  // "exists (x == 1)"; empty if it has none
+  // The executions seen, or under `check` the allowed states, of which its predicate is true.
+  std::uint64_t witnesses = 0;
+  std::vector<std::string> unnamed;  // variables that a run observes and `check` does not
+  bool misses_filter = false;        // no state that was seen passes the filter
+
+  bool operator==(const HerdFacts&) const = default;
+};
+
 // An axis and its value, such as {"scope", "subgroup"}.
 using Trait = std::pair<std::string, std::string>;
 
@@ -154,6 +166,7 @@ struct TestResult {
   std::optional<std::uint32_t> group;  // an index into Heading::groups
 
   std::string program;  // its text, where the name alone does not give it
+  std::optional<HerdFacts> herd;
   std::vector<Trait> traits;
   std::uint32_t instructions = 0;
   double seconds = 0;  // kept out of the JSON report, so that equal runs give equal files

@@ -75,6 +75,8 @@ struct ExplainOptions {
   harness::TargetOptions target;
   script::LaunchOptions launch;
   bool asserts = false;
+  std::string outcome;
+  std::string dot;
 };
 results::ExitStatus explain_command(const ExplainOptions& options);
 

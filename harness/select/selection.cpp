@@ -180,7 +180,7 @@ bool Selection::keeps(const std::string& name) const {
          });
 }
 
-bool Selection::keeps(const Case& given) const {
+bool Selection::keeps(const Case& given) {
   const auto name = attempt<std::string>(Finding::Stage::read, [&] { return given.name(); });
   return !name || keeps(*name);  // an unreadable one may be the very test that was asked for
 }

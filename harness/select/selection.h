@@ -55,9 +55,11 @@ void require_use_for(const script::LaunchOptions& launch, std::span<const Case> 
 struct SelectionOptions {
   std::vector<std::string> paths;  // files, folders and generated tests' names
   std::optional<generators::Suite> suite;
-  std::vector<std::string> globs;  // if there are any, a test's name must match one
+  std::vector<std::string> globs;     // if there are any, a test's name must match one
+  std::vector<std::string> excluded;  // and none of these
   script::LaunchOptions launch;
-  bool finds_scripts = true;  // in folders
+  bool finds_scripts = true;                   // in folders
+  std::function<void(std::string_view)> warn;  // of a glob that matches no test
 };
 
 class Selection {
@@ -68,15 +70,19 @@ class Selection {
 
   void for_each(const std::function<void(const Case&)>& visit) const;
   // Whether it holds all of a suite or a folder, and not just some chosen tests.
-  bool is_whole() const { return globs_.empty() && (suite_ || has_folder_); }
+  bool is_whole() const { return globs_.empty() && excluded_.empty() && (suite_ || has_folder_); }
 
  private:
   bool keeps(const std::string& name) const;
-  bool keeps(const Case& given) const;
+  bool keeps(const Case& given);
+  void warn_of_idle_globs() const;
 
   std::optional<generators::Suite> suite_;
   std::vector<std::string> globs_;
+  std::vector<std::string> excluded_;
+  std::function<void(std::string_view)> warn_;
   std::vector<Case> given_;
+  std::vector<std::string> given_names_;  // kept or not; known only if there are globs
   bool has_folder_ = false;
 };
 

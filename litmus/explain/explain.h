@@ -1,5 +1,5 @@
-// Why the model forbids a state or calls a test racy: an execution as a graph, and the argument in
-// the words of the specification.
+// Why the model allows or forbids a state, or calls a test racy: an execution as a graph, and the
+// argument in the words of the specification.
 #pragma once
 
 #include <cstdint>
@@ -52,6 +52,11 @@ std::string_view name_of(Explanation::Relation relation);
 // choice of reads-from gives those values. Nothing if the state is allowed; the filter is ignored.
 std::optional<Explanation> explain_state(const Test& test, std::span<const Variable> observed,
                                          const State& state, const ModelOptions& options = {});
+
+// A consistent execution that ends as `outcome` says: who reads from whom, and every order. Nothing
+// if the model allows none; the filter is ignored.
+std::optional<Explanation> explain_allowed(const Test& test, const Predicate& outcome,
+                                           const ModelOptions& options = {});
 
 // An execution that passes the filter and races, and what the racing pair lacks.
 std::optional<Explanation> explain_race(const Test& test, const ModelOptions& options = {});

@@ -17,6 +17,9 @@ struct ParseError : std::runtime_error {
 Test parse_litmus(std::string_view text, std::string_view file);
 Test parse_khronos(std::string_view text, std::string_view file);
 
+// A predicate as in a condition, or a state as a log prints it: "P1:r0=1 x=0" or "1:r0=1; [x]=0;".
+Predicate parse_outcome(const Test& test, std::string_view text, std::string_view source);
+
 // In any case of letters. `extension` includes its dot.
 bool has_extension(std::string_view path, std::string_view extension);
 
