@@ -1,5 +1,7 @@
 #include "results/failure_groups.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace litmus::results {
@@ -7,15 +9,14 @@ namespace litmus::results {
 constexpr std::size_t most_traits_named = 4;
 
 void FailureGroups::add(const TestResult& result) {
-  const bool is_new_failure = result.fails() && result.alarming();
-  if (!is_new_failure && result.status != Status::pass) return;
+  if (!has_group(result) && result.status != Status::pass) return;
   std::vector<TraitId> traits;
   traits.reserve(result.traits.size() + 1);
   for (const Trait& trait : result.traits) traits.push_back(count_trait(trait));
-  if (!is_new_failure) return;
+  if (!has_group(result)) return;
   if (result.blame) traits.push_back(count_trait({"blamed", result.blame->pass}));
-  failures_.push_back(
-      {result.handle(), result.reason, result.instructions, std::move(traits), result.is_shader});
+  failures_.push_back({result.handle(), result.reason, result.instructions, std::move(traits),
+                       result.is_shader, result.standing != Standing::unlisted, !result.fails()});
 }
 
 FailureGroups::TraitId FailureGroups::count_trait(const Trait& trait) {
@@ -70,21 +71,32 @@ FailureGroup FailureGroups::describe(const Failures& members) const {
   const Failure* smallest = *std::ranges::min_element(members, {}, [](const Failure* failure) {
     return std::pair(failure->instructions, failure->handle.size());
   });
-  FailureGroup group{members.size(),     {}, {}, smallest->handle, smallest->reason,
+  FailureGroup group{{smallest->reason, smallest->is_error ? Status::error : Status::fail,
+                      members.size(), 0, smallest->handle},
+                     smallest->reason,
                      smallest->is_shader};
+  group.known = std::ranges::count_if(members, &Failure::is_known);
   for (const TraitId trait : common) {
-    (failing[trait] == members.size() ? group.shared : group.usual).push_back(traits_[trait]);
+    if (failing[trait] != members.size()) continue;
+    group.traits.push_back(traits_[trait]);
+    group.title += fmt::format(", {} {}", traits_[trait].first, traits_[trait].second);
   }
   return group;
 }
 
-std::vector<FailureGroup> FailureGroups::groups(std::size_t most) const {
-  Failures remaining;
-  for (const Failure& failure : failures_) remaining.push_back(&failure);
-  std::vector<FailureGroup> found;
-  while (!remaining.empty()) {
-    const bool is_last = found.size() + 1 >= most;
-    found.push_back(describe(is_last ? std::exchange(remaining, {}) : take_best_group(remaining)));
+Grouping FailureGroups::find() const {
+  Grouping found{.group_of = std::vector<std::uint32_t>(failures_.size())};
+  for (const bool errors : {false, true}) {
+    Failures remaining;
+    for (const Failure& failure : failures_) {
+      if (failure.is_error == errors) remaining.push_back(&failure);
+    }
+    while (!remaining.empty()) {
+      const Failures members = take_best_group(remaining);
+      for (const Failure* each : members)
+        found.group_of[each - failures_.data()] = found.groups.size();
+      found.groups.push_back(describe(members));
+    }
   }
   return found;
 }

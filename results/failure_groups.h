@@ -10,22 +10,28 @@
 
 namespace litmus::results {
 
-struct FailureGroup {
-  std::uint64_t tests = 0;
-  std::vector<Trait> shared;  // the most telling first
-  std::vector<Trait> usual;   // likewise, of those that three in four have
-  std::string smallest;       // its handle
-  std::string reason;         // the smallest one's
-  bool is_shader = false;     // likewise
+struct FailureGroup : Group {
+  std::string reason;      // the smallest test's
+  bool is_shader = false;  // likewise
+
+  bool is_new_failure() const { return status == Status::fail && known < tests; }
 };
+
+struct Grouping {
+  std::vector<FailureGroup> groups;     // those with new failures first, and errors last
+  std::vector<std::uint32_t> group_of;  // each result that has a group, in the order of adding
+};
+
+inline bool has_group(const TestResult& result) {
+  return result.fails() || result.status == Status::error;
+}
 
 class FailureGroups {
  public:
   // Passes count too: a trait that every test has says nothing.
   void add(const TestResult& result);
 
-  // The last of `most` groups takes all that are left.
-  std::vector<FailureGroup> groups(std::size_t most) const;
+  Grouping find() const;
 
  private:
   using TraitId = std::uint32_t;
@@ -35,6 +41,8 @@ class FailureGroups {
     std::uint32_t instructions = 0;
     std::vector<TraitId> traits;
     bool is_shader = false;
+    bool is_known = false;
+    bool is_error = false;
   };
   using Failures = std::vector<const Failure*>;
 

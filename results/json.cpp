@@ -99,6 +99,7 @@ Json graph_json(const Graph& graph) {
 void add_evidence(ObjectText& json, const TestResult& result) {
   if (result.discarded != 0) json.add("discarded", std::to_string(result.discarded));
   if (result.role_order != 1) json.add("role_order", std::to_string(result.role_order));
+  if (!result.symptoms.empty()) json.add("symptoms", dump(result.symptoms));
   if (!result.trace.empty()) json.add("trace", dump(result.trace));
   if (const auto& blame = result.blame)
     json.add("blame", dump({{"pass", blame->pass}, {"diff", blame->diff}}));
@@ -156,6 +157,7 @@ Graph graph_from(const Json& json) {
 void read_evidence(const Json& json, TestResult& result) {
   result.discarded = json.value("discarded", result.discarded);
   result.role_order = json.value("role_order", result.role_order);
+  result.symptoms = json.value("symptoms", result.symptoms);
   result.trace = json.value("trace", result.trace);
   if (const auto blame = json.find("blame"); blame != json.end()) {
     result.blame = Blame{blame->at("pass"), blame->at("diff")};
@@ -187,6 +189,37 @@ Enum named(std::span<const std::string_view> names, const std::string& name, con
   return static_cast<Enum>(found - names.begin());
 }
 
+std::vector<Trait> traits_from(const Json& owner) {
+  std::vector<Trait> traits;
+  if (!owner.contains("traits")) return traits;
+  for (const auto& [axis, value] : owner["traits"].get_ref<const Json::object_t&>())
+    traits.emplace_back(axis, value);
+  return traits;
+}
+
+std::string traits_text(const std::vector<Trait>& traits) {
+  ObjectText text;
+  for (const auto& [axis, value] : traits) text.add(axis, json_string(value));
+  return text.finish();
+}
+
+Group group_from(const Json& json) {
+  return {json.at("title"),    status_from(json.at("status")), json.at("tests"), json.at("known"),
+          json.at("smallest"), json.value("pass", ""),         traits_from(json)};
+}
+
+std::string group_text(const Group& group) {
+  ObjectText json;
+  json.add("title", json_string(group.title));
+  json.add("status", json_string(name_of(group.status)));
+  json.add("tests", std::to_string(group.tests));
+  json.add("known", std::to_string(group.known));
+  json.add("smallest", json_string(group.smallest));
+  if (!group.pass.empty()) json.add("pass", json_string(group.pass));
+  json.add("traits", traits_text(group.traits));
+  return json.finish();
+}
+
 TestResult result_from(const Json& json) {
   TestResult result;
   result.name = json.at("name");
@@ -215,11 +248,8 @@ TestResult result_from(const Json& json) {
     }
   }
   read_evidence(json, result);
-  if (json.contains("traits")) {
-    for (const auto& [axis, value] : json["traits"].get_ref<const Json::object_t&>()) {
-      result.traits.emplace_back(axis, value);
-    }
-  }
+  if (json.contains("group")) result.group = json["group"];
+  result.traits = traits_from(json);
   result.instructions = json.value("instructions", 0U);
   return result;
 }
@@ -248,6 +278,9 @@ Heading heading_from(const Json& json) {
   environment.asserts = settings.value("assert", false);
   environment.launch = settings.value("launch", environment.launch);
   heading.unmatched_baseline = json.value("unmatched_baseline", heading.unmatched_baseline);
+  if (json.contains("groups")) {
+    for (const Json& each : array_at(json, "groups")) heading.groups.push_back(group_from(each));
+  }
   if (const auto shard = json.find("shard"); shard != json.end()) {
     heading.shard = Shard{shard->at("index"), shard->at("count"), shard->at("selected"),
                           shard->at("selection")};
@@ -288,6 +321,8 @@ std::string json_head(const Heading& heading, const Summary& summary) {
   if (!heading.unmatched_baseline.empty()) {
     head += fmt::format("\"unmatched_baseline\":{},\n", dump(heading.unmatched_baseline));
   }
+  if (!heading.groups.empty())
+    head += fmt::format("\"groups\":{},\n", array_text(heading.groups, group_text));
   Json counts;
   for (const Status status : all_statuses) counts[name_of(status)] = summary.count(status);
   return head + fmt::format("\"summary\":{},\n\"tests\":[\n", dump(counts));
@@ -313,6 +348,7 @@ std::string json_of(const TestResult& result) {
     json.add("finding", dump({{"kind", finding_kinds.at(index(finding->kind))},
                               {"stage", finding_stages.at(index(finding->stage))}}));
   }
+  if (result.group) json.add("group", std::to_string(*result.group));
   if (!result.launch.empty()) json.add("launch", json_string(result.launch));
   if (result.unreadable) json.add("unreadable", "true");
   if (result.standing != Standing::unlisted)
@@ -326,9 +362,7 @@ std::string json_of(const TestResult& result) {
   if (result.allowed_is_cut) json.add("allowed_is_cut", "true");
   if (result.observed) json.add("observed", array_text(*result.observed, sighting_text));
   add_evidence(json, result);
-  ObjectText traits;
-  for (const auto& [axis, value] : result.traits) traits.add(axis, json_string(value));
-  if (!result.traits.empty()) json.add("traits", traits.finish());
+  if (!result.traits.empty()) json.add("traits", traits_text(result.traits));
   if (result.instructions != 0) json.add("instructions", std::to_string(result.instructions));
   return json.finish();
 }

@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr std::size_t block_size = 1 << 16;
+
 // Beside the file that the path leads to, so that a rename is atomic and a symbolic link survives.
 std::string partial_name(const fs::path& destination) {
   return fmt::format("{}.{}.partial", destination.string(), getpid());
@@ -59,11 +61,21 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 void OutputFile::append(std::string_view text) {
   require(text.empty() || std::fwrite(text.data(), 1, text.size(), body_.get()) == text.size());
-  appended_ += text.size();
 }
 
-void OutputFile::replace(std::uint64_t first, std::uint64_t end, std::string text) {
-  replacements_[{first, end}] = std::move(text);
+void OutputFile::for_each_line(const std::function<void(std::string_view)>& take) {
+  require(fseeko(body_.get(), 0, SEEK_SET) == 0);
+  std::vector<char> block(block_size);
+  std::string rest;
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), body_.get())) {
+    rest.append(block.data(), size);
+    std::size_t first = 0;
+    for (std::size_t end = rest.size() - size; (end = rest.find('\n', end)) != std::string::npos;
+         first = ++end)
+      take(std::string_view(rest).substr(first, end - first));
+    rest.erase(0, first);
+  }
+  require(std::ferror(body_.get()) == 0);
 }
 
 void OutputFile::commit(std::string_view head) {
@@ -91,23 +103,12 @@ void OutputFile::copy_to(std::FILE* destination, std::string_view head) {
   const auto write = [&](std::string_view text) {
     require(text.empty() || std::fwrite(text.data(), 1, text.size(), destination) == text.size());
   };
-  std::vector<char> block(1 << 16);
-  const auto copy = [&](std::uint64_t first, std::uint64_t end) {
-    require(fseeko(body_.get(), static_cast<off_t>(first), SEEK_SET) == 0);
-    for (std::size_t size = 0; first < end; first += size) {
-      size = std::min<std::uint64_t>(block.size(), end - first);
-      require(std::fread(block.data(), 1, size, body_.get()) == size);
-      write({block.data(), size});
-    }
-  };
+  require(fseeko(body_.get(), 0, SEEK_SET) == 0);
   write(head);
-  std::uint64_t next = 0;
-  for (const auto& [replaced, text] : replacements_) {
-    copy(next, replaced.first);
-    write(text);
-    next = replaced.second;
-  }
-  copy(next, appended_);
+  std::vector<char> block(block_size);
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), body_.get()))
+    write({block.data(), size});
+  require(std::ferror(body_.get()) == 0);
   require(std::fflush(destination) == 0);
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <cstdio>
-#include <map>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,9 +29,8 @@ class OutputFile {
   explicit OutputFile(std::string path);
 
   void append(std::string_view text);
-  std::uint64_t appended() const { return appended_; }
-  // Puts `text` in the place of the bytes that were appended from `first` up to `end`.
-  void replace(std::uint64_t first, std::uint64_t end, std::string text);
+  // Hands back what was appended, a line at a time and without its end.
+  void for_each_line(const std::function<void(std::string_view)>& take);
   // `head` goes before all that was appended.
   void commit(std::string_view head = {});
 
@@ -42,8 +40,6 @@ class OutputFile {
 
   std::string path_;
   File body_;  // has no name, so a killed run leaves nothing behind
-  std::uint64_t appended_ = 0;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> replacements_;
 };
 
 void write_file(const std::string& path, std::string_view bytes);

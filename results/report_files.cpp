@@ -17,45 +17,81 @@ std::vector<std::string> ReportPaths::given() const {
 
 ReportFiles::ReportFiles(const ReportPaths& paths) {
   const std::vector<std::string> given = paths.given();
-  const auto open = [&](const std::string& path, const ReportFormat& format) {
-    if (path.empty()) return;
+  const auto open = [&](const std::string& path) {
     const auto clashes = [&](const std::string& other) { return same_destination(path, other); };
     if (std::ranges::count_if(given, clashes) > 1) {
       throw BadInput("two reports cannot both be written to " + path);
     }
     try {
-      files_.emplace_back(format, OutputFile(path));
+      return OutputFile(path);
     } catch (const std::system_error& error) {
       throw BadInput(error.what());
     }
   };
-  open(paths.json, json_format());
-  open(paths.junit, junit_format());
-  open(paths.csv, csv_format());
-  open(paths.html, html_format());
+  if (!paths.json.empty()) json_ = open(paths.json);
+  if (!paths.junit.empty()) files_.emplace_back(junit_format(), open(paths.junit));
+  if (!paths.csv.empty()) csv_ = open(paths.csv);
+  if (!paths.html.empty()) files_.emplace_back(html_format(), open(paths.html));
+  for (const std::string& path : {paths.json, paths.junit, paths.html}) {
+    if (!path.empty() && !spool_) spool_ = open(path);
+  }
 }
 
 void ReportFiles::add(const TestResult& result) {
-  for (std::size_t at = 0; at < files_.size(); ++at) {
-    auto& [format, file] = files_[at];
-    if (summary_.total() != 0) file.append(format.separator);
-    const std::uint64_t first = file.appended();
-    file.append(format.entry(result));
-    if (result.fails() && result.alarming())
-      failures_.try_emplace({result.handle(), at}, first, file.appended());
-  }
   summary_.add(result);
+  failures_.add(result);
+  if (csv_) csv_->append(csv_format().entry(result));
+  if (!spool_) return;
+  spool_->append(json_of(result) + '\n');
+  spooled_.push_back({static_cast<float>(result.seconds), has_group(result)});
+}
+
+const std::vector<FailureGroup>& ReportFiles::groups() {
+  if (!grouping_) grouping_ = failures_.find();
+  return grouping_->groups;
 }
 
 void ReportFiles::amend(const TestResult& result) {
-  for (std::size_t at = 0; at < files_.size(); ++at) {
-    auto& [format, file] = files_[at];
-    const auto [first, end] = failures_.at({result.handle(), at});
-    file.replace(first, end, format.entry(result));
+  amended_[valid_utf8(result.handle())] = result;
+  groups();
+  for (FailureGroup& group : grouping_->groups) {
+    if (result.blame && group.smallest == result.handle()) group.pass = result.blame->pass;
   }
 }
 
-void ReportFiles::commit(const Heading& heading) {
+void ReportFiles::write(const TestResult& result, bool is_first) {
+  for (auto& [format, file] : files_) {
+    if (!is_first) file.append(format.separator);
+    file.append(format.entry(result));
+  }
+}
+
+void ReportFiles::commit(Heading heading) {
+  heading.groups.assign(groups().begin(), groups().end());
+  std::size_t position = 0;
+  auto next_group = grouping_->group_of.begin();
+  const auto finish = [&](std::string_view line) {
+    const bool is_first = position == 0;
+    const Spooled spooled = spooled_.at(position++);
+    if (json_ && !is_first) json_->append(json_format().separator);
+    if (!spooled.has_group && files_.empty()) return json_->append(line);
+    TestResult result = parse_result(line);
+    if (spooled.has_group) {
+      const auto amended = amended_.find(result.handle());
+      if (amended != amended_.end()) result = amended->second;
+      result.group = *next_group++;
+    }
+    result.seconds = spooled.seconds;
+    if (json_) json_->append(spooled.has_group ? json_of(result) : std::string(line));
+    write(result, is_first);
+  };
+  if (spool_) spool_->for_each_line(finish);
+  spool_.reset();
+  if (json_) {
+    json_->append(json_tail);
+    json_->commit(json_head(heading, summary_));
+  }
+  if (csv_) csv_->commit(csv_format().head(heading, summary_));
   for (auto& [format, file] : files_) {
     file.append(format.tail);
     file.commit(format.head(heading, summary_));

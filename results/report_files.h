@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "results/failure_groups.h"
 #include "results/output_file.h"
 #include "results/report_format.h"
 #include "results/result.h"
@@ -26,16 +28,32 @@ class ReportFiles {
   explicit ReportFiles(const ReportPaths& paths);
 
   void add(const TestResult& result);
-  // A new failure that was added, now with more evidence.
+  // Of all that was added. Nothing may be added after this.
+  const std::vector<FailureGroup>& groups();
+  // The smallest test of a group, now with its blame.
   void amend(const TestResult& result);
-  void commit(const Heading& heading);
+  // Whatever groups the heading and the results came with are replaced.
+  void commit(Heading heading);
 
   const Summary& summary() const { return summary_; }
 
  private:
+  struct Spooled {
+    float seconds = 0;  // which its JSON leaves out
+    bool has_group = false;
+  };
+
+  void write(const TestResult& result, bool is_first);
+
+  // A test's group is known only at the end, so the results wait on disk, as lines of JSON.
+  std::optional<OutputFile> spool_;
+  std::vector<Spooled> spooled_;
+  std::optional<OutputFile> json_;
+  std::optional<OutputFile> csv_;  // has no groups, and so need not wait
   std::vector<std::pair<ReportFormat, OutputFile>> files_;
-  // Where each file has the entry of a new failure, by its handle and the file's index.
-  std::map<std::pair<std::string, std::size_t>, std::pair<std::uint64_t, std::uint64_t>> failures_;
+  FailureGroups failures_;
+  std::optional<Grouping> grouping_;
+  std::map<std::string, TestResult> amended_;  // by handle
   Summary summary_;
 };
 

@@ -11,7 +11,7 @@ namespace litmus::results {
 namespace {
 
 constexpr std::uint64_t most_shown_of_a_kind = 10;
-constexpr std::size_t most_groups = 4;
+constexpr std::size_t most_groups_of_a_kind = 12;
 constexpr std::size_t most_skip_reasons = 4;
 constexpr double high_confidence = 0.95;
 
@@ -26,13 +26,14 @@ constexpr std::array<std::string_view, all_statuses.size()> meanings{
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
-std::string describe_traits(const FailureGroup& group) {
-  std::vector<std::string> parts;
-  parts.reserve(group.shared.size() + group.usual.size());
-  for (const auto& [axis, value] : group.shared) parts.push_back(fmt::format("{} {}", axis, value));
-  for (const auto& [axis, value] : group.usual)
-    parts.push_back(fmt::format("mostly {} {}", axis, value));
-  return parts.empty() ? "nothing in common" : fmt::to_string(fmt::join(parts, ", "));
+// In the order in which they are listed.
+enum class GroupKind : std::uint8_t { known, errors, failures };
+constexpr std::array group_headings{
+    "Known, by cause:", "Errors, by message:", "Failures, by cause:"};
+
+GroupKind kind_of(const FailureGroup& group) {
+  if (group.known == group.tests) return GroupKind::known;
+  return group.status == Status::error ? GroupKind::errors : GroupKind::failures;
 }
 
 }  // namespace
@@ -47,7 +48,6 @@ std::string RunLog::opening(std::uint64_t tests) const {
 
 std::string RunLog::add(const TestResult& result) {
   summary_.add(result);
-  groups_.add(result);
   claims_.add(result);
   if (result.status == Status::skip) ++skips_[std::string(first_line(result.reason))];
   if (result.is_no_longer_judged() && not_judged_++ == 0) {
@@ -61,9 +61,6 @@ std::string RunLog::add(const TestResult& result) {
     for (const Sighting& seen : *result.observed) sampled_ += seen.count;
   }
   discarded_ += result.discarded;
-  if (result.is_new_error() && first_error_.empty()) {
-    first_error_ = result.unreadable ? result.reason : result.handle() + ": " + result.reason;
-  }
   if (result.standing == Standing::unexpected_pass && first_unexpected_pass_.empty()) {
     first_unexpected_pass_ = result.handle();
   }
@@ -86,15 +83,7 @@ std::string RunLog::add(const TestResult& result) {
   return printable(text);
 }
 
-std::vector<std::string> RunLog::smallest_failures() const {
-  std::vector<std::string> handles;
-  for (FailureGroup& group : groups_.groups(most_groups))
-    handles.push_back(std::move(group.smallest));
-  return handles;
-}
-
 std::string RunLog::add_blame(const TestResult& result) {
-  if (result.blame) blamed_[result.handle()] = result.blame->pass;
   if (!result.blame && !result.exhibits.empty()) why_unblamed_ = result.exhibits.back().title;
   return verbose_ ? printable(fmt::format("\n{}:\n{}", result.handle(), describe_blame(result)))
                   : "";
@@ -150,17 +139,47 @@ std::string RunLog::skips_by_reason() const {
   return text;
 }
 
-std::string RunLog::failures() const {
-  std::string text;
-  for (const FailureGroup& group : groups_.groups(most_groups)) {
+std::string RunLog::describe(const FailureGroup& group) const {
+  const bool is_known = kind_of(group) == GroupKind::known;
+  std::string text = counted(group.tests, group.status == Status::error ? "error" : "test");
+  if (group.known != 0 && !is_known)
+    text += fmt::format(", {} of them new", with_separators(group.tests - group.known));
+  text += fmt::format(": {}\n", group.title);
+  if (is_known && !verbose_) {
+    text += fmt::format("  smallest: {}\n", group.smallest);
+  } else {
     text += fmt::format(
-        "{}: {}\n  smallest: {}\n  replay:   {}\n", counted(group.tests, "test"),
-        describe_traits(group), first_line(group.reason),
+        "  smallest: {}\n  replay:   {}\n", first_line(group.reason),
         replay_line(environment_, group.smallest,
                     group.is_shader ? environment_.launch : std::vector<std::string>()));
-    if (const auto blamed = blamed_.find(group.smallest); blamed != blamed_.end())
-      text += fmt::format("  blamed:   {}\n", blamed->second);
   }
+  return group.pass.empty() ? text : text + fmt::format("  blamed:   {}\n", group.pass);
+}
+
+std::string RunLog::listed(std::span<const FailureGroup> groups) const {
+  std::string text;
+  for (const GroupKind kind : {GroupKind::known, GroupKind::errors, GroupKind::failures}) {
+    std::size_t seen = 0;
+    std::uint64_t tests_left_out = 0;
+    for (const FailureGroup& group : groups) {
+      if (kind_of(group) != kind) continue;
+      if (seen == 0)
+        text += fmt::format("{}{}\n", text.empty() ? "" : "\n", group_headings.at(index(kind)));
+      if (++seen <= most_groups_of_a_kind || verbose_)
+        text += describe(group);
+      else
+        tests_left_out += group.tests;
+    }
+    if (tests_left_out == 0) continue;
+    text +=
+        fmt::format("-v lists {} with {}.\n", counted(seen - most_groups_of_a_kind, "more group"),
+                    counted(tests_left_out, "test"));
+  }
+  return text;
+}
+
+std::string RunLog::failures(std::span<const FailureGroup> groups) const {
+  std::string text = listed(groups);
   if (!why_unblamed_.empty()) text += why_unblamed_ + '\n';
   if (summary_.unexpected_passes() != 0) {
     text += fmt::format("{} listed in the baseline passed; take them out. The first: {}\n",
@@ -171,7 +190,6 @@ std::string RunLog::failures() const {
                         counted(not_judged_, "test"), first_line(first_not_judged_));
   }
   text += claims_.describe();
-  if (!first_error_.empty()) text += fmt::format("The first error: {}\n", first_line(first_error_));
   return text.empty() ? "" : "\n" + text;
 }
 
@@ -193,7 +211,8 @@ std::string RunLog::verdict() const {
                                                                   : "PASSED: no new failure.";
 }
 
-std::string RunLog::closing(const std::vector<std::string>& unmatched_baseline) const {
+std::string RunLog::closing(std::span<const FailureGroup> groups,
+                            const std::vector<std::string>& unmatched_baseline) const {
   std::string unmatched;
   if (!unmatched_baseline.empty()) {
     unmatched = fmt::format("The baseline names no test of this run in {}{}\n",
@@ -201,7 +220,7 @@ std::string RunLog::closing(const std::vector<std::string>& unmatched_baseline) 
                             verbose_ ? fmt::format(":\n  {}", fmt::join(unmatched_baseline, "\n  "))
                                      : ". The first: " + unmatched_baseline.front());
   }
-  return printable(fmt::format("\n{}{}{}\n{}\n", counts(), unmatched, failures(), verdict()));
+  return printable(fmt::format("\n{}{}{}\n{}\n", counts(), unmatched, failures(groups), verdict()));
 }
 
 }  // namespace litmus::results

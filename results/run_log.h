@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,30 +21,28 @@ class RunLog {
   std::string opening(std::uint64_t tests) const;
   // Empty for a pass, and once enough of one kind have been shown, unless verbose.
   std::string add(const TestResult& result);
-  // The handle of the smallest test in each group of new failures so far.
-  std::vector<std::string> smallest_failures() const;
-  // For one of those, once its blame has been found. Empty unless verbose.
+  // For the smallest test of a group, once its blame has been found. Empty unless verbose.
   std::string add_blame(const TestResult& result);
-  // Short enough to fit the last twenty lines of a CI log.
-  std::string closing(const std::vector<std::string>& unmatched_baseline = {}) const;
+  // It ends with the new failures, since the last lines of a CI log are the ones that are read.
+  std::string closing(std::span<const FailureGroup> groups = {},
+                      const std::vector<std::string>& unmatched_baseline = {}) const;
   const Summary& summary() const { return summary_; }
 
  private:
   std::string counts() const;
   std::string skips_by_reason() const;
-  std::string failures() const;
+  std::string describe(const FailureGroup& group) const;
+  std::string listed(std::span<const FailureGroup> groups) const;
+  std::string failures(std::span<const FailureGroup> groups) const;
   std::string verdict() const;
 
   Environment environment_;
   bool verbose_;
   Summary summary_;
-  FailureGroups groups_;
-  std::map<std::string, std::string> blamed_;  // by handle
   std::string why_unblamed_;
   ClaimTally claims_;
   std::map<std::string, std::uint64_t> skips_;  // by reason
   std::array<std::uint64_t, all_statuses.size()> shown_{};
-  std::string first_error_;
   std::string first_unexpected_pass_;
   std::string first_not_judged_;
   std::uint64_t not_judged_ = 0;

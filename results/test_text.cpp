@@ -76,8 +76,8 @@ std::string describe_blame(const TestResult& result) {
 }
 
 std::string describe_evidence(const TestResult& result) {
-  std::string text =
-      result.graph ? "Why the memory model forbids it:\n" + describe_graph(*result.graph) : "";
+  std::string text = indented("What happened to the code:", result.symptoms);
+  text += result.graph ? "Why the memory model forbids it:\n" + describe_graph(*result.graph) : "";
   const std::string shader =
       result.role_order == 1
           ? ""

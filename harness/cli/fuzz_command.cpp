@@ -55,6 +55,7 @@ class FuzzRun {
     } else if (result.status == Status::fail) {
       weigh_failure(program, result);
     }
+    groups_.add(result);
     say(stdout, log_.add(result));
   }
 
@@ -71,7 +72,7 @@ class FuzzRun {
     } else if (failing_) {
       shrink_and_report(*failing_, failure_, target_, options_.out);
     }
-    say(stdout, log_.closing());
+    say(stdout, log_.closing(groups_.find().groups));
     return log_.summary().exit_status_of_run();
   }
 
@@ -104,6 +105,7 @@ class FuzzRun {
   harness::Target target_;
   harness::KnownCauses causes_{target_, baseline_.failing_names()};
   results::RunLog log_{target_.environment, false};
+  results::FailureGroups groups_;
   std::map<std::string, std::uint64_t> known_;  // by the listed test that they fail like
 
   std::atomic<bool> has_failed_ = false;

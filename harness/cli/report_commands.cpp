@@ -19,7 +19,7 @@ results::Summary write_out(const results::Report& report, const results::ReportP
     say(stream, log.add(result));
   }
   files.commit(report.heading);
-  say(stream, log.closing(report.heading.unmatched_baseline));
+  say(stream, log.closing(files.groups(), report.heading.unmatched_baseline));
   return files.summary();
 }
 

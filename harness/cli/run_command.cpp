@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <ranges>
 #include <system_error>
 
 #include "harness/attempt.h"
@@ -26,6 +27,8 @@ namespace {
 
 using harness::Case;
 using results::TestResult;
+
+constexpr std::size_t most_groups_blamed = 12;  // each may take a minute
 
 // After the census. The gate's baseline serves the smoke suite too.
 std::vector<std::string> unmatched_lines(results::Baseline& baseline) {
@@ -90,7 +93,7 @@ class Run {
                                "; finished results are kept, and --resume runs the rest");
     }
     if (journal_) journal_->remove();
-    say(stream_, log_.closing(heading_.unmatched_baseline));
+    say(stream_, log_.closing(reports_.groups(), heading_.unmatched_baseline));
     return reports_.summary().exit_status_of_run();
   }
 
@@ -155,9 +158,11 @@ class Run {
   // Mesa's passes are tried for one test of each group, and the groups are known only now.
   void blame_groups() {
     if (!target_.compiler || options_.target.uses_bundled_compiler()) return;
-    for (const std::string& handle : log_.smallest_failures()) {
-      const auto entry =
-          std::ranges::find(share_, handle, [](const auto& each) { return each.second.handle; });
+    for (const results::FailureGroup& group :
+         reports_.groups() | std::views::take(most_groups_blamed)) {
+      if (!group.is_new_failure()) continue;
+      const auto entry = std::ranges::find(share_, group.smallest,
+                                           [](const auto& each) { return each.second.handle; });
       if (entry == share_.end()) continue;
       const TestResult result =
           with_standing(run_case(target_, entry->second, harness::Evidence::with_mesa_blame));

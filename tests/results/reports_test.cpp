@@ -49,6 +49,8 @@ TEST(Json, AReportComesBackWhole) {
   files.commit(heading);
 
   const Report report = read_report(path);
+  ASSERT_EQ(files.groups().size(), 1);
+  heading.groups = {files.groups().front()};
   EXPECT_EQ(report.heading, heading);
   EXPECT_EQ(report.tests, std::vector({full_sample(), sample("b")}));
 }
@@ -63,6 +65,7 @@ TEST(Json, AFailureCanBeGivenBlameAfterLaterResults) {
   failure.blame = Blame{"nir_opt_dce", {"-gone"}};
   failure.exhibits = {{"Listing", {"one", "two"}}, {"A remark."}};
   files.amend(failure);
+  failure.group = 0;
   files.commit(full_heading());
   EXPECT_EQ(read_report(path).tests, std::vector({sample("a"), failure, sample("c")}));
 }

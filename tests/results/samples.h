@@ -30,6 +30,8 @@ inline TestResult full_sample() {
   result.observed->push_back({{1, 0}, 1, true});
   result.discarded = 5;
   result.role_order = 2;
+  result.symptoms = {"P1's loop is gone"};
+  result.group = 0;
   result.trace = {"store", "load"};
   result.blame = Blame{"combine_barriers", {"-a", "+b"}};
   result.graph = Graph{

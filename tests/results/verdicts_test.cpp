@@ -252,10 +252,10 @@ TEST(FailureGroups, NameWhatFailuresShareAndPassesLack) {
       }
     }
   }
-  const std::vector<FailureGroup> found = groups.groups(4);
+  const std::vector<FailureGroup> found = groups.find().groups;
   ASSERT_EQ(found.size(), 1);
   EXPECT_EQ(found[0].tests, 6);
-  EXPECT_THAT(found[0].shared,
+  EXPECT_THAT(found[0].traits,
               UnorderedElementsAre(Trait("payload", "workgroup"), Trait("scope", "subgroup")));
   EXPECT_EQ(found[0].smallest, "4");
 }
@@ -272,13 +272,14 @@ TEST(RunLog, AFailedRunEndsWithinTwentyLinesThatSayHowToReplay) {
   Environment environment = sample_heading().environment;
   environment.arguments = {"--via", "glsl"};
   RunLog log(environment, false);
+  FailureGroups groups;
   for (int i = 0; i < 500; ++i) {
-    TestResult result = sample("test " + std::to_string(i), Status::fail);
-    result.traits = {{"shape", std::to_string(i % 50)}};
+    const TestResult result = sample("test " + std::to_string(i), Status::fail);
     log.add(result);
+    groups.add(result);
   }
   log.add(sample("fine"));
-  const std::string closing = log.closing();
+  const std::string closing = log.closing(groups.find().groups);
   EXPECT_LE(std::ranges::count(closing, '\n'), 20);
   EXPECT_THAT(closing, HasSubstr("litmus explain 'test 0' --via glsl\n"));
   EXPECT_THAT(closing, HasSubstr("FAILED: 500 of 501 tests."));
