@@ -98,6 +98,7 @@ Json graph_json(const Graph& graph) {
 
 void add_evidence(ObjectText& json, const TestResult& result) {
   if (result.discarded != 0) json.add("discarded", std::to_string(result.discarded));
+  if (!result.unchecked.empty()) json.add("unchecked", dump(result.unchecked));
   if (result.role_order != 1) json.add("role_order", std::to_string(result.role_order));
   if (!result.symptoms.empty()) json.add("symptoms", dump(result.symptoms));
   if (!result.trace.empty()) json.add("trace", dump(result.trace));
@@ -156,6 +157,7 @@ Graph graph_from(const Json& json) {
 
 void read_evidence(const Json& json, TestResult& result) {
   result.discarded = json.value("discarded", result.discarded);
+  result.unchecked = json.value("unchecked", result.unchecked);
   result.role_order = json.value("role_order", result.role_order);
   result.symptoms = json.value("symptoms", result.symptoms);
   result.trace = json.value("trace", result.trace);

@@ -118,6 +118,10 @@ Expression ThreadLowering::condition(Comparison comparison, const Instruction& b
 
 ast::Loop ThreadLowering::loop(ast::Block body) {
   if (!context_.bound) return {std::move(body)};
+  if (const auto& only = context_.bound->only;
+      only && std::ranges::count(*only, thread_.number) == 0) {
+    return {std::move(body)};
+  }
   if (!spins_) spins_ = temporary("spins");
   ast::Loop bounded{{ast::when(ast::at_least(*spins_, context_.bound->iterations),
                                {ast::relaxed_atomic(ast::store(context_.bound->gave_up, 1U)),

@@ -14,7 +14,8 @@ namespace litmus::generators {
 // Ends a thread's loops early, for a device that may never run the thread that they wait for.
 struct SpinBound {
   std::uint32_t iterations = 0;
-  ast::Place gave_up;  // set to 1 when the bound is reached
+  ast::Place gave_up;                              // set to 1 when the bound is reached
+  std::optional<std::vector<std::uint32_t>> only;  // the numbers of the threads that it is for
 };
 
 // What all the threads of one shader are lowered with.

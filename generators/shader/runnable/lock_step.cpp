@@ -67,24 +67,23 @@ std::vector<Lanes> subgroups_in(const Test& test, const RoleOrder& order) {
   return subgroups;
 }
 
-bool may_hang(const Test& test, const std::vector<Lanes>& subgroups) {
+}  // namespace
+
+bool may_hang_in_turn(const Test& test, const RoleOrder& order) {
   Test serial{.stage = test.stage, .locations = test.locations, .references = test.references};
-  for (const Lanes& lanes : subgroups) serial.threads.push_back(in_turn(lanes));
+  for (const Lanes& lanes : subgroups_in(test, order)) serial.threads.push_back(in_turn(lanes));
   return may_spin_forever(serial);
 }
-
-}  // namespace
 
 SkipReason check_spins_within_a_subgroup(const Test& test) {
   if (std::ranges::none_of(test.threads, has_loop)) return std::nullopt;
 
   for (const RoleOrder& order : role_orders(test)) {
-    const std::vector<Lanes> subgroups = subgroups_in(test, order);
-    for (const Lanes& lanes : subgroups) {
+    for (const Lanes& lanes : subgroups_in(test, order)) {
       const auto spinner = std::ranges::adjacent_find(
           lanes, [](const Thread* earlier, const Thread*) { return has_loop(*earlier); });
       if (spinner == lanes.end()) continue;
-      if (!may_hang(test, subgroups)) break;
+      if (!may_hang_in_turn(test, order)) break;
       // A test that hangs on any machine does not fail by hanging.
       if (may_spin_forever(test)) return std::nullopt;
       return fmt::format(

@@ -29,4 +29,7 @@ void guard_assumptions(Test& test);
 
 SkipReason check_spins_within_a_subgroup(const Test& test);
 
+// Whether it may spin for ever when each subgroup runs its threads in turn, in that order.
+bool may_hang_in_turn(const Test& test, const RoleOrder& order);
+
 }  // namespace litmus::generators

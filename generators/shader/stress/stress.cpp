@@ -6,6 +6,8 @@
 
 #include "generators/shader/lowering/roles.h"
 #include "generators/shader/stress/arrangement.h"
+#include "generators/shader/stress/rendezvous.h"
+#include "generators/shader/stress/written_spins.h"
 #include "litmus/shader_stage.h"
 
 namespace litmus::generators {
@@ -44,8 +46,10 @@ SkipReason check_memory_model(const Test& test, const Capacity& capacity) {
 class StressFrame {
  public:
   StressFrame(const Test& test, std::span<const Variable> observed, const RoleOrder& order,
-              const ThreadMap& threads, const Arrangement& arrangement, std::uint32_t subgroup_size)
+              const ThreadMap& threads, const Arrangement& arrangement, std::uint32_t subgroup_size,
+              const Spinners& spinners)
       : test_(test),
+        spinners_(spinners),
         order_(order),
         threads_(threads),
         arrangement_(arrangement),
@@ -129,8 +133,21 @@ class StressFrame {
   static ast::Assign increment(LocalId local) { return {local, Expression(local) + 1U}; }
 
   Block run_instance(const InvocationId& self, const Expression& instance) {
-    const SpinBound bound{stress_.spin_limit, {status_, instance * status_words_}};
-    return lower_roles({test_, layout_, builder_.shader, bound}, order_, threads_, self);
+    SpinBound bound{stress_.spin_limit, {status_, instance * status_words_}};
+    if (!arrangement_.has_written_spins) {
+      return lower_roles({test_, layout_, builder_.shader, bound}, order_, threads_, self);
+    }
+    bound.only.emplace();
+    for (const ThreadId id : spinners_.bounded)
+      bound.only->push_back(test_.threads[index(id)].number);
+    Expression spins = ast::equal(self.workgroup, idle);
+    for (const ThreadId id : spinners_.as_written) {
+      spins = {ast::Operation::either, spins,
+               ast::equal(self.workgroup, threads_.invocations[index(id)].workgroup)};
+    }
+    return once_all_are_running(
+        {threads_.workgroups, stress_.writer_patience, spins, bound.gave_up},
+        lower_roles({test_, layout_, builder_.shader, bound}, order_, threads_, self), builder_);
   }
 
   void frame_quads() {
@@ -193,7 +210,7 @@ class StressFrame {
     const LocalId round = let(block, "round_number", 0U);
     const LocalId polls = let(block, "polls", 0U);
 
-    Block body{leave_if(ast::at_least(round, stress_.rounds))};
+    Block body;
     const InvocationId self =
         identify(body, membership % threads_.workgroups, Expression(round) + team);
     const LocalId partner = look_up(body, "partner", partner_entry_);
@@ -206,6 +223,11 @@ class StressFrame {
     if (stress_.scratch_before) ast::append(body, scratch_traffic(stress_.scratch_before));
     ast::append(body, run_instance(self, instance));
     body.push_back(ast::when(less(self.position, idle), {mark(self, instance)}));
+    if (arrangement_.has_written_spins) {
+      ast::append(block, std::move(body));
+      return block;
+    }
+    body.insert(body.begin(), leave_if(ast::at_least(round, stress_.rounds)));
     body.push_back(increment(round));
     block.push_back(ast::Loop{std::move(body)});
     return block;
@@ -303,6 +325,7 @@ class StressFrame {
   }
 
   const Test& test_;
+  const Spinners& spinners_;  // empty, unless some run as written
   const RoleOrder& order_;
   const ThreadMap& threads_;
   const Arrangement& arrangement_;
@@ -322,20 +345,40 @@ class StressFrame {
   Expression partner_entry_;  // where the schedule says which instance the invocation joins
 };
 
-}  // namespace
-
-Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variable> observed,
-                                   const RoleOrder& order, const Stress& stress,
-                                   const Capacity& capacity, Route route) {
+Result<StressDispatch> emit_frame(const Test& runnable, std::span<const Variable> observed,
+                                  const RoleOrder& order, const Spinners& spinners,
+                                  const Stress& stress, const Capacity& capacity, Route route) {
   const ThreadMap threads(runnable);
   SkipReason reason = check_memory_model(runnable, capacity);
   if (!reason) reason = check_roles(runnable, observed, order, threads, capacity.subgroup_size);
   if (reason) return unsupported(Finding::Stage::emit, *reason);
   return arrange(runnable, threads, observed.size(), stress, capacity)
-      .and_then([&](const Arrangement& fitted) {
-        return StressFrame(runnable, observed, order, threads, fitted, capacity.subgroup_size)
+      .and_then([&](Arrangement fitted) {
+        fitted.has_written_spins = !spinners.as_written.empty();
+        return StressFrame(runnable, observed, order, threads, fitted, capacity.subgroup_size,
+                           spinners)
             .assemble(route);
       });
+}
+
+}  // namespace
+
+Result<StressDispatch> emit_stress(const Test& runnable, std::span<const Variable> observed,
+                                   const RoleOrder& order, const Stress& stress,
+                                   const Capacity& capacity, Route route) {
+  return emit_frame(runnable, observed, order, {}, stress, capacity, route);
+}
+
+Result<StressDispatch> emit_written_spins(const Test& runnable, std::span<const Variable> observed,
+                                          const Spinners& spinners, const Stress& stress,
+                                          const Capacity& capacity, Route route) {
+  // Instances in the lanes of one subgroup would wait for each other's spins too.
+  const Stress alone{.lane_copies = 1,
+                     .stride = stress.stride,
+                     .spin_limit = stress.spin_limit,
+                     .writer_patience = stress.writer_patience};
+  return emit_frame(runnable, observed, role_orders(runnable).front(), spinners, alone, capacity,
+                    route);
 }
 
 }  // namespace litmus::generators

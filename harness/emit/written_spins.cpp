@@ -1,0 +1,44 @@
+#include "harness/emit/written_spins.h"
+
+#include <fmt/format.h>
+
+#include "generators/shader/stress/written_spins.h"
+#include "harness/attempt.h"
+
+namespace litmus::harness {
+namespace {
+
+std::string unchecked_spin(const Test& test, std::span<const ThreadId> threads,
+                           std::string_view why) {
+  std::vector<std::uint32_t> numbers;
+  for (const ThreadId id : threads) numbers.push_back(test.threads[index(id)].number);
+  return fmt::format(
+      "A compiler could delete the spin of P{} unseen, since it ran only with a bound: {}.",
+      fmt::join(numbers, " or P"), why);
+}
+
+}  // namespace
+
+WrittenSpins emit_written_spins(const Test& runnable, std::span<const Variable> observed,
+                                generators::Route route, const Frame& frame) {
+  const generators::Spinners spinners = generators::find_spinners(runnable, frame.stress);
+  WrittenSpins spins;
+  if (!spinners.bounded.empty()) {
+    spins.unchecked.push_back(unchecked_spin(runnable, spinners.bounded, spinners.why_bounded));
+  }
+  if (spinners.as_written.empty()) return spins;
+  spins.if_none_ends = unchecked_spin(runnable, spinners.as_written,
+                                      "the test's workgroups did not meet in the time allowed");
+  spins.module = attempt<Module>(Finding::Stage::emit, [&] {
+    return generators::emit_written_spins(runnable, observed, spinners, frame.stress,
+                                          frame.capacity, route)
+        .map([](generators::StressDispatch shader) {
+          return Module{.dispatch = std::move(shader.dispatch),
+                        .stress = std::move(shader.plan),
+                        .opencl_c = std::move(shader.opencl_c)};
+        });
+  });
+  return spins;
+}
+
+}  // namespace litmus::harness
