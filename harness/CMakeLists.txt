@@ -1,6 +1,7 @@
 add_subdirectory(process)
 add_subdirectory(vulkan)
 add_subdirectory(opencl)
+add_subdirectory(asahi)
 add_subdirectory(compile/bundled)
 add_subdirectory(compile/mesa)
 add_subdirectory(compile/rusticl)

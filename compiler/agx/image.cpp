@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace litmus::agx {
 namespace {
@@ -108,6 +109,27 @@ Address Image::texel_address(std::uint32_t x, std::uint32_t y) const {
   Address texel = Address{y / side * side} * round_up(width, side) + x / side * side * side;
   for (std::uint32_t bit = 1; bit < side; bit *= 2) texel += ((x & bit) + (y & bit) * 2) * bit;
   return base + texel * texel_bytes;
+}
+
+Address Placement::address_of(std::uint32_t word) const {
+  if (image) return image->texel_address(word % image->width, word / image->width);
+  return base + Address{word} * sizeof word;
+}
+
+std::size_t Placement::size_bytes(std::size_t words) const {
+  return image ? image->size_bytes() : words * sizeof(std::uint32_t);
+}
+
+void Placement::write(std::span<const std::uint32_t> words, std::span<std::uint8_t> bytes) const {
+  for (std::uint32_t i = 0; i < words.size(); ++i) {
+    std::memcpy(&bytes[address_of(i) - base], &words[i], sizeof words[i]);
+  }
+}
+
+void Placement::read(std::span<const std::uint8_t> bytes, std::span<std::uint32_t> words) const {
+  for (std::uint32_t i = 0; i < words.size(); ++i) {
+    std::memcpy(&words[i], &bytes[address_of(i) - base], sizeof words[i]);
+  }
 }
 
 Descriptor texture_descriptor(const Image& image) { return describe(image, texture_fields); }

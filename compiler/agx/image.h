@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "compiler/agx/launch.h"
 
@@ -21,6 +22,19 @@ struct Image {
   Address texel_address(std::uint32_t x, std::uint32_t y) const;
 
   bool operator==(const Image&) const = default;
+};
+
+// Where the 32-bit words of a buffer lie, or the texels of an image, counted row by row.
+struct Placement {
+  Address base = 0;
+  std::optional<Image> image;
+
+  Address address_of(std::uint32_t word) const;
+  std::size_t size_bytes(std::size_t words) const;
+
+  // `bytes` are those from `base`, and size_bytes() long.
+  void write(std::span<const std::uint32_t> words, std::span<std::uint8_t> bytes) const;
+  void read(std::span<const std::uint8_t> bytes, std::span<std::uint32_t> words) const;
 };
 
 // image_load takes a texture descriptor, and image_write one for the pixel back end (PBE).

@@ -1,12 +1,11 @@
 // AGX instructions between selection and packing, and the passes over them.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <optional>
 #include <vector>
 
-#include "compiler/agx/instruction.h"
+#include "compiler/agx/registers.h"
 #include "compiler/backend/shader_binary.h"
 #include "compiler/ir/ir.h"
 
@@ -41,23 +40,6 @@ struct MachineShader {
 constexpr bool is_asynchronous(const agx::Instruction& in) {
   return in.op == agx::Op::load || in.op == agx::Op::store || in.op == agx::Op::atomic ||
          in.op == agx::Op::image_load;
-}
-
-// How many neighbouring registers a source names.
-constexpr unsigned source_length(const agx::Instruction& in, std::size_t source) {
-  if (in.op == agx::Op::image_write && source == 4) return 4;
-  if (source != 2) return 1;
-  if (in.op == agx::Op::image_write || in.op == agx::Op::image_load) return 2;
-  if (in.op == agx::Op::store || in.op == agx::Op::local_store) return std::popcount(in.mask);
-  return in.atomic == agx::AtomicOp::compare_exchange ? 2 : 1;
-}
-
-// Visits the sources and then the destination, each with the number of halves that it covers.
-void for_each_register(auto& in, const auto& visit) {
-  for (std::size_t i = 0; i < in.src.size(); ++i) {
-    if (in.src[i].is_register()) visit(in.src[i], source_length(in, i) * halves(in.src[i].width));
-  }
-  if (in.dest.is_register()) visit(in.dest, std::popcount(in.mask) * halves(in.dest.width));
 }
 
 // Throws InvalidIr, naming the block and the broken invariant.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/agx/image.h"
 #include "compiler/agx/launch.h"
 #include "compiler/ir/ir.h"
 #include "generators/shader/dispatch.h"
@@ -15,7 +16,8 @@ namespace litmus::harness {
 
 struct Executable {
   agx::Launch launch;
-  std::vector<agx::Address> probes;  // of Dispatch::probes
+  std::vector<agx::Address> probes;    // of Dispatch::probes
+  std::vector<agx::Placement> places;  // of Dispatch::memories
 };
 
 // The program as a pass left it.

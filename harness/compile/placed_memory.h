@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <optional>
 
 #include "compiler/agx/image.h"
@@ -29,27 +28,14 @@ inline std::optional<std::string> unplaceable(const generators::Dispatch& dispat
   return std::nullopt;
 }
 
-// One of a dispatch's memories in the GPU's address space.
-struct PlacedMemory {
-  const generators::Memory& contents;
-  agx::Address base = 0;
-  std::optional<agx::Image> image;  // its layout, if it is one
-
-  agx::Address address_of(std::uint32_t word) const {
-    if (image) return image->texel_address(word % image->width, word / image->width);
-    return base + agx::Address{word} * sizeof word;
-  }
-
-  agx::Region region(const auto& base_of) const {
-    std::vector<std::uint32_t> words = contents.words;
-    write_pointers(contents, words.data(), base_of);
-    agx::Region filled{base,
-                       std::vector<std::uint8_t>(image ? image->size_bytes() : 4 * words.size())};
-    for (std::uint32_t i = 0; i < words.size(); ++i) {
-      if (words[i] != 0) std::memcpy(&filled.bytes.at(address_of(i) - base), &words[i], 4);
-    }
-    return filled;
-  }
-};
+// A memory's first contents, laid out at its place.
+inline agx::Region region_of(const generators::Memory& contents, const agx::Placement& place,
+                             const auto& base_of) {
+  std::vector<std::uint32_t> words = contents.words;
+  write_pointers(contents, words.data(), base_of);
+  agx::Region filled{place.base, std::vector<std::uint8_t>(place.size_bytes(words.size()))};
+  place.write(words, filled.bytes);
+  return filled;
+}
 
 }  // namespace litmus::harness

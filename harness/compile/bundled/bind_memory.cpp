@@ -22,15 +22,15 @@ class Binder {
  public:
   Binder(const Dispatch& dispatch, agx::Launch& launch) : dispatch_(dispatch), launch_(launch) {
     for (std::size_t index = 0; index < dispatch.memories.size(); ++index) {
-      add_region(placed(static_cast<MemoryId>(index)).region(base_of).bytes);
+      add_region(
+          region_of(dispatch.memories[index], placed(static_cast<MemoryId>(index)), base_of).bytes);
     }
     write_pointers(dispatch.push_constants, push_constants_.data(), base_of);
   }
 
-  PlacedMemory placed(MemoryId memory) const {
-    const generators::Memory& contents = contents_of(memory);
-    return {contents, base_of(memory),
-            contents.is_image() ? std::optional(image_of(memory)) : std::nullopt};
+  agx::Placement placed(MemoryId memory) const {
+    return {base_of(memory),
+            contents_of(memory).is_image() ? std::optional(image_of(memory)) : std::nullopt};
   }
 
   void fill(const Uniform& uniform) {
@@ -144,6 +144,9 @@ Executable bind_memory(compiler::ShaderBinary program, const Dispatch& dispatch)
 
   Binder binder(dispatch, launch);
   for (const Uniform& uniform : interface.uniforms) binder.fill(uniform);
+  for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
+    executable.places.push_back(binder.placed(MemoryId{i}));
+  }
   for (const generators::Probe& probe : dispatch.probes) {
     executable.probes.push_back(binder.placed(probe.memory).address_of(probe.word));
   }

@@ -39,8 +39,8 @@ struct Members<agx::Launch> {
 template <>
 struct Members<harness::Executable> {
   static auto of(auto& compiled) {
-    auto& [launch, probes] = compiled;
-    return std::tie(launch, probes);
+    auto& [launch, probes, places] = compiled;
+    return std::tie(launch, probes, places);
   }
 };
 

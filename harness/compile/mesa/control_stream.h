@@ -11,6 +11,7 @@ namespace litmus::mesa {
 struct ComputeCommand {
   agx::Address stream = 0;
   agx::Address code_base = 0;  // of the 32-bit addresses of programs and USC words
+  bool is_g14x = false;        // an M2 with more than one cluster, whose launch blocks are longer
 };
 
 // Each with its programs, uniforms and grid, and no memory yet. Throws std::runtime_error on

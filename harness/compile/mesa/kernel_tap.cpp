@@ -5,90 +5,21 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
-#include <array>
 #include <cstdarg>
 #include <cstring>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include "harness/asahi/uapi.h"
+
 namespace litmus::mesa {
 namespace {
 
-// The parts of Linux's asahi_drm.h that we read. Its structures only ever grow at the end.
-constexpr unsigned drm_type = 'd';
-constexpr unsigned get_params_request = 0x40;
-constexpr unsigned vm_bind_request = 0x44;
-constexpr unsigned mmap_offset_request = 0x46;
-constexpr unsigned queue_create_request = 0x48;
-constexpr unsigned submit_request = 0x4a;
-constexpr unsigned export_fence_request = 0xc1;  // drm.h's SYNCOBJ_HANDLE_TO_FD
-
-struct GetParams {
-  static constexpr std::uint64_t soft_faults_feature = 1;
-
-  std::uint32_t group, padding;
-  std::uint64_t* features;  // the first of group 0's parameters
-  std::uint64_t size;
-};
-
-struct VmBind {
-  std::uint32_t vm, count, stride, padding;
-  const std::uint8_t* operations;
-};
-
-struct BindOperation {
-  static constexpr std::uint32_t unbind_flag = 1;
-  static constexpr std::uint32_t repeat_one_page_flag = 8;
-
-  std::uint32_t flags, handle;
-  std::uint64_t offset, size, address;
-};
-
-struct MmapOffset {
-  std::uint32_t handle, flags;
-  std::uint64_t offset;
-};
-
-struct QueueCreate {
-  std::uint32_t flags, vm, priority, queue;
-  std::uint64_t code_base;
-};
-
-struct Submit {
-  std::uint64_t syncs;
-  const std::uint8_t* commands;
-  std::uint32_t flags, queue, in_syncs, out_syncs, commands_size;
-};
-
-struct CommandHeader {
-  static constexpr std::uint16_t render = 0;
-  static constexpr std::uint16_t compute = 1;
-
-  std::uint16_t type, size, render_barrier, compute_barrier;
-};
-
-struct ComputePayload {
-  std::uint32_t flags, samplers;
-  std::uint64_t stream;
-};
-
-struct RenderPayload {
-  std::uint32_t flags, depth_pixels;
-  std::uint64_t stream;
-  std::array<std::uint64_t, 16> helpers_and_buffers;
-  std::uint32_t primitive_control;
-  std::uint16_t width, height, layers, samplers;
-  std::uint8_t tile_width, tile_height, samples;
-};
-
-struct ExportFence {
-  std::uint32_t handle, flags;
-  std::int32_t file;
-};
+namespace uapi = asahi::uapi;
 
 // The shim reports success and gives no file, and the Gallium driver cannot flush without one.
-void give_signalled_file(ExportFence& request) {
+void give_signalled_file(uapi::SyncExport& request) {
   if (request.file < 0) request.file = eventfd(1, EFD_CLOEXEC);
 }
 
@@ -112,53 +43,57 @@ KernelTap::~KernelTap() {
 }
 
 void KernelTap::observe(int descriptor, unsigned long request, void* argument) {
-  if (_IOC_TYPE(request) != drm_type) return;
+  if (_IOC_TYPE(request) != uapi::drm_type) return;
   const auto alone = hold();
-  if (_IOC_NR(request) == get_params_request) {
-    report_soft_faults(argument);
-  } else if (_IOC_NR(request) == vm_bind_request) {
+  if (_IOC_NR(request) == uapi::GetParams::code.number) {
+    observe_params(argument);
+  } else if (_IOC_NR(request) == uapi::VmBind::code.number) {
     observe_binds(argument);
-  } else if (_IOC_NR(request) == submit_request) {
+  } else if (_IOC_NR(request) == uapi::Submit::code.number) {
     observe_submit(argument);
-  } else if (_IOC_NR(request) == export_fence_request) {
-    give_signalled_file(*static_cast<ExportFence*>(argument));
-  } else if (_IOC_NR(request) == queue_create_request) {
+  } else if (_IOC_NR(request) == uapi::SyncExport::code.number) {
+    give_signalled_file(*static_cast<uapi::SyncExport*>(argument));
+  } else if (_IOC_NR(request) == uapi::QueueCreate::code.number) {
     descriptor_ = descriptor;
-    code_base_ = copy_of<QueueCreate>(argument).code_base;
+    code_base_ = copy_of<uapi::QueueCreate>(argument).code_base;
   }
 }
 
-// Linux turns them on by default, and Mesa then speculates loads, so users run different code.
-void KernelTap::report_soft_faults(const void* argument) {
-  const auto params = copy_of<GetParams>(argument);
-  if (params.group != 0 || params.size < sizeof *params.features) return;
-  *params.features |= GetParams::soft_faults_feature;
+// Linux turns soft faults on by default, and Mesa then speculates loads, so users run different
+// code.
+void KernelTap::observe_params(const void* argument) {
+  const auto asked = copy_of<uapi::GetParams>(argument);
+  if (asked.group != 0 || asked.size < sizeof(uapi::Params)) return;
+  asked.params->features |= uapi::Params::soft_faults_feature;
+  is_g14x_ = asked.params->generation >= 14 && asked.params->clusters > 1;
   reported_soft_faults_ = true;
 }
 
 void KernelTap::observe_binds(const void* argument) {
-  const auto bind = copy_of<VmBind>(argument);
+  const auto bind = copy_of<uapi::VmBind>(argument);
+  const auto* operations = static_cast<const std::uint8_t*>(bind.operations);
   for (std::size_t i = 0; i < bind.count; ++i) {
-    const auto operation = copy_of<BindOperation>(bind.operations + i * bind.stride);
+    const auto operation = copy_of<uapi::BindOperation>(operations + i * bind.stride);
     unbind(operation.address, operation.size);
     // A repeated page backs the holes of sparse resources, which a launch of ours must not touch.
-    if ((operation.flags & (BindOperation::unbind_flag | BindOperation::repeat_one_page_flag)) ==
-        0) {
+    if ((operation.flags &
+         (uapi::BindOperation::unbind_flag | uapi::BindOperation::repeat_one_page_flag)) == 0) {
       bindings_[operation.address] = {operation.handle, operation.offset, operation.size};
     }
   }
 }
 
 void KernelTap::observe_submit(const void* argument) {
-  const auto submit = copy_of<Submit>(argument);
+  const auto submit = copy_of<uapi::Submit>(argument);
+  const auto* commands = static_cast<const std::uint8_t*>(submit.commands);
   for (std::size_t at = 0; at < submit.commands_size;) {
-    const auto header = copy_of<CommandHeader>(submit.commands + at);
+    const auto header = copy_of<uapi::CommandHeader>(commands + at);
     at += sizeof header;
-    if (header.type == CommandHeader::compute) {
+    if (header.type == uapi::CommandHeader::compute) {
       commands_.compute.push_back(
-          {copy_of<ComputePayload>(submit.commands + at).stream, code_base_});
-    } else if (header.type == CommandHeader::render) {
-      const auto render = copy_of<RenderPayload>(submit.commands + at);
+          {copy_of<uapi::ComputePayload>(commands + at).stream, code_base_, is_g14x_});
+    } else if (header.type == uapi::CommandHeader::render) {
+      const auto render = copy_of<uapi::RenderPayload>(commands + at);
       commands_.render.push_back(
           {render.stream, code_base_, render.width, render.height, render.samples});
     }
@@ -203,9 +138,9 @@ std::span<const std::uint8_t> KernelTap::from(agx::Address address) {
   if (address - start >= binding.size) return {};
 
   if (binding.object == nullptr) {
-    MmapOffset where{.handle = binding.handle};
+    uapi::MmapOffset where{.handle = binding.handle};
     void* mapped = MAP_FAILED;
-    if (ioctl(descriptor_, _IOWR(drm_type, mmap_offset_request, MmapOffset), &where) == 0) {
+    if (ioctl(descriptor_, uapi::request<uapi::MmapOffset>, &where) == 0) {
       mapped = mmap(nullptr, binding.offset + binding.size, PROT_READ, MAP_SHARED, descriptor_,
                     static_cast<off_t>(where.offset));
     }

@@ -45,7 +45,7 @@ class KernelTap final : public GpuMemory {
     std::uint8_t* object = nullptr;  // mapped on first use, up to the binding's end
   };
 
-  void report_soft_faults(const void* argument);
+  void observe_params(const void* argument);
   void observe_binds(const void* argument);
   void observe_submit(const void* argument);
   void unbind(agx::Address start, std::uint64_t size);
@@ -53,6 +53,7 @@ class KernelTap final : public GpuMemory {
   std::recursive_mutex mutex_;  // from() makes a request itself
   int descriptor_ = -1;
   bool reported_soft_faults_ = false;
+  bool is_g14x_ = false;
   agx::Address code_base_ = 0;
   std::map<agx::Address, Binding> bindings_;
   Commands commands_;

@@ -95,17 +95,19 @@ harness::Executable with_memory(agx::Launch launch, GpuMemory& memory,
   launch.memory = driver_tables(launch, memory, table_bytes);
   add_workgroup_counts(launch, memory);
 
-  std::vector<harness::PlacedMemory> placed;
+  std::vector<agx::Placement> placed;
   for (const generators::Memory& each : dispatch.memories) {
     const Address base = addresses[placed.size()];
-    placed.push_back({each, base});
+    placed.push_back({base});
     if (!each.is_image()) continue;
     placed.back().image = find_image(launch.memory, {base, each.image.x, each.image.y});
   }
   const auto base_of = [&](generators::MemoryId id) { return addresses[index(id)]; };
-  for (const harness::PlacedMemory& each : placed) launch.memory.push_back(each.region(base_of));
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    launch.memory.push_back(harness::region_of(dispatch.memories[i], placed[i], base_of));
+  }
 
-  harness::Executable compiled{.launch = std::move(launch)};
+  harness::Executable compiled{.launch = std::move(launch), .places = placed};
   for (const generators::Probe& probe : dispatch.probes) {
     compiled.probes.push_back(placed.at(index(probe.memory)).address_of(probe.word));
   }

@@ -6,26 +6,16 @@
 #include <array>
 
 #include "compiler/agx/instruction.h"
+#include "harness/asahi/words.h"
 #include "harness/compile/mesa/cursor.h"
 
 namespace litmus::mesa {
 namespace {
 
 using agx::Address;
+using asahi::UscTag;
 
 constexpr int most_usc_words = 64;
-
-enum class UscTag : std::uint8_t {
-  shader = 0x0d,
-  uniforms = 0x1d,
-  preamble = 0x38,
-  high_uniforms = 0x3d,
-  shared = 0x4d,
-  fragment_properties = 0x58,
-  no_preamble = 0x88,
-  registers = 0x8d,
-  samplers = 0x9d,
-};
 
 // In a field that counts, zero stands for the first value that does not fit.
 std::uint32_t count_in(std::uint64_t word, unsigned first, unsigned count) {

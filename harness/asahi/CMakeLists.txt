@@ -1,0 +1,1 @@
+litmus_library(litmus_asahi FOLDERS . USES litmus_agx litmus_shader)

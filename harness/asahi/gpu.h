@@ -1,0 +1,38 @@
+// An Apple GPU of the G13 generation (the M1 family), reached through its kernel driver.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "compiler/agx/launch.h"
+#include "harness/asahi/kernel.h"
+
+namespace litmus::asahi {
+
+// Whoever shows a result from Gpu must say this.
+inline constexpr std::string_view caveat =
+    "this way of submitting to an Apple GPU has not run on hardware";
+
+// As in "Apple M1 Max (G13C C0)".
+std::string chip_name(const uapi::Params& params);
+
+class Gpu {
+ public:
+  // Throws harness::Unavailable, naming the chip if it is not a G13.
+  explicit Gpu(std::unique_ptr<Kernel> kernel);
+
+  Kernel& kernel() const { return *kernel_; }
+  const uapi::Params& params() const { return params_; }
+  std::string name() const { return chip_name(params_); }
+
+  // Runs it once, with each region at its own address, and copies the regions back. It throws as
+  // Job does, and the GPU may be used again after that. To run a launch often, keep a Job.
+  void run(agx::Launch& launch, std::chrono::milliseconds time_limit) const;
+
+ private:
+  std::unique_ptr<Kernel> kernel_;
+  uapi::Params params_;
+};
+
+}  // namespace litmus::asahi
