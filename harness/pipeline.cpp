@@ -2,9 +2,11 @@
 
 #include "harness/attempt.h"
 #include "harness/judge/evidence.h"
+#include "harness/pace/pace.h"
 #include "harness/script_case.h"
 #include "harness/weigh_pass.h"
 #include "results/traits.h"
+#include "results/worth.h"
 
 namespace litmus::harness {
 namespace {
@@ -50,10 +52,8 @@ Result<Observation> execute(const Target& target, const Module& module, const Co
                               [&] { return target.executor->execute(module, compiled); });
 }
 
-}  // namespace
-
-TestResult run_test(const Target& target, const generators::Generated& generated,
-                    Evidence evidence) {
+TestResult run_once(const Target& target, const generators::Generated& generated, Evidence evidence,
+                    const GoesOn& goes_on) {
   const Test& test = generated.test;
   TestResult result = result_for(generated);
 
@@ -65,12 +65,12 @@ TestResult run_test(const Target& target, const generators::Generated& generated
   if (!plan) return concluded(std::move(result), plan.error());
 
   const std::vector<Trial> trials =
-      run_trials(target, plan->runnable, plan->observed, plan->race_filter());
+      run_trials(target, plan->runnable, plan->observed, plan->race_filter(), goes_on);
   const Verdict verdict = judge(*plan, trials);
   result = with_verdict(std::move(result), *plan, trials, verdict);
 
   if (result.status == Status::pass) {
-    return weigh_pass(std::move(result), target, *plan, verdict.seen->histogram, generated.twin);
+    return weigh_pass(std::move(result), target, *plan, verdict.seen->histogram, goes_on);
   }
   if (result.status != Status::fail || evidence == Evidence::leave_out) return result;
   result = with_evidence(std::move(result), target, *plan, trials, verdict);
@@ -78,12 +78,53 @@ TestResult run_test(const Target& target, const generators::Generated& generated
   return with_mesa_blame(std::move(result), target, *plan, trials);
 }
 
+// A short run may miss a guarded path that the whole time reaches.
+TestResult run_paced(const Target& target, const generators::Generated& generated,
+                     Evidence evidence, const GoesOn& goes_on) {
+  TestResult result = run_once(target, generated, evidence, goes_on);
+  if (!goes_on || result.status != Status::inconclusive) return result;
+  return run_once(target, generated, evidence, nullptr);
+}
+
+TwinRun run_twin(const Target& target, const generators::Generated& twin) {
+  const bool is_promising = !target.is_paced || target.twins->is_promising(twin.test);
+  TwinPace pace(twin.test, is_promising);
+  const GoesOn goes_on = std::bind_front(&TwinPace::goes_on, &pace);
+  TwinRun run = twin_run_from(
+      run_paced(target, twin, Evidence::gather, target.is_paced ? goes_on : nullptr), twin.test);
+  run.dispatches = pace.dispatches_needed();
+  const bool has_shown = run.sightings != 0;
+  if (has_shown || (is_promising && run.result.status == Status::pass))
+    target.twins->learn(twin.test, has_shown);
+  return run;
+}
+
+const TwinRun& twin_named(const Target& target, const std::string& name) {
+  return target.twins->run_of(name,
+                              [&] { return run_twin(target, generators::generate(name).value()); });
+}
+
+}  // namespace
+
+TestResult run_test(const Target& target, const generators::Generated& generated,
+                    Evidence evidence) {
+  if (!target.executor->frame()) return run_once(target, generated, evidence, nullptr);
+  if (generated.is_twin) return twin_named(target, generated.test.name).result;
+  if (generated.twin.empty())
+    return run_paced(target, generated, evidence, target.is_paced ? fixed_pace() : nullptr);
+
+  const auto twin = [&]() -> const TwinRun& { return twin_named(target, generated.twin); };
+  TestResult result =
+      run_paced(target, generated, evidence, target.is_paced ? pace_after(twin()) : nullptr);
+  return result.status == Status::pass ? with_twin(std::move(result), twin()) : result;
+}
+
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,
                               std::span<const Variable> observed,
-                              const decltype(Module::filter)& filter) {
+                              const decltype(Module::filter)& filter, const GoesOn& goes_on) {
   std::vector<Trial> trials;
   for (Result<Module>& emitted : emit(target, runnable, observed)) {
-    if (emitted) emitted->filter = filter;
+    if (emitted) std::tie(emitted->filter, emitted->goes_on) = std::tie(filter, goes_on);
     auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
     auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });
     auto seen = compiled.and_then([&](const Compiled& c) { return execute(target, *module, c); });
@@ -104,11 +145,12 @@ Result<Module> transform(const Target& target, Module module) {
 
 TestResult run_case(const Target& target, const Case& given, Evidence evidence,
                     const SearchProgress& progress) {
-  if (given.read_script)
-    return run_script_case(target, given, {.progress = progress}, evidence).result;
-  TestResult result = with_loaded(given, [&](const generators::Generated& loaded) {
-    return run_test(target, loaded, evidence);
-  });
+  const auto run = [&](const auto& loaded) { return run_test(target, loaded, evidence); };
+  TestResult result = given.read_script
+                          ? run_script_case(target, given, {.progress = progress}, evidence).result
+                          : with_loaded(given, run);
+  if (result.status == Status::pass && target.executor->frame())
+    result.worth = results::worth_of(result.twin);
   if (!result.observed) result.observed.emplace();
   return result;
 }

@@ -19,7 +19,8 @@ results::TestResult run_case(const Target& target, const Case& given,
 // The middle of run_test. It stops at the first module that gives no observation.
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,
                               std::span<const Variable> observed,
-                              const decltype(Module::filter)& filter = {});
+                              const decltype(Module::filter)& filter = {},
+                              const GoesOn& goes_on = {});
 
 // The module after the target's tool, if it has one.
 Result<Module> transform(const Target& target, Module module);

@@ -109,7 +109,10 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
   } catch (const device::BadProfile& error) {
     throw UsageError(error.what());
   }
-  return std::make_unique<device::DeviceExecutor>(device::find_device(options.device), settings);
+  std::string remark;
+  const device::ListedDevice device = device::find_device(options.device, &remark);
+  if (!remark.empty()) fmt::print(stderr, "litmus: {}\n", remark);
+  return std::make_unique<device::DeviceExecutor>(device, settings);
 }
 
 Target open_target(const TargetOptions& given) {
@@ -154,17 +157,6 @@ Target open_target(const TargetOptions& given) {
                         .chains = info.chains,
                         .variables = mesa_variables(options)};
   return target;
-}
-
-std::optional<std::uint64_t> TwinCounts::find(const std::string& twin) {
-  const std::scoped_lock lock(mutex_);
-  const auto known = sightings_.find(twin);
-  return known == sightings_.end() ? std::nullopt : std::optional(known->second);
-}
-
-std::uint64_t TwinCounts::keep(const std::string& twin, std::uint64_t sightings) {
-  const std::scoped_lock lock(mutex_);
-  return sightings_.try_emplace(twin, sightings).first->second;
 }
 
 }  // namespace litmus::harness

@@ -1,14 +1,13 @@
 // What a test runs on: a tool if there is one, a compiler and an executor.
 #pragma once
 
-#include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "harness/compile/compiler.h"
 #include "harness/execute/executor.h"
+#include "harness/pace/twins.h"
 #include "harness/transform/through.h"
 #include "litmus/model/analysis.h"
 #include "results/result.h"
@@ -47,24 +46,15 @@ struct TargetOptions {
   std::vector<std::string> as_arguments() const;
 };
 
-// How often each twin has shown its weak outcome. Tests share twins, and so their counts.
-class TwinCounts {
- public:
-  std::optional<std::uint64_t> find(const std::string& twin);
-  std::uint64_t keep(const std::string& twin, std::uint64_t sightings);  // returns the first kept
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, std::uint64_t> sightings_;
-};
-
 struct Target {
   generators::Route route = generators::Route::spirv;
   std::unique_ptr<process::Through> tool;  // null without --through
   std::unique_ptr<Compiler> compiler;      // null where a device's own driver compiles
   std::unique_ptr<Executor> executor;
   results::Environment environment;
-  std::unique_ptr<TwinCounts> twins = std::make_unique<TwinCounts>();
+  std::unique_ptr<Twins> twins = std::make_unique<Twins>();
+  // Whether a device spends on each test only the time that tells something, and not all of it.
+  bool is_paced = false;
   // For which a test's threads are placed, and a shader is launched. A device's is in its frame.
   std::uint32_t subgroup_size = generators::usual_subgroup_size;
 

@@ -115,7 +115,7 @@ class Command {
 
   void jobs(Jobs& jobs) {
     number("-j,--jobs", jobs, "N", 1, most_jobs,
-           "Tests to run at once (default: every core; 1 on a device)");
+           "Tests to run at once (default: every core; at most 4 on a device)");
   }
 
   void compiler(harness::TargetOptions& target) {

@@ -16,10 +16,11 @@ void require_written(bool written) {
 
 }  // namespace
 
-// Tests that share a device disturb each other's stress, so there the default is one at a time.
+// Tests take turns on a device, and a few are enough to have the next one compiled in time.
 unsigned job_count(Jobs given, const harness::TargetOptions& target) {
-  return given.value_or(target.on_interpreter() ? std::max(1U, std::thread::hardware_concurrency())
-                                                : 1);
+  constexpr unsigned most_on_device = 4;
+  const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
+  return given.value_or(target.on_interpreter() ? cores : std::min(cores, most_on_device));
 }
 
 std::FILE* log_stream(const results::ReportPaths& reports) {

@@ -55,6 +55,15 @@ std::string add_contents(const Case& file, results::Digest& digest) {
   return script.name;
 }
 
+// A test that the user names gets its whole time, as does any test under --time.
+harness::Target open_paced(const RunOptions& options) {
+  harness::Target target = harness::open_target(options.target);
+  target.is_paced =
+      target.executor->frame() && !options.target.seconds && options.tests.paths.empty();
+  if (target.is_paced) target.environment.stress.insert(0, "at most ");
+  return target;
+}
+
 class Run {
  public:
   explicit Run(const RunOptions& options)
@@ -64,7 +73,7 @@ class Run {
         baseline_(results::read_lists(options.baselines), results::read_lists(options.flakes)),
         skips_(results::read_lists(options.skips)),
         reports_(options.reports),
-        target_(harness::open_target(options.target)),
+        target_(open_paced(options)),
         heading_{environment()},
         log_(heading_.environment, options.verbose),
         stream_(log_stream(options.reports)) {}

@@ -19,6 +19,10 @@ struct Frame {
   std::uint64_t seed = 0;
 };
 
+// Asked after each dispatch of a module on a device, with how many there have been and what the
+// latest showed. It can end a run before its time is up, and cannot prolong one.
+using GoesOn = std::function<bool(std::uint32_t dispatches, const Histogram& latest)>;
+
 struct Module {
   generators::Dispatch dispatch;
   std::optional<generators::StressPlan> stress;  // none if it runs the test once
@@ -31,6 +35,7 @@ struct Module {
   // If given, executions whose state fails it may race, since the test's own do.
   std::function<bool(const State&)> filter;
   std::string opencl_c;  // a stress kernel's source as it was emitted, before any tool
+  GoesOn goes_on;        // if null, a device runs it for its whole time
 };
 
 // Without a frame, one instance in each order of the test's roles. With one, many instances in each

@@ -46,6 +46,21 @@ class WorkerPool {
   Message ask(const Message& request, std::chrono::milliseconds time_limit,
               std::string* output = nullptr);
 
+  // One worker, for several requests that depend on each other.
+  class Lease {
+   public:
+    explicit Lease(WorkerPool& pool);
+    ~Lease();
+
+    // As WorkerPool::ask. Once it has thrown, it must not be called again.
+    Message ask(const Message& request, std::chrono::milliseconds time_limit,
+                std::string* output = nullptr);
+
+   private:
+    WorkerPool& pool_;
+    std::unique_ptr<Child> worker_;
+  };
+
  private:
   Command command_;
   Pool<Child> workers_;

@@ -109,8 +109,20 @@ WorkerPool::WorkerPool(const Role& role, const std::vector<std::string>& argumen
 
 Message WorkerPool::ask(const Message& request, std::chrono::milliseconds time_limit,
                         std::string* output) {
-  std::unique_ptr<Child> worker = workers_.take();
-  if (!worker) worker = std::make_unique<Child>(command_);
+  return Lease(*this).ask(request, time_limit, output);
+}
+
+WorkerPool::Lease::Lease(WorkerPool& pool) : pool_(pool), worker_(pool.workers_.take()) {
+  if (!worker_) worker_ = std::make_unique<Child>(pool.command_);
+}
+
+WorkerPool::Lease::~Lease() {
+  if (worker_) pool_.workers_.give_back(std::move(worker_));
+}
+
+Message WorkerPool::Lease::ask(const Message& request, std::chrono::milliseconds time_limit,
+                               std::string* output) {
+  std::unique_ptr<Child> worker = std::move(worker_);  // so that an exception ends it
 
   Exchange exchange(*worker, time_limit);
   exchange.send(request.bytes());
@@ -118,7 +130,7 @@ Message WorkerPool::ask(const Message& request, std::chrono::milliseconds time_l
 
   std::string printed = worker->take_output();
   if (output != nullptr) *output = std::move(printed);
-  workers_.give_back(std::move(worker));
+  worker_ = std::move(worker);
   return reply;
 }
 

@@ -49,6 +49,20 @@ harness::TargetInfo target_info(const opencl::DeviceInfo& device) {
   return {.device = device.name, .driver_version = device.platform + ' ' + device.driver_version};
 }
 
+// Far more outcomes than any test allows, so a histogram that is this large has already failed.
+bool is_full(const Histogram& seen) {
+  constexpr std::size_t most_outcomes = 100'000;
+  constexpr std::size_t most_words = 8 << 20;
+  return !seen.empty() &&
+         (seen.size() >= most_outcomes || seen.size() * seen.begin()->first.size() >= most_words);
+}
+
+// Whether a software device runs threads of one instance on different cores.
+bool spans_cores(const harness::Module& module) {
+  if (!module.stress) return module.dispatch.workgroups.count() > 1;
+  return module.stress->arrangement.workgroups > 1 || module.stress->arrangement.is_drawn;
+}
+
 }  // namespace
 
 generators::Stress default_stress(bool software) {
@@ -79,6 +93,7 @@ DeviceExecutor::DeviceExecutor(const ListedDevice& device, const DeviceOptions& 
   std::visit(
       [&](const auto& listed) {
         info_ = target_info(listed.info);
+        is_software_ = listed.info.software;
         frame_ = {options.profile.applied_to(default_stress(listed.info.software)),
                   capacity_of(listed.info), options.seed};
       },
@@ -106,17 +121,11 @@ Result<std::string> DeviceExecutor::source_for(const harness::Module& module) co
 
 Result<harness::Observation> DeviceExecutor::execute(const harness::Module& module,
                                                      const harness::Compiled& /*compiled*/) {
-  if (module.share_of_time) {
-    if (const auto missing = lacked_by_device(module.dispatch)) {
-      return unsupported(Finding::Stage::execute, *missing);
-    }
-    const auto time = std::chrono::duration_cast<std::chrono::milliseconds>(options_.time *
-                                                                            *module.share_of_time);
-    const std::lock_guard lock(device_in_use_);
-    return harness::Observation{repeat_in(workers_, module.dispatch, time)};
-  }
-  return sample({&module, 1}, options_.time).map([](Sample seen) {
-    return harness::Observation{std::move(seen.histogram), seen.gave_up + seen.unfinished};
+  const Result<Sample> seen = module.share_of_time
+                                  ? run(module, options_.time * *module.share_of_time)
+                                  : sample({&module, 1}, options_.time);
+  return seen.map([](const Sample& each) {
+    return harness::Observation{each.histogram, each.gave_up + each.unfinished};
   });
 }
 
@@ -125,18 +134,50 @@ Result<Sample> DeviceExecutor::sample(std::span<const harness::Module> modules,
   Sample total;
   for (const harness::Module& module : modules) {
     if (!module.stress) continue;  // it is there for the model
-    if (const auto missing = lacked_by_device(module.dispatch)) {
-      return unsupported(Finding::Stage::execute, *missing);
-    }
-    const Result<Sample> seen = source_for(module).and_then([&](const std::string& source) {
-      const std::lock_guard lock(device_in_use_);
-      return sample_in(workers_, {module.dispatch, *module.stress, source},
-                       time / module.role_orders, options_.seed);
-    });
+    const Result<Sample> seen = run(module, time / static_cast<double>(module.role_orders));
     if (!seen) return seen;
+    if (seen->histogram.empty() && seen->gave_up == 0) {
+      throw std::runtime_error(
+          "no instance ran with all its threads in their stated places: the driver's subgroups are "
+          "not of the size that it reports, or only a part of each dispatch ran");
+    }
     total += *seen;
   }
   return total;
+}
+
+Result<Sample> DeviceExecutor::run(const harness::Module& module,
+                                   std::chrono::duration<double> time) {
+  if (const auto missing = lacked_by_device(module.dispatch)) {
+    return unsupported(Finding::Stage::execute, *missing);
+  }
+  const Result<std::string> source = source_for(module);
+  if (!source) return tl::make_unexpected(source.error());
+
+  // A GPU goes on with another test meanwhile.
+  auto shared = is_software_ ? turns_.beside_others() : std::shared_lock<std::shared_mutex>();
+  LoadedModule loaded(workers_, module, *source, options_.seed);
+  if (!loaded.lack().empty()) return unsupported(Finding::Stage::execute, loaded.lack());
+  Sample total;
+  std::unique_lock<std::shared_mutex> sole;
+  if (!is_software_ || spans_cores(module)) {
+    // A software driver compiles during the first dispatch.
+    if (is_software_) total = loaded.dispatch();
+    shared = {};
+    sole = turns_.alone();
+  }
+
+  // The clock starts after the first dispatch, which is taken to have lasted as long as the others.
+  std::optional<process::Clock::time_point> start;
+  for (std::uint32_t dispatches = 1;; ++dispatches) {
+    const Sample latest = loaded.dispatch();
+    total += latest;
+    if (!start) start = process::Clock::now();
+    const std::chrono::duration<double> elapsed = process::Clock::now() - *start;
+    total.seconds = elapsed.count() * dispatches / std::max(dispatches - 1, 1U);
+    if (module.goes_on && !module.goes_on(dispatches, latest.histogram)) return total;
+    if ((dispatches > 1 && elapsed >= time) || is_full(total.histogram)) return total;
+  }
 }
 
 }  // namespace litmus::device

@@ -3,17 +3,18 @@
 
 #include <chrono>
 #include <cstdint>
-#include <mutex>
 
 #include "harness/execute/device/profile.h"
 #include "harness/execute/device/sampling.h"
+#include "harness/execute/device/turns.h"
 #include "harness/execute/executor.h"
 #include "harness/target_info.h"
 
 namespace litmus::device {
 
 struct DeviceOptions {
-  // For each test, not counting compilation. Each of its shaders runs at least twice.
+  // For each test, not counting compilation. Each of its shaders runs at least twice, unless its
+  // `goes_on` ends it.
   std::chrono::milliseconds time{200};
   std::uint64_t seed = 0;
   Profile profile;
@@ -37,15 +38,15 @@ class DeviceExecutor final : public harness::Executor {
  private:
   std::optional<std::string> lacked_by_device(const generators::Dispatch& dispatch) const;
   Result<std::string> source_for(const harness::Module& module) const;
+  Result<Sample> run(const harness::Module& module, std::chrono::duration<double> time);
 
   DeviceInfo device_;
   harness::TargetInfo info_;
   DeviceOptions options_;
   harness::Frame frame_;
   process::WorkerPool workers_;
-  // One test has the device at a time. Two would take the cores on which each one's workgroups
-  // meet, and a hang in one would lose the device for the other.
-  std::mutex device_in_use_;
+  bool is_software_ = false;
+  Turns turns_;
 };
 
 }  // namespace litmus::device

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <optional>
 
 #include "harness/target_info.h"
@@ -25,21 +24,36 @@ std::string full_name(const opencl::DeviceInfo& info) {
   return fmt::format("{}, {} {}, {}", info.name, info.platform, info.driver_version, info.version);
 }
 
+// A longer number is part of a name, as in "4090".
+bool is_position(std::string_view choice) {
+  return choice.size() <= 2 && choice.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 bool is_chosen(std::string_view choice, std::size_t position, const std::string& name) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(choice.begin(), choice.end(), number);
-  // A longer number is part of a name, as in "4090".
-  if (error == std::errc() && end == choice.end() && choice.size() <= 2) return number == position;
+  if (!choice.empty() && is_position(choice)) return std::stoul(std::string(choice)) == position;
   return lower_case(name).find(lower_case(std::string(choice))) != std::string::npos;
 }
 
 // `position` is that of the first of these devices.
 std::optional<ListedDevice> chosen_among(const auto& devices, std::size_t position,
-                                         std::string_view choice) {
+                                         std::string_view choice, std::string* remark = nullptr) {
+  std::optional<ListedDevice> first;
+  std::string taken;
+  std::string others;
   for (const auto& device : devices) {
-    if (is_chosen(choice, position++, full_name(device.info))) return device;
+    const std::size_t here = position++;
+    const std::string name = full_name(device.info);
+    if (!is_chosen(choice, here, name)) continue;
+    if (first) {
+      others += fmt::format("\n  For {}, give --device {}.", name, here);
+    } else {
+      first = device;
+      taken = fmt::format("device {}: {}", here, name);
+    }
   }
-  return std::nullopt;
+  if (remark != nullptr && !others.empty())
+    *remark = fmt::format("'{}' matches more than one device. Taking {}.{}", choice, taken, others);
+  return first;
 }
 
 DeviceList joined(const vulkan::DeviceList& first, const opencl::DeviceList& second) {
@@ -53,14 +67,14 @@ DeviceList joined(const vulkan::DeviceList& first, const opencl::DeviceList& sec
 
 DeviceList list_devices() { return joined(vulkan::list_devices(), opencl::list_devices()); }
 
-// No driver is asked once the device is found, so choosing a Vulkan device loads nothing of OpenCL.
-ListedDevice find_device(std::string_view index_or_name) {
+// Choosing a Vulkan device loads nothing of OpenCL.
+ListedDevice find_device(std::string_view index_or_name, std::string* remark) {
   const vulkan::DeviceList vulkans = vulkan::list_devices([&](const vulkan::DeviceList& so_far) {
-    return chosen_among(so_far.devices, 0, index_or_name).has_value();
+    return is_position(index_or_name) && chosen_among(so_far.devices, 0, index_or_name);
   });
-  if (auto found = chosen_among(vulkans.devices, 0, index_or_name)) return *found;
+  if (auto found = chosen_among(vulkans.devices, 0, index_or_name, remark)) return *found;
   const opencl::DeviceList opencls = opencl::list_devices();
-  if (auto found = chosen_among(opencls.devices, vulkans.devices.size(), index_or_name)) {
+  if (auto found = chosen_among(opencls.devices, vulkans.devices.size(), index_or_name, remark)) {
     return *found;
   }
 

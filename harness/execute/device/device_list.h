@@ -21,7 +21,8 @@ struct DeviceList {
 DeviceList list_devices();
 
 // By its position in the list, or else the first whose name, driver or version holds the text, in
-// any case. Throws harness::Unavailable, listing what there is and what to install.
-ListedDevice find_device(std::string_view index_or_name);
+// any case. If others of its kind do too, `remark` says which was taken and how to name them.
+// Throws harness::Unavailable, listing what there is and what to install.
+ListedDevice find_device(std::string_view index_or_name, std::string* remark = nullptr);
 
 }  // namespace litmus::device

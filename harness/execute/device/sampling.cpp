@@ -24,22 +24,21 @@ namespace {
 
 using process::Clock;
 using process::Message;
-enum class Request : std::uint8_t { open, sample, repeat };
+enum class Request : std::uint8_t { open, load, dispatch };
 using Counts = std::vector<std::pair<State, std::uint64_t>>;
 
 // A software driver compiles during the first dispatch.
 constexpr std::chrono::seconds dispatch_limit{20};
 constexpr std::chrono::seconds compile_limit{20};
-// Far more than any test allows, so a histogram that is this large has already failed.
-constexpr std::size_t most_outcomes = 100'000;
 
 // Memory is reused between tests and between processes, so a token never comes from the seed. Its
 // top bit keeps it apart from the small numbers that tests and schedules leave behind.
 std::uint32_t fresh_token(std::random_device& entropy) { return entropy() | 1U << 31; }
 
 // Nothing of an instance is believed until all its marks hold this dispatch's token.
-void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
-                    const generators::StressPlan& plan, std::uint32_t token, Sample& sample) {
+Sample count_outcomes(std::span<const std::span<std::uint32_t>> outputs,
+                      const generators::StressPlan& plan, std::uint32_t token) {
+  Sample sample;
   State state(plan.observed.size());
   bool ran = false;
   for (std::uint32_t i = 0; i < plan.arrangement.instances(); ++i) {
@@ -66,95 +65,71 @@ void count_outcomes(std::span<const std::span<const std::uint32_t>> outputs,
         "the dispatch did not run: the driver reported it done, but no invocation wrote its token "
         "back");
   }
+  return sample;
 }
 
-// `pipeline` is a vulkan::Pipeline or an opencl::Kernel. The reply begins with what it lacks.
-Message sample_with(auto& pipeline, const generators::Dispatch& dispatch, Message& request) {
-  std::vector<std::span<const std::uint32_t>> outputs(dispatch.memories.size());
-  for (std::uint32_t i = 0; auto& output : outputs)
-    output = pipeline.output(generators::MemoryId{i++});
-  const auto plan = request.take<generators::StressPlan>();
-  const auto time = request.take<std::chrono::milliseconds>();
-  std::mt19937_64 seeds(request.take<std::uint64_t>());
-  std::random_device entropy;
+// Dispatches what is loaded, once.
+using Run = std::function<Sample()>;
 
-  Sample sample;
-  const auto run_once = [&] {
-    generators::write_schedule(plan.arrangement, seeds(), pipeline.input(plan.schedule));
-    const std::uint32_t token = fresh_token(entropy);
-    pipeline.input(plan.token.memory)[plan.token.word] = token;
-    pipeline.run(dispatch_limit);
-    count_outcomes(outputs, plan, token, sample);
-  };
-  run_once();
-  const Clock::time_point start = Clock::now();
-  unsigned timed = 0;
-  do {
-    run_once();
-    ++timed;
-  } while (Clock::now() - start < time && sample.histogram.size() < most_outcomes);
-  if (sample.histogram.empty() && sample.gave_up == 0) {
-    throw std::runtime_error(
-        "no instance ran with all its threads in their stated places: the driver's subgroups are "
-        "not of the size that it reports, or only a part of each dispatch ran");
-  }
-  // The first dispatch may have compiled, so it is taken to have lasted as long as the others.
-  const auto elapsed = std::chrono::duration<double>(Clock::now() - start) * (timed + 1) / timed;
-  return Message::of(std::string(), Counts(sample.histogram.begin(), sample.histogram.end()),
-                     sample.gave_up, sample.unfinished, elapsed.count());
-}
-
-Message take_sample(vulkan::Device& device, Message& request) {
-  const auto dispatch = request.take<generators::Dispatch>();
-  request.take<std::string>();
-  vulkan::Pipeline pipeline(device, dispatch);
-  return sample_with(pipeline, dispatch, request);
-}
-
-Message take_sample(opencl::Device& device, Message& request) {
-  const auto dispatch = request.take<generators::Dispatch>();
-  opencl::Kernel kernel(device, dispatch, request.take<std::string>());
-  if (const auto& missing = kernel.missing_support()) return Message::of(*missing);
-  return sample_with(kernel, dispatch, request);
-}
-
-Message take_repeats(vulkan::Device& device, Message& request) {
-  constexpr std::size_t most_words = 8 << 20;
-  const auto dispatch = request.take<generators::Dispatch>();
-  const auto time = request.take<std::chrono::milliseconds>();
-  vulkan::Pipeline pipeline(device, dispatch);
+// `pipeline` points to a vulkan::Pipeline or an opencl::Kernel.
+Run run_of(auto pipeline, const generators::Dispatch& dispatch, Message& request) {
   std::vector<std::span<std::uint32_t>> outputs(dispatch.memories.size());
   for (std::uint32_t i = 0; auto& output : outputs)
-    output = pipeline.output(generators::MemoryId{i++});
-  std::random_device entropy;
+    output = pipeline->output(generators::MemoryId{i++});
+  const auto entropy = std::make_shared<std::random_device>();
 
-  Histogram histogram;
-  State state(dispatch.probes.size());
-  std::optional<Clock::time_point> end;
-  do {
-    // What an earlier dispatch left must not pass for the result of this one.
-    const std::uint32_t token = fresh_token(entropy);
-    for (const std::span<std::uint32_t> output : outputs) std::ranges::fill(output, token);
-    pipeline.run(dispatch_limit);
-    std::ranges::transform(dispatch.probes, state.begin(), [&](const generators::Probe& probe) {
-      return static_cast<Value>(outputs[index(probe.memory)][probe.word]);
-    });
-    ++histogram[state];
-    if (!end) end = Clock::now() + time;
-  } while (Clock::now() < *end && histogram.size() < most_outcomes &&
-           histogram.size() * state.size() < most_words);
-  return Message::of(Counts(histogram.begin(), histogram.end()));
+  if (!request.take<bool>()) {
+    return [=, probes = dispatch.probes] {
+      // What an earlier dispatch left must not pass for the result of this one.
+      const std::uint32_t token = fresh_token(*entropy);
+      for (const std::span<std::uint32_t> output : outputs) std::ranges::fill(output, token);
+      pipeline->run(dispatch_limit);
+      State state(probes.size());
+      std::ranges::transform(probes, state.begin(), [&](const generators::Probe& probe) {
+        return static_cast<Value>(outputs[index(probe.memory)][probe.word]);
+      });
+      return Sample{{{std::move(state), 1}}};
+    };
+  }
+  const auto plan = request.take<generators::StressPlan>();
+  return [=, seeds = std::mt19937_64(request.take<std::uint64_t>())]() mutable {
+    generators::write_schedule(plan.arrangement, seeds(), pipeline->input(plan.schedule));
+    const std::uint32_t token = fresh_token(*entropy);
+    pipeline->input(plan.token.memory)[plan.token.word] = token;
+    pipeline->run(dispatch_limit);
+    return count_outcomes(outputs, plan, token);
+  };
+}
+
+// Each of these sets `run`, or returns what the device lacks.
+std::string load(vulkan::Device& device, Message& request, Run& run) {
+  const auto dispatch = request.take<generators::Dispatch>();
+  request.take<std::string>();
+  run = run_of(std::make_shared<vulkan::Pipeline>(device, dispatch), dispatch, request);
+  return "";
+}
+
+std::string load(opencl::Device& device, Message& request, Run& run) {
+  const auto dispatch = request.take<generators::Dispatch>();
+  const auto kernel =
+      std::make_shared<opencl::Kernel>(device, dispatch, request.take<std::string>());
+  if (const auto& missing = kernel->missing_support()) return *missing;
+  run = run_of(kernel, dispatch, request);
+  return "";
 }
 
 template <typename Device>
 process::Handler serve(const std::shared_ptr<Device>& device) {
-  return [device](Message& request) {
+  return [device, run = Run()](Message& request) mutable {
     const auto kind = request.take<Request>();
-    if (kind == Request::sample) return take_sample(*device, request);
-    if constexpr (std::is_same_v<Device, vulkan::Device>) {
-      if (kind == Request::repeat) return take_repeats(*device, request);
+    if (kind == Request::open) return Message::of(device->info());
+    if (kind == Request::load) {
+      run = nullptr;  // the next one reuses its memory
+      return Message::of(load(*device, request, run));
     }
-    return Message::of(device->info());
+    const Sample seen = run();
+    return Message::of(Counts(seen.histogram.begin(), seen.histogram.end()), seen.gave_up,
+                       seen.unfinished);
   };
 }
 
@@ -193,28 +168,21 @@ DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& devi
       device);
 }
 
-Result<Sample> sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
-                         std::chrono::milliseconds time, std::uint64_t seed) {
-  Message reply = workers.ask(
-      Message::of(Request::sample, shader.dispatch, shader.opencl_c, shader.plan, time, seed),
-      compile_limit + time + 2 * dispatch_limit);
-  if (auto missing = reply.take<std::string>(); !missing.empty()) {
-    return unsupported(Finding::Stage::execute, std::move(missing));
-  }
-  const auto counts = reply.take<Counts>();
-  return Sample{.histogram = {counts.begin(), counts.end()},
-                .gave_up = reply.take<std::uint64_t>(),
-                .unfinished = reply.take<std::uint64_t>(),
-                .seconds = reply.take<double>()};
+LoadedModule::LoadedModule(process::WorkerPool& workers, const harness::Module& module,
+                           const std::string& opencl_c, std::uint64_t seed)
+    : worker_(workers) {
+  const Message request =
+      Message::of(Request::load, module.dispatch, opencl_c, module.stress.has_value(),
+                  module.stress.value_or(generators::StressPlan{}), seed);
+  lack_ = worker_.ask(request, compile_limit).take<std::string>();
 }
 
-Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,
-                    std::chrono::milliseconds time) {
-  const auto counts = workers
-                          .ask(Message::of(Request::repeat, dispatch, time),
-                               compile_limit + time + 2 * dispatch_limit)
-                          .take<Counts>();
-  return {counts.begin(), counts.end()};
+Sample LoadedModule::dispatch() {
+  Message reply = worker_.ask(Message::of(Request::dispatch), compile_limit + dispatch_limit);
+  const auto counts = reply.take<Counts>();
+  return {.histogram = {counts.begin(), counts.end()},
+          .gave_up = reply.take<std::uint64_t>(),
+          .unfinished = reply.take<std::uint64_t>()};
 }
 
 }  // namespace litmus::device

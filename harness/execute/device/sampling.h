@@ -1,10 +1,10 @@
-// Runs a stress shader again and again in a worker, which counts the outcomes.
+// Runs a shader again and again in a worker, which counts the outcomes.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 
-#include "generators/shader/stress/stress.h"
+#include "harness/emit/emit.h"
 #include "harness/execute/device/device_list.h"
 #include "litmus/variables.h"
 
@@ -29,15 +29,23 @@ process::WorkerPool workers_for(const ListedDevice& device);
 // All that is known of it once it is open. Throws std::runtime_error if the driver cannot open it.
 DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& device);
 
-// At least two dispatches, however short the time. A kernel is built from its OpenCL C, if that is
-// given, and is unsupported if it turns out not to fit. Throws std::runtime_error if a dispatch did
-// not run, or if no instance ran whole.
-Result<Sample> sample_in(process::WorkerPool& workers, const generators::StressDispatch& shader,
-                         std::chrono::milliseconds time, std::uint64_t seed);
+// A module that a worker holds ready to run. Each function throws std::runtime_error if the driver
+// fails, after which there is nothing more to ask.
+class LoadedModule {
+ public:
+  // A kernel is built from `opencl_c`, if that is given.
+  LoadedModule(process::WorkerPool& workers, const harness::Module& module,
+               const std::string& opencl_c, std::uint64_t seed);
 
-// A user's dispatch as it is, on a Vulkan device, again and again and at least once. Each state is
-// all its probes.
-Histogram repeat_in(process::WorkerPool& workers, const generators::Dispatch& dispatch,
-                    std::chrono::milliseconds time);
+  // What it turned out to need, and the device lacks. Empty if it can run.
+  const std::string& lack() const { return lack_; }
+
+  // With a stress plan, the states of its instances. Without one, one state of all its probes.
+  Sample dispatch();
+
+ private:
+  process::WorkerPool::Lease worker_;
+  std::string lack_;
+};
 
 }  // namespace litmus::device

@@ -6,6 +6,7 @@
 
 #include "harness/attempt.h"
 #include "harness/execute/interpreter/explore.h"
+#include "harness/pace/pace.h"
 #include "harness/script/answer/launch.h"
 #include "harness/script/answer/numbers.h"
 #include "harness/script/answer/truth.h"
@@ -98,6 +99,7 @@ class Walker {
     for (const Path& start : starts) {
       harness::Module module{launch->over(start.memory)};
       module.share_of_time = 1.0 / static_cast<double>(subject_.sent.runs.size() * starts.size());
+      if (target_.is_paced) module.goes_on = harness::fixed_pace();
       if (!subject_.traits[run_].uses_subgroups) {
         module.dispatch.subgroup_size = 0;
       } else if (&start == starts.data()) {

@@ -1,0 +1,52 @@
+#include "harness/pace/pace.h"
+
+#include <algorithm>
+
+#include "litmus/shader_stage.h"
+
+namespace litmus::harness {
+namespace {
+
+// The least n for which 1 - e^-n reaches 99.9%.
+constexpr std::uint32_t enough_showings = 7;
+
+GoesOn until_dispatch(std::uint32_t last) {
+  return [last](std::uint32_t dispatches, const Histogram&) { return dispatches < last; };
+}
+
+}  // namespace
+
+Scope distance_of(const Test& test) {
+  for (const Scope scope : {Scope::subgroup, Scope::workgroup}) {
+    const auto is_near = [&](const Thread& each) {
+      return share_instance(each.placement, test.threads.front().placement, scope);
+    };
+    if (std::ranges::all_of(test.threads, is_near)) return scope;
+  }
+  return Scope::device;
+}
+
+GoesOn fixed_pace() { return until_dispatch(enough_showings); }
+
+GoesOn pace_after(const TwinRun& twin) {
+  if (twin.dispatches) return until_dispatch(*twin.dispatches);
+  return twin.sightings == 0 ? until_dispatch(1) : nullptr;
+}
+
+TwinPace::TwinPace(const Test& twin, bool is_promising)
+    : twin_(twin), observed_(observed_variables(twin)), is_promising_(is_promising) {}
+
+bool TwinPace::goes_on(std::uint32_t dispatches, const Histogram& latest) {
+  if (dispatches == 1) showings_ = 0;
+  const std::uint64_t sightings = count_witnesses(twin_, observed_, latest);
+  is_promising_ |= sightings != 0;
+  // Workgroups overlap in one dispatch and not in the next. Their sightings so come in bursts, and
+  // a burst is one piece of evidence.
+  const bool is_burst =
+      distance_of(twin_) == Scope::device || !properties_of(twin_.stage).has_workgroups;
+  showings_ += is_burst ? std::min<std::uint64_t>(sightings, 1) : sightings;
+  if (showings_ >= enough_showings) needed_ = dispatches;
+  return needed_ ? dispatches < *needed_ : is_promising_;
+}
+
+}  // namespace litmus::harness

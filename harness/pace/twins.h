@@ -1,0 +1,58 @@
+// What a device has shown of the weakened twins. Each runs once, and its tests share that run, so
+// a report has one count for it.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/result.h"
+
+namespace litmus::harness {
+
+struct TwinRun {
+  results::TestResult result;
+  std::uint64_t sightings = 0;  // of its weak outcome
+  // After how many dispatches one of its shaders had given full confidence, if any did.
+  std::optional<std::uint32_t> dispatches;
+};
+
+// Called from every job's thread at once.
+class Twins {
+ public:
+  // Calls `run` unless it has been called for this name, in which case it waits for that call.
+  const TwinRun& run_of(const std::string& name, const std::function<TwinRun()>& run);
+  std::size_t size() const;
+
+  // Whether a twin is worth its whole time before it has shown anything. It is not once the device
+  // has hidden each reordering that could give its weak outcome, but for a check now and then.
+  bool is_promising(const Test& twin);
+  // Of a twin that was promising, or that showed its weak outcome.
+  void learn(const Test& twin, bool has_shown);
+
+ private:
+  // Two accesses of one thread that change places, and who is to see it.
+  struct Reordering {
+    bool first_writes = false;
+    bool second_writes = false;
+    Scope distance = Scope::subgroup;
+    ShaderStage stage = ShaderStage::compute;
+    bool has_image = false;
+    bool needs_third_thread = false;
+
+    auto operator<=>(const Reordering&) const = default;
+  };
+  static std::vector<Reordering> reorderings_in(const Test& twin);
+  bool is_hidden(const Reordering& reordering);
+
+  mutable std::mutex mutex_;
+  std::map<std::string, std::shared_future<TwinRun>> runs_;
+  std::map<Reordering, std::uint32_t> silent_runs_;  // since it was last seen
+  std::uint64_t cut_short_ = 0;
+};
+
+}  // namespace litmus::harness
