@@ -46,12 +46,13 @@ struct DescriptorFields {
   Field red_swizzle, width, height, address, level, compressed;
   Field stride;  // (row_bytes - stride_bias) >> stride_shift
   unsigned stride_bias, stride_shift;
+  Field page_aligned_layers;  // of a tiled image; Mesa sets it in each that shaders may write
 };
 
 constexpr DescriptorFields texture_fields{{16, 3},  {28, 14},  {42, 14}, {66, 36}, {56, 4},
-                                          {103, 1}, {110, 18}, 16,       4};
+                                          {103, 1}, {110, 18}, 16,       4,        {126, 1}};
 constexpr DescriptorFields pbe_fields{{16, 2}, {24, 14},  {38, 14}, {64, 36}, {100, 4},
-                                      {59, 1}, {104, 21}, 4,        0};
+                                      {59, 1}, {104, 21}, 4,        0,        {124, 1}};
 
 Descriptor describe(const Image& image, const DescriptorFields& fields) {
   Descriptor descriptor{};
@@ -64,6 +65,8 @@ Descriptor describe(const Image& image, const DescriptorFields& fields) {
   fields.address.write(descriptor, image.base >> address_shift);
   if (image.row_bytes != 0) {
     fields.stride.write(descriptor, (image.row_bytes - fields.stride_bias) >> fields.stride_shift);
+  } else {
+    fields.page_aligned_layers.write(descriptor, 1);
   }
   return descriptor;
 }
@@ -132,7 +135,14 @@ void Placement::read(std::span<const std::uint8_t> bytes, std::span<std::uint32_
   }
 }
 
-Descriptor texture_descriptor(const Image& image) { return describe(image, texture_fields); }
+Descriptor texture_descriptor(const Image& image) {
+  // A load gives 0, 0 and 1 after red.
+  constexpr Field other_swizzles{19, 9};
+  constexpr std::uint64_t one = 4, zero = 5;
+  Descriptor descriptor = describe(image, texture_fields);
+  other_swizzles.write(descriptor, zero | zero << 3 | one << 6);
+  return descriptor;
+}
 
 Descriptor pbe_descriptor(const Image& image) {
   // The hardware ignores these two. Shaders read them to find a texel for an atomic.

@@ -6,10 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <set>
 #include <vector>
-
-#include "harness/target_info.h"
 
 namespace litmus::asahi {
 namespace {
@@ -65,39 +62,31 @@ class RenderNode final : public Kernel {
   int descriptor_;
 };
 
-std::set<std::filesystem::path> render_nodes(const std::filesystem::path& folder) {
-  std::set<std::filesystem::path> nodes;
-  std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder)) {
-    if (entry.path().filename().string().starts_with("renderD")) nodes.insert(entry.path());
-  }
-  return nodes;
-}
-
 }  // namespace
 
 std::unique_ptr<Kernel> open_render_node(const std::filesystem::path& folder) {
+  constexpr int first_node = 128, nodes = 64;
   std::vector<std::string> others;
-  for (const std::filesystem::path& path : render_nodes(folder)) {
-    const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
-    if (descriptor < 0) {
-      const std::error_code error(errno, std::generic_category());
+  bool may_be_there = false;
+  for (int number = first_node; number < first_node + nodes; ++number) {
+    const std::string path = folder / fmt::format("renderD{}", number);
+    if (const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC); descriptor >= 0) {
+      auto node = std::make_unique<RenderNode>(descriptor);
+      const std::string driver = node->driver();
+      if (driver == "asahi") return node;
+      others.push_back(path + (driver.empty() ? " is not a GPU" : " has the driver " + driver));
+    } else if (const int error = errno; error != ENOENT) {
+      may_be_there = true;
       others.push_back(fmt::format(
-          "cannot open {}: {}{}", path.string(), error.message(),
-          error == std::errc::permission_denied
-              ? " (join the group that owns it, which is usually `render`, and log in again)"
-              : ""));
-      continue;
+          "cannot open {}: {}{}", path, std::generic_category().message(error),
+          error == EACCES ? " (join the group that owns it, usually `render`, and log in again)"
+                          : ""));
     }
-    auto node = std::make_unique<RenderNode>(descriptor);
-    const std::string driver = node->driver();
-    if (driver == "asahi") return node;
-    others.push_back(path.string() +
-                     (driver.empty() ? " is not a GPU" : " belongs to the driver " + driver));
   }
   if (others.empty()) others.push_back(folder.string() + " has no render node");
-  throw harness::Unavailable(
-      fmt::format("found no Apple GPU under Linux's asahi driver: {}", fmt::join(others, "; ")));
+  const std::string causes = fmt::to_string(fmt::join(others, "; "));
+  if (may_be_there) throw harness::Unavailable("cannot look for an Apple GPU: " + causes);
+  throw NoAppleGpu("there is no Apple GPU under Linux's asahi driver: " + causes);
 }
 
 }  // namespace litmus::asahi

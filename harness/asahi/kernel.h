@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "harness/asahi/uapi.h"
+#include "harness/target_info.h"
 
 namespace litmus::asahi {
 
@@ -38,8 +39,12 @@ class Kernel {
   }
 };
 
-// The first render node in the folder that is Asahi's. Throws harness::Unavailable with the cause:
-// there is none, or this user may not open it.
+struct NoAppleGpu : harness::Unavailable {
+  using Unavailable::Unavailable;
+};
+
+// The first render node in the folder that is Asahi's. Throws NoAppleGpu if there is none, and
+// harness::Unavailable if one that this user cannot open may be it.
 std::unique_ptr<Kernel> open_render_node(const std::filesystem::path& folder = "/dev/dri");
 
 }  // namespace litmus::asahi

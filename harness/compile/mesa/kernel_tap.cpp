@@ -35,7 +35,7 @@ KernelTap* active_tap = nullptr;
 
 }  // namespace
 
-KernelTap::KernelTap() { active_tap = this; }
+KernelTap::KernelTap(Listener listener) : listener_(std::move(listener)) { active_tap = this; }
 
 KernelTap::~KernelTap() {
   active_tap = nullptr;
@@ -45,6 +45,7 @@ KernelTap::~KernelTap() {
 void KernelTap::observe(int descriptor, unsigned long request, void* argument) {
   if (_IOC_TYPE(request) != uapi::drm_type) return;
   const auto alone = hold();
+  if (listener_) listener_(request, argument);
   if (_IOC_NR(request) == uapi::GetParams::code.number) {
     observe_params(argument);
   } else if (_IOC_NR(request) == uapi::VmBind::code.number) {

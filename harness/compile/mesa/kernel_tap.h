@@ -2,6 +2,7 @@
 // the driver that the GPU has soft faults, as a real M1's kernel does and the shim does not.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -20,7 +21,10 @@ struct Commands {
 // Make it before the driver is opened. A process has one at a time, as it has one ioctl().
 class KernelTap final : public GpuMemory {
  public:
-  KernelTap();
+  // Hears each request that succeeded before the tap does, and may change the answer.
+  using Listener = std::function<void(unsigned long request, void* argument)>;
+
+  explicit KernelTap(Listener listener = nullptr);
   KernelTap(const KernelTap&) = delete;
   KernelTap& operator=(const KernelTap&) = delete;
   ~KernelTap() override;
@@ -50,6 +54,7 @@ class KernelTap final : public GpuMemory {
   void observe_submit(const void* argument);
   void unbind(agx::Address start, std::uint64_t size);
 
+  Listener listener_;
   std::recursive_mutex mutex_;  // from() makes a request itself
   int descriptor_ = -1;
   bool reported_soft_faults_ = false;

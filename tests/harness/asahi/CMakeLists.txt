@@ -1,0 +1,1 @@
+litmus_tests(asahi_tests FOLDERS . USES litmus_asahi litmus_mesa litmus_suite)
