@@ -1,1 +1,1 @@
-litmus_library(litmus_interpreter FOLDERS . lanes memory search USES litmus_agx)
+litmus_library(litmus_interpreter FOLDERS . lanes memory random search USES litmus_agx)

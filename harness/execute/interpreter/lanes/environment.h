@@ -24,6 +24,7 @@ struct Environment {
   // A little longer than the file, so that a wide read of the last uniform stays inside.
   std::array<std::uint16_t, agx::uniform_halves + 4> uniforms{};
   std::map<unsigned, agx::Descriptor> texture_states;
+  bool loads_are_uniform = true;  // unless a random execution breaks that rule
   Work work;
 };
 
