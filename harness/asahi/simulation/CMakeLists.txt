@@ -1,0 +1,1 @@
+litmus_library(litmus_asahi_simulation FOLDERS . USES litmus_asahi litmus_mesa litmus_interpreter)
