@@ -69,9 +69,10 @@ class SimulatedKernel final : public Kernel {
   int ioctl(unsigned long number, void* argument) override try {
     require(!simulation_.denied, EACCES);
     require(argument != nullptr, EFAULT);
-    require(serve_any<Version, GetParams, VmCreate, VmDestroy, VmBind, GemCreate, GemClose,
-                      MmapOffset, QueueCreate, QueueDestroy, Submit, SyncCreate, SyncDestroy,
-                      SyncWait>(number, argument));
+    require(
+        serve_any<Version, GetParams, VmCreate, VmDestroy, VmBind, GemCreate, GemClose, MmapOffset,
+                  QueueCreate, QueueDestroy, Submit, SyncCreate, SyncDestroy, SyncWait>(number,
+                                                                                        argument));
     return 0;
   } catch (const Refusal& refusal) {
     return refusal.error;
@@ -271,12 +272,13 @@ class SimulatedKernel final : public Kernel {
   }
 
   Fence run(const Queue& queue, std::span<const agx::Address> streams) try {
-    cause_.clear();
+    cause_ = "the simulation was asked to play that";
     ++submissions_;
     if (simulation_.faults.contains(submissions_)) return Fence::failed;
     if (simulation_.time_outs.contains(submissions_)) return Fence::endless;
+    const bool is_g14x = params_.generation >= 14 && params_.clusters > 1;
     for (const agx::Address stream : streams)
-      queue.vm->run({stream, queue.code_base}, {seeds_(), simulation_.chance.broken});
+      queue.vm->run({stream, queue.code_base, is_g14x}, {seeds_(), simulation_.chance.broken});
     return Fence::done;
   } catch (const interpreter::CutOff& limit) {
     cause_ = limit.what();

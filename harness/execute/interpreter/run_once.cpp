@@ -68,7 +68,8 @@ class RandomRun {
     };
     switch (event.kind) {
       case GroupEvent::Kind::access: {
-        const std::span accesses(rest.begin(), std::ranges::find_if(rest, is_of_another_instruction));
+        const std::span accesses(rest.begin(),
+                                 std::ranges::find_if(rest, is_of_another_instruction));
         environment_.work.spend(work_of_an_access * accesses.size());
         memory_.issue(group, accesses);
         own.next += accesses.size() - 1;
@@ -100,6 +101,8 @@ class RandomRun {
       memory_.pass_execution_barrier(group);
       return true;
     }
+    // Threadgroup memory that is out of order is still put in order here, or nothing could use it.
+    if (broken_ == Rule::threadgroup_memory) memory_.fence(group, FenceScope::threadgroup);
     groups_[group].waits_at = offset;
     const auto has_arrived = [&](unsigned each) { return groups_[each].waits_at == offset; };
     if (!std::ranges::all_of(grid_.siblings(group), has_arrived)) return false;
@@ -114,10 +117,10 @@ class RandomRun {
   std::optional<Finding> deadlock() const {
     for (unsigned group = 0; group < groups_.size(); ++group) {
       if (!groups_[group].waits_at) continue;
-      return Finding{.kind = Finding::Kind::divergent_barrier,
-                     .what = fmt::format("divergent barrier, a deadlock: {} waits at {}",
-                                         grid_.describe(group),
-                                         program_.describe(*groups_[group].waits_at))};
+      return Finding{
+          .kind = Finding::Kind::divergent_barrier,
+          .what = fmt::format("divergent barrier, a deadlock: {} waits at {}",
+                              grid_.describe(group), program_.describe(*groups_[group].waits_at))};
     }
     return std::nullopt;
   }

@@ -65,7 +65,7 @@ class SimdGroup::Accesses {
     });
     const bool merges = same != own.rend() && same->access == event.access &&
                         event.access.kind != Access::Kind::atomic &&
- group_.environment_->loads_are_uniform;
+                        group_.environment_->loads_are_uniform;
     const std::size_t index = merges ? own.rend() - same - 1 : own.size();
     if (!merges) events_.push_back(event);
     if (event.load_id == LoadId::none) return;

@@ -51,7 +51,7 @@ class Knowledge {
  private:
   struct Group {
     Moment last_fence = 0;
-    Moment heard = 0;             // the latest release that it has read from
+    Moment heard = 0;              // the latest release that it has read from
     Moment knows_threadgroup = 0;  // as that was at this moment
     Moment knows_device = 0;
     std::vector<KnownWrite*> untold;
