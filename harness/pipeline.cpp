@@ -29,8 +29,9 @@ TestResult result_for(const generators::Generated& generated) {
 // A device's modules hold thousands of instances, so the model is given one of its own, in which to
 // see what the tool does.
 std::vector<Result<Module>> emit(const Target& target, const Test& runnable,
-                                 std::span<const Variable> observed) {
-  const std::optional<Frame> frame = target.executor->frame();
+                                 std::span<const Variable> observed, bool is_paced) {
+  std::optional<Frame> frame = target.executor->frame();
+  if (frame && is_paced) frame->orders_subgroups = false;
   std::vector<Result<Module>> modules;
   if (frame && target.tool) modules.push_back(emit_one(runnable, observed, target.route, 1));
   Result<std::vector<Module>> emitted =
@@ -123,7 +124,7 @@ std::vector<Trial> run_trials(const Target& target, const Test& runnable,
                               std::span<const Variable> observed,
                               const decltype(Module::filter)& filter, const GoesOn& goes_on) {
   std::vector<Trial> trials;
-  for (Result<Module>& emitted : emit(target, runnable, observed)) {
+  for (Result<Module>& emitted : emit(target, runnable, observed, goes_on != nullptr)) {
     if (emitted) std::tie(emitted->filter, emitted->goes_on) = std::tie(filter, goes_on);
     auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
     auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });

@@ -15,9 +15,11 @@ constexpr std::size_t most_orders = 6;
 
 // Some drivers step a whole workgroup through the shader together (lavapipe 22.3 does, from one
 // memory barrier to the next), so the order of the branches matters between subgroups too.
-std::vector<generators::RoleOrder> chosen_orders(const Test& test, std::uint64_t seed) {
+std::vector<generators::RoleOrder> chosen_orders(const Test& test, const Frame& frame) {
   Test in_lock_step = test;
-  for (Thread& thread : in_lock_step.threads) thread.placement.subgroup = 0;
+  if (frame.orders_subgroups) {
+    for (Thread& thread : in_lock_step.threads) thread.placement.subgroup = 0;
+  }
   std::vector<generators::RoleOrder> orders = generators::role_orders(in_lock_step);
   const auto shares_a_branch = [&](const auto& order) {
     return order.size() < test.threads.size();
@@ -26,7 +28,7 @@ std::vector<generators::RoleOrder> chosen_orders(const Test& test, std::uint64_t
   if (orders.size() > most_orders) {
     // The last is the reverse of the first, and both are kept.
     std::swap(orders[1], orders.back());
-    std::shuffle(orders.begin() + 2, orders.end(), std::mt19937_64(seed));
+    std::shuffle(orders.begin() + 2, orders.end(), std::mt19937_64(frame.seed));
     orders.resize(most_orders);
   }
   if (generators::RoleOrder last = generators::role_orders(test).back(); shares_a_branch(last)) {
@@ -54,7 +56,7 @@ Result<std::vector<Module>> emit_all(const Test& runnable, std::span<const Varia
                                      generators::Route route, const std::optional<Frame>& frame,
                                      std::uint32_t subgroup_size) {
   return attempt<std::vector<Module>>(Finding::Stage::emit, [&]() -> Result<std::vector<Module>> {
-    const auto orders = frame ? chosen_orders(runnable, frame->seed) : every_order(runnable);
+    const auto orders = frame ? chosen_orders(runnable, *frame) : every_order(runnable);
     std::vector<Module> modules;
     for (std::uint32_t i = 0; i < orders.size(); ++i) {
       if (frame) {

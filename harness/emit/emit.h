@@ -17,6 +17,9 @@ struct Frame {
   generators::Stress stress;
   generators::Capacity capacity;
   std::uint64_t seed = 0;
+  // Whether threads of different subgroups are compiled in several orders too. Few drivers care,
+  // and it doubles the shaders of a suite.
+  bool orders_subgroups = true;
 };
 
 // Asked after each dispatch of a module on a device, with how many there have been and what the
