@@ -72,6 +72,11 @@ const nir::Driver* TargetOptions::nir_driver() const {
   return on_interpreter() ? nir::find_driver(name_before_colon(compiler)) : nullptr;
 }
 
+std::chrono::milliseconds TargetOptions::whole_time() const {
+  return seconds ? std::chrono::milliseconds(std::llround(1000 * *seconds))
+                 : device::DeviceOptions().time;
+}
+
 std::vector<std::string> TargetOptions::as_arguments() const {
   std::vector<std::string> arguments;
   const auto add = [&](bool given, const char* option, const auto& value) {
@@ -101,9 +106,7 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
     throw UsageError(
         "a device compiles with its own driver, so it takes no --compiler or --mutant");
   }
-  device::DeviceOptions settings{.seed = options.seed};
-  if (options.seconds)
-    settings.time = std::chrono::milliseconds(std::llround(1000 * *options.seconds));
+  device::DeviceOptions settings{.time = options.whole_time(), .seed = options.seed};
   try {
     if (!options.profile.empty()) settings.profile = device::read_profile(options.profile);
   } catch (const device::BadProfile& error) {

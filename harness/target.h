@@ -1,6 +1,7 @@
 // What a test runs on: a tool if there is one, a compiler and an executor.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -42,6 +43,7 @@ struct TargetOptions {
   }
   // The driver whose NIR is judged, or null.
   const nir::Driver* nir_driver() const;
+  std::chrono::milliseconds whole_time() const;  // of one test on a device
   // Those that are not defaults.
   std::vector<std::string> as_arguments() const;
 };

@@ -5,6 +5,7 @@
 #include "results/list_file.h"
 #include "results/report_format.h"
 #include "results/text.h"
+#include "results/worth.h"
 
 namespace litmus::results {
 namespace {
@@ -43,6 +44,12 @@ std::string csv_entry(const TestResult& result) {
   return fmt::format("{},{},{:.6f}\n", csv_field(result.name), deqp_status(result), result.seconds);
 }
 
+std::string csv_entry_with_worth(const TestResult& result) {
+  std::string row = csv_entry(result);
+  return row.insert(row.size() - 1,
+                    fmt::format(",{}", result.worth ? worth_names.at(index(*result.worth)) : ""));
+}
+
 }  // namespace
 
 std::string csv_field(std::string_view text) {
@@ -75,8 +82,9 @@ std::optional<std::vector<std::string>> csv_fields(std::string_view line) {
   return fields;
 }
 
-ReportFormat csv_format() {
-  return {[](const Heading&, const Summary&) { return std::string(); }, csv_entry, "", ""};
+ReportFormat csv_format(const Environment& environment) {
+  return {[](const Heading&, const Summary&) { return std::string(); },
+          is_sampled(environment) ? csv_entry_with_worth : csv_entry, "", ""};
 }
 
 }  // namespace litmus::results

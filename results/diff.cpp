@@ -47,6 +47,8 @@ bool was_judged(const TestResult& result) {
 
 void compare_test(const TestResult& before, const TestResult& after, const Environment& now,
                   Difference& difference) {
+  // A sample says nothing of the tests that it leaves out.
+  if (is_out_of_budget(after)) return;
   // Whether a device reaches a guarded path is chance.
   const bool by_chance = !now.is_exhaustive() && after.status == Status::inconclusive;
   if (is_broken(after) && after.status != before.status) {

@@ -61,8 +61,8 @@ void Journal::read_entries(const std::string& header, std::uint64_t tests) {
     std::string digest;
     std::istringstream(line.substr(0, json_start)) >> position >> seconds >> digest;
     if (position >= tests || digest != Digest().add(json).hex()) return;
+    if (earlier_[position].size == 0) ++recalled_;
     earlier_[position] = {end_ + json_start, static_cast<std::uint32_t>(json.size()), seconds};
-    ++recalled_;
     end_ += line.size() + 1;
   }
 }

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "results/text.h"
+#include "results/worth.h"
 
 namespace litmus::results {
 namespace {
@@ -119,6 +120,7 @@ void add_evidence(ObjectText& json, const TestResult& result) {
                            {"sightings", twin->sightings},
                            {"confidence", twin->confidence()}}));
   }
+  if (result.worth) json.add("worth", json_string(worth_names.at(index(*result.worth))));
 }
 
 const Json& array_at(const Json& json, const char* key) {
@@ -250,6 +252,7 @@ TestResult result_from(const Json& json) {
     }
   }
   read_evidence(json, result);
+  if (json.contains("worth")) result.worth = worth_of(result.twin);
   if (json.contains("group")) result.group = json["group"];
   result.traits = traits_from(json);
   result.instructions = json.value("instructions", 0U);
@@ -327,6 +330,12 @@ std::string json_head(const Heading& heading, const Summary& summary) {
     head += fmt::format("\"groups\":{},\n", array_text(heading.groups, group_text));
   Json counts;
   for (const Status status : all_statuses) counts[name_of(status)] = summary.count(status);
+  if (is_sampled(environment)) {
+    Json passes;
+    for (std::size_t at = 0; at < worth_names.size(); ++at)
+      passes[worth_names.at(at)] = summary.passes(static_cast<Worth>(at));
+    head += fmt::format("\"passes\":{},\n", dump(passes));
+  }
   return head + fmt::format("\"summary\":{},\n\"tests\":[\n", dump(counts));
 }
 
@@ -399,6 +408,11 @@ Report parse_report(std::istream& text, std::string_view file) {
     const Json json = Json::parse(text, take_tests);
     report.heading = heading_from(json);
     if (!array_at(json, "tests").empty()) throw BadInput("each of \"tests\" must be an object");
+    // Reports of 0.1.0 have the twins, from which the worth follows.
+    for (TestResult& result : report.tests) {
+      if (result.status == Status::pass && is_sampled(report.heading.environment))
+        result.worth = worth_of(result.twin);
+    }
   } catch (const std::exception& error) {
     throw BadInput(fmt::format("{}: not a usable litmus report: {}", file, error.what()));
   }

@@ -40,7 +40,7 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
 void ReportFiles::add(const TestResult& result) {
   summary_.add(result);
   failures_.add(result);
-  if (csv_) csv_->append(csv_format().entry(result));
+  if (csv_) csv_->append(csv_format_.entry(result));
   if (!spool_) return;
   spool_->append(json_of(result) + '\n');
   spooled_.push_back({static_cast<float>(result.seconds), has_group(result)});
@@ -91,7 +91,7 @@ void ReportFiles::commit(Heading heading) {
     json_->append(json_tail);
     json_->commit(json_head(heading, summary_));
   }
-  if (csv_) csv_->commit(csv_format().head(heading, summary_));
+  if (csv_) csv_->commit(csv_format_.head(heading, summary_));
   for (auto& [format, file] : files_) {
     file.append(format.tail);
     file.commit(format.head(heading, summary_));

@@ -27,6 +27,8 @@ class ReportFiles {
   // Throws BadInput if one of them cannot be written.
   explicit ReportFiles(const ReportPaths& paths);
 
+  // Before the first result, unless they are of the model alone.
+  void begin(const Environment& environment) { csv_format_ = csv_format(environment); }
   void add(const TestResult& result);
   // Of all that was added. Nothing may be added after this.
   const std::vector<FailureGroup>& groups();
@@ -50,6 +52,7 @@ class ReportFiles {
   std::vector<Spooled> spooled_;
   std::optional<OutputFile> json_;
   std::optional<OutputFile> csv_;  // has no groups, and so need not wait
+  ReportFormat csv_format_ = csv_format();
   std::vector<std::pair<ReportFormat, OutputFile>> files_;
   FailureGroups failures_;
   std::optional<Grouping> grouping_;

@@ -17,7 +17,8 @@ struct ReportFormat {
 
 ReportFormat json_format();
 ReportFormat junit_format();
-ReportFormat csv_format();  // deqp-runner's results.csv
+// deqp-runner's results.csv. On a device a fourth column says what each pass is worth.
+ReportFormat csv_format(const Environment& environment = {});
 ReportFormat html_format();
 
 }  // namespace litmus::results

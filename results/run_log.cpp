@@ -6,6 +6,7 @@
 
 #include "results/test_text.h"
 #include "results/text.h"
+#include "results/worth.h"
 
 namespace litmus::results {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 constexpr std::uint64_t most_shown_of_a_kind = 10;
 constexpr std::size_t most_groups_of_a_kind = 12;
 constexpr std::size_t most_skip_reasons = 4;
-constexpr double high_confidence = 0.95;
 
 constexpr std::array<std::string_view, all_statuses.size()> meanings{
     "every outcome seen is one that the memory model allows",
@@ -36,14 +36,26 @@ GroupKind kind_of(const FailureGroup& group) {
   return group.status == Status::error ? GroupKind::errors : GroupKind::failures;
 }
 
+std::string describe_forecast(const Forecast& forecast) {
+  const auto in_minutes = [](std::chrono::duration<double> time) {
+    const auto minutes = std::chrono::round<std::chrono::minutes>(time).count();
+    return minutes == 0 ? "less than 1 minute" : "about " + counted(minutes, "minute");
+  };
+  if (!forecast.length) return "";
+  if (!forecast.budget || *forecast.budget >= *forecast.length)
+    return fmt::format(" That should take {}.", in_minutes(*forecast.length));
+  return fmt::format(" That would take {}, so --budget will end it after {}.",
+                     in_minutes(*forecast.length), in_minutes(*forecast.budget));
+}
+
 }  // namespace
 
 RunLog::RunLog(Environment environment, bool verbose)
     : environment_(std::move(environment)), verbose_(verbose) {}
 
-std::string RunLog::opening(std::uint64_t tests) const {
-  return printable(
-      fmt::format("Running {} with {}.\n", counted(tests, "test"), describe_target(environment_)));
+std::string RunLog::opening(std::uint64_t tests, const Forecast& forecast) const {
+  return printable(fmt::format("Running {} with {}.{}\n", counted(tests, "test"),
+                               describe_target(environment_), describe_forecast(forecast)));
 }
 
 std::string RunLog::add(const TestResult& result) {
@@ -53,9 +65,9 @@ std::string RunLog::add(const TestResult& result) {
   if (result.is_no_longer_judged() && not_judged_++ == 0) {
     first_not_judged_ = result.handle() + ": " + describe_verdict(result);
   }
-  if (result.status == Status::pass && result.twin) {
-    ++with_twin_;
-    if (result.twin->confidence() >= high_confidence) ++confident_;
+  if (is_out_of_budget(result)) {
+    ++out_of_budget_;
+    return "";
   }
   if (result.observed) {
     for (const Sighting& seen : *result.observed) sampled_ += seen.count;
@@ -99,6 +111,7 @@ std::string RunLog::counts() const {
             : meanings.at(index(status));
     text += fmt::format("{:>9} {:<13}{}\n", with_separators(summary_.count(status)),
                         name_of(status), meaning);
+    if (status == Status::pass) text += passes_by_worth(summary_);
     if (status == Status::skip) text += skips_by_reason();
   }
   if (summary_.known_failures() != 0) {
@@ -112,12 +125,6 @@ std::string RunLog::counts() const {
   if (!environment_.is_exhaustive()) {
     text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
                         counted(sampled_, "execution"), with_separators(discarded_));
-  }
-  if (with_twin_ != 0) {
-    text += fmt::format(
-        "{} of {} with a weakened twin reach {:.0f}% confidence: the twin showed its weak "
-        "outcome.\n",
-        with_separators(confident_), counted(with_twin_, "pass"), 100 * high_confidence);
   }
   if (summary_.count(Status::pass) != 0 || environment_.judges_nir())
     text += fmt::format("{}\n", caveat(environment_));
@@ -207,8 +214,13 @@ std::string RunLog::verdict() const {
   if (summary_.total() == 0) return "NOTHING CHECKED: no test was selected.";
   if (summary_.exit_status_of_run() != ExitStatus::success)
     return "NOTHING CHECKED: no test passed.";
-  return summary_.known_failures() + summary_.known_flakes() == 0 ? "PASSED: no forbidden outcome."
-                                                                  : "PASSED: no new failure.";
+  const bool has_known = summary_.known_failures() + summary_.known_flakes() != 0;
+  const std::string part = out_of_budget_ == 0
+                               ? ""
+                               : fmt::format(" in the {} of {} that --budget had time for",
+                                             with_separators(summary_.total() - out_of_budget_),
+                                             counted(summary_.total(), "test"));
+  return fmt::format("PASSED: no {}{}.", has_known ? "new failure" : "forbidden outcome", part);
 }
 
 std::string RunLog::closing(std::span<const FailureGroup> groups,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -14,11 +15,16 @@
 
 namespace litmus::results {
 
+struct Forecast {
+  std::optional<std::chrono::duration<double>> length;  // of a run of every test
+  std::optional<std::chrono::duration<double>> budget;
+};
+
 class RunLog {
  public:
   RunLog(Environment environment, bool verbose);
 
-  std::string opening(std::uint64_t tests) const;
+  std::string opening(std::uint64_t tests, const Forecast& forecast = {}) const;
   // Empty for a pass, and once enough of one kind have been shown, unless verbose.
   std::string add(const TestResult& result);
   // For the smallest test of a group, once its blame has been found. Empty unless verbose.
@@ -46,8 +52,7 @@ class RunLog {
   std::string first_unexpected_pass_;
   std::string first_not_judged_;
   std::uint64_t not_judged_ = 0;
-  std::uint64_t with_twin_ = 0;
-  std::uint64_t confident_ = 0;
+  std::uint64_t out_of_budget_ = 0;
   std::uint64_t sampled_ = 0;
   std::uint64_t discarded_ = 0;
 };

@@ -6,6 +6,10 @@
 
 namespace litmus::results {
 
+bool is_sampled(const Environment& environment) {
+  return !environment.compiler.empty() && !environment.is_exhaustive();
+}
+
 Worth worth_of(const std::optional<Twin>& twin) {
   if (!twin) return Worth::no_twin;
   return twin->sightings == 0 ? Worth::twin_silent : Worth::confident;

@@ -7,6 +7,9 @@
 
 namespace litmus::results {
 
+// Whether a device ran the tests, so that each pass has a worth.
+bool is_sampled(const Environment& environment);
+
 Worth worth_of(const std::optional<Twin>& twin);
 
 // A line for each kind that there is, to go under the count of passes.

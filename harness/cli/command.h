@@ -60,6 +60,22 @@ class Command {
     };
     return option(name, member, argument, help)->check(check);
   }
+  void duration(const char* name, std::optional<std::chrono::duration<double>>& member,
+                const char* help) {
+    const auto store = [&member](double seconds) { member.emplace(seconds); };
+    const std::map<std::string, double> units{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    const CLI::Validator in_seconds = CLI::AsNumberWithUnit(units);
+    const auto convert = [in_seconds](const std::string& given) {
+      std::string text = given;
+      double seconds = 0;
+      if (in_seconds(text).empty() && CLI::detail::lexical_cast(text, seconds) && seconds > 0 &&
+          seconds <= 1e7) {
+        return text;
+      }
+      throw CLI::ValidationError("expected a time such as 90s, 10m or 2h, not " + given);
+    };
+    described(app_.add_option_function<double>(name, store, help)->transform(convert), "TIME");
+  }
   void flag(const char* name, bool& member, const char* help) { app_.add_flag(name, member, help); }
 
   CLI::Option* input(const char* name, auto& member, const char* argument, const char* help) {

@@ -24,6 +24,8 @@ void declare(Command& run, RunOptions& options) {
   run.launch(options.tests.launch);
   run.target(options.target);
   run.time_per_test("--time", options.target);
+  run.duration("--budget", options.budget,
+               "Stop after this long, such as 90s, 10m or 2h, having sampled every family evenly");
   run.jobs(options.jobs);
   run.shard(options.shard);
   run.list_files("--baseline", options.baselines,

@@ -23,6 +23,7 @@ struct RunOptions {
   bool verbose = false;
   bool resume = false;
   std::string journal;
+  std::optional<std::chrono::duration<double>> budget;
 };
 results::ExitStatus run_command(const RunOptions& options);
 

@@ -14,7 +14,8 @@ constexpr std::chrono::milliseconds redraw_interval{100};
 constexpr std::chrono::milliseconds slow_search{500};
 constexpr std::size_t longest_name = 32;  // a line that wraps cannot be drawn over
 
-Progress::Progress(std::uint64_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {
+Progress::Progress(std::uint64_t total, Clock::time_point deadline)
+    : total_(total), deadline_(deadline), on_terminal_(isatty(STDERR_FILENO) != 0) {
   draw();
 }
 
@@ -54,8 +55,10 @@ void Progress::draw() {
   if (failed_ != 0) line += fmt::format(", {} failed", results::with_separators(failed_));
   if (done_ != 0 && done_ < total_) {
     const double elapsed = std::chrono::duration<double>(last_drawn_ - start_).count();
-    line += fmt::format(", {:.0f} s left",
-                        elapsed / static_cast<double>(done_) * static_cast<double>(total_ - done_));
+    const double needed =
+        elapsed / static_cast<double>(done_) * static_cast<double>(total_ - done_);
+    const double allowed = std::chrono::duration<double>(deadline_ - last_drawn_).count();
+    line += fmt::format(", {:.0f} s left", std::clamp(allowed, 0.0, needed));
   }
   show(line);
 }

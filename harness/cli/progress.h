@@ -11,7 +11,8 @@ namespace litmus::cli {
 // A bar on standard error, if that is a terminal. With a total of 0, only searches are shown.
 class Progress {
  public:
-  explicit Progress(std::uint64_t total);
+  explicit Progress(std::uint64_t total, std::chrono::steady_clock::time_point deadline =
+                                             std::chrono::steady_clock::time_point::max());
   ~Progress() { clear(); }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -32,6 +33,7 @@ class Progress {
   std::uint64_t total_;
   std::uint64_t done_ = 0;
   std::uint64_t failed_ = 0;
+  std::chrono::steady_clock::time_point deadline_;
   bool on_terminal_;
   std::mutex mutex_;
   bool drawn_ = false;

@@ -12,6 +12,7 @@ namespace {
 results::Summary write_out(const results::Report& report, const results::ReportPaths& paths,
                            bool verbose) {
   results::ReportFiles files(paths);
+  files.begin(report.heading.environment);
   results::RunLog log(report.heading.environment, verbose);
   std::FILE* const stream = log_stream(paths);
   for (const results::TestResult& result : report.tests) {

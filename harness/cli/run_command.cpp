@@ -7,11 +7,14 @@
 #include "harness/attempt.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/cli/journalled_twins.h"
 #include "harness/cli/listings.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/run_journal.h"
+#include "harness/estimate.h"
 #include "harness/pipeline.h"
 #include "harness/process/ordered_pool.h"
+#include "harness/select/budget_order.h"
 #include "harness/target_info.h"
 #include "litmus/format/format.h"
 #include "results/baseline.h"
@@ -27,6 +30,7 @@ namespace {
 
 using harness::Case;
 using results::TestResult;
+using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t most_groups_blamed = 12;  // each may take a minute
 
@@ -55,6 +59,20 @@ std::string add_contents(const Case& file, results::Digest& digest) {
   return script.name;
 }
 
+// No baseline is asked, since a test that never ran can neither keep nor break its line.
+TestResult out_of_budget(const Case& given) {
+  TestResult result = results::concluded(
+      {.name = given.handle, .observed = std::vector<results::Sighting>()},
+      {Finding::Kind::out_of_budget, Finding::Stage::read, "--budget ran out before its turn"});
+  if (!given.is_file) return result;
+  result.file = given.handle;
+  const auto name =
+      harness::attempt<std::string>(Finding::Stage::read, [&] { return given.name(); });
+  if (!name) return results::concluded(std::move(result), name.error());
+  result.name = *name;
+  return result;
+}
+
 // A test that the user names gets its whole time, as does any test under --time.
 harness::Target open_paced(const RunOptions& options) {
   harness::Target target = harness::open_target(options.target);
@@ -80,11 +98,14 @@ class Run {
 
   results::ExitStatus perform() {
     take_census();
+    reports_.begin(heading_.environment);
     if (options_.shard) heading_.shard = shard_;
     if (selection_.is_whole()) heading_.unmatched_baseline = unmatched_lines(baseline_);
     journal_ = open_journal(options_, heading_.environment, shard_);
     if (keeps_results()) mention_resume_when_interrupted();
-    say(stream_, log_.opening(shard_.size()));
+    if (journal_ && keeps_results() && is_on_device())
+      twins_.emplace(target_, *journal_, share_, positions_);
+    say(stream_, log_.opening(shard_.size(), forecast()));
     if (options_.resume && !keeps_results()) {
       say(stream_, "A --through tool may have changed, so every test runs again.\n");
     } else if (options_.resume) {
@@ -93,7 +114,7 @@ class Run {
     }
     std::fflush(stream_);
     try {
-      run_tests();
+      options_.budget ? run_within_budget() : run_tests();
       blame_groups();
       reports_.commit(heading_);
     } catch (const std::system_error& error) {
@@ -116,6 +137,18 @@ class Run {
     return environment;
   }
 
+  bool is_on_device() const { return target_.executor->frame().has_value(); }
+  unsigned jobs() const { return job_count(options_.jobs, options_.target); }
+
+  results::Forecast forecast() const {
+    results::Forecast forecast{.budget = options_.budget};
+    if (!is_on_device() || share_.empty()) return forecast;
+    const double recalled = journal_ ? static_cast<double>(journal_->recalled()) : 0;
+    forecast.length = estimate_run(target_, share_, options_.target.whole_time(), jobs()) *
+                      (1 - recalled / static_cast<double>(share_.size()));
+    return forecast;
+  }
+
   // A tool is also every script, program and library that it loads. Only running it again shows
   // that none of them has changed.
   bool keeps_results() const { return options_.target.through.empty(); }
@@ -124,7 +157,10 @@ class Run {
   void take_census() {
     results::Digest digest;
     selection_.for_each([&](const Case& each) {
-      if (shard_.holds(shard_.selected)) share_.emplace_back(shard_.selected, each);
+      if (shard_.holds(shard_.selected)) {
+        share_.push_back(each);
+        positions_.push_back(shard_.selected);
+      }
       ++shard_.selected;
       digest.add(each.handle);
       baseline_.note_test(each.handle);
@@ -139,18 +175,42 @@ class Run {
 
   void run_tests() {
     Progress progress(shard_.size());
-    harness::OrderedPool pool(job_count(options_.jobs, options_.target));
-    for (const auto& entry : share_) {
-      pool.submit([&] {
-        return [&, result = result_of(entry.second, entry.first, progress)] {
-          report(result, progress);
+    harness::OrderedPool pool(jobs());
+    for (std::size_t at = 0; at < share_.size(); ++at) {
+      pool.submit([&, at] {
+        return [&, result = result_of(at, progress)] {
+          reports_.add(result);
+          log(result, progress);
         };
       });
     }
     pool.finish_all();
   }
 
-  TestResult result_of(const Case& given, std::uint64_t position, Progress& progress) {
+  // The log follows the order of running, and the reports keep that of the selection.
+  void run_within_budget() {
+    Progress progress(shard_.size(), start_ + std::chrono::ceil<Clock::duration>(*options_.budget));
+    std::map<std::size_t, TestResult> finished;
+    harness::OrderedPool pool(jobs());
+    for (const std::size_t at : budget_order(share_, options_.target.seed)) {
+      pool.submit([&, at]() -> harness::OrderedPool::Finish {
+        const bool is_late = Clock::now() - start_ >= *options_.budget;
+        if (is_late && !(journal_ && journal_->recall(positions_[at]))) return [] {};
+        return [&, at, result = result_of(at, progress)] { log(finished[at] = result, progress); };
+      });
+    }
+    pool.finish_all();
+    for (std::size_t at = 0; at < share_.size(); ++at) {
+      auto ran = finished.extract(at);
+      const TestResult result = ran ? std::move(ran.mapped()) : out_of_budget(share_[at]);
+      reports_.add(result);
+      if (!ran) log(result, progress);
+    }
+  }
+
+  TestResult result_of(std::size_t at, Progress& progress) {
+    const Case& given = share_[at];
+    const std::uint64_t position = positions_[at];
     std::optional<TestResult> result = skipped(given);
     if (!result && journal_) result = journal_->recall(position);
     if (!result) {
@@ -158,6 +218,7 @@ class Run {
           run_case(target_, given, harness::Evidence::gather, progress.of_search(given.handle));
       // An error may be the machine's, such as a full disk, and its message need not say so.
       if (journal_ && keeps_results() && result->status != results::Status::error) {
+        if (twins_) twins_->record_twin_of(*result);
         journal_->record(position, *result);
       }
     }
@@ -170,11 +231,10 @@ class Run {
     for (const results::FailureGroup& group :
          reports_.groups() | std::views::take(most_groups_blamed)) {
       if (!group.is_new_failure()) continue;
-      const auto entry = std::ranges::find(share_, group.smallest,
-                                           [](const auto& each) { return each.second.handle; });
+      const auto entry = std::ranges::find(share_, group.smallest, &Case::handle);
       if (entry == share_.end()) continue;
       const TestResult result =
-          with_standing(run_case(target_, entry->second, harness::Evidence::with_mesa_blame));
+          with_standing(run_case(target_, *entry, harness::Evidence::with_mesa_blame));
       if (!result.fails() || result.exhibits.empty()) continue;
       reports_.amend(result);
       say(stream_, log_.add_blame(result));
@@ -183,6 +243,7 @@ class Run {
 
   TestResult with_standing(TestResult result) {
     if (options_.asserts) results::assert_claims(result);
+    if (result.status != results::Status::pass) result.worth.reset();
     result.standing = baseline_.standing_of(result, options_.target.on_interpreter());
     return result;
   }
@@ -205,8 +266,7 @@ class Run {
     return result;
   }
 
-  void report(const TestResult& result, Progress& progress) {
-    reports_.add(result);
+  void log(const TestResult& result, Progress& progress) {
     const std::string text = log_.add(result);
     if (result.unreadable || !text.empty()) {
       progress.clear();
@@ -218,9 +278,11 @@ class Run {
   }
 
   const RunOptions& options_;
+  Clock::time_point start_ = Clock::now();
   results::Shard shard_;
   harness::Selection selection_;
-  std::vector<std::pair<std::uint64_t, Case>> share_;  // this shard's tests, and their positions
+  std::vector<Case> share_;               // this shard's tests
+  std::vector<std::uint64_t> positions_;  // of those, in the selection
   results::Baseline baseline_;
   results::NamePatterns skips_;
   results::ReportFiles reports_;
@@ -229,6 +291,7 @@ class Run {
   results::RunLog log_;
   std::FILE* stream_;
   std::unique_ptr<results::Journal> journal_;
+  std::optional<JournalledTwins> twins_;
 };
 
 }  // namespace

@@ -15,11 +15,6 @@ const TwinRun& Twins::run_of(const std::string& name, const std::function<TwinRu
   return future.get();
 }
 
-std::size_t Twins::size() const {
-  const std::scoped_lock lock(mutex_);
-  return runs_.size();
-}
-
 std::vector<Twins::Reordering> Twins::reorderings_in(const Test& twin) {
   Reordering where{.distance = distance_of(twin),
                    .stage = twin.stage,

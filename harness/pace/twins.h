@@ -26,7 +26,6 @@ class Twins {
  public:
   // Calls `run` unless it has been called for this name, in which case it waits for that call.
   const TwinRun& run_of(const std::string& name, const std::function<TwinRun()>& run);
-  std::size_t size() const;
 
   // Whether a twin is worth its whole time before it has shown anything. It is not once the device
   // has hidden each reordering that could give its weak outcome, but for a check now and then.
@@ -49,7 +48,7 @@ class Twins {
   static std::vector<Reordering> reorderings_in(const Test& twin);
   bool is_hidden(const Reordering& reordering);
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::map<std::string, std::shared_future<TwinRun>> runs_;
   std::map<Reordering, std::uint32_t> silent_runs_;  // since it was last seen
   std::uint64_t cut_short_ = 0;
