@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generators/shader/legend.h"
 #include "generators/shader/lowering/roles.h"
 #include "generators/shader/values.h"
 
@@ -58,6 +59,12 @@ Result<Dispatch> emit_dispatch(const Test& runnable, std::span<const Variable> o
                                const RoleOrder& order, Route route, std::uint32_t subgroup_size) {
   return lower_one_instance(runnable, observed, order, subgroup_size)
       .and_then([&](DispatchBuilder builder) { return std::move(builder).assemble(route); });
+}
+
+Result<std::vector<NamedWord>> legend_of(const Test& runnable, std::span<const Variable> observed) {
+  DispatchBuilder builder(runnable);
+  return lay_out_grid(runnable, ThreadMap(runnable), usual_subgroup_size, builder)
+      .map([&](const InvocationId&) { return Layout(runnable, observed, {}, builder).legend(); });
 }
 
 Result<std::string> emit_glsl(const Test& runnable, std::span<const Variable> observed,

@@ -6,6 +6,7 @@
 #include "compiler/ir/text.h"
 #include "generators/shader/values.h"
 #include "harness/judge/blame_nir.h"
+#include "harness/judge/name_trace.h"
 #include "results/line_diff.h"
 
 namespace litmus::harness {
@@ -95,6 +96,14 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
       result.trace = target.executor->trace_to(
           *compiled->code, generators::words_of(*forbidden, module->dispatch.probes));
       result.role_order = module->role_order;
+      break;
+    }
+  });
+  gather("names in the trace", [&] {
+    for (const auto& [module, compiled, seen] : trials) {
+      if (!compiled || !compiled->code || module->stress || module->role_order != result.role_order)
+        continue;
+      result.trace = in_test_names(result.trace, plan, *compiled->code);
       break;
     }
   });

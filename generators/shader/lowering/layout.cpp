@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "generators/shader/values.h"
+#include "litmus/variables.h"
 
 namespace litmus::generators {
 namespace {
@@ -30,6 +31,19 @@ ast::Space space_for(StorageClass storage, bool physical) {
   if (storage == StorageClass::workgroup) return ast::Space::workgroup;
   if (storage == StorageClass::image) return ast::Space::image;
   return physical ? ast::Space::physical : ast::Space::buffer;
+}
+
+std::vector<ThreadId> threads_that(bool (Instruction::*access)() const, const Test& test,
+                                   LocationId location) {
+  const auto does = [&](const Instruction& each) {
+    return (each.*access)() && test.references[index(each.reference)].location == location;
+  };
+  std::vector<ThreadId> threads;
+  for (std::size_t i = 0; i < test.threads.size(); ++i) {
+    if (std::ranges::any_of(test.threads[i].instructions, does))
+      threads.push_back(static_cast<ThreadId>(i));
+  }
+  return threads;
 }
 
 }  // namespace
@@ -248,6 +262,31 @@ std::vector<Column> Layout::columns() const {
     columns.push_back({{regions_[cluster.region].memory, address.word, type}, cluster.pitch});
   }
   return columns;
+}
+
+std::vector<NamedWord> Layout::legend() const {
+  std::vector<NamedWord> words;
+  const auto is_local = [](const Region& each) { return each.storage == StorageClass::workgroup; };
+  for (const Reference& reference : test_.references) {
+    const Address& address = addresses_[index(reference.location)];
+    const Region& region = regions_[clusters_[address.cluster].region];
+    if (is_local(region) && std::ranges::count_if(regions_, is_local) > 1) continue;
+    NamedWord named{.readers = threads_that(&Instruction::reads, test_, reference.location),
+                    .writers = threads_that(&Instruction::writes, test_, reference.location)};
+    if (!is_local(region)) named.memory = region.memory;
+    const ValueType type = test_.locations[index(reference.location)].type;
+    for (std::uint32_t word = 0; word < properties_of(type).words; ++word) {
+      named.name = word == 0 ? reference.name : fmt::format("word {} of {}", word, reference.name);
+      named.word = address.word + word;
+      words.push_back(named);
+    }
+  }
+  for (std::uint32_t i = 0; i < results_.size(); ++i) {
+    words.push_back({"result " + name_of(test_, results_[i]), result_memory_, i});
+    if (const auto* owned = std::get_if<ThreadRegister>(&results_[i]))
+      words.back().writers = {owned->thread};
+  }
+  return words;
 }
 
 }  // namespace litmus::generators

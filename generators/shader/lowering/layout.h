@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "generators/shader/legend.h"
 #include "generators/shader/lowering/dispatch_builder.h"
 #include "generators/shader/runnable/usage.h"
 
@@ -47,6 +48,8 @@ class Layout {
 
   // Where each observed variable ends.
   std::vector<Column> columns() const;
+  // Of instance 0.
+  std::vector<NamedWord> legend() const;
 
  private:
   // The locations of one storage class that one memory holds. `readonly` and `writeonly` are
