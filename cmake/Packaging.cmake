@@ -21,7 +21,7 @@ set(CPACK_PACKAGE_CONTACT "The litmus maintainers")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libvulkan1)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, graphviz")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "mesa-vulkan-drivers, ocl-icd-libopencl1, pocl-opencl-icd, spirv-tools, mmdebstrap")
 include(CPack)

@@ -1,39 +1,33 @@
-// One page with its style, script and data inside. The data is the JSON report; the script builds
-// every node from it with textContent, so no name or message is ever read as markup.
+// The data is in compressed parts, which page/data.js unpacks as it needs them. Base64 cannot end
+// a script element, and the script makes only text nodes of what it unpacks, so no name or message
+// is ever read as markup.
+#include "results/html.h"
+
 #include "page/embedded.h"
-#include "results/json.h"
-#include "results/report_format.h"
-#include "results/text.h"
+#include "results/page/details.h"
+#include "results/page/index.h"
 
 namespace litmus::results {
-namespace {
 
-// In JSON a '<' can only be inside a string, where this escape means the same. With none left,
-// nothing can end the script element.
-std::string inert(std::string_view json) {
-  std::string escaped;
-  escaped.reserve(json.size());
-  for (const char c : json) {
-    if (c == '<') {
-      escaped += "\\u003c";
-    } else {
-      escaped += c;
-    }
-  }
-  return escaped;
+struct HtmlPage::Parts {
+  page::Index index;
+  page::Details details;
+};
+
+HtmlPage::HtmlPage(Heading heading, PageTools tools) {
+  page::Details details(heading.environment, std::move(tools));
+  parts_ = std::make_unique<Parts>(Parts{page::Index(std::move(heading)), std::move(details)});
 }
 
-std::string html_head(const Heading& heading, const Summary& summary) {
-  return std::string(embedded_page) +
-         "<script type=\"application/json\" id=\"report\">{\"target\":" +
-         inert(json_string(describe_target(heading.environment)) +
-               ",\"report\":" + json_head(heading, summary));
+HtmlPage::~HtmlPage() = default;
+
+void HtmlPage::add(const TestResult& result) {
+  parts_->index.add(result);
+  parts_->details.add(result);
 }
 
-std::string html_entry(const TestResult& result) { return inert(json_of(result)); }
-
-}  // namespace
-
-ReportFormat html_format() { return {html_head, html_entry, ",\n", "\n]}}</script>\n"}; }
+std::string HtmlPage::finish() {
+  return embedded_page + parts_->index.finish() + parts_->details.finish();
+}
 
 }  // namespace litmus::results

@@ -231,6 +231,7 @@ TestResult result_from(const Json& json) {
   result.status = status_from(json.at("status"));
   result.reason = json.value("reason", "");
   result.launch = json.value("launch", "");
+  result.program = json.value("program", "");
   result.unreadable = json.value("unreadable", false);
   result.standing = named<Standing>(standing_names, json.value("baseline", ""), "baseline");
   if (const auto finding = json.find("finding"); finding != json.end()) {
@@ -361,6 +362,7 @@ std::string json_of(const TestResult& result) {
   }
   if (result.group) json.add("group", std::to_string(*result.group));
   if (!result.launch.empty()) json.add("launch", json_string(result.launch));
+  if (!result.program.empty()) json.add("program", json_string(result.program));
   if (result.unreadable) json.add("unreadable", "true");
   if (result.standing != Standing::unlisted)
     json.add("baseline", json_string(standing_names.at(index(result.standing))));
@@ -424,6 +426,10 @@ Report read_report(const std::string& path) {
   if (!file) throw BadInput(fmt::format("{}: {}", path, std::strerror(errno)));
   return parse_report(file, path);
 }
+
+std::string_view name_of(Standing standing) { return standing_names.at(index(standing)); }
+std::string_view name_of(Finding::Kind kind) { return finding_kinds.at(index(kind)); }
+std::string_view name_of(Finding::Stage stage) { return finding_stages.at(index(stage)); }
 
 std::string json_string(std::string_view text) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };

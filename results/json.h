@@ -21,6 +21,11 @@ TestResult parse_result(std::string_view text);
 Report parse_report(std::istream& text, std::string_view file);
 Report read_report(const std::string& path);
 
+// As a report spells them. A standing of `unlisted` has no name.
+std::string_view name_of(Standing standing);
+std::string_view name_of(Finding::Kind kind);
+std::string_view name_of(Finding::Stage stage);
+
 // In both, bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 std::string valid_utf8(std::string_view text);

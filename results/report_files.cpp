@@ -15,7 +15,8 @@ std::vector<std::string> ReportPaths::given() const {
   return paths;
 }
 
-ReportFiles::ReportFiles(const ReportPaths& paths) {
+ReportFiles::ReportFiles(const ReportPaths& paths, PageTools page_tools)
+    : page_tools_(std::move(page_tools)) {
   const std::vector<std::string> given = paths.given();
   const auto open = [&](const std::string& path) {
     const auto clashes = [&](const std::string& other) { return same_destination(path, other); };
@@ -29,9 +30,9 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
     }
   };
   if (!paths.json.empty()) json_ = open(paths.json);
-  if (!paths.junit.empty()) files_.emplace_back(junit_format(), open(paths.junit));
+  if (!paths.junit.empty()) junit_ = open(paths.junit);
   if (!paths.csv.empty()) csv_ = open(paths.csv);
-  if (!paths.html.empty()) files_.emplace_back(html_format(), open(paths.html));
+  if (!paths.html.empty()) html_ = open(paths.html);
   for (const std::string& path : {paths.json, paths.junit, paths.html}) {
     if (!path.empty() && !spool_) spool_ = open(path);
   }
@@ -59,22 +60,16 @@ void ReportFiles::amend(const TestResult& result) {
   }
 }
 
-void ReportFiles::write(const TestResult& result, bool is_first) {
-  for (auto& [format, file] : files_) {
-    if (!is_first) file.append(format.separator);
-    file.append(format.entry(result));
-  }
-}
-
 void ReportFiles::commit(Heading heading) {
   heading.groups.assign(groups().begin(), groups().end());
+  HtmlPage page(heading, page_tools_);
   std::size_t position = 0;
   auto next_group = grouping_->group_of.begin();
   const auto finish = [&](std::string_view line) {
     const bool is_first = position == 0;
     const Spooled spooled = spooled_.at(position++);
     if (json_ && !is_first) json_->append(json_format().separator);
-    if (!spooled.has_group && files_.empty()) return json_->append(line);
+    if (!spooled.has_group && !junit_ && !html_) return json_->append(line);
     TestResult result = parse_result(line);
     if (spooled.has_group) {
       const auto amended = amended_.find(result.handle());
@@ -83,7 +78,9 @@ void ReportFiles::commit(Heading heading) {
     }
     result.seconds = spooled.seconds;
     if (json_) json_->append(spooled.has_group ? json_of(result) : std::string(line));
-    write(result, is_first);
+    if (junit_ && !is_first) junit_->append(junit_format().separator);
+    if (junit_) junit_->append(junit_format().entry(result));
+    if (html_) page.add(result);
   };
   if (spool_) spool_->for_each_line(finish);
   spool_.reset();
@@ -92,10 +89,11 @@ void ReportFiles::commit(Heading heading) {
     json_->commit(json_head(heading, summary_));
   }
   if (csv_) csv_->commit(csv_format_.head(heading, summary_));
-  for (auto& [format, file] : files_) {
-    file.append(format.tail);
-    file.commit(format.head(heading, summary_));
+  if (junit_) {
+    junit_->append(junit_format().tail);
+    junit_->commit(junit_format().head(heading, summary_));
   }
+  if (html_) html_->commit(page.finish());
 }
 
 }  // namespace litmus::results

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/failure_groups.h"
+#include "results/html.h"
 #include "results/output_file.h"
 #include "results/report_format.h"
 #include "results/result.h"
@@ -25,7 +26,7 @@ struct ReportPaths {
 class ReportFiles {
  public:
   // Throws BadInput if one of them cannot be written.
-  explicit ReportFiles(const ReportPaths& paths);
+  explicit ReportFiles(const ReportPaths& paths, PageTools page_tools = {});
 
   // Before the first result, unless they are of the model alone.
   void begin(const Environment& environment) { csv_format_ = csv_format(environment); }
@@ -45,15 +46,15 @@ class ReportFiles {
     bool has_group = false;
   };
 
-  void write(const TestResult& result, bool is_first);
-
   // A test's group is known only at the end, so the results wait on disk, as lines of JSON.
   std::optional<OutputFile> spool_;
   std::vector<Spooled> spooled_;
   std::optional<OutputFile> json_;
   std::optional<OutputFile> csv_;  // has no groups, and so need not wait
   ReportFormat csv_format_ = csv_format();
-  std::vector<std::pair<ReportFormat, OutputFile>> files_;
+  std::optional<OutputFile> junit_;
+  std::optional<OutputFile> html_;
+  PageTools page_tools_;
   FailureGroups failures_;
   std::optional<Grouping> grouping_;
   std::map<std::string, TestResult> amended_;  // by handle

@@ -19,6 +19,5 @@ ReportFormat json_format();
 ReportFormat junit_format();
 // deqp-runner's results.csv. On a device a fourth column says what each pass is worth.
 ReportFormat csv_format(const Environment& environment = {});
-ReportFormat html_format();
 
 }  // namespace litmus::results

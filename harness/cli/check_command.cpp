@@ -3,6 +3,7 @@
 #include "harness/check.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/cli/page_tools.h"
 #include "harness/cli/progress.h"
 #include "harness/process/ordered_pool.h"
 #include "results/claims.h"
@@ -17,7 +18,7 @@ results::ExitStatus check_command(const CheckOptions& options) {
   }
   const harness::Selection selection(options.tests);
   const ModelOptions model{.chains = !options.no_chains};
-  results::ReportFiles reports(options.reports);
+  results::ReportFiles reports(options.reports, page_tools());
   std::FILE* const stream = log_stream(options.reports);
   results::ClaimTally claims;
   std::uint64_t unmet_expectations = 0;

@@ -1,6 +1,7 @@
 // The commands that work on stored reports: report, merge and diff.
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/cli/page_tools.h"
 #include "results/diff.h"
 #include "results/json.h"
 #include "results/merge.h"
@@ -11,7 +12,7 @@ namespace {
 
 results::Summary write_out(const results::Report& report, const results::ReportPaths& paths,
                            bool verbose) {
-  results::ReportFiles files(paths);
+  results::ReportFiles files(paths, page_tools());
   files.begin(report.heading.environment);
   results::RunLog log(report.heading.environment, verbose);
   std::FILE* const stream = log_stream(paths);

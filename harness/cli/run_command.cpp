@@ -9,6 +9,7 @@
 #include "harness/cli/common.h"
 #include "harness/cli/journalled_twins.h"
 #include "harness/cli/listings.h"
+#include "harness/cli/page_tools.h"
 #include "harness/cli/progress.h"
 #include "harness/cli/run_journal.h"
 #include "harness/estimate.h"
@@ -90,7 +91,7 @@ class Run {
         selection_(options.tests),
         baseline_(results::read_lists(options.baselines), results::read_lists(options.flakes)),
         skips_(results::read_lists(options.skips)),
-        reports_(options.reports),
+        reports_(options.reports, page_tools()),
         target_(open_paced(options)),
         heading_{environment()},
         log_(heading_.environment, options.verbose),

@@ -10,6 +10,7 @@
 #include "generators/suite/random.h"
 #include "generators/suite/shaders.h"
 #include "harness/attempt.h"
+#include "harness/select/program_text.h"
 
 namespace litmus::harness {
 namespace {
@@ -86,6 +87,7 @@ results::TestResult work_on(const Case& given, const auto& load,
   TestResult result = made ? *std::move(made) : results::concluded({}, made.error());
   result.name = loaded ? name_of_loaded(*loaded) : given.handle;
   if (given.is_file) result.file = given.handle;
+  if (given.is_file && loaded) result.program = program_text(given.handle, *loaded);
   result.is_shader = given.read_script && given.is_file;
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

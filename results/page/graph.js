@@ -1,69 +1,129 @@
-// An execution as SVG: a column for each thread, in program order, with the forbidden cycle marked.
-const BOX_HEIGHT = 42;
-const ROW_PITCH = 105;
-const COLUMN_GAP = 200;
-const CHARACTER_WIDTH = 7.9;
+// An execution as SVG, at the places that Graphviz chose (see graph_layouts.h).
+const GRAPH_MARGIN = 8;
+const ROW_PADDING = 12;  // the margins that graph_dot.cpp gives a row, in points
+const ARROW = 9;
+const SMALLEST_SCALE = 0.8;  // past this a graph scrolls
+const CHARACTER_WIDTH = 0.61;  // of a monospace font, in ems
 
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
+// The layout was measured with some other machine's font, so a text shrinks if it must.
+function fittedText(text, attributes, size, room) {
+  const fitted = Math.min(size, room / (CHARACTER_WIDTH * [...text].length));
+  return shape("text", { ...attributes, "font-size": fitted.toFixed(1) }, text);
 }
 
-// Where the line from a box's centre towards a point leaves the box.
-function border(box, width, towards) {
-  const dx = towards.x - box.x;
-  const dy = towards.y - box.y;
-  const scale = Math.min(width / 2 / Math.abs(dx), BOX_HEIGHT / 2 / Math.abs(dy));
-  return { x: box.x + dx * scale, y: box.y + dy * scale };
-}
-
-// Each further edge between two events bends more, so that none hides another.
-function drawEdge(edge, from, to, width, earlier) {
-  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-  const isStep = from.x === to.x && to.y - from.y === ROW_PITCH;
-  const bend = from.x === to.x ? (isStep ? 0 : width + 40) + 220 * earlier : 30 + 50 * earlier;
-  const control = {
-    x: (from.x + to.x) / 2 + ((to.y - from.y) / length) * bend,
-    y: (from.y + to.y) / 2 - ((to.x - from.x) / length) * bend,
-  };
-  const start = border(from, width, control);
-  const end = border(to, width, control);
-  const angle = (Math.atan2(end.y - control.y, end.x - control.x) * 180) / Math.PI;
-  const along = from.x === to.x ? 0.5 : 0.33;
-  const label = (axis) =>
-    (1 - along) ** 2 * start[axis] + 2 * along * (1 - along) * control[axis] + along ** 2 * end[axis];
-  return shape("g", { class: edge.in_cycle ? "edge cycle" : "edge" },
-    shape("path", { d: `M${start.x} ${start.y}Q${control.x} ${control.y} ${end.x} ${end.y}` }),
-    shape("polygon", { points: "0,0 -10,-4.5 -10,4.5", transform: `translate(${end.x} ${end.y}) rotate(${angle})` }),
-    shape("text", { x: label("x"), y: label("y") }, edge.relation));
-}
-
-function drawGraph({ events, edges }) {
-  const threads = [...new Set(events.map((event) => event.thread))];
-  const width = Math.max(...events.map((event) => event.text.length)) * CHARACTER_WIDTH + 16;
-  const centre = (column) => (column + 0.5) * (width + COLUMN_GAP) + COLUMN_GAP / 2;
-  const rows = threads.map(() => 0);
-  const boxes = events.map((event) => {
-    const column = threads.indexOf(event.thread);
-    return { x: centre(column), y: 60 + ROW_PITCH * rows[column]++ };
+// Each thread's box, and each event's row in it. A heading has one line, and a row has two.
+function placeRows(events, boxOf) {
+  const names = [...new Set(events.map(([thread]) => thread))];
+  const threads = names.map((name, at) => {
+    const box = boxOf(`t${at}`);
+    const count = events.filter(([thread]) => thread === name).length;
+    const line = (box.height - ROW_PADDING * (count + 1)) / (2 * count + 1);
+    return { ...box, name, column: at, heading: line + ROW_PADDING, row: 2 * line + ROW_PADDING, used: 0 };
   });
+  const rows = events.map(([name, text, effect]) => {
+    const thread = threads[names.indexOf(name)];
+    return { thread, text, effect, top: thread.top + thread.heading + thread.row * thread.used++, ends: { 1: [], "-1": [] } };
+  });
+  return { threads, rows };
+}
 
-  const size = { width: centre(threads.length) - width / 2, height: 20 + ROW_PITCH * Math.max(...rows) };
-  const svg = shape("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}`, role: "img" },
-    shape("title", {}, "The forbidden execution"));
-  threads.forEach((thread, column) => svg.append(shape("text", { x: centre(column), y: 15 }, thread)));
-  boxes.forEach(({ x, y }, at) => svg.append(
-    shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
-    shape("text", { x, y: y - 9 }, events[at].text),
-    shape("text", { x, y: y + 9, class: "muted" }, events[at].effect)));
-  const drawn = new Map();
-  for (const edge of edges) {
-    const pair = `${edge.from} ${edge.to}`;
-    const earlier = drawn.get(pair) ?? 0;
-    drawn.set(pair, earlier + 1);
-    svg.append(drawEdge(edge, boxes[edge.from], boxes[edge.to], width, earlier));
+// Graphviz joins all of a row's edges at one point, where it is not clear whose an arrowhead is.
+function spreadEnds({ thread, top, ends }) {
+  for (const side of [1, -1]) {
+    ends[side].sort((a, b) => a.label.y - b.label.y).forEach((end, at) => {
+      const y = top + (thread.row * (at + 1)) / (ends[side].length + 1);
+      end.tip = { x: thread.x + (side * thread.width) / 2, y };
+      const shift = y - end.points[0].y;
+      end.points[0] = { x: end.tip.x + side * ARROW, y };
+      end.points[1] = { x: end.points[1].x + side * ARROW, y: end.points[1].y + shift };
+    });
   }
-  return svg;
+}
+
+// Its points run from the row to the label.
+function drawHalf({ tip, points, isTarget }) {
+  const pairs = points.map(({ x, y }) => `${x},${y}`);
+  const [base] = points;
+  return [
+    shape("path", { d: `M${isTarget ? base.x : tip.x},${tip.y} L${pairs[0]} C${pairs.slice(1).join(" ")}` }),
+    isTarget && shape("polygon", { points: `${tip.x},${tip.y} ${base.x},${base.y - 4.5} ${base.x},${base.y + 4.5}` }),
+  ];
+}
+
+const edgeClass = (relation, isMarked) =>
+  `edge ${isMarked ? "cycle" : { "synchronizes-with": "sync", "reads-from": "read" }[relation] ?? "other"}`;
+const frame = ({ left, top, width, height }, attributes) => shape("rect", { x: left, y: top, width, height, ...attributes });
+
+function drawGraph({ events, edges }, layout) {
+  const [width, height] = layout.size;
+  const boxOf = (name) => {
+    const [x, up, across, down] = layout[name];
+    return { x, y: height - up, width: across, height: down, left: x - across / 2, top: height - up - down / 2 };
+  };
+  const pointsOf = (name) => layout[name].flatMap((x, at, all) => (at % 2 ? [] : [{ x, y: height - all[at + 1] }]));
+  const { threads, rows } = placeRows(events, boxOf);
+
+  const arrows = edges.flatMap(([from, to, relation, isMarked], at) => {
+    if (!layout[`r${at}`]) return [];
+    const label = boxOf(`r${at}`);
+    const direction = Math.sign(rows[to].thread.column - rows[from].thread.column);
+    const first = { label, points: pointsOf(`r${at}_1`), isTarget: direction < 0 };
+    const second = { label, points: pointsOf(`r${at}_2`), isTarget: direction >= 0 };
+    if (direction) second.points.reverse();
+    rows[direction < 0 ? to : from].ends[1].push(first);
+    rows[direction < 0 ? from : to].ends[direction ? -1 : 1].push(second);
+    if (isMarked) rows[from].isMarked = rows[to].isMarked = true;
+    return [{ label, relation, isMarked, halves: [first, second] }];
+  }).sort((a, b) => a.isMarked - b.isMarked);
+  rows.forEach(spreadEnds);
+
+  const drawRow = ({ thread, top, text, effect, isMarked }) => {
+    const line = (words, offset, style) =>
+      fittedText(words, { x: thread.left + 9, y: top + thread.row / 2 + offset, class: style }, 12.5, thread.width - 16);
+    return [
+      isMarked && frame({ left: thread.left + 1, top, width: thread.width - 2, height: thread.row - 1 }, { class: "marked" }),
+      shape("path", { class: "rule", d: `M${thread.left},${top} h${thread.width}` }),
+      effect ? [line(text, -8), line(effect, 8, "effect")] : line(text, 0),
+    ];
+  };
+  const size = { width: width + 2 * GRAPH_MARGIN, height: height + 2 * GRAPH_MARGIN };
+  return shape("svg", { ...size, class: "graph", style: `min-width: ${SMALLEST_SCALE * size.width}px`,
+    viewBox: `${-GRAPH_MARGIN} ${-GRAPH_MARGIN} ${size.width} ${size.height}`, role: "img" },
+    shape("title", {}, edgeSentences({ events, edges }).join("\n")),
+    arrows.map(({ relation, isMarked, halves }) => shape("g", { class: edgeClass(relation, isMarked) }, halves.map(drawHalf))),
+    threads.map((thread) => [frame(thread, { class: "thread", rx: 6 }),
+      fittedText(thread.name, { x: thread.x, y: thread.top + thread.heading / 2, class: "heading" }, 13, thread.width - 8)]),
+    rows.map(drawRow),
+    arrows.map(({ label, relation, isMarked }) => shape("g", { class: `label ${edgeClass(relation, isMarked)}` },
+      frame(label, { rx: 9 }), fittedText(relation, { x: label.x, y: label.y }, 11.5, label.width - 8))));
+}
+
+function edgeSentences({ events, edges }) {
+  const event = (at) => events[at][1].split(": ")[0];
+  return edges.map(([from, to, relation, isMarked]) => `${event(from)} → ${event(to)}: ${relation}${isMarked ? " (marked)" : ""}`);
+}
+
+function graphKey({ edges }) {
+  const sample = (style) => shape("svg", { width: 34, height: 10, "aria-hidden": "true" }, shape("g", { class: style },
+    shape("path", { d: "M0,5 h26" }), shape("polygon", { points: "34,5 25,0.5 25,9.5" })));
+  const marked = edges.filter((edge) => edge[3]);
+  const isRace = marked.some(([, , relation]) => relation === "data-race");
+  const drawn = edges.filter(([, , relation, isMarked]) => isMarked || relation !== "program-order");
+  const isAlwaysMarked = (relation) => drawn.every((edge) => edge[2] !== relation || edge[3]);
+  const entry = (picture, term, meaning) => element("li", {}, picture, element("span", {}, element("b", {}, term), meaning && `: ${meaning}`));
+  return element("ul", { class: "key", "aria-label": "Key" },
+    marked.length && entry(sample("edge cycle"), "Thick and red", isRace ? "the race" : "the edges that rule this outcome out"),
+    entry(element("span", { "aria-hidden": "true" }, "↓"), "Each box is a thread", "its events are in program order, from the top down"),
+    [...new Set(drawn.map(([, , relation]) => relation))].map((relation) =>
+      entry(sample(edgeClass(relation, isAlwaysMarked(relation))), relation, RELATIONS.get(relation))));
+}
+
+function execution(graph, layout) {
+  if (!graph.events.length) return [];
+  if (layout) return [scroller("The execution as a graph", drawGraph(graph, layout)), graphKey(graph)];
+  const events = graph.events.map((event) => present(event).join("   "));
+  return [
+    remark("This graph is not drawn: it is too large, or Graphviz's dot could not lay it out when the report was written."),
+    scroller("The execution", element("pre", {}, [...events, "", ...edgeSentences(graph)].join("\n"))),
+  ];
 }

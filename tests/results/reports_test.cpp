@@ -135,7 +135,9 @@ TEST(Junit, OnlyAPassLooksLikeOne) {
 }
 
 TEST(Html, NothingInTheDataCanOpenATag) {
-  EXPECT_THAT(html_format().entry(full_sample()), Not(HasSubstr("<")));
+  HtmlPage page(full_heading(), {});
+  page.add(full_sample());
+  EXPECT_THAT(page.finish(), Not(HasSubstr("alert(1)")));
 }
 
 TEST(Text, ControlCharactersAndBrokenBytesAreReplaced) {

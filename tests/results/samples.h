@@ -26,6 +26,7 @@ inline TestResult full_sample() {
   result.standing = Standing::known_failure;
   result.racy = result.condition_holds = result.allowed_is_cut = result.unreadable = true;
   result.is_claim = result.may_hang = result.thin_air = result.is_shader = true;
+  result.program = "Vulkan <b>\n";
   result.launch = "2 workgroups";
   result.observed->push_back({{1, 0}, 1, true});
   result.discarded = 5;

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "results/baseline.h"
+#include "results/html.h"
 #include "results/json.h"
 #include "results/name_patterns.h"
 #include "results/report_format.h"
@@ -58,9 +59,10 @@ Input read_and_render(std::string_view input) {
   } catch (const BadInput&) {
     return Input::refused;
   }
-  for (const ReportFormat& format : {junit_format(), csv_format(), html_format()}) {
-    rendered(report, format);
-  }
+  for (const ReportFormat& format : {junit_format(), csv_format()}) rendered(report, format);
+  HtmlPage page(report.heading, {});
+  for (const TestResult& result : report.tests) page.add(result);
+  page.finish();
   const std::string written = rendered(report, json_format());
   require(rendered(reread(written), json_format()) == written, "a report changed on rereading");
   return Input::accepted;

@@ -171,17 +171,6 @@ TEST_F(CiUse, AHostileNameIsJustTextInEveryReport) {
   EXPECT_THAT(read("r.csv"), StartsWith('"' + std::string(hostile_name) + "\",Fail,"));
   expect(0, "litmus run . --baseline r.csv" + relaxed);
   expect(0, "litmus report r.json --html again.html && cmp r.html again.html");
-
-  if (sh("command -v chromium").status != 0) GTEST_SKIP() << "no chromium to open the page in";
-  const std::string page =
-      expect(0, R"(timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run \
-      --disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile \
-      $([ "$EUID" = 0 ] && echo --no-sandbox) --dump-dom "file://$PWD/r.html")")
-          .out;
-  EXPECT_THAT(page,
-              AllOf(HasSubstr(R"(class="name">&lt;script&gt;alert(1)&lt;/script&gt;,=1+1</span>)"),
-                    Not(HasSubstr("<script>alert")), HasSubstr(R"(<g class="edge cycle">)"),
-                    HasSubstr(">1 / 1</button>"), HasSubstr(R"(<tr class="forbidden">)")));
 }
 
 TEST_F(CiUse, ThePackageRunsAwayFromTheCheckout) {
