@@ -1,6 +1,7 @@
 #include "harness/pipeline.h"
 
 #include "harness/attempt.h"
+#include "harness/emit/written_spins.h"
 #include "harness/judge/evidence.h"
 #include "harness/pace/pace.h"
 #include "harness/script_case.h"
@@ -53,6 +54,33 @@ Result<Observation> execute(const Target& target, const Module& module, const Co
                               [&] { return target.executor->execute(module, compiled); });
 }
 
+Trial run_trial(const Target& target, Result<Module> emitted) {
+  auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
+  auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });
+  auto seen = compiled.and_then([&](const Compiled& c) { return execute(target, *module, c); });
+  return {std::move(module), std::move(compiled), std::move(seen)};
+}
+
+// Only after a pass, since code that is already wrong may well hang. The new trial is kept only if
+// it changes the verdict, so that a twin's counts are all of one kind of stress.
+Verdict with_written_spins(Verdict passed, const Target& target, const Plan& plan,
+                           std::vector<Trial>& trials) {
+  WrittenSpins spins =
+      emit_written_spins(plan.runnable, plan.observed, target.route, *target.executor->frame());
+  if (spins.module) {
+    Trial trial = run_trial(target, *std::move(spins.module));
+    if (!trial.observation || failure_in(plan, *trial.observation)) {
+      trials.push_back(std::move(trial));
+      Verdict verdict = judge(plan, trials);
+      verdict.finding->what.insert(0, "with its spins as written: ");
+      return verdict;
+    }
+    if (trial.observation->histogram.empty()) spins.unchecked.push_back(spins.if_none_ends);
+  }
+  std::ranges::move(spins.unchecked, std::back_inserter(passed.seen->unchecked));
+  return passed;
+}
+
 TestResult run_once(const Target& target, const generators::Generated& generated, Evidence evidence,
                     const GoesOn& goes_on) {
   const Test& test = generated.test;
@@ -65,9 +93,12 @@ TestResult run_once(const Target& target, const generators::Generated& generated
   const Result<Plan> plan = make_plan(test, *std::move(prediction), target.model_options());
   if (!plan) return concluded(std::move(result), plan.error());
 
-  const std::vector<Trial> trials =
+  std::vector<Trial> trials =
       run_trials(target, plan->runnable, plan->observed, plan->race_filter(), goes_on);
-  const Verdict verdict = judge(*plan, trials);
+  Verdict verdict = judge(*plan, trials);
+  if (!verdict.finding && target.executor->frame()) {
+    verdict = with_written_spins(std::move(verdict), target, *plan, trials);
+  }
   result = with_verdict(std::move(result), *plan, trials, verdict);
 
   if (result.status == Status::pass) {
@@ -126,10 +157,7 @@ std::vector<Trial> run_trials(const Target& target, const Test& runnable,
   std::vector<Trial> trials;
   for (Result<Module>& emitted : emit(target, runnable, observed, goes_on != nullptr)) {
     if (emitted) std::tie(emitted->filter, emitted->goes_on) = std::tie(filter, goes_on);
-    auto module = emitted.and_then([&](Module& m) { return transform(target, std::move(m)); });
-    auto compiled = module.and_then([&](const Module& m) { return compile(target, m); });
-    auto seen = compiled.and_then([&](const Compiled& c) { return execute(target, *module, c); });
-    trials.push_back({std::move(module), std::move(compiled), std::move(seen)});
+    trials.push_back(run_trial(target, std::move(emitted)));
     if (!trials.back().observation) break;
   }
   return trials;

@@ -73,6 +73,7 @@ std::string RunLog::add(const TestResult& result) {
     for (const Sighting& seen : *result.observed) sampled_ += seen.count;
   }
   discarded_ += result.discarded;
+  if (result.status == Status::pass && !result.unchecked.empty()) ++partly_checked_;
   if (result.standing == Standing::unexpected_pass && first_unexpected_pass_.empty()) {
     first_unexpected_pass_ = result.handle();
   }
@@ -91,6 +92,7 @@ std::string RunLog::add(const TestResult& result) {
   }
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
   if (!result.launch.empty()) text += fmt::format("  Launch: {}\n", result.launch);
+  for (const std::string& each : result.unchecked) text += fmt::format("  Unchecked: {}\n", each);
   if (verbose_) text += describe_histogram(result, environment_) + describe_evidence(result);
   return printable(text);
 }
@@ -125,6 +127,10 @@ std::string RunLog::counts() const {
   if (!environment_.is_exhaustive()) {
     text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
                         counted(sampled_, "execution"), with_separators(discarded_));
+  }
+  if (partly_checked_ != 0) {
+    text += fmt::format("{} left something unchecked, which -v and the report name.\n",
+                        counted(partly_checked_, "pass"));
   }
   if (summary_.count(Status::pass) != 0 || environment_.judges_nir())
     text += fmt::format("{}\n", caveat(environment_));

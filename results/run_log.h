@@ -55,6 +55,7 @@ class RunLog {
   std::uint64_t out_of_budget_ = 0;
   std::uint64_t sampled_ = 0;
   std::uint64_t discarded_ = 0;
+  std::uint64_t partly_checked_ = 0;
 };
 
 }  // namespace litmus::results

@@ -87,7 +87,9 @@ results::ExitStatus tune_command(const TuneOptions& options) {
   std::fflush(stream);
   const std::chrono::milliseconds budget(std::llround(1000 * options.seconds));
   const device::Tuning tuning = device::tune(*target, twins, budget, options.target.seed);
-  file.commit(device::write_profile(device::Profile::of(tuning.best, target->info().device)));
+  device::Profile profile = device::Profile::of(tuning.best, target->info().device);
+  profile.values.erase("writer_patience");  // it could hang a GPU that is later given this profile
+  file.commit(device::write_profile(profile));
 
   say(stream, fmt::format("Weak outcomes a second, after {}:\n{:>10} {:>10}\n",
                           results::counted(tuning.trials, "trial"), "default", "tuned"));

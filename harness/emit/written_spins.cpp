@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "generators/shader/stress/written_spins.h"
 #include "harness/attempt.h"
 
@@ -15,6 +17,22 @@ std::string unchecked_spin(const Test& test, std::span<const ThreadId> threads,
   return fmt::format(
       "A compiler could delete the spin of P{} unseen, since it ran only with a bound: {}.",
       fmt::join(numbers, " or P"), why);
+}
+
+// A workgroup that does not spin starts late, and then nearly every instance that ends shows a
+// deleted spin. If they all spin, as on a lock, they must happen to overlap.
+GoesOn until_enough_end(const Test& test, std::span<const ThreadId> spinners) {
+  constexpr std::uint32_t most_dispatches = 64;
+  const bool all_spin = std::ranges::all_of(test.threads, [&](const Thread& thread) {
+    return std::ranges::any_of(spinners, [&](ThreadId id) {
+      return share_instance(thread.placement, test.threads[index(id)].placement, Scope::workgroup);
+    });
+  });
+  const std::uint32_t enough = all_spin ? most_dispatches : 3;
+  return [enough, ended = 0U](std::uint32_t dispatches, const Histogram& latest) mutable {
+    ended += latest.size();
+    return ended < enough && dispatches < most_dispatches;
+  };
 }
 
 }  // namespace
@@ -32,10 +50,11 @@ WrittenSpins emit_written_spins(const Test& runnable, std::span<const Variable> 
   spins.module = attempt<Module>(Finding::Stage::emit, [&] {
     return generators::emit_written_spins(runnable, observed, spinners, frame.stress,
                                           frame.capacity, route)
-        .map([](generators::StressDispatch shader) {
+        .map([&](generators::StressDispatch shader) {
           return Module{.dispatch = std::move(shader.dispatch),
                         .stress = std::move(shader.plan),
-                        .opencl_c = std::move(shader.opencl_c)};
+                        .opencl_c = std::move(shader.opencl_c),
+                        .goes_on = until_enough_end(runnable, spinners.as_written)};
         });
   });
   return spins;

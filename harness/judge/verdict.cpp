@@ -137,6 +137,9 @@ Observation sum_of(std::span<const Trial> trials) {
     if (!seen) continue;
     for (const auto& [state, count] : seen->histogram) sum.histogram[state] += count;
     sum.discarded += seen->discarded;
+    for (const std::string& each : seen->unchecked) {
+      if (std::ranges::count(sum.unchecked, each) == 0) sum.unchecked.push_back(each);
+    }
     if (!sum.cut) sum.cut = seen->cut;
     if (!seen->fault ||
         (sum.fault && (sum.fault->kind != Kind::hang || seen->fault->kind == Kind::hang)))
@@ -197,6 +200,7 @@ results::TestResult with_verdict(results::TestResult result, const Plan& plan,
       }
     }
     result.discarded = seen->discarded;
+    result.unchecked = seen->unchecked;
     result.code = machine_code_of(trials);
   }
   if (verdict.finding) return concluded(std::move(result), *verdict.finding);

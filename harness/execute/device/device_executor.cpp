@@ -73,7 +73,8 @@ generators::Stress default_stress(bool software) {
             .rounds = 1024,
             .stride = 16,
             .patience = 32768,
-            .quorum = std::clamp(std::thread::hardware_concurrency(), 1U, 64U)};
+            .quorum = std::clamp(std::thread::hardware_concurrency(), 1U, 64U),
+            .writer_patience = 1U << 22};
   }
   return {.teams = 64,
           .rounds = 8,

@@ -25,6 +25,7 @@ constexpr Setting all_settings[] = {
     {"patience", &Stress::patience, 0, 32768, 32768},
     {"quorum", &Stress::quorum, 1, 64, 0},
     {"spin_limit", &Stress::spin_limit, 1, 1 << 20, 0},
+    {"writer_patience", &Stress::writer_patience, 0, 1 << 26, 0},
     {"shuffle_partners", &Stress::shuffle_partners, 0, 1, 1},
     {"shuffle_workgroups", &Stress::shuffle_workgroups, 0, 1, 1},
     {"spread_workgroups", &Stress::spread_workgroups, 0, 1, 1},
