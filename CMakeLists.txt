@@ -14,6 +14,11 @@ if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()
 
+# Elsewhere GCC fuses a multiplication and an addition by default, which changes how a result rounds.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-ffp-contract=off)
+endif()
+
 option(LITMUS_WERROR "Treat compiler warnings as errors" OFF)
 option(LITMUS_TCMALLOC "Allocate with tcmalloc; sanitizers need their own allocator" ON)
 option(BUILD_TESTING "Build the tests and the benchmark" OFF)

@@ -19,7 +19,7 @@ may_include generators/ 'generators|litmus'
 may_include compiler/ compiler
 may_include compiler/agx/ compiler/agx
 may_include results/ 'results|litmus|page'
-may_include harness/execute/interpreter/ 'harness/execute/interpreter|compiler/agx|litmus/finding'
+may_include harness/execute/interpreter/ 'harness/execute/interpreter|compiler/agx|litmus/(finding|half)'
 
 # clang-tidy spends its time in the standard headers, so each target is read as one unit. That is
 # why names private to a file must still be unique within their library.

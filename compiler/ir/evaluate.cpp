@@ -15,6 +15,9 @@ Word reverse_bits(Word word) {
   return reversed;
 }
 
+// Hosts differ in the sign of the NaNs that they make.
+Word bits_of_result(float number) { return std::bit_cast<Word>(std::isnan(number) ? NAN : number); }
+
 template <typename Integer>
 Word saturate(float number) {
   using Limits = std::numeric_limits<Integer>;
@@ -53,11 +56,11 @@ Word evaluate(Op op, Word a, Word b, Word c) {
     case Op::bit_count: return std::popcount(a);
     case Op::bit_reverse: return reverse_bits(a);
     case Op::find_msb: return 31 - std::countl_zero(a);
-    case Op::fadd: return std::bit_cast<Word>(float_a + float_b);
-    case Op::fmul: return std::bit_cast<Word>(float_a * float_b);
-    case Op::freciprocal: return std::bit_cast<Word>(1 / float_a);
-    case Op::ffloor: return std::bit_cast<Word>(std::floor(float_a));
-    case Op::fround_even: return std::bit_cast<Word>(std::nearbyint(float_a));
+    case Op::fadd: return bits_of_result(float_a + float_b);
+    case Op::fmul: return bits_of_result(float_a * float_b);
+    case Op::freciprocal: return bits_of_result(1 / float_a);
+    case Op::ffloor: return bits_of_result(std::floor(float_a));
+    case Op::fround_even: return bits_of_result(std::nearbyint(float_a));
     case Op::fequal: return float_a == float_b;
     case Op::fless: return float_a < float_b;
     case Op::unsigned_to_float: return std::bit_cast<Word>(static_cast<float>(a));

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "litmus/half.h"
 #include "results/text.h"
 
 namespace litmus::script {
@@ -14,16 +15,6 @@ namespace {
 using operational::Scalar;
 
 constexpr std::size_t most_alternatives = 8;
-
-float from_half(std::uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<float>(bits & 1023);
-  const float special = fraction == 0 ? INFINITY : NAN;
-  const float size = exponent == 31  ? special
-                     : exponent == 0 ? std::ldexp(fraction, -24)
-                                     : std::ldexp(fraction + 1024, exponent - 25);
-  return (bits & 0x8000) != 0 ? -size : size;
-}
 
 std::string nominal_text(std::uint64_t bits, ScalarType type) {
   const long double number = number_in(bits, type);

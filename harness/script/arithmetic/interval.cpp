@@ -5,6 +5,8 @@
 #include <bit>
 #include <cfloat>
 
+#include "litmus/half.h"
+
 namespace litmus::script::arithmetic {
 namespace {
 
@@ -79,8 +81,7 @@ const FloatLimits& limits_of(Format format) {
 
 double float_value(std::uint64_t bits, Format format) {
   if (plain(format) == Format::wide) return std::bit_cast<double>(bits);
-  if (plain(format) == Format::half)
-    return std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
+  if (plain(format) == Format::half) return from_half(bits);
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }
 
@@ -88,8 +89,7 @@ std::uint64_t float_bits(double value, Format format) {
   // Hosts differ in the sign of the NaNs that they make.
   if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();
   if (plain(format) == Format::wide) return std::bit_cast<std::uint64_t>(value);
-  if (plain(format) == Format::half)
-    return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+  if (plain(format) == Format::half) return to_half(value);
   return std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "harness/execute/interpreter/lanes/half.h"
+#include "litmus/half.h"
 
 namespace litmus::interpreter {
 namespace {
@@ -40,6 +40,7 @@ float read_float(const Registers& registers, const Operand& operand, unsigned la
 std::uint32_t float_result(const Instruction& instruction, float value) {
   if (instruction.saturate) value = value > 0 ? std::min(value, 1.0F) : 0;
   if (instruction.dest.width == Width::b16) return to_half(value);
+  if (std::isnan(value)) value = NAN;  // hosts differ in the sign of the NaNs that they make
   return std::bit_cast<std::uint32_t>(flush_subnormal(value));
 }
 

@@ -1,8 +1,8 @@
 // What only a fragment shader has. A pixel has one sample, which passes every test that it takes.
 #include <bit>
 
-#include "harness/execute/interpreter/lanes/half.h"
 #include "harness/execute/interpreter/lanes/simd_group.h"
+#include "litmus/half.h"
 
 namespace litmus::interpreter {
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "harness/execute/interpreter/lanes/half.h"
+#include "litmus/half.h"
 #include "tests/harness/execute/interpreter/rig.h"
 
 namespace litmus::interpreter::rig {

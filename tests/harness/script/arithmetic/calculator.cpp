@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "litmus/half.h"
+
 void litmus::operational::PrintTo(const Scalar& scalar, std::ostream* out) {
   *out << fmt::format("{:#x} (float {}) error {} unwritten {}", scalar.bits,
                       script::value_of(scalar), scalar.error, scalar.unwritten);
@@ -27,13 +29,13 @@ Scalars calculate_with(const auto& lower, const std::vector<Shape>& results,
 
 Scalar real(double value, float error, ScalarType type) {
   if (type == f64) return {std::bit_cast<std::uint64_t>(value), error};
-  if (type == f16) return {std::bit_cast<std::uint16_t>(static_cast<_Float16>(value)), error};
+  if (type == f16) return {to_half(value), error};
   return {std::bit_cast<std::uint32_t>(static_cast<float>(value)), error};
 }
 
 double value_of(const Scalar& scalar, ScalarType type) {
   if (type == f64) return std::bit_cast<double>(scalar.bits);
-  if (type == f16) return std::bit_cast<_Float16>(static_cast<std::uint16_t>(scalar.bits));
+  if (type == f16) return from_half(scalar.bits);
   return std::bit_cast<float>(static_cast<std::uint32_t>(scalar.bits));
 }
 

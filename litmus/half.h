@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace litmus::interpreter {
+namespace litmus {
 
 inline float from_half(std::uint16_t bits) {
   const int exponent = bits >> 10 & 31;
@@ -28,4 +28,4 @@ inline std::uint16_t to_half(double value) {
   return (std::signbit(value) ? 0x8000 : 0) | (((exponent + 14) << 10) + significand);
 }
 
-}  // namespace litmus::interpreter
+}  // namespace litmus
