@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "harness/transform/tool_error.h"
 #include "litmus/finding.h"
 #include "litmus/format/format.h"
 #include "litmus/limits.h"
@@ -21,6 +22,9 @@ Result<T> attempt(Finding::Stage stage, const Step& step) {
     return stopped(Finding::Kind::unreadable, error);
   } catch (const LimitExceeded& error) {
     return stopped(Finding::Kind::limit, error);
+  } catch (const process::ToolError& error) {
+    return stopped(
+        error.complaint.empty() ? Finding::Kind::no_answer : Finding::Kind::invalid_module, error);
   } catch (const std::exception& error) {
     return stopped(Finding::Kind::no_answer, error);
   }

@@ -1,19 +1,18 @@
+// report.md is for a maintainer who has never heard of litmus. So it begins with what is wrong and
+// how to see it without litmus, and shows the shader before the test.
 #include "harness/cli/bug_report.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "harness/cli/bug_files.h"
 #include "harness/cli/common.h"
-#include "harness/cli/explanation.h"
-#include "harness/cli/listings.h"
-#include "harness/pipeline.h"
+#include "harness/reduce/title.h"
 #include "litmus/format/format.h"
-#include "litmus/shader_stage.h"
-#include "litmus/shrink.h"
-#include "litmus/variables.h"
+#include "results/line_diff.h"
 #include "results/output_file.h"
+#include "results/test_text.h"
 #include "results/text.h"
 #include "results/traits.h"
 
@@ -21,9 +20,11 @@ namespace litmus::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using results::Status;
+using harness::Failure;
+using results::Environment;
 
 constexpr std::size_t longest_folder_name = 120;
+constexpr std::size_t longest_diff_shown = 80;
 
 // A test's name may be any text, so only its harmless characters go into a path.
 std::string new_folder_for(std::string name) {
@@ -35,70 +36,144 @@ std::string new_folder_for(std::string name) {
   return folder;
 }
 
-// What is left of the condition after shrinking may say nothing, so it names what was seen.
-Test asking_for_the_failure(Test test, const results::TestResult& result) {
-  const auto seen = std::ranges::find(*result.observed, true, &results::Sighting::forbidden);
-  if (seen == result.observed->end() || seen->state.empty()) return test;
-  std::vector<Predicate> values;
-  for (const Variable& variable : observed_variables(test)) {
-    values.push_back(equals(variable, seen->state[values.size()]));
-  }
-  test.listed.clear();
-  test.condition = Condition{Quantifier::exists, all_of(std::move(values))};
-  return test;
-}
-
 // Indented, since no text can end an indented block as it could a fenced one.
 std::string code_block(std::string_view text) {
-  std::string block = "    ";
-  for (const char c : results::printable(text.substr(0, text.find_last_not_of('\n') + 1))) {
-    block += c == '\n' ? "\n    " : std::string(1, c);
-  }
-  return block + '\n';
+  const std::string shown = results::printable(text.substr(0, text.find_last_not_of('\n') + 1));
+  std::string block;
+  for (const std::string_view line : results::split_lines(shown))
+    block += fmt::format("{}{}\n", line.empty() ? "" : "    ", line);
+  return block;
 }
 
-// Returns a line of Markdown for each file.
-std::string write_listings(const Test& test, const Listings& listings,
-                           const harness::Target& target, const fs::path& folder) {
-  std::string listing;
-  const auto write = [&](const std::string& name, const std::string& what,
-                         const std::string& content) {
-    results::write_file(folder / name, content);
-    listing += fmt::format("- `{}`: {}\n", name, what);
-  };
-  const generators::Dispatch dispatch = listings.dispatch();
-  write("test.litmus", "the test", write_litmus(test));
-  write("test.spv",
-        fmt::format("one instance of it as SPIR-V, for subgroups of {}", target.subgroup_size),
-        spirv_bytes(dispatch.spirv));
-  write("test.spvasm", "that module's disassembly", spirv_text(dispatch.spirv));
-  if (const Result<std::string> glsl = listings.glsl()) {
-    write(fmt::format("test.{}", properties_of(test.stage).glsl_extension), "the same as GLSL",
-          *glsl);
-  } else if (const Result<std::string> source = listings.opencl_c()) {
-    write("test.cl", "the same as OpenCL C", *source);
-  } else {
-    listing += fmt::format("- There is no GLSL: {}\n", glsl.error().what);
+// A driver's name or a tool's words must not become a link, a tag or emphasis.
+std::string as_markdown(std::string_view text) {
+  std::string escaped;
+  for (const char c : results::printable(text)) {
+    if (std::string_view("\\`*<[&").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c == '\n' ? ' ' : c;
   }
-  if (!target.compiler) return listing;
-  const auto stages =
-      target.environment.judges_nir() ? harness::Stages::all : harness::Stages::checkpoints;
-  const harness::Compiled compiled = required(target.compiler->compile(dispatch, stages));
-  if (compiled.code) {
-    write("test.agx.txt", "the compiler's machine code", agx_text(compiled.code->launch));
-  } else {
-    write("test.nir.txt", "the driver's last NIR, which was judged", compiled.nir->last);
-    write("test.asm.txt", "what its back end made of that", compiled.nir->assembly);
-  }
-  return listing;
+  return escaped;
 }
 
-std::string_view where_seen(const results::Environment& environment) {
+// The tool's command, on the folder's files.
+std::string tool_line(std::string command) {
+  for (const auto& [from, to] : {std::pair{"{in}", "test.spv"}, {"{out}", "out.spv"}}) {
+    for (std::size_t at = 0; (at = command.find(from, at)) != std::string::npos;)
+      command.replace(at, std::string_view(from).size(), to);
+  }
+  return command;
+}
+
+std::string_view where_seen(const Failure& failure, const Environment& environment) {
+  if (failure.result.finding->stage == Finding::Stage::transform)
+    return "The memory model found this in the tool's output.";
+  if (!environment.caveat.empty()) return environment.caveat;
   if (environment.judges_nir()) return results::caveat(environment);
   return environment.on_interpreter()
              ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "
                "hardware."
              : "This was seen on the device, with many instances of the test in each dispatch.";
+}
+
+std::string summary_of(const Failure& failure, const Environment& environment) {
+  const results::TestResult& result = failure.result;
+  if (failure.of_tool) {
+    return "`test.spv` is valid SPIR-V, and the tool gives no valid module for it:\n\n" +
+           code_block(result.reason);
+  }
+  std::uint64_t forbidden = 0;
+  std::uint64_t all = 0;
+  for (const results::Sighting& seen : *result.observed) {
+    all += seen.count;
+    if (seen.forbidden) forbidden += seen.count;
+  }
+  std::string facts =
+      fmt::format("Target: {}\nResult: {}\n", describe_target(environment), result.reason);
+  if (forbidden != 0 && !environment.is_exhaustive()) {
+    facts += fmt::format("Rate:   {} of {}\n", results::with_separators(forbidden),
+                         results::counted(all, "instance"));
+  }
+  return fmt::format(
+      "The shader below is free of data races, but does what the {} memory model "
+      "forbids.\n\n{}\n{}\n",
+      failure.test.memory_model == MemoryModel::opencl ? "OpenCL" : "Vulkan", code_block(facts),
+      as_markdown(where_seen(failure, environment)));
+}
+
+std::string with_amber(const BugFiles& files) {
+  if (files.amber_command.empty())
+    return fmt::format("There is no script for Amber: {}.\n", as_markdown(files.no_amber));
+  std::string text = fmt::format(
+      "With [Amber](https://github.com/google/amber), which exits 0 for a pass:\n\n{}\n",
+      code_block(files.amber_command + " test.amber"));
+  if (files.amber_form == BugFiles::Form::one_instance) {
+    text +=
+        "That gives the driver the very module that was judged, and runs it once. One run may "
+        "well pass, so look at the code that it compiles to.";
+    if (files.has_stress_script)
+      text += " `test.stress.amber` runs many instances, to show the fault on a device.";
+    return text + '\n';
+  }
+  text += files.amber_form == BugFiles::Form::failing_shader
+              ? "That runs the shader that failed."
+              : "No one shader failed again by itself, so that runs each of them.";
+  return text +
+         " A failure reads `Verifier failed: N == 0`, where N instances had a forbidden outcome. "
+         "`VK_DRIVER_FILES` or Amber's `-D` chooses the driver.\n";
+}
+
+std::string how_to_reproduce(const Failure& failure, const Environment& environment,
+                             const BugFiles& files) {
+  std::string text;
+  if (!environment.through.empty()) {
+    text = fmt::format("With the tool alone, on its input `test.spv`:\n\n{}\n",
+                       code_block(tool_line(environment.through)));
+  }
+  if (!failure.of_tool) text += with_amber(files) + '\n';
+  return text + fmt::format("With litmus {}:\n\n{}", harness::version(),
+                            code_block(replay_line(environment, "test.litmus")));
+}
+
+std::string what_changed(const std::vector<std::string>& diff) {
+  if (diff.empty()) return "The tool changed no instruction.\n";
+  const std::size_t shown = std::min(diff.size(), longest_diff_shown);
+  return code_block(fmt::to_string(fmt::join(std::span(diff).first(shown), "\n"))) +
+         (shown < diff.size() ? "\n`test.diff` has the rest.\n" : "");
+}
+
+std::string report_text(const Test& original, const Failure& failure,
+                        const Environment& environment, const BugFiles& files) {
+  std::string text = fmt::format("# {}\n\n{}", as_markdown(title_of(failure, environment)),
+                                 summary_of(failure, environment));
+  const auto section = [&](std::string_view heading, const std::string& body) {
+    if (!body.empty()) text += fmt::format("\n## {}\n\n{}", heading, body);
+  };
+  section("To reproduce", how_to_reproduce(failure, environment, files));
+  if (!files.source.empty()) {
+    section("The shader",
+            fmt::format("This is one instance{}. P0, P1 and so on are the invocations that take "
+                        "part.\n\n{}",
+                        environment.through.empty() ? "" : ", before the tool",
+                        code_block(files.source)));
+  }
+  if (!files.diff.empty()) section("What the tool changed", what_changed(files.diff));
+  section("The test",
+          fmt::format("Each column is one invocation, placed by subgroup (`sg`), workgroup (`wg`) "
+                      "and queue family (`qf`). The braces give the first values. It was cut down "
+                      "from {} to {}.\n\n{}",
+                      results::counted(results::instruction_count(original), "instruction"),
+                      results::instruction_count(failure.test),
+                      code_block(write_litmus(failure.test))));
+  if (!failure.of_tool) {
+    const std::string histogram = describe_histogram(failure.result, environment);
+    if (!histogram.empty()) {
+      section("What was seen", "A star marks a forbidden outcome, and `1:r0` is P1's `r0`.\n\n" +
+                                   code_block(histogram));
+    }
+    section("Why it is wrong", code_block(describe_evidence(failure.result)));
+  }
+  section("Files", files.list);
+  return text;
 }
 
 }  // namespace
@@ -109,41 +184,20 @@ void require_unused_folder(const std::string& folder) {
   }
 }
 
-void shrink_and_report(const Test& failing, const results::TestResult& failure,
-                       const harness::Target& target, const std::string& out) {
-  // A device may not fail twice, so the evidence is kept from the very run that was accepted.
-  std::pair smallest{failing, failure};
-  shrink(failing, [&](const Test& candidate) {
-    results::TestResult result = run_test(target, {candidate});
-    if (result.status != Status::fail) return false;
-    smallest = {candidate, std::move(result)};
-    return true;
-  });
-  if (target.compiler)
-    smallest.second = run_test(target, {smallest.first}, harness::Evidence::with_mesa_blame);
-  report_shrunk(failing, smallest.first, smallest.second, target, out);
-}
-
-void report_shrunk(const Test& failing, const Test& shrunk, const results::TestResult& result,
-                   const harness::Target& target, const std::string& out) {
-  const Test test = asking_for_the_failure(shrunk, result);
-
-  const std::string folder = out.empty() ? new_folder_for(test.name) : out;
+void write_bug_report(const Test& original, const Failure& reduced, const harness::Target& target,
+                      const harness::TargetOptions& options, const std::string& out) {
+  const Failure failure = as_reported(reduced);
+  const std::string folder = out.empty() ? new_folder_for(original.name) : out;
   fs::create_directories(folder);
-  const Listings listings(test, target, result.role_order);
-  const std::string files = write_listings(test, listings, target, folder);
-  const std::string report = fmt::format(
-      "# A race-free shader does what its memory model forbids\n\n## The test\n\n{}\n"
-      "## What happened\n\n{}\n{}\n\n## To reproduce\n\nWith litmus {}:\n\n{}\n## Files\n\n{}",
-      code_block(write_litmus(test)), code_block(explain_result(test, result, target.environment)),
-      where_seen(target.environment), harness::version(),
-      code_block(replay_line(target.environment, "test.litmus")), files);
-  results::write_file(fs::path(folder) / "report.md", report);
+  const BugFiles files = write_bug_files(failure, target, options, folder);
+  results::write_file(fs::path(folder) / "report.md",
+                      report_text(original, failure, target.environment, files));
   say(stdout,
       results::printable(fmt::format(
-          "{}\n{}\nCut from {} to {}. The bug report is {}/report.md\n", write_litmus(test),
-          result.reason, results::counted(results::instruction_count(failing), "instruction"),
-          results::instruction_count(test), folder)));
+          "{}\n{}\n{}\nCut from {} to {}. The bug report is {}/report.md\n",
+          write_litmus(failure.test), title_of(failure, target.environment), failure.result.reason,
+          results::counted(results::instruction_count(original), "instruction"),
+          results::instruction_count(failure.test), folder)));
 }
 
 }  // namespace litmus::cli

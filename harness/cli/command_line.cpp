@@ -82,14 +82,16 @@ void declare(Command& compile, CompileOptions& options) {
   compile
       .choice<Emit>("--emit", options.emit, emit_names,
                     "Which stage; agx-bin is the main program's raw bytes, and passes is NIR after "
-                    "each pass of a Mesa with assertions")
+                    "each pass of a Mesa with assertions; amber is a script for Google's Amber")
       ->required();
   compile.output("-o,--out", options.out, "FILE", "Where to write it (default: standard output)");
   compile.number("--order", options.role_order, "N", 1, 1e6,
                  "Which order of the roles, where threads share a subgroup (default 1)");
   compile.number("--run", options.run, "N", 1, 1e6, "Which RUN, where an Amber script has several");
   compile.launch(options.launch);
-  compile.compiler(options.target);
+  compile.target(options.target);
+  compile.flag("--stress", options.stress,
+               "With --emit amber and no --device, arrange many instances for a GPU");
 }
 
 void declare(Command& explain, ExplainOptions& options) {

@@ -55,16 +55,18 @@ enum class Emit : std::uint8_t {
   agx_bin,
   nir,
   passes,
-  assembly
+  assembly,
+  amber
 };
 inline constexpr std::array emit_names{"litmus", "spirv",   "spvasm", "glsl",   "opencl", "ir",
-                                       "agx",    "agx-bin", "nir",    "passes", "asm"};
+                                       "agx",    "agx-bin", "nir",    "passes", "asm",    "amber"};
 
 struct CompileOptions {
   std::string input;
   Emit emit = Emit::litmus;
   std::string out;
-  std::uint32_t role_order = 1;
+  std::optional<std::uint32_t> role_order;
+  bool stress = false;
   std::optional<std::uint32_t> run;
   harness::TargetOptions target;
   script::LaunchOptions launch;

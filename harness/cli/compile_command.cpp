@@ -4,6 +4,7 @@
 #include "compiler/ir/text.h"
 #include "compiler/spirv/source.h"
 #include "generators/suite/shaders.h"
+#include "harness/cli/amber_script.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/listings.h"
 #include "harness/compile/bundled/bundled_compiler.h"
@@ -64,6 +65,8 @@ void require_stage_of_compiler(const CompileOptions& options) {
   const auto refuse = [&](bool is_wrong, const char* why) {
     if (is_wrong) throw UsageError(as_given(options.emit) + why);
   };
+  refuse(options.emit != Emit::amber && (options.stress || !options.target.on_interpreter()),
+         " takes no --device or --stress; those are for --emit amber");
   refuse(options.emit == Emit::ir && !is_bundled, " is for the bundled compiler");
   refuse(options.emit == Emit::nir && !ends_at_nir,
          " is for a driver that is judged at NIR, such as --compiler radv");
@@ -133,7 +136,7 @@ std::string compile_shader(const harness::Case& given, const CompileOptions& opt
 std::string compile_test(const Test& test, const CompileOptions& options) {
   if (options.emit == Emit::litmus) return write_litmus(test);
   const harness::Target target = harness::open_target(options.target);
-  const Listings listings(test, target, options.role_order);
+  const Listings listings(test, target, options.role_order.value_or(1));
   if (options.emit == Emit::glsl) return required(listings.glsl());
   if (options.emit == Emit::opencl) return required(listings.opencl_c());
   if (emits_spirv(options)) return spirv(listings.dispatch().spirv, options);
@@ -153,8 +156,9 @@ results::ExitStatus compile_command(const CompileOptions& options) {
   const harness::Case given = harness::Case::named(options.input, options.launch);
   harness::require_use_for(options.launch, {&given, 1});
   if (options.run && !given.read_script) throw UsageError("--run is for an Amber script");
-  results::write_file(output, given.read_script ? compile_shader(given, options)
-                                                : compile_test(given.load().test, options));
+  results::write_file(output, options.emit == Emit::amber ? amber_script(given, options)
+                              : given.read_script         ? compile_shader(given, options)
+                                                  : compile_test(given.load().test, options));
   return results::ExitStatus::success;
 }
 

@@ -65,12 +65,14 @@ class FuzzRun {
                                                  results::counted(count, "program"), name)));
     }
     if (essence_) {
-      report_shrunk(*failing_, essence_->test, essence_->result, target_, options_.out);
+      write_bug_report(*failing_, {essence_->test, essence_->result}, target_, options_.target,
+                       options_.out);
       say(stdout,
           fmt::format("No listed test fails like it. To go on past its cause, list `{},Fail`.\n",
                       failing_->name));
     } else if (failing_) {
-      shrink_and_report(*failing_, failure_, target_, options_.out);
+      write_bug_report(*failing_, reduce(target_, {*failing_, failure_}), target_, options_.target,
+                       options_.out);
     }
     say(stdout, log_.closing(groups_.find().groups));
     return log_.summary().exit_status_of_run();

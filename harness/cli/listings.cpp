@@ -7,6 +7,7 @@
 #include "compiler/agx/encoding.h"
 #include "harness/opencl/to_c/to_c.h"
 #include "harness/pipeline.h"
+#include "harness/reduce/modules.h"
 
 namespace litmus::cli {
 
@@ -30,14 +31,31 @@ Result<std::string> Listings::opencl_c() const {
   if (target_.tool && runnable_.memory_model == MemoryModel::opencl) {
     return opencl::to_opencl_c(dispatch().spirv);
   }
+  return opencl_c_before_tool();
+}
+
+Result<std::string> Listings::opencl_c_before_tool() const {
   return generators::emit_opencl_c(runnable_, observed_,
                                    generators::role_orders(runnable_)[role_order_ - 1]);
 }
 
-generators::Dispatch Listings::dispatch() const {
-  harness::Module module = required(
+harness::Module Listings::module() const {
+  return required(
       harness::emit_one(runnable_, observed_, target_.route, role_order_, target_.subgroup_size));
-  return required(transform(target_, std::move(module))).dispatch;
+}
+
+generators::Dispatch Listings::dispatch() const {
+  return required(transform(target_, module())).dispatch;
+}
+
+std::vector<harness::Module> stressed_modules(const harness::Plan& plan,
+                                              const harness::Target& target,
+                                              const amber::Destination& where) try {
+  std::vector<harness::Module> modules = modules_in(where.frame, plan, target);
+  for (harness::Module& module : modules) module = required(transform(target, std::move(module)));
+  return modules;
+} catch (const std::runtime_error& error) {
+  throw amber::Inexpressible(error.what());
 }
 
 std::string spirv_bytes(const std::vector<std::uint32_t>& words) {

@@ -7,6 +7,7 @@
 
 #include "compiler/ir/ir.h"
 #include "generators/shader/emit.h"
+#include "harness/amber/export.h"
 #include "harness/target.h"
 
 namespace litmus::cli {
@@ -24,6 +25,8 @@ class Listings {
   Listings(const Test& test, const harness::Target& target, std::uint32_t role_order);
 
   Result<std::string> glsl() const;
+  Result<std::string> opencl_c_before_tool() const;
+  harness::Module module() const;         // before --through
   Result<std::string> opencl_c() const;   // after --through
   generators::Dispatch dispatch() const;  // after --through
 
@@ -33,6 +36,11 @@ class Listings {
   Test runnable_;
   std::uint32_t role_order_;
 };
+
+// Each shader that a run in that frame has, after --through.
+std::vector<harness::Module> stressed_modules(const harness::Plan& plan,
+                                              const harness::Target& target,
+                                              const amber::Destination& where);
 
 std::string spirv_bytes(const std::vector<std::uint32_t>& words);
 std::string spirv_text(const std::vector<std::uint32_t>& words);

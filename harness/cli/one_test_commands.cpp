@@ -63,16 +63,16 @@ results::ExitStatus shrink_command(const ShrinkOptions& options) {
   if (given.is_generated_shader()) {
     throw harness::UsageError(options.test +
                               " is a shader, and shrink needs a litmus test; narrow it down by "
-                              "editing its name, or edit the script that `litmus gen` prints");
+                              "editing its name, and export it with `litmus compile --emit amber`");
   }
   const Test test = given.load().test;
   const harness::Target target = harness::open_target(options.target);
-  const results::TestResult result = run_test(target, {test});
-  if (result.status != results::Status::fail) {
+  const harness::Failure failure = look_for_failure(target, test);
+  if (!failure.exists()) {
     throw std::runtime_error("there is no failure to shrink; the result is " +
-                             describe_verdict(result));
+                             describe_verdict(failure.result));
   }
-  shrink_and_report(test, result, target, options.out);
+  write_bug_report(test, reduce(target, failure), target, options.target, options.out);
   return results::ExitStatus::success;
 }
 

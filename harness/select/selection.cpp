@@ -42,9 +42,11 @@ void find_tests(const fs::path& folder, const SelectionOptions& options,
     if (has_test_extension(entry.path())) test_stems.insert(entry.path().stem());
   }
   const auto is_wanted = [&](const fs::path& path) {
+    fs::path stem = path.stem();
+    if (stem.extension() == ".out" || stem.extension() == ".stress") stem = stem.stem();
     return has_test_extension(path) ||
            (options.finds_scripts && script::has_script_extension(path.native()) &&
-            !test_stems.contains(path.stem()));
+            !test_stems.contains(stem));
   };
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().filename().native().starts_with('.')) continue;

@@ -9,6 +9,7 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include "harness/process/child.h"
+#include "harness/transform/tool_error.h"
 
 namespace litmus::process {
 namespace {
@@ -67,7 +68,14 @@ void write_module(const fs::path& path, std::span<const std::uint32_t> spirv) {
 
 // What the tool did wrong, to follow its name in a sentence.
 struct ToolFault : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit ToolFault(const std::string& what, std::string its_complaint = "",
+                     std::vector<std::uint32_t> its_output = {})
+      : std::runtime_error(what),
+        complaint(std::move(its_complaint)),
+        output(std::move(its_output)) {}
+
+  std::string complaint;
+  std::vector<std::uint32_t> output;
 };
 
 std::vector<std::uint32_t> read_module(const fs::path& path) {
@@ -106,7 +114,8 @@ void validate(const std::vector<std::uint32_t>& words, bool kernel) {
   options.SetWorkgroupScalarBlockLayout(true);
   if (tools.Validate(words.data(), words.size(), options)) return;
   complaint.erase(complaint.find_last_not_of(" \n") + 1);
-  throw ToolFault("wrote invalid SPIR-V: " + complaint);
+  if (complaint.empty()) complaint = "the validator gives no reason";
+  throw ToolFault("wrote invalid SPIR-V: " + complaint, complaint, words);
 }
 
 }  // namespace
@@ -175,8 +184,9 @@ std::vector<std::uint32_t> Through::operator()(std::span<const std::uint32_t> sp
     workplaces_.give_back(std::move(workplace));
     return words;
   } catch (const ToolFault& fault) {
-    throw std::runtime_error(
-        quoting(fmt::format("--through '{}' {}", command_, fault.what()), tool.take_output()));
+    const std::string printed = tool.take_output();
+    throw ToolError(quoting(fmt::format("--through '{}' {}", command_, fault.what()), printed),
+ {fault.what(), fault.complaint, printed, fault.output});
   }
 }
 

@@ -37,18 +37,6 @@ Triangle triangle_over(std::uint8_t coverage) {
   return tight;
 }
 
-std::vector<Point> clip_space_corners(const generators::Dispatch& dispatch) {
-  const auto quads = static_cast<float>(dispatch.workgroups.x);
-  std::vector<Point> corners;
-  for (std::uint32_t quad = 0; quad < dispatch.workgroups.x; ++quad) {
-    for (const Point corner : triangle_over(dispatch.quad_coverage.at(quad))) {
-      corners.push_back({(static_cast<float>(2 * quad) + corner.x) / quads - 1,
-                         2 * corner.y / viewport_height - 1});
-    }
-  }
-  return corners;
-}
-
 VkBuffer make_vertex_buffer(const Context& context, Objects& owner,
                             const std::vector<Point>& corners) {
   const std::size_t bytes = corners.size() * sizeof(Point);
@@ -60,6 +48,18 @@ VkBuffer make_vertex_buffer(const Context& context, Objects& owner,
 }
 
 }  // namespace
+
+std::vector<Point> clip_space_corners(const generators::Dispatch& dispatch) {
+  const auto quads = static_cast<float>(dispatch.workgroups.x);
+  std::vector<Point> corners;
+  for (std::uint32_t quad = 0; quad < dispatch.workgroups.x; ++quad) {
+    for (const Point corner : triangle_over(dispatch.quad_coverage.at(quad))) {
+      corners.push_back({(static_cast<float>(2 * quad) + corner.x) / quads - 1,
+                         2 * corner.y / viewport_height - 1});
+    }
+  }
+  return corners;
+}
 
 VkRect2D frame_of(const generators::Dispatch& dispatch) {
   if (dispatch.stage == ShaderStage::vertex) return {.extent = {1, 1}};

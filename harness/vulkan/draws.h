@@ -16,6 +16,9 @@ struct Point {
 
 VkRect2D frame_of(const generators::Dispatch& dispatch);
 
+// Of a fragment shader's triangles, one for each quad.
+std::vector<Point> clip_space_corners(const generators::Dispatch& dispatch);
+
 // For a fragment shader, a row of quads, each with just the pixels that the dispatch covers. For a
 // vertex shader, triangles that are discarded before they are rasterised.
 void record_draw(const Context& context, Objects& owner, VkCommandBuffer commands,

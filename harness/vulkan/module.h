@@ -18,6 +18,10 @@ struct ModuleHead {
 // Throws std::runtime_error if there is no entry point.
 ModuleHead read_head(std::span<const std::uint32_t> spirv);
 
+// Empty if every device has the capability, or if the instructions tell which feature they need.
+// Null if litmus does not enable it.
+const char* feature_for(spv::Capability capability);
+
 // The features that the instructions need and that no capability tells, by their names in Vulkan.
 std::vector<std::string> features_used_by(std::span<const std::uint32_t> spirv);
 

@@ -15,85 +15,6 @@ using generators::Binding;
 using generators::Dispatch;
 using generators::Extent;
 
-// Empty if every device has the capability, or if the instructions tell which feature they need.
-// Null if litmus does not enable it.
-const char* feature_for(spv::Capability capability) {
-  using enum spv::Capability;
-  switch (capability) {
-    case Shader:
-    case Matrix:
-    case ImageQuery:
-    case DerivativeControl:
-    case StorageImageExtendedFormats:
-    case Sampled1D:
-    case Image1D:
-    case SampledBuffer:
-    case ImageBuffer:
-    case DeviceGroup:
-    case ShaderNonUniform:
-    case Int64Atomics:
-    case AtomicFloat16AddEXT:
-    case AtomicFloat32AddEXT:
-    case AtomicFloat64AddEXT:
-    case AtomicFloat16MinMaxEXT:
-    case AtomicFloat32MinMaxEXT:
-    case AtomicFloat64MinMaxEXT:
-    case DenormPreserve:
-    case DenormFlushToZero:
-    case SignedZeroInfNanPreserve:
-    case RoundingModeRTE:
-    case RoundingModeRTZ: return "";
-    case VulkanMemoryModel: return "vulkanMemoryModel";
-    case VulkanMemoryModelDeviceScope: return "vulkanMemoryModelDeviceScope";
-    case PhysicalStorageBufferAddresses: return "bufferDeviceAddress";
-    case Int8: return "shaderInt8";
-    case Int16: return "shaderInt16";
-    case Int64: return "shaderInt64";
-    case Float16: return "shaderFloat16";
-    case Float64: return "shaderFloat64";
-    case Int64ImageEXT: return "shaderImageInt64Atomics";
-    case StorageBuffer8BitAccess: return "storageBuffer8BitAccess";
-    case UniformAndStorageBuffer8BitAccess: return "uniformAndStorageBuffer8BitAccess";
-    case StoragePushConstant8: return "storagePushConstant8";
-    case StorageBuffer16BitAccess: return "storageBuffer16BitAccess";
-    case UniformAndStorageBuffer16BitAccess: return "uniformAndStorageBuffer16BitAccess";
-    case StoragePushConstant16: return "storagePushConstant16";
-    case WorkgroupMemoryExplicitLayoutKHR: return "workgroupMemoryExplicitLayout";
-    case WorkgroupMemoryExplicitLayout8BitAccessKHR:
-      return "workgroupMemoryExplicitLayout8BitAccess";
-    case WorkgroupMemoryExplicitLayout16BitAccessKHR:
-      return "workgroupMemoryExplicitLayout16BitAccess";
-    case VariablePointers: return "variablePointers";
-    case VariablePointersStorageBuffer: return "variablePointersStorageBuffer";
-    case DemoteToHelperInvocation: return "shaderDemoteToHelperInvocation";
-    case SampleRateShading: return "sampleRateShading";
-    case StorageImageReadWithoutFormat: return "shaderStorageImageReadWithoutFormat";
-    case StorageImageWriteWithoutFormat: return "shaderStorageImageWriteWithoutFormat";
-    case DotProduct:
-    case DotProductInputAll:
-    case DotProductInput4x8Bit:
-    case DotProductInput4x8BitPacked: return "shaderIntegerDotProduct";
-    case SubgroupBallotKHR: return "VK_EXT_shader_subgroup_ballot";
-    case SubgroupVoteKHR: return "VK_EXT_shader_subgroup_vote";
-    case RuntimeDescriptorArray: return "runtimeDescriptorArray";
-    case UniformBufferArrayDynamicIndexing: return "shaderUniformBufferArrayDynamicIndexing";
-    case StorageBufferArrayDynamicIndexing: return "shaderStorageBufferArrayDynamicIndexing";
-    case StorageImageArrayDynamicIndexing: return "shaderStorageImageArrayDynamicIndexing";
-    case UniformTexelBufferArrayDynamicIndexing:
-      return "shaderUniformTexelBufferArrayDynamicIndexing";
-    case StorageTexelBufferArrayDynamicIndexing:
-      return "shaderStorageTexelBufferArrayDynamicIndexing";
-    case UniformBufferArrayNonUniformIndexing: return "shaderUniformBufferArrayNonUniformIndexing";
-    case StorageBufferArrayNonUniformIndexing: return "shaderStorageBufferArrayNonUniformIndexing";
-    case StorageImageArrayNonUniformIndexing: return "shaderStorageImageArrayNonUniformIndexing";
-    case UniformTexelBufferArrayNonUniformIndexing:
-      return "shaderUniformTexelBufferArrayNonUniformIndexing";
-    case StorageTexelBufferArrayNonUniformIndexing:
-      return "shaderStorageTexelBufferArrayNonUniformIndexing";
-    default: return nullptr;
-  }
-}
-
 // Keeps the first thing that is missing.
 struct Check {
   void lack(std::string what) {
@@ -265,6 +186,83 @@ void Check::require_memories() {
 }
 
 }  // namespace
+
+const char* feature_for(spv::Capability capability) {
+  using enum spv::Capability;
+  switch (capability) {
+    case Shader:
+    case Matrix:
+    case ImageQuery:
+    case DerivativeControl:
+    case StorageImageExtendedFormats:
+    case Sampled1D:
+    case Image1D:
+    case SampledBuffer:
+    case ImageBuffer:
+    case DeviceGroup:
+    case ShaderNonUniform:
+    case Int64Atomics:
+    case AtomicFloat16AddEXT:
+    case AtomicFloat32AddEXT:
+    case AtomicFloat64AddEXT:
+    case AtomicFloat16MinMaxEXT:
+    case AtomicFloat32MinMaxEXT:
+    case AtomicFloat64MinMaxEXT:
+    case DenormPreserve:
+    case DenormFlushToZero:
+    case SignedZeroInfNanPreserve:
+    case RoundingModeRTE:
+    case RoundingModeRTZ: return "";
+    case VulkanMemoryModel: return "vulkanMemoryModel";
+    case VulkanMemoryModelDeviceScope: return "vulkanMemoryModelDeviceScope";
+    case PhysicalStorageBufferAddresses: return "bufferDeviceAddress";
+    case Int8: return "shaderInt8";
+    case Int16: return "shaderInt16";
+    case Int64: return "shaderInt64";
+    case Float16: return "shaderFloat16";
+    case Float64: return "shaderFloat64";
+    case Int64ImageEXT: return "shaderImageInt64Atomics";
+    case StorageBuffer8BitAccess: return "storageBuffer8BitAccess";
+    case UniformAndStorageBuffer8BitAccess: return "uniformAndStorageBuffer8BitAccess";
+    case StoragePushConstant8: return "storagePushConstant8";
+    case StorageBuffer16BitAccess: return "storageBuffer16BitAccess";
+    case UniformAndStorageBuffer16BitAccess: return "uniformAndStorageBuffer16BitAccess";
+    case StoragePushConstant16: return "storagePushConstant16";
+    case WorkgroupMemoryExplicitLayoutKHR: return "workgroupMemoryExplicitLayout";
+    case WorkgroupMemoryExplicitLayout8BitAccessKHR:
+      return "workgroupMemoryExplicitLayout8BitAccess";
+    case WorkgroupMemoryExplicitLayout16BitAccessKHR:
+      return "workgroupMemoryExplicitLayout16BitAccess";
+    case VariablePointers: return "variablePointers";
+    case VariablePointersStorageBuffer: return "variablePointersStorageBuffer";
+    case DemoteToHelperInvocation: return "shaderDemoteToHelperInvocation";
+    case SampleRateShading: return "sampleRateShading";
+    case StorageImageReadWithoutFormat: return "shaderStorageImageReadWithoutFormat";
+    case StorageImageWriteWithoutFormat: return "shaderStorageImageWriteWithoutFormat";
+    case DotProduct:
+    case DotProductInputAll:
+    case DotProductInput4x8Bit:
+    case DotProductInput4x8BitPacked: return "shaderIntegerDotProduct";
+    case SubgroupBallotKHR: return "VK_EXT_shader_subgroup_ballot";
+    case SubgroupVoteKHR: return "VK_EXT_shader_subgroup_vote";
+    case RuntimeDescriptorArray: return "runtimeDescriptorArray";
+    case UniformBufferArrayDynamicIndexing: return "shaderUniformBufferArrayDynamicIndexing";
+    case StorageBufferArrayDynamicIndexing: return "shaderStorageBufferArrayDynamicIndexing";
+    case StorageImageArrayDynamicIndexing: return "shaderStorageImageArrayDynamicIndexing";
+    case UniformTexelBufferArrayDynamicIndexing:
+      return "shaderUniformTexelBufferArrayDynamicIndexing";
+    case StorageTexelBufferArrayDynamicIndexing:
+      return "shaderStorageTexelBufferArrayDynamicIndexing";
+    case UniformBufferArrayNonUniformIndexing: return "shaderUniformBufferArrayNonUniformIndexing";
+    case StorageBufferArrayNonUniformIndexing: return "shaderStorageBufferArrayNonUniformIndexing";
+    case StorageImageArrayNonUniformIndexing: return "shaderStorageImageArrayNonUniformIndexing";
+    case UniformTexelBufferArrayNonUniformIndexing:
+      return "shaderUniformTexelBufferArrayNonUniformIndexing";
+    case StorageTexelBufferArrayNonUniformIndexing:
+      return "shaderStorageTexelBufferArrayNonUniformIndexing";
+    default: return nullptr;
+  }
+}
 
 std::optional<std::string> missing_support(const DeviceInfo& device, const Dispatch& dispatch) {
   if (dispatch.memory_model == MemoryModel::opencl) return "a Vulkan driver runs no OpenCL kernels";

@@ -30,6 +30,9 @@ class Allowed {
   const std::set<operational::State>& states() const { return states_.value(); }
 
   std::string name_of(const operational::Watch& scalar) const;
+  std::optional<ScalarType> type_of(const operational::Watch& scalar) const {
+    return declaration_of(scalar).type;
+  }
 
  private:
   struct Declaration {

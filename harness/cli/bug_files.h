@@ -1,0 +1,25 @@
+// The files of a bug report, other than report.md.
+#pragma once
+
+#include <filesystem>
+
+#include "harness/reduce/failure.h"
+
+namespace litmus::cli {
+
+// What report.md needs to know of them. Each is empty if there is no such file.
+struct BugFiles {
+  std::string list;    // Markdown
+  std::string source;  // GLSL or OpenCL C
+  std::vector<std::string> diff;
+  std::string amber_command;  // up to the file's name
+  std::string no_amber;       // why there is no test.amber
+  enum class Form : std::uint8_t { one_instance, failing_shader, every_shader } amber_form{};
+  bool has_stress_script = false;
+};
+
+BugFiles write_bug_files(const harness::Failure& failure, const harness::Target& target,
+                         const harness::TargetOptions& options,
+                         const std::filesystem::path& folder);
+
+}  // namespace litmus::cli

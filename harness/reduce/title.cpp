@@ -1,0 +1,157 @@
+#include "harness/reduce/title.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+#include "litmus/explain/explain.h"
+#include "results/text.h"
+
+namespace litmus::harness {
+namespace {
+
+using results::TestResult;
+
+std::string before_first(std::string_view text, std::string_view mark) {
+  return std::string(text.substr(0, text.find(mark)));
+}
+
+// The first program of the command, past any variables that it sets.
+std::string tool_name(const std::string& command) {
+  std::istringstream words(command);
+  std::string word;
+  while (words >> word && word.find('=') != std::string::npos) {
+  }
+  std::erase_if(word, [](char c) { return c == '\'' || c == '"'; });
+  return std::filesystem::path(word).filename();
+}
+
+std::string culprit(const Failure& failure, const results::Environment& environment) {
+  if (blames_tool(failure)) return tool_name(environment.through);
+  const std::string version = before_first(environment.driver_version, " (");
+  if (environment.compiler == "bundled") return "litmus's AGX compiler";
+  if (environment.compiler == "driver")
+    return fmt::format("{} ({})", before_first(environment.device, " ("), version);
+  const bool is_kernel = failure.test.memory_model == MemoryModel::opencl;
+  const char* on_agx = is_kernel ? "rusticl on asahi" : "honeykrisp";
+  return fmt::format("{} ({})", environment.compiler == "mesa" ? on_agx : environment.compiler,
+                     version);
+}
+
+std::vector<Instruction> instructions_of(const Test& test) {
+  std::vector<Instruction> all;
+  for (const Thread& thread : test.threads)
+    all.insert(all.end(), thread.instructions.begin(), thread.instructions.end());
+  return all;
+}
+
+// ", despite a control barrier at queue-family scope".
+std::string despite_ordering(const Test& test) {
+  constexpr std::array scopes{"subgroup", "workgroup", "queue-family", "device"};
+  std::set<std::string_view> means;
+  Scope narrowest = Scope::device;
+  for (const Instruction& each : instructions_of(test)) {
+    if (each.opcode == Opcode::control_barrier) {
+      means.insert("a control barrier");
+    } else if (each.opcode == Opcode::memory_barrier) {
+      means.insert("memory barriers");
+    } else if (each.semantics.order != Order::relaxed) {
+      means.insert("release and acquire");
+    }
+    if (each.semantics.order != Order::relaxed) narrowest = std::min(narrowest, each.scope);
+  }
+  const bool orders = std::ranges::any_of(instructions_of(test), [](const Instruction& each) {
+    return each.semantics.order != Order::relaxed;
+  });
+  if (means.empty()) return "";
+  return fmt::format(", despite {}{}", fmt::join(means, " and "),
+                     orders ? fmt::format(" at {} scope", scopes.at(index(narrowest))) : "");
+}
+
+const char* in_memory(const Test& test) {
+  const auto uses = [&](StorageClass storage) {
+    return std::ranges::any_of(instructions_of(test), [&](const Instruction& each) {
+      return each.accesses_memory() && each.storage == storage;
+    });
+  };
+  return uses(StorageClass::image)       ? " in an image"
+         : uses(StorageClass::workgroup) ? " in workgroup memory"
+                                         : "";
+}
+
+std::string update_name(const Test& test) {
+  constexpr std::array names{
+      "add",  "sub",  "multiply", "divide",          "and", "or", "xor", "min", "max",
+      "umin", "umax", "exchange", "compare-exchange"};
+  std::set<std::string_view> used;
+  for (const Instruction& each : instructions_of(test)) {
+    if (each.opcode == Opcode::read_modify_write) used.insert(names.at(index(each.op)));
+  }
+  return fmt::format("atomic {}", fmt::join(used, " or "));
+}
+
+// By the relations in the cycle that forbids the outcome.
+std::string forbidden_effect(const Test& test, const TestResult& result) {
+  using enum Explanation::Relation;
+  std::set<std::string_view> cycle;
+  bool update_misses = false;
+  for (const results::Graph::Edge& edge :
+       result.graph ? result.graph->edges : decltype(result.graph->edges){}) {
+    if (!edge.in_cycle) continue;
+    cycle.insert(name_of(from_reads) == edge.relation           ? "from"
+                 : name_of(reads_from) == edge.relation         ? "reads"
+                 : name_of(modification_order) == edge.relation ? "modifies"
+                                                                : "ordered");
+    update_misses |= edge.relation == name_of(from_reads) &&
+                     result.graph->events.at(edge.from).effect.find("writes") != std::string::npos;
+  }
+  if (update_misses && !cycle.contains("ordered"))
+    return fmt::format("{}{} loses another thread's write", update_name(test), in_memory(test));
+  const char* effect = cycle.contains("from")    ? "a load reads a stale value"
+                       : cycle.contains("reads") ? "a load sees a store that comes after it"
+                       : cycle.contains("modifies")
+                           ? "stores land in the wrong order"
+                           : "a shader gives a result that no execution can";
+  return fmt::format("{}{}{}", effect, in_memory(test), despite_ordering(test));
+}
+
+std::string effect_of(const Failure& failure) {
+  switch (failure.result.finding->kind) {
+    case Finding::Kind::forbidden_outcome: return forbidden_effect(failure.test, failure.result);
+    case Finding::Kind::race:
+      return fmt::format("a race-free shader gets a data race{}", in_memory(failure.test));
+    case Finding::Kind::hang: return "a shader that must end can hang";
+    default: return before_first(failure.result.reason, "\n");
+  }
+}
+
+}  // namespace
+
+bool blames_tool(const Failure& failure) {
+  const TestResult& result = failure.result;
+  return failure.of_tool || result.finding->stage == Finding::Stage::transform ||
+         (result.blame && result.blame->pass == "the --through command");
+}
+
+std::string title_of(const Failure& failure, const results::Environment& environment) {
+  const TestResult& result = failure.result;
+  std::string what;
+  if (failure.of_tool) {
+    const process::ToolError& error = failure.of_tool->error;
+    what = error.complaint.empty()
+               ? error.fault + " on a valid module"
+               : "writes invalid SPIR-V: " + before_first(error.complaint, "\n");
+  } else {
+    const std::string after =
+        result.blame && !blames_tool(failure) ? "after " + result.blame->pass + ", " : "";
+    const std::string symptom = result.symptoms.empty() ? "" : result.symptoms.front() + ", so ";
+    what = after + symptom + effect_of(failure);
+  }
+  return results::printable(before_first(culprit(failure, environment) + ": " + what, "\n"));
+}
+
+}  // namespace litmus::harness
