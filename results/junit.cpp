@@ -32,19 +32,19 @@ std::string xml_text(std::string_view text) {
 std::string junit_head(const Heading& heading, const Summary& summary) {
   const std::uint64_t passed = summary.count(Status::pass) - summary.unexpected_passes();
   const std::uint64_t skipped = summary.total() - passed - summary.alarms() - summary.new_errors();
-  const std::string counts =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", summary.total(),
-                  summary.alarms(), summary.new_errors(), skipped);
+  const std::string counts = fmt::format(R"(tests="{}" failures="{}" errors="{}")", summary.total(),
+                                         summary.alarms(), summary.new_errors());
+  // Jenkins' schema has `skipped` on a suite, and not on the element around it.
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites {0}>
-<testsuite name="litmus" {0}>
+<testsuite name="litmus" {0} skipped="{3}">
 <properties>
 <property name="target" value="{1}"/>
 <property name="caveat" value="{2}"/>
 </properties>
 )",
                      counts, xml_text(describe_target(heading.environment)),
-                     xml_text(caveat(heading.environment)));
+                     xml_text(caveat(heading.environment)), skipped);
 }
 
 // JUnit has no word for racy, inconclusive or known to fail. None of them is a pass.
