@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
-
 #include "harness/plan/plan.h"
 #include "harness/script_case.h"
-#include "results/test_text.h"
 #include "results/text.h"
 
 namespace litmus::harness {
@@ -31,7 +28,6 @@ std::string remarks_on(const Test& test, const Analysis& analysis) {
 }
 
 Checked check_test(const Test& test, const ModelOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
   const std::vector<Variable> named = named_variables(test);
   const Analysis analysis = analyse(test, named, options);
   std::string remarks = remarks_on(test, analysis);
@@ -48,10 +44,7 @@ Checked check_test(const Test& test, const ModelOptions& options) {
   results::TestResult result =
       with_analysis({.name = test.name, .status = results::Status::pass}, test, named, analysis);
   if (finding) result = concluded(std::move(result), *std::move(finding));
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  std::string text =
-      results::printable(results::describe_like_herd(test, named, result) + remarks + "\n");
-  return {std::move(result), std::move(text)};
+  return {std::move(result), results::printable(remarks + "\n")};
 }
 
 }  // namespace

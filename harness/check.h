@@ -10,7 +10,7 @@ namespace litmus::harness {
 
 struct Checked {
   results::TestResult result;
-  std::string text;  // in herd7's layout for a litmus test; empty when there is no answer
+  std::string text;  // for a litmus test, what follows its entry in the log; empty with no answer
 };
 
 // Called often while a script is searched, with the share of the allowed work that has been used.

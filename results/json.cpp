@@ -123,6 +123,21 @@ void add_evidence(ObjectText& json, const TestResult& result) {
   if (result.worth) json.add("worth", json_string(worth_names.at(index(*result.worth))));
 }
 
+std::string herd_text(const HerdFacts& facts) {
+  ObjectText json;
+  json.add("hash", json_string(facts.hash));
+  json.add("condition", json_string(facts.condition));
+  json.add("witnesses", std::to_string(facts.witnesses));
+  if (!facts.unnamed.empty()) json.add("unnamed", array_text(facts.unnamed, json_string));
+  if (facts.misses_filter) json.add("misses_filter", "true");
+  return json.finish();
+}
+
+HerdFacts herd_from(const Json& json) {
+  return {json.at("hash"), json.at("condition"), json.at("witnesses"),
+          json.value("unnamed", std::vector<std::string>()), json.value("misses_filter", false)};
+}
+
 const Json& array_at(const Json& json, const char* key) {
   const Json& member = json.at(key);
   if (!member.is_array()) throw BadInput(fmt::format("\"{}\" must be an array", key));
@@ -255,6 +270,7 @@ TestResult result_from(const Json& json) {
   read_evidence(json, result);
   if (json.contains("worth")) result.worth = worth_of(result.twin);
   if (json.contains("group")) result.group = json["group"];
+  if (json.contains("herd")) result.herd = herd_from(json["herd"]);
   result.traits = traits_from(json);
   result.instructions = json.value("instructions", 0U);
   return result;
@@ -375,6 +391,7 @@ std::string json_of(const TestResult& result) {
   if (result.allowed_is_cut) json.add("allowed_is_cut", "true");
   if (result.observed) json.add("observed", array_text(*result.observed, sighting_text));
   add_evidence(json, result);
+  if (result.herd) json.add("herd", herd_text(*result.herd));
   if (!result.traits.empty()) json.add("traits", traits_text(result.traits));
   if (result.instructions != 0) json.add("instructions", std::to_string(result.instructions));
   return json.finish();
@@ -416,7 +433,9 @@ Report parse_report(std::istream& text, std::string_view file) {
         result.worth = worth_of(result.twin);
     }
   } catch (const std::exception& error) {
-    throw BadInput(fmt::format("{}: not a usable litmus report: {}", file, error.what()));
+    throw BadInput(
+        fmt::format("{}: not a usable litmus report, such as `litmus run --json` writes: {}", file,
+                    error.what()));
   }
   return report;
 }

@@ -58,6 +58,8 @@ std::string RunLog::opening(std::uint64_t tests, const Forecast& forecast) const
                                describe_target(environment_), describe_forecast(forecast)));
 }
 
+void RunLog::reserve_name(const Test& test) { herd_.name_for(test.name, herd_hash(test)); }
+
 std::string RunLog::add(const TestResult& result) {
   summary_.add(result);
   claims_.add(result);
@@ -93,8 +95,12 @@ std::string RunLog::add(const TestResult& result) {
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
   if (!result.launch.empty()) text += fmt::format("  Launch: {}\n", result.launch);
   for (const std::string& each : result.unchecked) text += fmt::format("  Unchecked: {}\n", each);
-  if (verbose_) text += describe_histogram(result, environment_) + describe_evidence(result);
-  return printable(text);
+  if (!verbose_) return printable(text);
+  // A blank line ends an entry for herd's tools.
+  const std::string entry = herd_.entry(result, environment_);
+  return printable(hidden_from_herd(text) +
+                   (entry.empty() ? describe_histogram(result, environment_) : entry + '\n') +
+                   hidden_from_herd(describe_evidence(result)));
 }
 
 std::string RunLog::add_blame(const TestResult& result) {

@@ -11,6 +11,7 @@
 
 #include "results/claims.h"
 #include "results/failure_groups.h"
+#include "results/herd_log.h"
 #include "results/result.h"
 
 namespace litmus::results {
@@ -25,6 +26,8 @@ class RunLog {
   RunLog(Environment environment, bool verbose);
 
   std::string opening(std::uint64_t tests, const Forecast& forecast = {}) const;
+  // In the order of the selection, so that every shard's verbose log names a test as `check` does.
+  void reserve_name(const Test& test);
   // Empty for a pass, and once enough of one kind have been shown, unless verbose.
   std::string add(const TestResult& result);
   // For the smallest test of a group, once its blame has been found. Empty unless verbose.
@@ -47,6 +50,7 @@ class RunLog {
   Summary summary_;
   std::string why_unblamed_;
   ClaimTally claims_;
+  HerdLog herd_;
   std::map<std::string, std::uint64_t> skips_;  // by reason
   std::array<std::uint64_t, all_statuses.size()> shown_{};
   std::string first_unexpected_pass_;

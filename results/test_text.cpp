@@ -4,28 +4,12 @@
 
 #include <algorithm>
 
-#include "litmus/format/format.h"
-#include "litmus/variables.h"
 #include "results/claims.h"
+#include "results/herd_log.h"
 #include "results/text.h"
 
 namespace litmus::results {
 namespace {
-
-// "1:r0=1; [x]=0;"
-std::string herd_state(const std::vector<std::string>& variables, const State& state) {
-  fmt::memory_buffer text;
-  for (std::size_t i = 0; i < variables.size(); ++i) {
-    const std::string_view name = variables[i];
-    if (i != 0) text.push_back(' ');
-    if (name.find(':') != std::string_view::npos) {
-      fmt::format_to(fmt::appender(text), "{}={};", name.substr(1), state[i]);
-    } else {
-      fmt::format_to(fmt::appender(text), "[{}]={};", name, state[i]);
-    }
-  }
-  return fmt::to_string(text);
-}
 
 std::string indented(std::string_view title, const std::vector<std::string>& lines) {
   return lines.empty() ? "" : fmt::format("{}\n  {}\n", title, fmt::join(lines, "\n  "));
@@ -97,33 +81,6 @@ std::string describe_histogram(const TestResult& result, const Environment& envi
   }
   if (result.discarded != 0) text += fmt::format("Discarded {}\n", result.discarded);
   return text;
-}
-
-std::string describe_like_herd(const Test& test, const std::vector<Variable>& variables,
-                               const TestResult& result) {
-  // herd7 reads a missing condition as "forall (true)".
-  const Condition condition = test.condition.value_or(Condition{Quantifier::for_all, {}});
-  constexpr std::array kinds{"Allowed", "Forbidden", "Required"};
-  std::string text = fmt::format("Test {} {}\nStates {}\n", result.name,
-                                 kinds.at(index(condition.quantifier)), result.allowed.size());
-  std::size_t satisfying = 0;
-  for (const State& state : result.allowed) {
-    text += herd_state(result.variables, state) + '\n';
-    if (holds(condition.predicate, variables, state)) ++satisfying;
-  }
-  const std::size_t others = result.allowed.size() - satisfying;
-  const bool negated = condition.quantifier == Quantifier::not_exists;
-  text += fmt::format("{}\nWitnesses\nPositive: {} Negative: {}\n",
-                      result.condition_holds ? "Ok" : "No", negated ? others : satisfying,
-                      negated ? satisfying : others);
-  if (result.racy) text += "Flag racy\n";
-  if (result.may_hang) text += "Flag may-hang\n";
-  if (result.allowed_is_cut) text += "Flag states-cut\n";
-  const char* const frequency = satisfying == 0 ? "Never" : others == 0 ? "Always" : "Sometimes";
-  return text + fmt::format("Condition {}\nObservation {} {} {} {}\nTime {} {:.2f}\n",
-                            test.condition ? write_condition(test, condition) : "forall (true)",
-                            result.name, frequency, satisfying, others, result.name,
-                            result.seconds);
 }
 
 }  // namespace litmus::results

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "litmus/test.h"
 #include "results/result.h"
 
 namespace litmus::results {
@@ -20,9 +19,5 @@ std::string describe_evidence(const TestResult& result);
 
 // In litmus7's layout, with a star on each forbidden state.
 std::string describe_histogram(const TestResult& result, const Environment& environment = {});
-
-// The allowed states in herd7's layout. `variables` are those of the result.
-std::string describe_like_herd(const Test& test, const std::vector<Variable>& variables,
-                               const TestResult& result);
 
 }  // namespace litmus::results

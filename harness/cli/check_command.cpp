@@ -7,6 +7,7 @@
 #include "harness/cli/progress.h"
 #include "harness/process/ordered_pool.h"
 #include "results/claims.h"
+#include "results/herd_log.h"
 #include "results/test_text.h"
 #include "results/text.h"
 
@@ -21,6 +22,7 @@ results::ExitStatus check_command(const CheckOptions& options) {
   results::ReportFiles reports(options.reports, page_tools());
   std::FILE* const stream = log_stream(options.reports);
   results::ClaimTally claims;
+  results::HerdLog herd;
   std::uint64_t unmet_expectations = 0;
   Progress progress(0);
 
@@ -32,7 +34,7 @@ results::ExitStatus check_command(const CheckOptions& options) {
     reports.add(result);
     claims.add(result);
     progress.clear();
-    say(stream, checked.text);
+    say(stream, herd.entry(checked.result) + results::hidden_from_herd(checked.text));
     if (result.unreadable) {
       complain(result.reason);
     } else if (checked.text.empty() || result.status != checked.result.status) {

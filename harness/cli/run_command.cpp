@@ -165,6 +165,11 @@ class Run {
       ++shard_.selected;
       digest.add(each.handle);
       baseline_.note_test(each.handle);
+      if (options_.verbose && !options_.tests.paths.empty() && !each.read_script) {
+        const auto test =
+            harness::attempt<Test>(Finding::Stage::read, [&] { return each.load().test; });
+        if (test) log_.reserve_name(*test);
+      }
       if (!each.is_file) return;
       const auto name = harness::attempt<std::string>(Finding::Stage::read,
                                                       [&] { return add_contents(each, digest); });

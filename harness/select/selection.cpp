@@ -11,6 +11,7 @@
 #include "generators/suite/shaders.h"
 #include "harness/attempt.h"
 #include "harness/select/program_text.h"
+#include "results/herd_log.h"
 
 namespace litmus::harness {
 namespace {
@@ -143,7 +144,13 @@ std::string Case::name() const { return read_script ? read_script().name : load(
 results::TestResult with_loaded(
     const Case& given,
     const std::function<results::TestResult(const generators::Generated&)>& work) {
-  return work_on(given, [&] { return given.load(); }, work);
+  return work_on<generators::Generated>(
+      given, [&] { return given.load(); },
+      [&](const generators::Generated& loaded) {
+        results::TestResult result = work(loaded);
+        result.herd = results::herd_facts(loaded.test, result);
+        return result;
+      });
 }
 
 results::TestResult with_script(

@@ -38,6 +38,7 @@ inline TestResult full_sample() {
   result.graph = Graph{
       {{"P0", "W x=1"}, {"P1", "ld x", "reads x = 0"}}, {{1, 0, "from-reads", true}}, {"why"}};
   result.twin = Twin{"twin", 3};
+  result.herd = HerdFacts{"00ff", "exists (P1:r0 == 1)", 1, {"x"}, true};
   result.traits = {{"scope", "device"}, {"semantics", "fence"}};
   result.instructions = 4;
   return result;
