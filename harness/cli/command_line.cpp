@@ -97,6 +97,10 @@ void declare(Command& compile, CompileOptions& options) {
 void declare(Command& explain, ExplainOptions& options) {
   explain.one_input("TEST", options.test,
                     "A test, a generated test's name, a shader or an Amber script");
+  explain.option("--outcome", options.outcome, "STATE",
+                 "Ask about this outcome, such as 'P1:r0=1 x=0', in place of the test's condition");
+  explain.report("--dot", options.dot,
+                 "Write the execution's graph for Graphviz; - is standard output");
   explain.launch(options.launch);
   explain.target(options.target);
   explain.time_per_test("--time", options.target);

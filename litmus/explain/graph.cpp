@@ -85,7 +85,9 @@ std::vector<Link> Story::plain_links() const {
     if (x_.source[event] != model::initial_value) {
       links.push_back({x_.source[event], event, Relation::reads_from});
     }
-    add(event, earliest(x_.from_reads(event)) - x_.modified_after(event), Relation::from_reads);
+    // A read-modify-write's edge in modification order says the same.
+    const EventSet shown = s_.writes.contains(event) ? x_.modified_after(event) : EventSet();
+    add(event, earliest(x_.from_reads(event)) - shown, Relation::from_reads);
   }
   return links;
 }

@@ -30,8 +30,13 @@ class Story {
 
   std::vector<std::string> reasons_for_hang() const;
   Explanation draw(const std::vector<Link>& marked, std::vector<std::string> reasons) const;
+  Explanation draw_witness() const;
 
  private:
+  std::string labels_of(const std::vector<EventId>& events) const;
+  std::vector<std::string> orders_of_writes() const;
+  std::vector<Link> location_orders() const;
+
   std::string effect_of(EventId id) const;
   std::vector<Link> plain_links() const;
 

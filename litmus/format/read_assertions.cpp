@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include "litmus/format/draft.h"
+#include "litmus/format/format.h"
 #include "litmus/limits.h"
 #include "litmus/variables.h"
 
-namespace litmus::format {
+namespace litmus {
+namespace format {
 namespace {
 
 class AssertionReader {
@@ -21,7 +23,23 @@ class AssertionReader {
     if (!in_.at_end()) in_.expected("the end of the file after the condition");
   }
 
+  Predicate read_outcome() {
+    reads_states_ = true;
+    Predicate outcome = read_statement();
+    if (!in_.at_end()) in_.expected("the end of the outcome");
+    return outcome;
+  }
+
  private:
+  // A state sets its values side by side, or with marks between them.
+  bool accept_and() {
+    if (in_.accept("/\\")) return true;
+    if (!reads_states_) return false;
+    if (in_.accept("&&") || in_.accept(",")) return true;
+    in_.accept(";");
+    return in_.peek() == '[' || !in_.peek_word().empty();
+  }
+
   bool accept_not() { return in_.accept("~") || in_.accept_word("not"); }
 
   Quantifier read_quantifier() {
@@ -125,7 +143,7 @@ class AssertionReader {
     std::vector<Predicate> operands;
     do {
       operands.push_back(read_factor(depth));
-    } while (in_.accept("/\\"));
+    } while (accept_and());
     return all_of(std::move(operands));
   }
 
@@ -146,6 +164,7 @@ class AssertionReader {
   Draft& draft_;
   Scanner& in_;
   Test& test_;
+  bool reads_states_ = false;
 };
 
 }  // namespace
@@ -158,4 +177,14 @@ bool at_assertions(const Scanner& in) {
 
 void read_assertions(Draft& draft) { AssertionReader(draft).read(); }
 
-}  // namespace litmus::format
+}  // namespace format
+
+Predicate parse_outcome(const Test& test, std::string_view text, std::string_view source) {
+  format::Draft draft(text, source);
+  draft.test = test;
+  draft.test.register_names.clear();
+  for (const auto& [id, name] : test.register_names) draft.name_register(id, name);
+  return format::AssertionReader(draft).read_outcome();
+}
+
+}  // namespace litmus

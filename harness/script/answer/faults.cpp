@@ -115,6 +115,15 @@ Fault unwritten_fault(const Sites& sites, const operational::UnwrittenUse& unwri
 
 }  // namespace
 
+results::Graph race_graph(const Sites& sites, const operational::Race& race) {
+  results::Graph graph{.edges = {{0, 1, "data-race", true}}, .reasons = {lack_of(sites, race)}};
+  for (const Access& access : {race.first, race.second}) {
+    graph.events.push_back({sites.invocation(access.site), sites.line(access.site),
+                            verb_for(sites, access) + ' ' + sites.variable(access)});
+  }
+  return graph;
+}
+
 std::vector<Fault> faults_in(const Sites& sites, const operational::Outcomes& outcomes) {
   std::vector<Fault> faults;
   if (outcomes.race) faults.push_back(race_fault(sites, *outcomes.race));

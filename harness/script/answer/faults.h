@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/script/answer/sites.h"
+#include "results/result.h"
 
 namespace litmus::script {
 
@@ -21,6 +22,9 @@ std::vector<Fault> faults_in(const Sites& sites, const operational::Outcomes& ou
 
 // What the pair lacks, in the words of the shader's memory model.
 std::string lack_of(const Sites& sites, const operational::Race& race);
+
+// The two accesses, and the race between them.
+results::Graph race_graph(const Sites& sites, const operational::Race& race);
 
 std::string describe_doubt(const Sites& sites, const operational::Undecided& doubt);
 
