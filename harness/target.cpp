@@ -13,6 +13,7 @@
 #include "harness/execute/nir_executor.h"
 #include "harness/mesa_variables.h"
 #include "harness/select/selection.h"
+#include "litmus/suggest.h"
 
 namespace litmus::harness {
 namespace {
@@ -31,6 +32,18 @@ std::string nir_driver_names() {
   return names;
 }
 
+std::string guess_at_compiler(const std::string& name) {
+  if (!close_words(name, {"honeykrisp", "asahi", "agx"}).empty())
+    return " Mesa's compiler for Apple GPUs is `mesa`.";
+  if (!close_words(name, {"lavapipe", "llvmpipe", "swiftshader", "pocl"}).empty())
+    return fmt::format(" That is a device: `--device {}`.", name);
+  if (name.find('/') != std::string::npos) return fmt::format(" Did you mean `mesa:{}`?", name);
+  std::vector<std::string> names{"bundled", "mesa"};
+  for (const nir::Driver* driver : nir::drivers()) names.emplace_back(driver->name);
+  std::erase(names, name);
+  return did_you_mean(name, names);
+}
+
 std::unique_ptr<process::Through> open_through(const TargetOptions& options) {
   try {
     return options.through.empty() ? nullptr : std::make_unique<process::Through>(options.through);
@@ -45,8 +58,8 @@ std::string mesa_folder(const TargetOptions& options) {
   const std::string name = name_before_colon(given);
   if ((name != nir::honeykrisp.name && options.nir_driver() == nullptr) || given == name + ':') {
     throw UsageError(fmt::format(
-        "--compiler takes bundled, mesa, {}, not {}; a Mesa driver may have :DIR after it",
-        nir_driver_names(), given));
+        "--compiler takes bundled, mesa, {}, not {}; a Mesa driver may have :DIR after it.{}",
+        nir_driver_names(), given, guess_at_compiler(name)));
   }
   if (!options.mutant.empty()) throw UsageError("--mutant is for the bundled compiler");
   return given == name ? "" : given.substr(name.size() + 1);
@@ -98,7 +111,10 @@ compiler::Pipeline bundled_pipeline(const TargetOptions& options) {
   if (options.mutant.empty()) return compiler::standard_pipeline();
   if (const compiler::Mutant* mutant = compiler::find_mutant(options.mutant))
     return mutant->pipeline;
-  throw UsageError("no mutant is named " + options.mutant + "; `litmus mutants --list` names them");
+  std::vector<std::string> names;
+  for (const compiler::Mutant& mutant : compiler::mutants()) names.emplace_back(mutant.name);
+  throw UsageError(fmt::format("no mutant is named {}; `litmus mutants --list` names them.{}",
+                               options.mutant, did_you_mean(options.mutant, names)));
 }
 
 std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options) {

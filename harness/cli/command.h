@@ -9,7 +9,9 @@
 #include <span>
 
 #include "harness/cli/commands.h"
+#include "harness/cli/common.h"
 #include "harness/cli/protect_inputs.h"
+#include "litmus/suggest.h"
 
 namespace litmus::cli {
 
@@ -48,7 +50,11 @@ class Command {
     };
     return described(app_.add_option_function<std::string>(name, store, help),
                      fmt::to_string(fmt::join(choices, "|")))
-        ->check(CLI::IsMember(choices).description(""));
+        ->check([choices](const std::string& given) {
+          if (std::ranges::find(choices, given) != choices.end()) return std::string();
+          return fmt::format("expected {}, not {}.{}", one_of(choices), given,
+                             did_you_mean(given == "spv" ? "spirv" : given, choices));
+        });
   }
   template <typename T>
   CLI::Option* number(const char* name, T& member, const char* argument, double least, double most,
@@ -56,7 +62,10 @@ class Command {
     const auto check = [=](const std::string& text) {
       double value = 0;
       const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-      return fits ? "" : fmt::format("expected a number from {} to {}, not {}", least, most, text);
+      const char* const unit = std::string_view(argument) == "SECONDS" ? " of seconds" : "";
+      return fits ? ""
+                  : fmt::format("expected a number{} from {} to {}, not {}", unit, least, most,
+                                text);
     };
     return option(name, member, argument, help)->check(check);
   }
@@ -99,8 +108,12 @@ class Command {
     choice<generators::Suite>("--suite", tests.suite, std::array{"smoke", "gate", "full"},
                               suite_help);
     option("--filter", tests.globs, "GLOB",
-           "Keep only the tests whose names match; may be repeated")
+           "Keep only the tests whose whole names match, as in 'mp.*'; may be repeated")
         ->allow_extra_args(false);
+    option("--exclude", tests.excluded, "GLOB",
+           "Leave out the tests whose whole names match; may be repeated")
+        ->allow_extra_args(false);
+    tests.warn = complain;
   }
 
   // The reader checks the values, since what they mean depends on the shader.
@@ -156,7 +169,11 @@ class Command {
 
   void device(harness::TargetOptions& target) {
     option("--device", target.device, "DEVICE",
-           "interp (default), or a device's index or part of its name; see `devices`");
+           "interp (default), or a device's index or part of its name; see `devices`")
+        ->check([](const std::string& given) {
+          return given.starts_with("interp") && given != "interp" ? "the interpreter is `interp`"
+                                                                  : "";
+        });
     number("--seed", target.seed, "N", 0, 1e19, "Repeat the same random choices (default 0)");
   }
 

@@ -6,7 +6,9 @@
 
 #include "harness/cli/command.h"
 #include "harness/cli/common.h"
+#include "harness/cli/examples.h"
 #include "harness/cli/manual.h"
+#include "harness/cli/mistakes.h"
 #include "harness/cli/run_journal.h"
 
 namespace litmus::cli {
@@ -172,14 +174,15 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
       "the Vulkan memory model forbids.",
       "litmus");
   app.set_version_flag("--version", fmt::format("litmus {}", harness::version()));
-  app.footer("Start with `litmus run`. `litmus COMMAND --help` lists a command's options.");
+  app.footer(
+      "Start with `litmus run`. `litmus COMMAND --help` gives a command's options, and examples.");
   app.require_subcommand(0, 1);
 
   // CLI11 calls back the command that was named, once the whole line has been accepted.
   std::optional<ExitStatus> status;
   const auto add = [&]<typename Options>(const char* name, ExitStatus (*perform)(const Options&),
                                          const char* description) {
-    CLI::App* const subcommand = app.add_subcommand(name, description)->footer("");
+    CLI::App* const subcommand = app.add_subcommand(name, description);
     const auto options = std::make_shared<Options>();
     Command command(*subcommand);
     declare(command, *options);
@@ -197,10 +200,10 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
       "Find a shader's races, hangs and results, or a litmus test's allowed states");
   add("gen", gen_command, "List, print or write out generated tests");
   app.add_subcommand("devices", "List the interpreter and the Vulkan and OpenCL devices")
-      ->footer("")
       ->callback([&] { status = devices_command(); });
   add("compile", compile_command, "Write one stage's output");
-  add("explain", explain_command, "Say why an outcome is forbidden, and how the target reached it");
+  add("explain", explain_command,
+      "Say why an outcome is allowed or forbidden, and how the target reached it");
   add("shrink", shrink_command, "Cut a failing test down, and write a folder for a bug report");
   add("mutants", mutants_command,
       "Seed faults into the bundled compiler, and show the test that catches each");
@@ -222,10 +225,17 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
     status = ExitStatus::success;
   });
 
+  for (CLI::App* command : app.get_subcommands({}))
+    command->footer(describe_examples(command->get_name()));
+
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::success;
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitStatus::success : ExitStatus::bad_usage;
+    complain(advice_on_usage(app, error, {argv + 1, argv + argc}));
+    return ExitStatus::bad_usage;
   }
   if (!status) say(stderr, app.help());
   return status.value_or(ExitStatus::bad_usage);

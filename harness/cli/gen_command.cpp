@@ -6,6 +6,7 @@
 #include "generators/suite/shaders.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/select/advice.h"
 #include "litmus/format/format.h"
 #include "results/output_file.h"
 #include "results/text.h"
@@ -24,7 +25,7 @@ static results::ExitStatus generate_cycle(const GenOptions& options) {
   if (options.cycle.edges.empty())
     throw harness::UsageError("the options that place and order a cycle need --cycle");
   const harness::SelectionOptions& tests = options.tests;
-  if (!tests.paths.empty() || tests.suite || !tests.globs.empty()) {
+  if (!tests.paths.empty() || tests.suite || !tests.globs.empty() || !tests.excluded.empty()) {
     throw harness::UsageError(
         "--cycle takes its edges as one quoted argument, and no names, --suite or --filter");
   }
@@ -57,7 +58,11 @@ results::ExitStatus gen_command(const GenOptions& options) {
     const harness::Case given = harness::Case::named(name);
     if (given.read_script && given.is_file)
       throw harness::UsageError(name + " is a shader, and gen takes the names of generated tests");
-    if (given.is_file) throw harness::UsageError("no generated test is named " + name);
+    if (given.is_file)
+      throw harness::UsageError(
+          std::filesystem::exists(name)
+              ? name + " is a file or folder, and gen takes the names of generated tests"
+              : harness::no_such_test(name));
   }
   if (writes) std::filesystem::create_directories(options.out);
 
@@ -74,7 +79,7 @@ results::ExitStatus gen_command(const GenOptions& options) {
     }
     if (!options.list && !writes) say(stdout, text_of_generated(each));
   });
-  if (count == 0) throw harness::UsageError("no test of the suite matches --filter");
+  if (count == 0) throw harness::UsageError("--filter and --exclude leave no test");
   if (writes) complain(fmt::format("Wrote {} to {}", results::counted(count, "test"), options.out));
   return results::ExitStatus::success;
 }

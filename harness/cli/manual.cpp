@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/cli/examples.h"
 #include "harness/target.h"
 
 namespace litmus::cli {
@@ -53,6 +54,9 @@ litmus \- GPU memory-model conformance suite and litmus harness
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(flags_of(*option, ", ")),
                           roff(argument), roff(option->get_description()));
     }
+    page += ".PP\nExamples:\n";
+    for (const auto& [purpose, line] : examples_of(command->get_name()))
+      page += fmt::format(".IP\n{}:\n.EX\n{}\n.EE\n", roff(purpose), roff(line));
   }
   return page + R"(.SH EXIT STATUS
 The first that applies:

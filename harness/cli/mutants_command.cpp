@@ -8,6 +8,7 @@
 #include "harness/cli/progress.h"
 #include "harness/mutation/mutation.h"
 #include "harness/process/ordered_pool.h"
+#include "harness/select/advice.h"
 #include "results/output_file.h"
 #include "results/text.h"
 
@@ -23,8 +24,10 @@ std::vector<const Mutant*> chosen_mutants(const std::string& glob) {
     if (glob.empty() || fnmatch(glob.c_str(), std::string(mutant.name).c_str(), 0) == 0)
       chosen.push_back(&mutant);
   }
-  if (chosen.empty()) throw harness::UsageError("no mutant matches " + glob);
-  return chosen;
+  if (!chosen.empty()) return chosen;
+  std::vector<std::string> names;
+  for (const Mutant& mutant : compiler::mutants()) names.emplace_back(mutant.name);
+  throw harness::UsageError(harness::advice_on_mutants(glob, names));
 }
 
 struct Score {

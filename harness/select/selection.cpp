@@ -1,7 +1,6 @@
 #include "harness/select/selection.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,6 +9,7 @@
 #include "generators/suite/random.h"
 #include "generators/suite/shaders.h"
 #include "harness/attempt.h"
+#include "harness/select/advice.h"
 #include "harness/select/program_text.h"
 #include "results/herd_log.h"
 
@@ -59,10 +59,27 @@ void find_tests(const fs::path& folder, const SelectionOptions& options,
   }
 }
 
+// A missing file that is like no other is left to its reader to report.
+void refuse_near_miss(const std::string& path) {
+  std::error_code error;
+  if (fs::exists(path, error) || error) return;
+  const std::string guess = guess_at_file(path);
+  if (guess.empty()) return;
+  throw ParseError(
+      fmt::format("{}:1:1: expected a readable file: No such file or directory.{}", path, guess));
+}
+
+bool matches_some(const std::vector<std::string>& globs, const std::string& name) {
+  return std::ranges::any_of(globs, [&](const auto& glob) { return matches_glob(glob, name); });
+}
+
 // A file is read again each time, since a folder's scripts may not all fit in memory.
 LazyScript lazy_script(const std::string& path, const script::LaunchOptions& launch,
                        const fs::file_status& status) {
-  LazyScript read = [path, launch] { return script::read_script(path, launch); };
+  LazyScript read = [path, launch] {
+    refuse_near_miss(path);
+    return script::read_script(path, launch);
+  };
   if (!fs::is_other(status)) return read;
   return [piped = std::async(std::launch::deferred, read).share()] { return piped.get(); };
 }
@@ -132,11 +149,18 @@ generators::Generated Case::load() const {
   if (!is_file) return generate_named(handle).value();
   if (piped.valid()) return {.test = piped.get()};
   std::error_code ignored;
-  if (!has_test_extension(handle) && !fs::exists(handle, ignored)) {
-    throw ParseError(fmt::format(
-        "{}: no such file, folder or generated test (`litmus gen --list` names those)", handle));
+  if (!has_test_extension(handle) && !fs::exists(handle, ignored))
+    throw ParseError(no_such_test(handle));
+  refuse_near_miss(handle);
+  try {
+    return {.test = read_test(handle)};
+  } catch (const ParseError& error) {
+    if (has_test_extension(handle) || !fs::is_regular_file(handle, ignored)) throw;
+    throw ParseError(
+        fmt::format("{}\n  It was read as a litmus test. A shader's name ends in .comp, .spv, "
+                    ".spvasm or .amber.",
+                    error.what()));
   }
-  return {.test = read_test(handle)};
 }
 
 std::string Case::name() const { return read_script ? read_script().name : load().test.name; }
@@ -170,7 +194,9 @@ void require_use_for(const script::LaunchOptions& launch, std::span<const Case> 
 
 Selection::Selection(const SelectionOptions& options, std::optional<generators::Suite> fallback)
     : suite_(options.suite || !options.paths.empty() ? options.suite : fallback),
-      globs_(options.globs) {
+      globs_(options.globs),
+      excluded_(options.excluded),
+      warn_(options.warn) {
   for (const std::string& path : options.paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
@@ -181,19 +207,32 @@ Selection::Selection(const SelectionOptions& options, std::optional<generators::
       given_.push_back(Case::named(path, options.launch));
     }
   }
-  if (!globs_.empty()) std::erase_if(given_, [&](const Case& given) { return !keeps(given); });
+  if (!globs_.empty() || !excluded_.empty()) {
+    std::erase_if(given_, [&](const Case& given) { return !keeps(given); });
+    if (warn_) warn_of_idle_globs();
+  }
   require_use_for(options.launch, given_);
 }
 
 bool Selection::keeps(const std::string& name) const {
-  return globs_.empty() || std::ranges::any_of(globs_, [&](const std::string& glob) {
-           return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-         });
+  return (globs_.empty() || matches_some(globs_, name)) && !matches_some(excluded_, name);
 }
 
 bool Selection::keeps(const Case& given) {
   const auto name = attempt<std::string>(Finding::Stage::read, [&] { return given.name(); });
+  if (name) given_names_.push_back(*name);
   return !name || keeps(*name);  // an unreadable one may be the very test that was asked for
+}
+
+void Selection::warn_of_idle_globs() const {
+  std::vector<std::string> names = suite_ ? names_in(*suite_) : std::vector<std::string>();
+  names.insert(names.end(), given_names_.begin(), given_names_.end());
+  for (const auto& [option, globs] : {std::pair("--filter", &globs_), {"--exclude", &excluded_}}) {
+    for (const std::string& glob : *globs) {
+      if (std::ranges::none_of(names, [&](const auto& name) { return matches_glob(glob, name); }))
+        warn_(advice_on_glob(option, glob, names, suite_));
+    }
+  }
 }
 
 void Selection::for_each(const std::function<void(const Case&)>& visit) const {
