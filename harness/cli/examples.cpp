@@ -37,6 +37,8 @@ constexpr auto all_examples = std::to_array<Example>({
 
     {"Print a test as a GLSL shader", "litmus compile mp.litmus --emit glsl"},
     {"Write its SPIR-V", "litmus compile mp.litmus --emit spirv -o mp.spv"},
+    {"Write a script that Google's Amber runs with no litmus, stressed as on that device",
+     "litmus compile mp.litmus --emit amber --device lavapipe -o mp.amber"},
     {"Show the NIR that RADV makes of a shader",
      "litmus compile scan.comp --compiler radv --emit nir"},
 
