@@ -1,11 +1,14 @@
 #include "harness/pipeline.h"
 
+#include <algorithm>
+
 #include "harness/attempt.h"
 #include "harness/emit/written_spins.h"
 #include "harness/judge/evidence.h"
 #include "harness/pace/pace.h"
 #include "harness/script_case.h"
 #include "harness/weigh_pass.h"
+#include "litmus/control_flow.h"
 #include "results/traits.h"
 #include "results/worth.h"
 
@@ -32,7 +35,8 @@ TestResult result_for(const generators::Generated& generated) {
 std::vector<Result<Module>> emit(const Target& target, const Test& runnable,
                                  std::span<const Variable> observed, bool is_paced) {
   std::optional<Frame> frame = target.executor->frame();
-  if (frame && is_paced) frame->orders_subgroups = false;
+  // Whether a spin ends can depend on whose branch comes first.
+  if (frame && is_paced) frame->orders_subgroups = std::ranges::any_of(runnable.threads, has_loop);
   std::vector<Result<Module>> modules;
   if (frame && target.tool) modules.push_back(emit_one(runnable, observed, target.route, 1));
   Result<std::vector<Module>> emitted =

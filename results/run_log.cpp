@@ -44,8 +44,10 @@ std::string describe_forecast(const Forecast& forecast) {
   if (!forecast.length) return "";
   if (!forecast.budget || *forecast.budget >= *forecast.length)
     return fmt::format(" That should take {}.", in_minutes(*forecast.length));
-  return fmt::format(" That would take {}, so --budget will end it after {}.",
-                     in_minutes(*forecast.length), in_minutes(*forecast.budget));
+  const double seconds = forecast.budget->count();
+  return fmt::format(
+      " That would take {}, and --budget ends it after {}.", in_minutes(*forecast.length),
+      seconds < 60 ? fmt::format("{:g} s", seconds) : fmt::format("{:g} min", seconds / 60));
 }
 
 }  // namespace

@@ -9,6 +9,9 @@ namespace {
 
 // The least n for which 1 - e^-n reaches 99.9%.
 constexpr std::uint32_t enough_showings = 7;
+// A compiler's fault can show where the twin does not, if only the threads overlap. These
+// dispatches cost far less than compiling their shader did.
+constexpr std::uint32_t short_run = 8;
 
 GoesOn until_dispatch(std::uint32_t last) {
   return [last](std::uint32_t dispatches, const Histogram&) { return dispatches < last; };
@@ -26,11 +29,11 @@ Scope distance_of(const Test& test) {
   return Scope::device;
 }
 
-GoesOn fixed_pace() { return until_dispatch(enough_showings); }
+GoesOn fixed_pace() { return until_dispatch(short_run); }
 
 GoesOn pace_after(const TwinRun& twin) {
-  if (twin.dispatches) return until_dispatch(*twin.dispatches);
-  return twin.sightings == 0 ? until_dispatch(1) : nullptr;
+  if (twin.dispatches) return until_dispatch(std::max(*twin.dispatches, short_run));
+  return twin.sightings == 0 ? fixed_pace() : nullptr;
 }
 
 TwinPace::TwinPace(const Test& twin, bool is_promising)
@@ -45,7 +48,8 @@ bool TwinPace::goes_on(std::uint32_t dispatches, const Histogram& latest) {
   const bool is_burst =
       distance_of(twin_) == Scope::device || !properties_of(twin_.stage).has_workgroups;
   showings_ += is_burst ? std::min<std::uint64_t>(sightings, 1) : sightings;
-  if (showings_ >= enough_showings) needed_ = dispatches;
+  if (showings_ >= enough_showings) needed_ = std::min(needed_.value_or(dispatches), dispatches);
+  if (dispatches < short_run) return true;
   return needed_ ? dispatches < *needed_ : is_promising_;
 }
 

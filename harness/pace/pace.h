@@ -14,10 +14,11 @@ Scope distance_of(const Test& test);
 // For a test that has no twin to go by.
 GoesOn fixed_pace();
 
-// As long as the twin needed for full confidence, or one dispatch if it showed nothing.
+// As long as the twin needed for full confidence, or a short run if it showed nothing.
 GoesOn pace_after(const TwinRun& twin);
 
-// Ends a twin's run once it has given full confidence, and at once if nothing is to be expected.
+// Ends a twin's run once it has given full confidence, or after a short run if nothing is to be
+// expected.
 class TwinPace {
  public:
   TwinPace(const Test& twin, bool is_promising);

@@ -218,6 +218,20 @@ void weak_outcomes_on_lavapipe() {
       fmt::format("{}; {} with one pass over a large grid", ours, sightings(one_pass)), ours >= 12);
 }
 
+// A cache of shaders would leave out what takes most of the time.
+void gate_on_lavapipe() {
+  constexpr unsigned shards = 25;
+  const testing::ScratchFolder cache;
+  setenv("MESA_SHADER_CACHE_DIR", cache.path().c_str(), 1);
+  const std::string baseline = testing::source_root() / "docs/known-failures/lavapipe-26.1.6.txt";
+  const Cost cost = cost_of({"run", "--device", "Mesa 26.1", "--suite", "gate", "--shard",
+                             fmt::format("1/{}", shards), "--baseline", baseline});
+  unsetenv("MESA_SHADER_CACHE_DIR");
+  const double seconds = cost.seconds / (size_of(Suite::gate) / shards);
+  row(fmt::format("`run --suite gate --shard 1/{}` on lavapipe 26.1", shards), "0.086 s a test",
+      fmt::format("{:.3f} s", seconds), seconds <= 0.086);
+}
+
 }  // namespace
 }  // namespace litmus::bench
 
@@ -230,7 +244,8 @@ int main(int argc, char** argv) {
       {"check", check_barriers},      {"shaders", check_shaders},
       {"smoke", small_runs},          {"gate", gate_on_bundled},
       {"full", full_suite},           {"mesa", gate_on_mesa},
-      {"nir", gates_on_nir},          {"device", weak_outcomes_on_lavapipe}};
+      {"nir", gates_on_nir},          {"device", weak_outcomes_on_lavapipe},
+      {"device", gate_on_lavapipe}};
   int status = 0;
   std::puts("| Work | Target | Measured | Met |\n|---|---|---|---|");
   for (const auto& [name, measure] : rows) {
