@@ -15,7 +15,7 @@ struct HtmlPage::Parts {
 };
 
 HtmlPage::HtmlPage(Heading heading, PageTools tools) {
-  page::Details details(heading.environment, std::move(tools));
+  page::Details details(heading, std::move(tools));
   parts_ = std::make_unique<Parts>(Parts{page::Index(std::move(heading)), std::move(details)});
 }
 

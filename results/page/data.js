@@ -75,7 +75,8 @@ class Report {
       diff: text(own.diff),
       exhibits: (own.exhibits ?? []).map(([title, lines]) => ({ title, text: text(lines) })),
       outcomes: own.outcomes.map(([state, count, forbidden]) => ({ state: pieces[state], count, forbidden })),
-      layout: own.graph && (await this.#part("layouts"))[own.layout],
+      graph: own.events && { events: own.events, edges: own.edges, reasons: own.reasons },
+      layout: own.events && (await this.#part("layouts"))[own.layout],
     };
   }
 }

@@ -65,7 +65,8 @@ void Details::add_evidence(const TestResult& result) {
     exhibits.push_back(Json::array({title, in_pieces(lines)}));
   if (!exhibits.empty()) set("exhibits", std::move(exhibits));
   if (result.graph) {
-    set("graph", graph_entry(*result.graph));
+    const Json graph = graph_entry(*result.graph);
+    for (const char* key : {"events", "edges", "reasons"}) set(key, graph.at(key));
     set("layout", layouts_.number_of(*result.graph));
   }
 }
@@ -81,15 +82,17 @@ void Details::add(const TestResult& result) {
   set("outcomes", outcomes_of(result));
   if (result.allowed_is_cut) set("cut", true);
   if (!result.launch.empty()) set("launch", result.launch);
-  if (const auto& code = result.code) {
-    set("hash", code->hash);
-    set("code", {code->barriers, code->waits});
-  }
+  // Not its hash, which cannot be compressed and is of use only to `litmus diff`.
+  if (result.code) set("code", {result.code->barriers, result.code->waits});
   if (result.twin) {
     set("twin", result.twin->name);
     set("sightings", result.twin->sightings);
   }
-  add_evidence(result);
+  if (quota_.admits(result)) {
+    add_evidence(result);
+  } else if (result.graph || result.blame || !result.trace.empty()) {
+    set("abridged", true);
+  }
   if (++tests_ % tests_in_block == 0) end_block();
 }
 

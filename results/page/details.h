@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/html.h"
+#include "results/page/evidence_quota.h"
 #include "results/page/graph_layouts.h"
 #include "results/page/packing.h"
 
@@ -9,8 +10,8 @@ namespace litmus::results::page {
 
 class Details {
  public:
-  Details(Environment environment, PageTools tools)
-      : environment_(std::move(environment)), tools_(std::move(tools)) {}
+  Details(const Heading& heading, PageTools tools)
+      : environment_(heading.environment), tools_(std::move(tools)), quota_(heading.groups) {}
 
   void add(const TestResult& result);
   // The parts "block0", "block1"..., "pieces" and "layouts".
@@ -27,6 +28,7 @@ class Details {
 
   Environment environment_;
   PageTools tools_;
+  EvidenceQuota quota_;
   // Programs, traces and diffs repeat each other's lines, further apart than zlib can see.
   TextTable pieces_;
   GraphLayouts layouts_;

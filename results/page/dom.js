@@ -44,8 +44,8 @@ function copyButton(label, text) {
   return button;
 }
 
-// A line breaks between words where it can, and so not after an option's dashes.
+// A line must not break after an option's dashes.
 function command(text) {
-  const words = text.split(/(\s+)/).map((word, at) => (at % 2 ? word : element("span", {}, word)));
+  const words = text.split(/(?<= )(--[a-z-]+)/).map((part, at) => (at % 2 ? element("span", {}, part) : breakable(part)));
   return element("div", { class: "command" }, code(words), copyButton("Copy", () => text));
 }

@@ -24,7 +24,7 @@ function countCells(report, rows, columns) {
   return cells;
 }
 
-function heatCell(cell, filters) {
+function heatCell(cell, hasKnown, filters) {
   if (!cell) return element("td", {});
   const { fresh, failed, passed, errors, all } = cell;
   const tone = fresh ? "bad" : errors ? "error" : failed ? "known" : passed ? "good" : "quiet";
@@ -32,7 +32,7 @@ function heatCell(cell, filters) {
   const tint = failed + errors ? 16 + 26 * Math.sqrt(share) : 9;
   return element("td", {}, listLink(filters, { class: tone, style: `--tint: ${tint}%` },
     failed + passed ? `${number(failed)} / ${number(failed + passed)}` : !errors && `${number(all)} not judged`,
-    fresh && fresh < failed && element("small", {}, ` ${number(fresh)} new`),
+    fresh && hasKnown && element("small", {}, ` ${number(fresh)} new`),
     errors && element("small", {}, ` ${counted(errors, "error")}`)));
 }
 
@@ -47,6 +47,7 @@ function heatMap(report, view) {
   const [rows, columns] = [report.column(down), report.column(across)];
   const cells = countCells(report, rows, columns);
   const [rowValues, columnValues] = [down, across].map((key) => inAxisOrder(key, report.tally(key).keys()));
+  const hasKnown = report.column("baseline").values.some((value) => value.startsWith("known_"));
   const heading = (scope, value) => element("th", { scope, class: !value && "muted" }, value || "not given");
   const key = (tone, text) => element("span", { class: `badge ${tone}` }, text);
   return [
@@ -57,7 +58,7 @@ function heatMap(report, view) {
     scroller("Heat map", element("table", { id: "heat" },
       element("tr", {}, element("td", {}), columnValues.map((value) => heading("col", value))),
       rowValues.map((row) => element("tr", {}, heading("row", row), columnValues.map((column) =>
-        heatCell(cells[rows.values.indexOf(row)][columns.values.indexOf(column)], { [down]: row, [across]: column })))))),
+        heatCell(cells[rows.values.indexOf(row)][columns.values.indexOf(column)], hasKnown, { [down]: row, [across]: column })))))),
     remark("A cell gives its failures, out of the tests that passed or failed. Choose one to list its tests."),
   ];
 }

@@ -1,8 +1,8 @@
 // Draws whatever the address names, and keeps the reader's place as it changes.
 class Page {
   #shown = null;  // the address that is drawn
-  #scrolls = new Map();  // by address
   #wantsList = false;
+  #hasListed = false;
   #isTyping = false;
 
   constructor(report) {
@@ -10,7 +10,7 @@ class Page {
     history.scrollRestoration = "manual";
     addEventListener("hashchange", () => {
       this.#isTyping = false;
-      this.draw();
+      this.draw().catch(apologise);
     });
     addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("click", (event) => this.#onClick(event));
@@ -26,7 +26,6 @@ class Page {
 
     const before = this.#shown;
     const focused = document.activeElement;
-    if (before !== null) this.#scrolls.set(before, scrollY);
     byId("loading").hidden = true;
     byId("keys").hidden = false;
     byId("overview").hidden = isTest;
@@ -47,33 +46,49 @@ class Page {
   // Where the window and the focus go.
   #place(view, before, focused) {
     const left = new URLSearchParams(before?.slice(1)).get("test");
-    const wantsList = this.#wantsList || (before === null && (filtersOf(view).length || view.has("page")));
+    const row = left === null ? null : byId(`row-${this.report.find(left)}`);
+    const isNarrowed = filtersOf(view).length > 0;
+    const wantsList = this.#wantsList || (before === null && (isNarrowed || view.has("page")));
     this.#wantsList = false;
     if (view.has("test")) {
       byId("test-title").focus({ preventScroll: true });
       scrollTo(0, 0);
+    } else if (history.state) {
+      row?.focus({ preventScroll: true });
+      scrollTo(0, history.state.scroll);
     } else if (wantsList) {
       this.#showList();
     } else if (left !== null) {
-      const row = byId(`row-${this.report.find(left)}`);
-      const isKnown = this.#scrolls.has(this.#shown);
-      scrollTo(0, this.#scrolls.get(this.#shown) ?? 0);
-      row?.focus({ preventScroll: isKnown || !filtersOf(view).length });
+      scrollTo(0, 0);
+      if (this.#hasListed || isNarrowed) row?.focus();
     } else if (!focused.isConnected) {
       (byId(focused.id) ?? byId("list-title")).focus({ preventScroll: true });
     }
+    this.#hasListed ||= !view.has("test");
+  }
+
+  // For when Back or Forward returns here.
+  #keepScroll() {
+    history.replaceState({ scroll: scrollY }, "");
   }
 
   #showList() {
     byId("list-title").focus({ preventScroll: true });
     byId("list").scrollIntoView();
+    this.#keepScroll();
   }
 
   #onClick(event) {
-    const link = event.target.closest("a[data-lists]");
+    const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (link.hash === location.hash) this.#showList();
-    else this.#wantsList = true;
+    if (!currentView().has("test")) this.#keepScroll();
+    if (!link.hasAttribute("data-lists")) return;
+    if (link.hash !== location.hash) {
+      this.#wantsList = true;
+    } else {
+      event.preventDefault();
+      this.#showList();
+    }
   }
 
   // One search is one step of the history, however many keys it takes.
@@ -107,12 +122,11 @@ class Page {
   }
 }
 
-document.addEventListener("DOMContentLoaded", async () => {
-  try {
-    await new Page(await Report.open()).draw();
-  } catch (error) {
-    byId("loading").hidden = false;
-    byId("loading").textContent =
-      `This report cannot be unpacked (${error.message}). The file may be cut short, or the browser may lack DecompressionStream.`;
-  }
-});
+function apologise(error) {
+  byId("loading").hidden = false;
+  byId("loading").textContent =
+    `This report cannot be unpacked (${error.message}). The file may be cut short, or the browser may lack DecompressionStream.`;
+  scrollTo(0, 0);
+}
+
+document.addEventListener("DOMContentLoaded", () => Report.open().then((report) => new Page(report).draw()).catch(apologise));

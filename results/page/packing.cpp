@@ -15,8 +15,9 @@ namespace {
 std::string deflated(std::string_view bytes) {
   uLongf size = compressBound(bytes.size());
   std::string packed(size, '\0');
-  const int status = compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-                              reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const int status =
+      compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_COMPRESSION);
   if (status != Z_OK) throw std::runtime_error(fmt::format("zlib: {}", zError(status)));
   packed.resize(size);
   return packed;

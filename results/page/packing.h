@@ -13,7 +13,7 @@ namespace litmus::results::page {
 using Json = nlohmann::ordered_json;
 
 // Whatever one test needs is in one block of this many, which unpacks in a few milliseconds.
-inline constexpr std::size_t tests_in_block = 1024;
+inline constexpr std::size_t tests_in_block = 2048;
 
 // An element with that id, holding the bytes in zlib's format and then in base64.
 std::string binary_part(std::string_view id, std::string_view bytes);

@@ -1,22 +1,23 @@
 // The top of the page: what is wrong, and what to do about it.
-const FIRST_GROUPS = 5;
+const FIRST_GROUPS = 6;
 const ALWAYS_COUNTED = ["new", "known", "fixed", "error", "pass"];
 
 // Each is [what the headline says, what to do].
 function problems(report, count) {
   const they = (state) => (count(state) === 1 ? "it" : "them");
   const listed = (state) => `${counted(count(state), "test")} that the baseline lists`;
+  const fails = (...earlier) => `The run ${earlier.some(count) ? "also " : ""}fails because `;
   const link = (state, text) => listLink({ state }, {}, text);
   return [
     count("new") && [counted(count("new"), "new failure"), [
       report.groups.length ? "Start with the smallest test of the first group below." : link("new", "Open the first failure."),
-      " It shows the program and what went wrong, and its command repeats the failure on your machine."]],
+      " It shows the program and what went wrong, and has a command that replays it."]],
     count("fixed") && [`${counted(count("fixed"), "listed test")} now ${count("fixed") === 1 ? "passes" : "pass"}`, [
-      "The run fails because ", link("fixed", listed("fixed")),
+      fails("new"), link("fixed", listed("fixed")),
       ` as failing now ${count("fixed") === 1 ? "passes" : "pass"}. Remove ${they("fixed")} from the baseline, `,
       "so that the fault cannot return unseen."]],
     count("unjudged") && [`${counted(count("unjudged"), "listed test")} no longer judged`, [
-      "The run fails because it did not judge ", link("unjudged", listed("unjudged")),
+      fails("new", "fixed"), "it did not judge ", link("unjudged", listed("unjudged")),
       ". Find out why, or update the baseline."]],
     count("error") && [counted(count("error"), "error"), [
       link("error", counted(count("error"), "test")), " gave no answer. An error is neither a pass nor a failure."]],
@@ -55,9 +56,10 @@ function deviceNotes(report) {
   const worths = report.tally("worth");
   const link = (worth) => listLink({ worth }, {}, counted(worths.get(worth) ?? 0, "pass", "passes"));
   return [
-    element("p", { id: "worth" },
-      link("confident"), " with confidence: the device showed the weak outcome of a twin, which is the test without its ordering. ",
-      link("twin_silent"), " whose twin showed nothing, and ", link("no_twin"), " with no twin, say less."),
+    element("ul", { id: "worth" },
+      element("li", {}, link("confident"), " with confidence: the twin, which is the test without its ordering, showed the weak outcome."),
+      element("li", {}, link("twin_silent"), " whose twin showed nothing, so that a fault of ordering would not have shown either."),
+      element("li", {}, link("no_twin"), " with no twin to compare with.")),
     element("p", { id: "executions" }, `${counted(report.executions, "execution was", "executions were")} checked. ` +
       `${number(report.discarded)} more did not end, and ${report.discarded === 1 ? "was" : "were"} discarded.`),
   ];
@@ -74,7 +76,7 @@ function drawNotes(report, count) {
     report.unmatched.length && element("details", {},
       element("summary", {}, `The baseline names no test of this run in ${counted(report.unmatched.length, "line")}`),
       scroller("Lines that name no test", element("pre", {}, report.unmatched.join("\n")))),
-    [...new Set(report.caveats)].filter(Boolean).map((caveat) => remark(caveat)));
+    report.caveats.filter((caveat) => !report.target.includes(caveat)).map((caveat) => remark(caveat)));
 }
 
 const traitChips = (traits) => element("span", { class: "chips" }, traits.map(([axis, value]) =>
@@ -83,14 +85,17 @@ const traitChips = (traits) => element("span", { class: "chips" }, traits.map(([
 async function groupCard(report, group, at) {
   const fresh = group.tests - group.known;
   const tone = !fresh ? "known" : group.status === "error" ? "error" : "bad";
-  const standing = [fresh && `${number(fresh)} new`, group.known && `${number(group.known)} known`];
+  const share = (count, word, state, style) =>
+    count && [" ", listLink({ group: at, ...state }, { class: `badge ${style}` }, `${number(count)} ${word}`)];
   const smallest = report.find(group.smallest);
   const row = (term, ...value) => [element("dt", {}, term), element("dd", {}, value)];
   return element("li", { class: `group ${tone}` },
     listLink({ group: at }, { class: "size" }, element("b", {}, number(group.tests)), " ",
       element("span", {}, (group.status === "error" ? "error" : "failure") + (group.tests === 1 ? "" : "s"))),
     element("div", {},
-      element("h3", {}, group.title, " ", element("span", { class: `badge ${tone}` }, present(standing).join(", "))),
+      element("h3", {}, group.title,
+        share(fresh, "new", { state: group.status === "error" ? "error" : "new" }, tone),
+        share(group.known, "known", fresh ? { state: "known" } : {}, "known")),
       element("dl", {},
         group.pass && row("Blamed", code(group.pass)),
         group.traits.length && row("Axes", traitChips(group.traits)),

@@ -12,7 +12,7 @@ function outcomeTable(report, test, { outcomes, cut }) {
   const hasCounts = hasRun && report.method === "device";
   const hasBars = hasCounts && report.fact("finding", test) !== "never_ran";
   const most = outcomes.reduce((largest, { count }) => Math.max(largest, count), 1);
-  const seenHeading = hasCounts ? "Seen" : report.method === "nir" ? "The NIR allows it" : "The code can reach it";
+  const seenHeading = hasCounts ? "Seen" : report.method === "nir" ? "In the NIR" : "Reached";
   const row = ({ state, count, forbidden }) => element("tr", { class: forbidden ? "forbidden" : hasRun && !count && "muted" },
     element("td", {}, code(state || "(no variables)")),
     element("td", {}, forbidden ? "forbidden" : "allowed"),
@@ -52,10 +52,12 @@ function graphTitle({ edges }, finding) {
   return finding === "hang" && !edges.some((edge) => edge[3]) ? "The execution that never ends" : "Why the memory model forbids it";
 }
 
-function evidence(report, test, { graph, layout, trace, order, diff, exhibits }) {
+function evidence(report, test, { graph, layout, trace, order, diff, exhibits, abridged }) {
   const blamed = report.fact("blame", test);
   const isOdd = (line) => /stale: |ordered before the |for ever/.test(line) && "odd";
   return [
+    abridged && section("abridged", "Evidence", paragraph("So many tests failed that the page holds the graph, trace and diff ",
+      "of only the first ones in each group. The replay command prints this test's, and the JSON report has them too.")),
     graph && section("why", graphTitle(graph, report.fact("finding", test)),
       execution(graph, layout), graph.reasons.map((reason) => paragraph(reason))),
     trace && section("trace", "How the machine got there",
@@ -66,7 +68,7 @@ function evidence(report, test, { graph, layout, trace, order, diff, exhibits })
   ];
 }
 
-function testFacts(report, test, { launch, hash, code: figures }) {
+function testFacts(report, test, { launch, code: figures }) {
   const fact = (key) => report.fact(key, test);
   const traits = report.axes.filter(fact).map((key) => [axisName(key), fact(key)]);
   const row = (term, value) => value && [element("dt", {}, term), element("dd", {}, value)];
@@ -77,7 +79,7 @@ function testFacts(report, test, { launch, hash, code: figures }) {
     row("Marks", fact("marks")),
     row("File", fact("file") && code(fact("file"))),
     row("Launch", launch),
-    row(isNir ? "NIR" : "Code", hash && [code(hash), `, ${counted(figures[0], "barrier")}`, !isNir && `, ${counted(figures[1], "wait")}`]),
+    row(isNir ? "NIR" : "Code", figures && [counted(figures[0], "barrier"), !isNir && `, ${counted(figures[1], "wait")}`]),
     row("Axes", traits.length && traitChips(traits)));
 }
 

@@ -1,6 +1,7 @@
 // The HTML report, in a real browser.
 #include <fmt/format.h>
 
+#include "results/page/evidence_quota.h"
 #include "results/report_files.h"
 #include "tests/harness/cli/shell.h"
 #include "tests/page/browser.h"
@@ -61,7 +62,7 @@ std::vector<TestResult> every_state() {
       concluded({.name = "late"}, {Finding::Kind::out_of_budget, Finding::Stage::read})};
   tests[0].blame = Blame{"combine_barriers", {"-barrier"}};
   tests[0].symptoms = {"P1's loop is gone"};
-  for (int i = 0; i < 1100; ++i) {
+  for (int i = 0; i < 2100; ++i) {
     tests.push_back(placed(fmt::format("fine.{}", i), Status::pass, unlisted, "device"));
     tests.back().traits.emplace_back("mask", i < 2 ? "buffer" : "buffer_image");
     tests.back().allowed.push_back({i + 2, -7});
@@ -77,11 +78,12 @@ TEST_F(Page, SaysWhatIsWrongAndFindsEachState) {
             "1 error");
   EXPECT_THAT(
       page.texts("#counts a"),
-      ElementsAre("1 new failure", "1 known failure", "1 newly passing", "1 error", "1,100 passes",
+      ElementsAre("1 new failure", "1 known failure", "1 newly passing", "1 error", "2,100 passes",
                   "1 no longer judged", "1 known flake", "1 out of budget"));
-  EXPECT_THAT(page.texts(".group"), SizeIs(report("r.json").heading.groups.size()));
+  const Report stored = report("r.json");
+  EXPECT_THAT(page.texts(".group"), SizeIs(stored.heading.groups.size()));
   EXPECT_THAT(page.texts(".group").at(0),
-              AllOf(HasSubstr(report("r.json").heading.groups.at(0).title),
+              AllOf(HasSubstr(stored.heading.groups.at(stored.tests[0].group.value()).title),
                     HasSubstr("litmus explain fresh")));
   for (const auto& [state, name] : std::map<std::string, std::string>{{"new", "fresh"},
                                                                       {"known", "old"},
@@ -108,7 +110,7 @@ TEST_F(Page, SaysWhatIsWrongAndFindsEachState) {
   page.choose("#filter-state", "pass");
   page.click("#axes summary");
   page.choose("[id='filter-axis.mask']", "buffer_image");
-  EXPECT_EQ(page.text("#matches"), "1,098 of 1,107 tests");
+  EXPECT_EQ(page.text("#matches"), "2,098 of 2,107 tests");
   EXPECT_EQ(page.text("#heat a.error"), " 1 error");
   page.click("#heat a.error");
   EXPECT_EQ(page.text(rows), "crashed");
@@ -117,8 +119,8 @@ TEST_F(Page, SaysWhatIsWrongAndFindsEachState) {
 
 TEST_F(Page, EveryViewHasAnAddressAndTheKeyboardReachesIt) {
   store(sample_heading(), every_state());
-  Browser& page = open("r.html#test=fine.1099");
-  EXPECT_THAT(page.text("#outcomes"), HasSubstr("P1:r0=1101 x=-7"));
+  Browser& page = open("r.html#test=fine.2099");
+  EXPECT_THAT(page.text("#outcomes"), HasSubstr("P1:r0=2101 x=-7"));
   EXPECT_THAT(page.texts(".bar"), IsEmpty());
   EXPECT_THAT(open("r.html#test=none").text("#test"), HasSubstr("no test of that name"));
 
@@ -137,9 +139,11 @@ TEST_F(Page, EveryViewHasAnAddressAndTheKeyboardReachesIt) {
   page.press("Tab");
   page.press("Enter");
   EXPECT_EQ(page.fragment(), "#state=fixed");
+  EXPECT_GT(page.evaluate("scrollY"), 0);
   page.go(-1);
+  EXPECT_EQ(page.evaluate("scrollY"), 0);
   page.type("/e.109");
-  EXPECT_EQ(page.text("#matches"), "11 of 1,107 tests");
+  EXPECT_EQ(page.text("#matches"), "11 of 2,107 tests");
   page.press("Enter");
   page.press("j");
   EXPECT_EQ(focused(), "fine.1090");
@@ -152,7 +156,7 @@ TEST_F(Page, EveryViewHasAnAddressAndTheKeyboardReachesIt) {
   EXPECT_EQ(page.evaluate("visible('#search')[0].value"), "e.109");
   page.go(-1);
   EXPECT_EQ(page.evaluate("visible('#search')[0].value"), "");
-  EXPECT_EQ(page.text("#matches"), "1,107 of 1,107 tests");
+  EXPECT_EQ(page.text("#matches"), "2,107 of 2,107 tests");
 }
 
 TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
@@ -171,7 +175,7 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
               ElementsAre("99.9%", "63.2%", "0%, twin showed nothing", "no twin", ""));
   EXPECT_EQ(page.texts("td.discarded").at(0), "1,234");
   EXPECT_THAT(page.texts("#worth a"), ElementsAre("2 passes", "1 pass", "1 pass"));
-  EXPECT_THAT(page.text("#notes"),
+  EXPECT_THAT(page.text("header, #notes"),
               AllOf(HasSubstr("28 executions were checked. 1,234 more"),
                     HasSubstr("only part of 1 test"), HasSubstr("It has not run on hardware.")));
   page.choose("#filter-confidence", "at_least_95");
@@ -185,6 +189,21 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
   page.click("#outcomes a");
   EXPECT_THAT(page.text("header"), HasSubstr("Not checked: A deleted spin"));
   EXPECT_THAT(open("r.html#test=unfit").texts(".bar, .outcomes .figure"), IsEmpty());
+}
+
+TEST(EvidenceQuota, TheLargestGroupsGiveWayAndKeepTheirNewAndSmallestTests) {
+  page::EvidenceQuota quota({{.tests = 9002, .known = 9000, .smallest = "small"}, {.tests = 998}});
+  const auto admitted = [&](int tests, const char* name, std::uint32_t group, Standing standing) {
+    const TestResult result{
+        .name = name, .status = Status::fail, .standing = standing, .group = group};
+    int count = 0;
+    for (int i = 0; i < tests; ++i) count += quota.admits(result) ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(admitted(8999, "old", 0, Standing::known_failure), page::most_with_evidence - 1000);
+  EXPECT_EQ(admitted(1, "small", 0, Standing::known_failure), 1);
+  EXPECT_EQ(admitted(2, "fresh", 0, Standing::unlisted), 2);
+  EXPECT_EQ(admitted(998, "other", 1, Standing::unlisted), 998);
 }
 
 TEST_F(Page, AUsersTestIsShownAsTextAndItsCommandReplaysIt) {
