@@ -6,6 +6,10 @@ const listing = (label, ...lines) => scroller(label, element("pre", {}, lines));
 const markedLines = (text, styleOf) => text.split("\n").map((line) => element("span", { class: styleOf(line) }, `${line}\n`));
 const diffLines = (text) => markedLines(text, (line) => ({ "+": "added", "-": "removed" })[line[0]]);
 
+// A reason may cite a file's lines by number.
+const programListing = (text, file) =>
+  listing("Program", file ? text.split(/(?<=\n)/).map((line) => element("span", { class: "numbered" }, line)) : text);
+
 // Only a device counts executions. Elsewhere an outcome is reachable or it is not.
 function outcomeTable(report, test, { outcomes, cut }) {
   const hasRun = outcomes.some(({ count }) => count);
@@ -117,7 +121,7 @@ async function testView(report, view) {
       group && remark("Its group: ", listLink({ group: fact("group") }, {}, group.title), ` (${counted(group.tests, "test")})`)),
     section("replay", "Replay", command(details.replay),
       canShrink && remark("With ", code("shrink"), " in place of ", code("explain"), ", it writes a bug report.")),
-    section("program", "Program", details.program ? listing("Program", details.program) : remark("The report does not hold this test's text.")),
+    section("program", "Program", details.program ? programListing(details.program, fact("file")) : remark("The report does not hold this test's text.")),
     (details.outcomes.length || details.twin || fact("discarded")) && section("outcomes", "Outcomes",
       details.outcomes.length && outcomeTable(report, test, details), samplingNotes(report, test, details)),
     evidence(report, test, details),

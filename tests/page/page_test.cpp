@@ -28,12 +28,11 @@ class Page : public Shell {
     return *browser_;
   }
 
-  // As r.html, by way of a stored report.
+  // As r.json and r.html.
   void store(const Heading& heading, const std::vector<TestResult>& tests) {
-    ReportFiles files({.json = folder_ + "r.json"});
+    ReportFiles files({.json = folder_ + "r.json", .html = folder_ + "r.html"});
     for (const TestResult& each : tests) files.add(each);
     files.commit(heading);
-    expect(0, "litmus report r.json --html r.html");
   }
 
  private:
