@@ -20,7 +20,8 @@ add_subdirectory(nir)
 
 litmus_library(litmus_emit FOLDERS emit USES litmus_shader)
 litmus_library(litmus_pace FOLDERS pace USES litmus_emit litmus_results)
-litmus_library(litmus_harness FOLDERS . select plan execute judge mutation fuzz amber reduce
+litmus_library(litmus_harness FOLDERS . select plan execute judge judge/symptoms mutation fuzz
+  amber reduce
   USES litmus_results litmus_suite litmus_interpreter litmus_bundled litmus_ir_model litmus_mesa
        litmus_rusticl litmus_device litmus_mutants litmus_nir litmus_script_read litmus_script_run)
 set_source_files_properties(target.cpp PROPERTIES

@@ -3,6 +3,7 @@
 #include "generators/suite/shaders.h"
 #include "harness/judge/blame_nir.h"
 #include "harness/judge/blame_shader.h"
+#include "harness/judge/symptoms/symptoms.h"
 #include "harness/script/run/run_script.h"
 #include "results/traits.h"
 
@@ -97,6 +98,8 @@ Checked run_script_case(const Target& target, const Case& given, script::AnswerO
     TestResult result = script::run_script(target, script, answer, blamer);
     if (!given.is_file && result.status == results::Status::fail && !result.blame)
       result.blame = blame_for_generated(target, script, answer, result.finding->stage);
+    if (result.status == results::Status::fail && evidence != Evidence::leave_out)
+      result.symptoms = symptoms_of(target, script, answer, result.finding->stage);
     return result;
   });
   if (!ran.result.observed) ran.result.observed.emplace();

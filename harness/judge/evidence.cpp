@@ -7,6 +7,7 @@
 #include "generators/shader/values.h"
 #include "harness/judge/blame_nir.h"
 #include "harness/judge/name_trace.h"
+#include "harness/judge/symptoms/symptoms.h"
 #include "results/line_diff.h"
 
 namespace litmus::harness {
@@ -113,6 +114,7 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
     result.blame =
         is_the_tool ? results::Blame{"the --through command"} : blame(target, plan, trials);
   });
+  result.symptoms = symptoms_of(target, plan, trials, verdict);
   if (!forbidden && verdict.in_model) forbidden = verdict.in_model->state;
   gather("cycle", [&] {
     if (!forbidden) return;

@@ -141,4 +141,8 @@ Result<std::optional<Finding>> judge_output(const generators::Dispatch& output,
       {Finding::Kind::no_answer, transforming, "the search stops where the test hangs"});
 }
 
+Result<Lowered> lower_output(const generators::Dispatch& output) {
+  return lower_script(script_of(output));
+}
+
 }  // namespace litmus::script

@@ -25,4 +25,7 @@ struct Probed {
 Result<std::optional<Finding>> judge_output(const generators::Dispatch& output,
                                             const Probed& promise);
 
+// As that reads it. Object i is memory i.
+Result<Lowered> lower_output(const generators::Dispatch& output);
+
 }  // namespace litmus::script

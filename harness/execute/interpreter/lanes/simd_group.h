@@ -60,6 +60,7 @@ class SimdGroup {
   };
 
   class Accesses;
+  friend class LaneSurvey;  // which runs one lane, an instruction at a time
 
   // simd_group.cpp. The first returns false when the segment has ended.
   bool step(const Line& line, std::vector<GroupEvent>& events);
