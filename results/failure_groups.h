@@ -1,4 +1,5 @@
-// Four hundred failures are usually one fault. This finds what they have in common.
+// Four hundred failures are usually a few faults. This tells them apart, as docs/groups.md says.
+// It uses only what a report holds, so a stored or merged report gets the groups that its run did.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "results/axis_rules.h"
 #include "results/result.h"
 
 namespace litmus::results {
@@ -28,32 +30,48 @@ inline bool has_group(const TestResult& result) {
 
 class FailureGroups {
  public:
-  // Passes count too: a trait that every test has says nothing.
+  // Passes count too, at a few bytes each.
   void add(const TestResult& result);
-
   Grouping find() const;
 
  private:
-  using TraitId = std::uint32_t;
+  using Text = std::uint32_t;  // indexes `texts_`, whose first is empty
+
+  // What a failure is filed under, the surest first.
+  enum class Clue : std::uint8_t { message, own_fault, pass, symptom, finding };
+
+  struct Symptom {
+    Text kind = 0;
+    Text wording = 0;  // without names
+  };
   struct Failure {
     std::string handle;
     std::string reason;
+    Clue clue = Clue::finding;
+    Text finding = 0;  // or an error's message
+    Text pass = 0;
+    bool is_by_tool = false;
+    std::vector<Symptom> symptoms;
     std::uint32_t instructions = 0;
-    std::vector<TraitId> traits;
     bool is_shader = false;
     bool is_known = false;
-    bool is_error = false;
   };
-  using Failures = std::vector<const Failure*>;
+  using Members = std::vector<std::size_t>;  // indexes `failures_`
+  struct Cause {
+    Members members;
+    Text symptom = 0;  // the kind that they are filed under
+  };
 
-  TraitId count_trait(const Trait& trait);
-  std::vector<std::uint64_t> occurrences(const Failures& failures) const;
-  Failures take_best_group(Failures& remaining) const;
-  FailureGroup describe(const Failures& members) const;
+  Text text_for(std::string text);
+  std::vector<Text> telling_symptoms() const;
+  std::vector<Cause> file_by_clue(std::map<std::pair<Text, bool>, Members>& unexplained) const;
+  void adopt(std::vector<Cause>& causes, Members& strays) const;
+  std::string title_of(const Cause& cause) const;
+  FailureGroup describe(const Cause& cause) const;
 
-  std::map<Trait, TraitId> ids_;
-  std::vector<Trait> traits_;
-  std::vector<std::uint64_t> judged_with_;  // by trait
+  std::vector<std::string> texts_{""};
+  std::map<std::string, Text> numbers_{{"", 0}};
+  Sample sample_;  // its failures are numbered as `failures_` are
   std::vector<Failure> failures_;
 };
 

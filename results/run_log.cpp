@@ -97,6 +97,8 @@ std::string RunLog::add(const TestResult& result) {
   std::string text = fmt::format("{}: {}\n", result.handle(), describe_verdict(result));
   if (!result.launch.empty()) text += fmt::format("  Launch: {}\n", result.launch);
   for (const std::string& each : result.unchecked) text += fmt::format("  Unchecked: {}\n", each);
+  if (!verbose_ && !result.symptoms.empty())
+    text += fmt::format("  In the code, {}.\n", result.symptoms.front());
   if (!verbose_) return printable(text);
   // A blank line ends an entry for herd's tools.
   const std::string entry = herd_.entry(result, environment_);

@@ -239,27 +239,6 @@ TEST(Diff, TellsFilesWithOneNameApart) {
   EXPECT_THAT(describe(difference, false), HasSubstr("not exercised"));
 }
 
-TEST(FailureGroups, NameWhatFailuresShareAndPassesLack) {
-  FailureGroups groups;
-  for (const std::string payload : {"buffer", "workgroup", "image"}) {
-    for (const std::string scope : {"subgroup", "workgroup", "device"}) {
-      for (std::uint32_t size = 9; size > 3; --size) {
-        const bool fails = payload == "workgroup" && scope == "subgroup";
-        TestResult result = sample(std::to_string(size), fails ? Status::fail : Status::pass);
-        result.traits = {{"payload", payload}, {"scope", scope}, {"size", result.name}};
-        result.instructions = size;
-        groups.add(result);
-      }
-    }
-  }
-  const std::vector<FailureGroup> found = groups.find().groups;
-  ASSERT_EQ(found.size(), 1);
-  EXPECT_EQ(found[0].tests, 6);
-  EXPECT_THAT(found[0].traits,
-              UnorderedElementsAre(Trait("payload", "workgroup"), Trait("scope", "subgroup")));
-  EXPECT_EQ(found[0].smallest, "4");
-}
-
 TEST(RunLog, CountsSkipsByReasonTheCommonestFirst) {
   RunLog log(sample_heading().environment, false);
   for (const char reason : std::string("abbbcdeeff")) {
