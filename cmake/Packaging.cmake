@@ -14,6 +14,11 @@ install(FILES ${completion} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion
 install(PROGRAMS harness/compile/mesa/unpack.sh TYPE BIN RENAME litmus-unpack-mesa)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+# The pages run these tools with --through, by their paths in the checkout.
+install(PROGRAMS tests/harness/relax-everything.sh tests/harness/delete-control-barriers.sh
+  tests/harness/round-trip-glsl.sh tests/harness/break-uniform-code.sh
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/harness)
+install(FILES tests/harness/break-uniform-code.awk DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/harness)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
