@@ -9,7 +9,7 @@ Destination destination_of(const harness::Target& target, const harness::TargetO
   Destination where{.frame = target.executor->frame()};
   if (!where.frame) return where;
   const results::Environment& environment = target.environment;
-  where.device = fmt::format("{} ({})", environment.device, environment.driver_version);
+  where.device = fmt::format("{}, with {}", environment.device, environment.driver_version);
   if (target.compiler) return where;  // no Vulkan driver is in use
   const device::ListedDevice listed = device::find_device(options.device);
   const auto* vulkan = std::get_if<vulkan::ListedDevice>(&listed);

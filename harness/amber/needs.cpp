@@ -132,7 +132,13 @@ void Needs::add(const Experiment& experiment) {
       throw Inexpressible("it needs an image in host-visible memory, which Amber cannot choose");
     }
   }
-  for (const Step& step : experiment.steps) require_for_dispatch(*this, step.dispatch);
+  for (const Step& step : experiment.steps) {
+    require_for_dispatch(*this, step.dispatch);
+    // GLSL gives the checking shader's atomics device scope, which that memory model makes
+    // optional.
+    if (step.check && lines.contains("DEVICE_FEATURE VulkanMemoryModelFeatures.vulkanMemoryModel"))
+      require_feature(*this, "vulkanMemoryModelDeviceScope");
+  }
 }
 
 }  // namespace litmus::amber

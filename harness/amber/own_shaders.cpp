@@ -100,11 +100,12 @@ std::optional<std::string> formula_for(std::vector<std::uint32_t> words) {
       if (reached > count) std::tie(step, count) = std::pair(tried, reached);
     }
     for (std::size_t i = 0; i < count; ++i) words[first + i * step] = 0;
-    std::string condition = fmt::format("i - {}u < {}u", first, count * step);
+    std::string condition = fmt::format("i < {}u", first + count * step);
+    if (first >= step) condition = fmt::format("i >= {}u && {}", first, condition);
     if (step > 1) condition += fmt::format(" && i % {}u == {}u", step, first % step);
-    formula += fmt::format("\n      {} ? {:#x}u :", condition, value);
+    formula += fmt::format("{} ? {:#x}u\n      : ", condition, value);
   }
-  return formula.empty() ? "0u" : formula + " 0u";
+  return formula + "0u";
 }
 
 std::string first_contents(const Store& store, ShaderText& shader) {

@@ -57,20 +57,28 @@ class ScriptWriter {
     for (const Step& step : experiment.steps) add_step(step, indent);
     if (experiment.repeats > 1) commands_ += "END\n";
     if (std::ranges::none_of(experiment.steps, [](auto& step) { return !!step.check; })) return;
-    commands_ += fmt::format(
-        "EXPECT {} IDX {} GT 0  # or else no instance ran with all its threads, and nothing is "
-        "known\n",
-        progress_, progress::finished);
+    const std::optional<OutcomeCheck>& check = experiment.steps.front().check;
+    const bool is_stressed = check && check->gave_up;
+    may_give_up_ |= is_stressed;
+    commands_ +=
+        fmt::format("EXPECT {} IDX {} GT 0  # or else {}, and nothing is known\n", progress_,
+                    progress::finished,
+                    is_stressed ? "no instance ran with all its threads" : "`check` did not run");
   }
 
   std::string finish() && {
     if (columns_ == 0) return declarations_ + commands_;
+    if (may_give_up_) {
+      commands_ += fmt::format(
+          "EXPECT tally IDX {} GT 0  # or else every instance's spin gave up, and nothing is "
+          "known\n",
+          tally::judged);
+    }
     return fmt::format(
-        "\n{}BUFFER tally DATA_TYPE uint32 SIZE {} FILL 0\n{}{}"
-        "EXPECT tally IDX {} GT 0  # or else every instance's spin gave up, and nothing is known\n",
+        "\n{}BUFFER tally DATA_TYPE uint32 SIZE {} FILL 0\n{}{}",
         comment("The count of forbidden outcomes, the count of instances judged, and the first\n"
                 "forbidden outcome. Amber's options `-B check:0:0 -b tally.txt` save it."),
-        tally::words_before_outcome + columns_, declarations_, commands_, tally::judged);
+        tally::words_before_outcome + columns_, declarations_, commands_);
   }
 
  private:
@@ -156,7 +164,8 @@ class ScriptWriter {
   }
 
   // Amber cannot discard before it rasterises, so a vertex test gets a fragment shader that does
-  // nothing, and corners that it does not read.
+  // nothing, and corners that it does not read. The default frame must have one size in every
+  // pipeline, compute ones too, so a draw has its own.
   std::string set_up_draw(const Dispatch& dispatch) {
     const bool has_quads = properties_of(dispatch.stage).has_quads;
     const VkExtent2D frame = vulkan::frame_of(dispatch).extent;
@@ -169,11 +178,11 @@ class ScriptWriter {
     }
     return fmt::format(
         "  ATTACH {}\n  VERTEX_DATA {} LOCATION 0\n  FRAMEBUFFER_SIZE {} {}\n"
-        "  VIEWPORT 0.0 0.0 SIZE {}.0 {:#}\n",
+        "  VIEWPORT 0.0 0.0 SIZE {}.0 {:#}\n  BIND BUFFER {} AS color LOCATION 0\n",
         has_quads ? share("SHADER vertex", "pass_on", "PASSTHROUGH")
                   : share("SHADER fragment", "nothing", spell_glsl("void main() {}\n")),
         share("BUFFER", "corners", "DATA_TYPE R32G32_SFLOAT " + corners), frame.width, frame.height,
-        frame.width, vulkan::viewport_height);
+        frame.width, vulkan::viewport_height, declare("BUFFER", "frame", "FORMAT B8G8R8A8_UNORM"));
   }
 
   std::string run_subject(const Step& step) {
@@ -223,6 +232,7 @@ class ScriptWriter {
   std::map<std::string, unsigned> uses_;
   std::map<std::string, std::string> shared_;
   std::size_t columns_ = 0;
+  bool may_give_up_ = false;
 
   // Of the experiment that is being added.
   std::span<const Store> stores_;

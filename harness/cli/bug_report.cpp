@@ -65,8 +65,8 @@ std::string tool_line(std::string command) {
 }
 
 std::string_view where_seen(const Failure& failure, const Environment& environment) {
-  if (failure.result.finding->stage == Finding::Stage::transform)
-    return "The memory model found this in the tool's output.";
+  if (blames_tool(failure))
+    return "The memory model finds this in the tool's output itself, whatever then runs it.";
   if (!environment.caveat.empty()) return environment.caveat;
   if (environment.judges_nir()) return results::caveat(environment);
   return environment.on_interpreter()
@@ -87,15 +87,17 @@ std::string summary_of(const Failure& failure, const Environment& environment) {
     all += seen.count;
     if (seen.forbidden) forbidden += seen.count;
   }
-  std::string facts =
-      fmt::format("Target: {}\nResult: {}\n", describe_target(environment), result.reason);
+  std::string facts = blames_tool(failure) ? "Tool:   " + environment.through
+                                           : "Target: " + describe_target(environment);
+  facts += fmt::format("\nResult: {}\n", result.reason);
   if (forbidden != 0 && !environment.is_exhaustive()) {
     facts += fmt::format("Rate:   {} of {}\n", results::with_separators(forbidden),
                          results::counted(all, "instance"));
   }
   return fmt::format(
-      "The shader below is free of data races, but does what the {} memory model "
+      "The shader below is free of data races, but {}does what the {} memory model "
       "forbids.\n\n{}\n{}\n",
+      blames_tool(failure) ? "after the tool it " : "",
       failure.test.memory_model == MemoryModel::opencl ? "OpenCL" : "Vulkan", code_block(facts),
       as_markdown(where_seen(failure, environment)));
 }
@@ -165,12 +167,17 @@ std::string report_text(const Test& original, const Failure& failure,
                       results::instruction_count(failure.test),
                       code_block(write_litmus(failure.test))));
   if (!failure.of_tool) {
-    const std::string histogram = describe_histogram(failure.result, environment);
-    if (!histogram.empty()) {
+    results::TestResult shown = failure.result;
+    if (blames_tool(failure) && environment.is_exhaustive()) {
+      // What an Apple GPU's compiler made of it is nothing to the tool's maintainer.
+      shown.observed.reset();
+      shown.trace.clear();
+    }
+    if (const std::string histogram = describe_histogram(shown, environment); !histogram.empty()) {
       section("What was seen", "A star marks a forbidden outcome, and `1:r0` is P1's `r0`.\n\n" +
                                    code_block(histogram));
     }
-    section("Why it is wrong", code_block(describe_evidence(failure.result)));
+    section("Why it is wrong", code_block(describe_evidence(shown)));
   }
   section("Files", files.list);
   return text;

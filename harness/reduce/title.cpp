@@ -8,6 +8,7 @@
 #include <set>
 #include <sstream>
 
+#include "litmus/control_flow.h"
 #include "litmus/explain/explain.h"
 #include "results/text.h"
 
@@ -72,17 +73,6 @@ std::string despite_ordering(const Test& test) {
                      orders ? fmt::format(" at {} scope", scopes.at(index(narrowest))) : "");
 }
 
-const char* in_memory(const Test& test) {
-  const auto uses = [&](StorageClass storage) {
-    return std::ranges::any_of(instructions_of(test), [&](const Instruction& each) {
-      return each.accesses_memory() && each.storage == storage;
-    });
-  };
-  return uses(StorageClass::image)       ? " in an image"
-         : uses(StorageClass::workgroup) ? " in workgroup memory"
-                                         : "";
-}
-
 std::string update_name(const Test& test) {
   constexpr std::array names{
       "add",  "sub",  "multiply", "divide",          "and", "or", "xor", "min", "max",
@@ -94,36 +84,56 @@ std::string update_name(const Test& test) {
   return fmt::format("atomic {}", fmt::join(used, " or "));
 }
 
-// By the relations in the cycle that forbids the outcome.
-std::string forbidden_effect(const Test& test, const TestResult& result) {
-  using enum Explanation::Relation;
-  std::set<std::string_view> cycle;
-  bool update_misses = false;
-  for (const results::Graph::Edge& edge :
-       result.graph ? result.graph->edges : decltype(result.graph->edges){}) {
-    if (!edge.in_cycle) continue;
-    cycle.insert(name_of(from_reads) == edge.relation           ? "from"
-                 : name_of(reads_from) == edge.relation         ? "reads"
-                 : name_of(modification_order) == edge.relation ? "modifies"
-                                                                : "ordered");
-    update_misses |= edge.relation == name_of(from_reads) &&
-                     result.graph->events.at(edge.from).effect.find("writes") != std::string::npos;
+// It is what a deleted loop looks like from outside.
+const char* after_a_spin(const Test& test) {
+  for (const Thread& thread : test.threads) {
+    const ControlFlow flow(thread.instructions);
+    for (std::size_t at = 0; at < thread.instructions.size(); ++at) {
+      if (flow.target(at) >= at) continue;
+      for (const Instruction& each : flow.crossed_by(at)) {
+        if (!each.reads() || each.sharing != Sharing::atomic) continue;
+        return each.storage == StorageClass::image ? " after spinning on an image atomic"
+                                                   : " after spinning on an atomic";
+      }
+    }
   }
-  if (update_misses && !cycle.contains("ordered"))
-    return fmt::format("{}{} loses another thread's write", update_name(test), in_memory(test));
-  const char* effect = cycle.contains("from")    ? "a load reads a stale value"
-                       : cycle.contains("reads") ? "a load sees a store that comes after it"
-                       : cycle.contains("modifies")
-                           ? "stores land in the wrong order"
-                           : "a shader gives a result that no execution can";
-  return fmt::format("{}{}{}", effect, in_memory(test), despite_ordering(test));
+  return "";
+}
+
+// By the relations in the cycle that forbids the outcome.
+std::string forbidden_effect(const Test& test, const results::Graph& graph) {
+  using enum Explanation::Relation;
+  // The event at which an edge of that relation starts.
+  const auto in_cycle = [&](Explanation::Relation relation) -> const results::Graph::Node* {
+    for (const results::Graph::Edge& edge : graph.edges) {
+      if (edge.in_cycle && edge.relation == name_of(relation)) return &graph.events.at(edge.from);
+    }
+    return nullptr;
+  };
+  const auto in_memory_of = [](const results::Graph::Node& access) {
+    return access.text.find(".sc2") != std::string::npos   ? " in an image"
+           : access.text.find(".sc1") != std::string::npos ? " in workgroup memory"
+                                                           : "";
+  };
+  std::string effect = "a shader gives a result that no execution can";
+  if (const auto* reader = in_cycle(from_reads)) {
+    if (reader->effect.find("writes") != std::string::npos && !in_cycle(location_ordered))
+      return fmt::format("{}{} loses another thread's write", update_name(test),
+                         in_memory_of(*reader));
+    effect = fmt::format("a load reads a stale value{}", in_memory_of(*reader));
+  } else if (const auto* writer = in_cycle(reads_from)) {
+    effect = fmt::format("a load{} sees a store that comes after it", in_memory_of(*writer));
+  } else if (const auto* first = in_cycle(modification_order)) {
+    effect = fmt::format("stores{} land in the wrong order", in_memory_of(*first));
+  }
+  return effect + after_a_spin(test) + despite_ordering(test);
 }
 
 std::string effect_of(const Failure& failure) {
   switch (failure.result.finding->kind) {
-    case Finding::Kind::forbidden_outcome: return forbidden_effect(failure.test, failure.result);
-    case Finding::Kind::race:
-      return fmt::format("a race-free shader gets a data race{}", in_memory(failure.test));
+    case Finding::Kind::forbidden_outcome:
+      return forbidden_effect(failure.test, failure.result.graph.value_or(results::Graph{}));
+    case Finding::Kind::race: return "a race-free shader gets a data race";
     case Finding::Kind::hang: return "a shader that must end can hang";
     default: return before_first(failure.result.reason, "\n");
   }
