@@ -7,6 +7,7 @@
 
 #include "results/json.h"
 #include "results/text.h"
+#include "results/worth.h"
 
 namespace litmus::results::page {
 namespace {
@@ -32,17 +33,6 @@ std::string marks_of(const TestResult& result) {
   if (result.thin_air) marks.emplace_back("thin air");
   if (!result.unchecked.empty()) marks.emplace_back("partly unchecked");
   return fmt::to_string(fmt::join(marks, ", "));
-}
-
-bool is_sampled(const Environment& environment) {
-  return !environment.compiler.empty() && !environment.is_exhaustive();
-}
-
-// A report from 0.1.0 has only the twin.
-Worth worth_of(const TestResult& pass) {
-  if (pass.worth) return *pass.worth;
-  if (!pass.twin) return Worth::no_twin;
-  return pass.twin->sightings != 0 ? Worth::confident : Worth::twin_silent;
 }
 
 // Rounded down, since sampling never gives certainty.
@@ -86,7 +76,7 @@ void Index::add(const TestResult& result) {
 
   if (!is_sampled(heading_.environment)) return;
   if (result.status == Status::pass) {
-    set("worth", worth_names.at(index(worth_of(result))));
+    set("worth", worth_names.at(index(result.worth.value_or(worth_of(result.twin)))));
     if (result.twin) set("confidence", percentage(*result.twin));
   }
   if (result.discarded != 0) set("discarded", std::to_string(result.discarded));
