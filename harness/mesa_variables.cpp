@@ -33,11 +33,11 @@ bool matches_any(const std::string& name, std::span<const char* const> globs) {
 
 bool reaches(const std::string& name, const TargetOptions& target) {
   // --compiler hides these from its driver.
-  if (target.on_interpreter() && (name.starts_with("MESA_VK_") || name.starts_with("VK_")))
+  if (!target.uses_own_driver() && (name.starts_with("MESA_VK_") || name.starts_with("VK_")))
     return false;
   const nir::Driver* driver = target.nir_driver();
   if (driver != nullptr && name == driver->gpu_variable) return false;  // --gpu stands for it
-  const bool is_honeykrisp = target.on_interpreter() && driver == nullptr;
+  const bool is_honeykrisp = !target.uses_own_driver() && driver == nullptr;
   return matches_any(name, read_by_honeykrisp) ||
          (!is_honeykrisp && matches_any(name, read_by_other_drivers));
 }

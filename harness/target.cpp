@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/mutants/mutants.h"
+#include "harness/apple_gpu_compiler.h"
 #include "harness/compile/bundled/bundled_compiler.h"
 #include "harness/compile/mesa/mesa_compiler.h"
 #include "harness/compile/nir/chip.h"
@@ -65,6 +66,19 @@ std::string mesa_folder(const TargetOptions& options) {
   return given == name ? "" : given.substr(name.size() + 1);
 }
 
+// The bundled compiler, or Mesa's, of which it fills in `info`.
+std::unique_ptr<Compiler> open_agx_compiler(const TargetOptions& options, TargetInfo& info) {
+  if (options.uses_bundled_compiler())
+    return std::make_unique<BundledCompiler>(bundled_pipeline(options));
+  if (nir::find_driver(name_before_colon(options.compiler)) != nullptr) {
+    throw UsageError("an Apple GPU runs only the code of --compiler bundled or mesa");
+  }
+  auto compiler = std::make_unique<mesa::MesaCompiler>(mesa_folder(options));
+  info = compiler->info();
+  compiler->hand_kernels_to(std::make_unique<rusticl::RusticlCompiler>(mesa_folder(options), info));
+  return compiler;
+}
+
 // A driver's chip is always named, so that a replay depends on no default and no variable.
 TargetOptions with_chip(TargetOptions options) try {
   if (const nir::Driver* driver = options.nir_driver()) {
@@ -81,6 +95,8 @@ TargetOptions with_chip(TargetOptions options) try {
 
 std::string_view version() { return LITMUS_VERSION; }
 
+bool TargetOptions::on_apple_gpu() const { return device::names_apple_gpu(device); }
+
 const nir::Driver* TargetOptions::nir_driver() const {
   return on_interpreter() ? nir::find_driver(name_before_colon(compiler)) : nullptr;
 }
@@ -96,7 +112,7 @@ std::vector<std::string> TargetOptions::as_arguments() const {
     if (given) arguments.insert(arguments.end(), {option, fmt::to_string(value)});
   };
   add(!on_interpreter(), "--device", device);
-  add(on_interpreter() && !uses_bundled_compiler(), "--compiler", compiler);
+  add(!uses_own_driver() && !uses_bundled_compiler(), "--compiler", compiler);
   add(!gpu.empty(), "--gpu", gpu);
   add(via != generators::Route::spirv, "--via", route_names.at(index(via)));
   add(!through.empty(), "--through", through);
@@ -117,8 +133,8 @@ compiler::Pipeline bundled_pipeline(const TargetOptions& options) {
                                options.mutant, did_you_mean(options.mutant, names)));
 }
 
-std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options) {
-  if (!options.compiler.empty() || !options.mutant.empty()) {
+std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options) try {
+  if (options.uses_own_driver() && (!options.compiler.empty() || !options.mutant.empty())) {
     throw UsageError(
         "a device compiles with its own driver, so it takes no --compiler or --mutant");
   }
@@ -132,35 +148,38 @@ std::unique_ptr<device::DeviceExecutor> open_device(const TargetOptions& options
   const device::ListedDevice device = device::find_device(options.device, &remark);
   if (!remark.empty()) fmt::print(stderr, "litmus: {}\n", remark);
   return std::make_unique<device::DeviceExecutor>(device, settings);
+} catch (const std::invalid_argument& error) {
+  throw UsageError(error.what());
 }
 
 Target open_target(const TargetOptions& given) {
   const TargetOptions options = with_chip(given);
   Target target{options.via, open_through(options)};
   TargetInfo info{.device = "interp", .compiler = "bundled"};
-  const auto adopt = [&](auto part) {
-    info = part->info();
-    return part;
-  };
-  if (!options.on_interpreter()) {
-    target.executor = adopt(open_device(options));
-  } else if (!options.profile.empty()) {
+  if (options.on_interpreter() && !options.profile.empty()) {
     throw UsageError("--profile is for a Vulkan or OpenCL device; give --device");
-  } else if (options.uses_bundled_compiler()) {
-    target.compiler = std::make_unique<BundledCompiler>(bundled_pipeline(options));
-  } else if (const nir::Driver* driver = options.nir_driver()) {
-    auto compiler =
-        adopt(std::make_unique<mesa::NirCompiler>(*driver, mesa_folder(options), options.gpu));
+  }
+  if (const nir::Driver* driver = options.nir_driver()) {
+    auto compiler = std::make_unique<mesa::NirCompiler>(*driver, mesa_folder(options), options.gpu);
+    info = compiler->info();
     target.subgroup_size = compiler->subgroup_size();
     target.compiler = std::move(compiler);
     target.executor = std::make_unique<NirExecutor>();
+  } else if (options.on_interpreter()) {
+    target.compiler = open_agx_compiler(options, info);
+    target.executor = std::make_unique<InterpreterExecutor>();
+  } else if (options.on_apple_gpu()) {
+    target.compiler = std::make_unique<AppleGpuCompiler>(open_agx_compiler(options, info));
+    auto gpu = open_device(options);
+    info.device = gpu->info().device;
+    info.stress = gpu->info().stress;
+    info.caveat = gpu->info().caveat;
+    target.executor = std::move(gpu);
   } else {
-    auto compiler = adopt(std::make_unique<mesa::MesaCompiler>(mesa_folder(options)));
-    compiler->hand_kernels_to(
-        std::make_unique<rusticl::RusticlCompiler>(mesa_folder(options), info));
-    target.compiler = std::move(compiler);
+    auto device = open_device(options);
+    info = device->info();
+    target.executor = std::move(device);
   }
-  if (!target.executor) target.executor = std::make_unique<InterpreterExecutor>();
   target.environment = {.device = info.device,
                         .compiler = info.compiler,
                         .seed = options.seed,
@@ -173,6 +192,7 @@ Target open_target(const TargetOptions& given) {
                         .mutant = options.mutant,
                         .stress = info.stress,
                         .arguments = options.as_arguments(),
+                        .caveat = info.caveat,
                         .chains = info.chains,
                         .variables = mesa_variables(options)};
   return target;

@@ -28,7 +28,7 @@ inline constexpr std::array route_names{"spirv", "glsl"};  // as --via spells ge
 
 struct TargetOptions {
   std::string device = "interp";
-  std::string compiler;  // empty: bundled on the interpreter, and a device's own driver
+  std::string compiler;  // empty: a device's own driver if it has one, or else bundled
   std::string gpu;       // empty: the driver's default
   generators::Route via = generators::Route::spirv;
   std::string through;
@@ -38,8 +38,10 @@ struct TargetOptions {
   std::string profile;
 
   bool on_interpreter() const { return device == "interp"; }
+  bool on_apple_gpu() const;
+  bool uses_own_driver() const { return !on_interpreter() && !on_apple_gpu(); }
   bool uses_bundled_compiler() const {
-    return on_interpreter() && (compiler.empty() || compiler == "bundled");
+    return !uses_own_driver() && (compiler.empty() || compiler == "bundled");
   }
   // The driver whose NIR is judged, or null.
   const nir::Driver* nir_driver() const;

@@ -17,6 +17,7 @@ struct TargetInfo {
   std::string driver_path;
   std::string gpu;
   std::string stress;  // what the user chose of how hard and how long a device runs each test
+  std::string caveat;  // for the first line of a run
   bool chains = true;  // availability and visibility chains
 };
 

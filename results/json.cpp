@@ -20,7 +20,7 @@ constexpr int max_nesting = 16;
 constexpr std::array<std::string_view, 6> standing_names{
     "", "known_failure", "unexpected_pass", "failure_not_judged", "pass_not_judged", "known_flake"};
 
-constexpr std::array<std::pair<const char*, std::string Environment::*>, 8> optional_settings{{
+constexpr std::array<std::pair<const char*, std::string Environment::*>, 9> optional_settings{{
     {"version", &Environment::version},
     {"driver_version", &Environment::driver_version},
     {"driver_path", &Environment::driver_path},
@@ -29,6 +29,7 @@ constexpr std::array<std::pair<const char*, std::string Environment::*>, 8> opti
     {"through", &Environment::through},
     {"mutant", &Environment::mutant},
     {"stress", &Environment::stress},
+    {"target_caveat", &Environment::caveat},
 }};
 
 constexpr std::array<std::string_view, 20> finding_kinds{"forbidden_outcome",

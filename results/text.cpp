@@ -66,23 +66,26 @@ std::string describe_state(std::span<const std::string> variables, const State& 
 std::string describe_target(const Environment& environment) {
   std::string text;
   if (environment.compiler.empty()) return "the memory model alone";
+  const std::string machine =
+      environment.on_interpreter() ? "the reference interpreter" : environment.device;
   if (environment.judges_nir()) {
     text = fmt::format(
         "Mesa's {} driver for chip {} ({}, {}), down to its last NIR and not its back end",
         environment.compiler, environment.gpu, environment.driver_version, environment.driver_path);
-  } else if (!environment.on_interpreter()) {
+  } else if (!environment.on_interpreter() && environment.compiler == "driver") {
     text =
         fmt::format("{} with its own driver ({})", environment.device, environment.driver_version);
   } else if (environment.compiler == "mesa") {
-    text = fmt::format("Mesa's AGX compiler ({}, {}), on the reference interpreter",
-                       environment.driver_version, environment.driver_path);
+    text = fmt::format("Mesa's AGX compiler ({}, {}), on {}", environment.driver_version,
+                       environment.driver_path, machine);
   } else {
-    text = fmt::format("the {} AGX compiler, on the reference interpreter", environment.compiler);
+    text = fmt::format("the {} AGX compiler, on {}", environment.compiler, machine);
   }
   if (!environment.variables.empty()) text += ", under " + assignments(environment);
   if (!environment.mutant.empty()) text += ", with the seeded fault " + environment.mutant;
   if (environment.via == "glsl") text += ", by way of GLSL";
   if (!environment.through.empty()) text += ", through " + shell_word(environment.through);
+  if (!environment.caveat.empty()) text += " (" + environment.caveat + ')';
   return text;
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 using uapi::page_bytes;
 
-constexpr std::uint32_t most_threadgroup_bytes = 32768;
-
 Range pages_of(agx::Address start, std::size_t size) {
   return {start / page_bytes * page_bytes,
           (start + size + page_bytes - 1) / page_bytes * page_bytes};

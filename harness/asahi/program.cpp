@@ -49,7 +49,7 @@ Needs needs_of(std::span<const std::uint8_t> code) {
 std::uint32_t most_threads(std::uint32_t register_halves) {
   constexpr std::uint32_t halves_in_a_core = 208 * 1024 / 2;
   const std::uint32_t each = std::max((register_halves + 7) / 8 * 8, 8U);
-  return std::min(halves_in_a_core / each / 64 * 64, 1024U);
+  return std::min(halves_in_a_core / each / 64 * 64, most_threadgroup_threads);
 }
 
 std::vector<std::uint8_t> loadable(std::span<const std::uint8_t> code, const uapi::Params& chip) {

@@ -9,6 +9,9 @@
 
 namespace litmus::asahi {
 
+inline constexpr std::uint32_t most_threadgroup_threads = 1024;
+inline constexpr std::uint32_t most_threadgroup_bytes = 32768;
+
 // Each count is one more than the highest that the code names.
 struct Needs {
   std::uint32_t register_halves = 0;

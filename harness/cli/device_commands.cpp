@@ -1,8 +1,10 @@
 // The commands about devices: devices and tune.
 #include <fmt/format.h>
 
+#include "harness/apple_gpu_compiler.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/common.h"
+#include "harness/compile/bundled/bundled_compiler.h"
 #include "harness/execute/device/device_executor.h"
 #include "harness/execute/device/tune.h"
 #include "results/output_file.h"
@@ -41,6 +43,12 @@ std::string entry_for(const opencl::DeviceInfo& device) {
       device.limits.subgroups == 0 ? "no " : "with ", describe_features(device));
 }
 
+std::string entry_for(const device::AppleGpuInfo& gpu) {
+  return fmt::format(
+      "{}\n        the code of --compiler, submitted to the kernel; compute only\n        {}\n",
+      gpu.name(), gpu.caveat());
+}
+
 // The weakened twins of the six classic two-thread shapes, across workgroups.
 std::vector<Test> tuning_tests(MemoryModel model) {
   std::vector<Test> tests;
@@ -65,7 +73,9 @@ results::ExitStatus devices_command() {
   for (std::size_t i = 0; const device::ListedDevice& device : list.devices) {
     const std::string entry =
         std::visit([](const auto& listed) { return entry_for(listed.info); }, device);
-    say(stdout, results::printable(fmt::format("{:<8}{}", i++, entry)));
+    const auto* gpu = std::get_if<device::ListedAppleGpu>(&device);
+    const std::string choice = gpu != nullptr ? gpu->choice : std::to_string(i++);
+    say(stdout, results::printable(fmt::format("{:<8}{}", choice, entry)));
   }
   for (const std::string& problem : list.problems) complain("litmus: " + problem);
   return results::ExitStatus::success;
@@ -79,14 +89,20 @@ results::ExitStatus tune_command(const TuneOptions& options) {
   const std::string path = options.out.empty() ? "litmus-profile.json" : options.out;
   results::OutputFile file(path);
   const auto target = harness::open_device(options.target);
+  const std::unique_ptr<harness::Compiler> compiler =
+      options.target.on_apple_gpu() ? std::make_unique<harness::AppleGpuCompiler>(
+                                          std::make_unique<harness::BundledCompiler>())
+                                    : nullptr;
   const std::vector<Test> twins = tuning_tests(target->frame()->capacity.memory_model);
 
   std::FILE* const stream = results::is_standard_output(path) ? stderr : stdout;
-  say(stream, results::printable(
-                  fmt::format("Tuning {} for {} s.\n", target->info().device, options.seconds)));
+  const std::string& caveat = target->info().caveat;
+  say(stream, results::printable(fmt::format("Tuning {} for {} s{}{}.\n", target->info().device,
+                                             options.seconds, caveat.empty() ? "" : "; ", caveat)));
   std::fflush(stream);
   const std::chrono::milliseconds budget(std::llround(1000 * options.seconds));
-  const device::Tuning tuning = device::tune(*target, twins, budget, options.target.seed);
+  const device::Tuning tuning =
+      device::tune(*target, twins, budget, options.target.seed, compiler.get());
   device::Profile profile = device::Profile::of(tuning.best, target->info().device);
   profile.values.erase("writer_patience");  // it could hang a GPU that is later given this profile
   file.commit(device::write_profile(profile));

@@ -8,21 +8,23 @@
 
 namespace litmus::harness {
 
-// What of the dispatch's memory the interpreter has no layout for, if anything.
-inline std::optional<std::string> unplaceable(const generators::Dispatch& dispatch) {
+// What of the dispatch's memory a Launch has no layout for, if anything, as a sentence.
+inline std::optional<std::string> unplaceable(
+    const generators::Dispatch& dispatch,
+    const std::string& subject_and_verb = "the interpreter has") {
   using Kind = generators::TexelFormat::Kind;
   for (const generators::Memory& memory : dispatch.memories) {
-    if (memory.host_visible) return "the interpreter has no host-visible memory";
+    if (memory.host_visible) return subject_and_verb + " no host-visible memory";
   }
   for (const generators::Binding& binding : dispatch.bindings) {
     if (binding.kind >= generators::Binding::Kind::storage_texel) {
-      return "the interpreter has no texel buffers";
+      return subject_and_verb + " no texel buffers";
     }
     const generators::Memory& memory = dispatch.memories.at(index(binding.memory));
     const auto [kind, bits, components] = memory.format;
     if (memory.is_image() && (memory.dimensions != 2 || memory.is_arrayed || memory.image.z != 1 ||
                               kind > Kind::sint || bits != 32 || components != 1)) {
-      return "the interpreter has only 2D images of the formats R32_UINT and R32_SINT";
+      return subject_and_verb + " only 2D images of the formats R32_UINT and R32_SINT";
     }
   }
   return std::nullopt;

@@ -93,7 +93,9 @@ results::TestResult with_evidence(results::TestResult result, const Target& targ
   std::optional<State> forbidden = verdict.finding->state;
   gather("trace", [&] {
     for (const auto& [module, compiled, seen] : trials) {
-      if (!forbidden || !seen || !compiled->code || !seen->histogram.contains(*forbidden)) continue;
+      if (!forbidden || !seen || !compiled->code || module->stress ||
+          !seen->histogram.contains(*forbidden))
+        continue;
       result.trace = target.executor->trace_to(
           *compiled->code, generators::words_of(*forbidden, module->dispatch.probes));
       result.role_order = module->role_order;

@@ -41,7 +41,8 @@ struct Stress {
 };
 
 struct Capacity {
-  MemoryModel memory_model = MemoryModel::vulkan;  // a device runs shaders or kernels, never both
+  MemoryModel memory_model = MemoryModel::vulkan;  // a driver takes shaders or kernels
+  bool takes_both = false;                         // as the bundled compiler does
   std::uint32_t subgroup_size = 0;
   std::uint32_t workgroup_size = 0;
   std::uint32_t workgroup_words = 0;

@@ -49,6 +49,16 @@ harness::TargetInfo target_info(const opencl::DeviceInfo& device) {
   return {.device = device.name, .driver_version = device.platform + ' ' + device.driver_version};
 }
 
+harness::TargetInfo target_info(const AppleGpuInfo& gpu) {
+  return {.device = gpu.name(), .caveat = gpu.caveat()};
+}
+
+generators::Stress stress_of(const auto& device) { return default_stress(device.software); }
+
+generators::Stress stress_of(const AppleGpuInfo& gpu) {
+  return gpu.software ? simulated_stress() : default_stress(false);
+}
+
 // Far more outcomes than any test allows, so a histogram that is this large has already failed.
 bool is_full(const Histogram& seen) {
   constexpr std::size_t most_outcomes = 100'000;
@@ -95,8 +105,8 @@ DeviceExecutor::DeviceExecutor(const ListedDevice& device, const DeviceOptions& 
       [&](const auto& listed) {
         info_ = target_info(listed.info);
         is_software_ = listed.info.software;
-        frame_ = {options.profile.applied_to(default_stress(listed.info.software)),
-                  capacity_of(listed.info), options.seed};
+        frame_ = {options.profile.applied_to(stress_of(listed.info)), capacity_of(listed.info),
+                  options.seed};
       },
       device);
   info_.compiler = "driver";
@@ -108,56 +118,69 @@ DeviceExecutor::DeviceExecutor(const ListedDevice& device, const DeviceOptions& 
   }
 }
 
-std::optional<std::string> DeviceExecutor::lacked_by_device(
-    const generators::Dispatch& dispatch) const {
-  return std::visit([&](const auto& device) { return missing_support(device, dispatch); }, device_);
-}
-
-// Empty if the device is given the SPIR-V.
-Result<std::string> DeviceExecutor::source_for(const harness::Module& module) const {
-  const auto* device = std::get_if<opencl::DeviceInfo>(&device_);
-  if (device == nullptr || device->takes_spirv()) return "";
-  return module.is_transformed ? opencl::to_opencl_c(module.dispatch.spirv) : module.opencl_c;
+Result<Code> DeviceExecutor::code_for(const harness::Module& module,
+                                      const harness::Compiled& compiled) const {
+  if (std::holds_alternative<AppleGpuInfo>(device_)) return Code{.agx = compiled.code.value()};
+  const auto* platform = std::get_if<opencl::DeviceInfo>(&device_);
+  if (const auto missing =
+          platform != nullptr
+              ? missing_support(*platform, module.dispatch)
+              : missing_support(std::get<vulkan::DeviceInfo>(device_), module.dispatch)) {
+    return unsupported(Finding::Stage::execute, *missing);
+  }
+  if (platform == nullptr || platform->takes_spirv()) return Code{};
+  if (!module.is_transformed) return Code{module.opencl_c};
+  return opencl::to_opencl_c(module.dispatch.spirv).map([](std::string source) {
+    return Code{std::move(source)};
+  });
 }
 
 Result<harness::Observation> DeviceExecutor::execute(const harness::Module& module,
-                                                     const harness::Compiled& /*compiled*/) {
+                                                     const harness::Compiled& compiled) {
   const Result<Sample> seen = module.share_of_time
-                                  ? run(module, options_.time * *module.share_of_time)
-                                  : sample({&module, 1}, options_.time);
+                                  ? run(module, compiled, options_.time * *module.share_of_time)
+                                  : sample_one(module, compiled, options_.time);
   return seen.map([](const Sample& each) {
     return harness::Observation{each.histogram, each.gave_up + each.unfinished};
   });
 }
 
 Result<Sample> DeviceExecutor::sample(std::span<const harness::Module> modules,
-                                      std::chrono::milliseconds time) {
+                                      std::chrono::milliseconds time, harness::Compiler* compiler) {
   Sample total;
   for (const harness::Module& module : modules) {
-    if (!module.stress) continue;  // it is there for the model
-    const Result<Sample> seen = run(module, time / static_cast<double>(module.role_orders));
+    const Result<harness::Compiled> compiled =
+        compiler != nullptr ? compiler->compile(module.dispatch, harness::Stages::checkpoints)
+                            : harness::Compiled{};
+    const Result<Sample> seen =
+        compiled.and_then([&](const auto& code) { return sample_one(module, code, time); });
     if (!seen) return seen;
-    if (seen->histogram.empty() && seen->gave_up == 0) {
-      throw std::runtime_error(
-          "no instance ran with all its threads in their stated places: the driver's subgroups are "
-          "not of the size that it reports, or only a part of each dispatch ran");
-    }
     total += *seen;
   }
   return total;
 }
 
-Result<Sample> DeviceExecutor::run(const harness::Module& module,
-                                   std::chrono::duration<double> time) {
-  if (const auto missing = lacked_by_device(module.dispatch)) {
-    return unsupported(Finding::Stage::execute, *missing);
+Result<Sample> DeviceExecutor::sample_one(const harness::Module& module,
+                                          const harness::Compiled& compiled,
+                                          std::chrono::milliseconds time) {
+  if (!module.stress) return Sample{};  // it is there for the model
+  Result<Sample> seen = run(module, compiled, time / static_cast<double>(module.role_orders));
+  if (seen && seen->histogram.empty() && seen->gave_up == 0) {
+    throw std::runtime_error(
+        "no instance ran with all its threads in their stated places: the driver's subgroups are "
+        "not of the size that it reports, or only a part of each dispatch ran");
   }
-  const Result<std::string> source = source_for(module);
-  if (!source) return tl::make_unexpected(source.error());
+  return seen;
+}
+
+Result<Sample> DeviceExecutor::run(const harness::Module& module, const harness::Compiled& compiled,
+                                   std::chrono::duration<double> time) {
+  const Result<Code> code = code_for(module, compiled);
+  if (!code) return tl::make_unexpected(code.error());
 
   // A GPU goes on with another test meanwhile.
   auto shared = is_software_ ? turns_.beside_others() : std::shared_lock<std::shared_mutex>();
-  LoadedModule loaded(workers_, module, *source, options_.seed);
+  LoadedModule loaded(workers_, module, *code, options_.seed);
   if (!loaded.lack().empty()) return unsupported(Finding::Stage::execute, loaded.lack());
   Sample total;
   std::unique_lock<std::shared_mutex> sole;

@@ -1,4 +1,4 @@
-// A Vulkan or OpenCL device as an executor. Its driver runs in a worker process.
+// A Vulkan or OpenCL device, or an Apple GPU, as an executor. Its driver runs in a worker process.
 #pragma once
 
 #include <chrono>
@@ -32,13 +32,16 @@ class DeviceExecutor final : public harness::Executor {
   Result<harness::Observation> execute(const harness::Module& module,
                                        const harness::Compiled& compiled) override;
 
-  // The modules of one test, which share the time.
-  Result<Sample> sample(std::span<const harness::Module> modules, std::chrono::milliseconds time);
+  // The modules of one test, which share the time. Only an Apple GPU needs a compiler.
+  Result<Sample> sample(std::span<const harness::Module> modules, std::chrono::milliseconds time,
+                        harness::Compiler* compiler = nullptr);
 
  private:
-  std::optional<std::string> lacked_by_device(const generators::Dispatch& dispatch) const;
-  Result<std::string> source_for(const harness::Module& module) const;
-  Result<Sample> run(const harness::Module& module, std::chrono::duration<double> time);
+  Result<Code> code_for(const harness::Module& module, const harness::Compiled& compiled) const;
+  Result<Sample> sample_one(const harness::Module& module, const harness::Compiled& compiled,
+                            std::chrono::milliseconds time);
+  Result<Sample> run(const harness::Module& module, const harness::Compiled& compiled,
+                     std::chrono::duration<double> time);
 
   DeviceInfo device_;
   harness::TargetInfo info_;

@@ -24,6 +24,8 @@ std::string full_name(const opencl::DeviceInfo& info) {
   return fmt::format("{}, {} {}, {}", info.name, info.platform, info.driver_version, info.version);
 }
 
+std::string full_name(const AppleGpuInfo& info) { return info.name(); }
+
 // A longer number is part of a name, as in "4090".
 bool is_position(std::string_view choice) {
   return choice.size() <= 2 && choice.find_first_not_of("0123456789") == std::string_view::npos;
@@ -65,10 +67,23 @@ DeviceList joined(const vulkan::DeviceList& first, const opencl::DeviceList& sec
 
 }  // namespace
 
-DeviceList list_devices() { return joined(vulkan::list_devices(), opencl::list_devices()); }
+DeviceList list_devices() {
+  DeviceList list = joined(vulkan::list_devices(), opencl::list_devices());
+  try {
+    list.devices.emplace_back(ListedAppleGpu{AppleGpu("agx").info(), "agx"});
+  } catch (const asahi::NoAppleGpu&) {
+    return list;
+  } catch (const harness::Unavailable& problem) {
+    list.problems.push_back(fmt::format("no --device agx: {}", problem.what()));
+  }
+  return list;
+}
 
 // Choosing a Vulkan device loads nothing of OpenCL.
 ListedDevice find_device(std::string_view index_or_name, std::string* remark) {
+  if (names_apple_gpu(index_or_name)) {
+    return ListedAppleGpu{AppleGpu(index_or_name).info(), std::string(index_or_name)};
+  }
   const vulkan::DeviceList vulkans = vulkan::list_devices([&](const vulkan::DeviceList& so_far) {
     return is_position(index_or_name) && chosen_among(so_far.devices, 0, index_or_name);
   });

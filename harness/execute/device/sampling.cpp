@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "generators/shader/values.h"
+#include "harness/asahi/pipeline.h"
+#include "harness/compile/mesa/capture.h"
 #include "harness/compile/rusticl/libclc/libclc.h"
 #include "harness/opencl/kernel.h"
 #include "harness/vulkan/members.h"
@@ -16,6 +18,14 @@ struct litmus::process::Members<litmus::generators::StressPlan> {
   static auto of(auto& plan) {
     auto& [arrangement, schedule, token, observed, marks, gave_up] = plan;
     return std::tie(arrangement, schedule, token, observed, marks, gave_up);
+  }
+};
+
+template <>
+struct litmus::process::Members<litmus::device::Code> {
+  static auto of(auto& code) {
+    auto& [opencl_c, agx] = code;
+    return std::tie(opencl_c, agx);
   }
 };
 
@@ -71,7 +81,7 @@ Sample count_outcomes(std::span<const std::span<std::uint32_t>> outputs,
 // Dispatches what is loaded, once.
 using Run = std::function<Sample()>;
 
-// `pipeline` points to a vulkan::Pipeline or an opencl::Kernel.
+// `pipeline` points to a vulkan::Pipeline, an opencl::Kernel or an asahi::Pipeline.
 Run run_of(auto pipeline, const generators::Dispatch& dispatch, Message& request) {
   std::vector<std::span<std::uint32_t>> outputs(dispatch.memories.size());
   for (std::uint32_t i = 0; auto& output : outputs)
@@ -104,7 +114,7 @@ Run run_of(auto pipeline, const generators::Dispatch& dispatch, Message& request
 // Each of these sets `run`, or returns what the device lacks.
 std::string load(vulkan::Device& device, Message& request, Run& run) {
   const auto dispatch = request.take<generators::Dispatch>();
-  request.take<std::string>();
+  request.take<Code>();
   run = run_of(std::make_shared<vulkan::Pipeline>(device, dispatch), dispatch, request);
   return "";
 }
@@ -112,9 +122,18 @@ std::string load(vulkan::Device& device, Message& request, Run& run) {
 std::string load(opencl::Device& device, Message& request, Run& run) {
   const auto dispatch = request.take<generators::Dispatch>();
   const auto kernel =
-      std::make_shared<opencl::Kernel>(device, dispatch, request.take<std::string>());
+      std::make_shared<opencl::Kernel>(device, dispatch, request.take<Code>().opencl_c);
   if (const auto& missing = kernel->missing_support()) return *missing;
   run = run_of(kernel, dispatch, request);
+  return "";
+}
+
+std::string load(AppleGpu& device, Message& request, Run& run) {
+  const auto dispatch = request.take<generators::Dispatch>();
+  const harness::Executable code = request.take<Code>().agx;
+  if (auto missing = asahi::missing_support(device.params(), code.launch)) return *missing;
+  run = run_of(std::make_shared<asahi::Pipeline>(device, dispatch, code.launch, code.places),
+               dispatch, request);
   return "";
 }
 
@@ -133,8 +152,11 @@ process::Handler serve(const std::shared_ptr<Device>& device) {
   };
 }
 
-// The arguments are the device's index and, if it is OpenCL's, its library.
+// The arguments are the device's index and, if it is OpenCL's, its library. An Apple GPU has its
+// name.
 process::Handler start_sampling(std::span<const std::string> arguments) {
+  if (names_apple_gpu(arguments.front()))
+    return serve(std::make_shared<AppleGpu>(arguments.front()));
   const std::uint32_t index = std::stoul(arguments.front());
   if (arguments.size() == 1) return serve(std::make_shared<vulkan::Device>(index));
   rusticl::provide_libclc(rusticl::Libclc::whole);
@@ -154,6 +176,9 @@ Sample& Sample::operator+=(const Sample& other) {
 }
 
 process::WorkerPool workers_for(const ListedDevice& device) {
+  if (const auto* listed = std::get_if<ListedAppleGpu>(&device)) {
+    return {sampling_role, {listed->choice}, {}};
+  }
   if (const auto* listed = std::get_if<opencl::ListedDevice>(&device)) {
     return {sampling_role, {std::to_string(listed->index), listed->icd_library}, listed->runtime};
   }
@@ -169,10 +194,10 @@ DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& devi
 }
 
 LoadedModule::LoadedModule(process::WorkerPool& workers, const harness::Module& module,
-                           const std::string& opencl_c, std::uint64_t seed)
+                           const Code& code, std::uint64_t seed)
     : worker_(workers) {
   const Message request =
-      Message::of(Request::load, module.dispatch, opencl_c, module.stress.has_value(),
+      Message::of(Request::load, module.dispatch, code, module.stress.has_value(),
                   module.stress.value_or(generators::StressPlan{}), seed);
   lack_ = worker_.ask(request, compile_limit).take<std::string>();
 }

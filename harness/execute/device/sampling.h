@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
+#include "harness/compile/compiler.h"
 #include "harness/emit/emit.h"
 #include "harness/execute/device/device_list.h"
 #include "litmus/variables.h"
@@ -20,7 +21,13 @@ struct Sample {
   Sample& operator+=(const Sample& other);
 };
 
-using DeviceInfo = std::variant<vulkan::DeviceInfo, opencl::DeviceInfo>;
+using DeviceInfo = std::variant<vulkan::DeviceInfo, opencl::DeviceInfo, AppleGpuInfo>;
+
+// What a device is given in place of a module's SPIR-V, if it takes none.
+struct Code {
+  std::string opencl_c;
+  harness::Executable agx;
+};
 
 extern const process::Role sampling_role;  // for serve_if_worker
 
@@ -33,9 +40,8 @@ DeviceInfo open_device_in(process::WorkerPool& workers, const ListedDevice& devi
 // fails, after which there is nothing more to ask.
 class LoadedModule {
  public:
-  // A kernel is built from `opencl_c`, if that is given.
-  LoadedModule(process::WorkerPool& workers, const harness::Module& module,
-               const std::string& opencl_c, std::uint64_t seed);
+  LoadedModule(process::WorkerPool& workers, const harness::Module& module, const Code& code,
+               std::uint64_t seed);
 
   // What it turned out to need, and the device lacks. Empty if it can run.
   const std::string& lack() const { return lack_; }

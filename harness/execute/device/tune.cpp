@@ -38,7 +38,8 @@ Stress neighbour_of(const Stress& stress, std::mt19937_64& random) {
   return neighbour;
 }
 
-double weak_rate(DeviceExecutor& device, const Test& twin, const Stress& stress) {
+double weak_rate(DeviceExecutor& device, harness::Compiler* compiler, const Test& twin,
+                 const Stress& stress) {
   harness::Frame frame = device.frame().value();
   frame.stress = stress;
   const std::vector<Variable> observed = named_variables(twin);
@@ -47,7 +48,8 @@ double weak_rate(DeviceExecutor& device, const Test& twin, const Stress& stress)
           .and_then([&](const generators::Runnable& runnable) {
             return harness::emit_all(runnable.test, observed, generators::Route::spirv, frame);
           })
-          .and_then([&](const auto& modules) { return device.sample(modules, time_per_twin); });
+          .and_then(
+              [&](const auto& modules) { return device.sample(modules, time_per_twin, compiler); });
   if (sample)
     return static_cast<double>(count_witnesses(twin, observed, sample->histogram)) /
            sample->seconds;
@@ -76,14 +78,14 @@ Tuning search(const Stress& start, const Measure& measure, std::uint64_t seed,
 }
 
 Tuning tune(DeviceExecutor& target, std::span<const Test> twins, std::chrono::milliseconds budget,
-            std::uint64_t seed) {
+            std::uint64_t seed, harness::Compiler* compiler) {
   const auto deadline = process::Clock::now() + budget;
   bool is_first = true;
   // Settings on which the driver hangs or crashes lose; only those of the user are an error.
   const auto measure_or_lose = [&](const Stress& stress) {
     try {
       Rates rates;
-      for (const Test& twin : twins) rates.push_back(weak_rate(target, twin, stress));
+      for (const Test& twin : twins) rates.push_back(weak_rate(target, compiler, twin, stress));
       is_first = false;
       return rates;
     } catch (const std::runtime_error&) {

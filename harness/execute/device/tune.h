@@ -9,6 +9,10 @@
 
 #include "generators/shader/stress/stress.h"
 
+namespace litmus::harness {
+class Compiler;
+}
+
 namespace litmus::device {
 
 class DeviceExecutor;
@@ -29,8 +33,9 @@ using Measure = std::function<Rates(const generators::Stress&)>;
 Tuning search(const generators::Stress& start, const Measure& measure, std::uint64_t seed,
               const std::function<bool(const Tuning&)>& goes_on);
 
-// Each test's condition is its weak outcome. One that the device cannot run has a rate of 0.
+// Each test's condition is its weak outcome. One that the device cannot run has a rate of 0. Only
+// an Apple GPU needs a compiler.
 Tuning tune(DeviceExecutor& target, std::span<const Test> twins, std::chrono::milliseconds budget,
-            std::uint64_t seed);
+            std::uint64_t seed, harness::Compiler* compiler = nullptr);
 
 }  // namespace litmus::device

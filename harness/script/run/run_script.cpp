@@ -129,7 +129,8 @@ Result<TestResult> run_sound(const harness::Target& target, const Script& script
   for (std::size_t run = 0; run < script.runs.size(); ++run) {
     subject.traits.push_back(
         {lowered.names[run]->uses_subgroups, may_wait(lowered.workload.dispatches[run].code)});
-    if (subject.traits.back().may_wait && !subject.is_sound_unfiltered && !target.compiler) {
+    if (subject.traits.back().may_wait && !subject.is_sound_unfiltered &&
+        target.executor->frame()) {
       return unsupported(Finding::Stage::plan,
                          "an execution that fails the filter might hang the device");
     }

@@ -54,9 +54,9 @@ std::uint32_t own_subgroup_size(const harness::Target& target) {
   return frame ? frame->capacity.subgroup_size : target.subgroup_size;
 }
 
-std::optional<Finding> check_subgroup_layout(harness::Executor& executor,
+std::optional<Finding> check_subgroup_layout(const harness::Target& target,
                                              const generators::Dispatch& dispatch) {
-  if (!executor.frame()) return std::nullopt;
+  if (!target.executor->frame()) return std::nullopt;
   const auto [x, y, z] = dispatch.workgroup_size;
   const std::uint32_t size = dispatch.subgroup_size;
   harness::Module census{{.workgroup_size = dispatch.workgroup_size,
@@ -71,7 +71,11 @@ std::optional<Finding> check_subgroup_layout(harness::Executor& executor,
     in_order.insert(in_order.end(), {static_cast<Value>(i / size), static_cast<Value>(i % size)});
     census.dispatch.probes.insert(census.dispatch.probes.end(), {{{}, 2 * i}, {{}, 2 * i + 1}});
   }
-  const Result<harness::Observation> seen = executor.execute(census, {});
+  const Result<harness::Compiled> compiled =
+      target.compiler ? target.compiler->compile(census.dispatch, harness::Stages::checkpoints)
+                      : harness::Compiled{};
+  const Result<harness::Observation> seen =
+      compiled.and_then([&](const auto& code) { return target.executor->execute(census, code); });
   if (!seen) return seen.error();
   if (seen->histogram.size() == 1 && seen->histogram.contains(in_order)) return std::nullopt;
   return unsupported(Finding::Stage::execute,

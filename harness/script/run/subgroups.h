@@ -11,7 +11,7 @@ std::uint32_t own_subgroup_size(const harness::Target& target);
 
 // The model fills each subgroup in turn, in the order of the local indices. Vulkan does not promise
 // that, so a device is asked with a shader of the same size. Returns a skip if it does otherwise.
-std::optional<Finding> check_subgroup_layout(harness::Executor& executor,
+std::optional<Finding> check_subgroup_layout(const harness::Target& target,
                                              const generators::Dispatch& dispatch);
 
 }  // namespace litmus::script

@@ -103,7 +103,7 @@ class Walker {
       if (!subject_.traits[run_].uses_subgroups) {
         module.dispatch.subgroup_size = 0;
       } else if (&start == starts.data()) {
-        if (auto other = check_subgroup_layout(*target_.executor, module.dispatch)) return other;
+        if (auto other = check_subgroup_layout(target_, module.dispatch)) return other;
       }
       const Result<harness::Compiled> compiled = compile(module.dispatch);
       if (!compiled) return compiled.error();
