@@ -18,7 +18,7 @@ TEST_F(AppleGpu, PassesAPartOfSmokeAndSaysFirstWhatItIs) {
               AllOf(HasSubstr("the bundled AGX compiler, on a simulated Apple M1"),
                     HasSubstr("has not run on hardware")));
   const results::Report ran = report("r.json");
-  EXPECT_THAT(ran.environment.caveat, HasSubstr("the interpreter stands in for the GPU"));
+  EXPECT_THAT(ran.heading.environment.caveat, HasSubstr("the interpreter stands in for the GPU"));
   std::size_t passes = 0;
   for (const results::TestResult& test : ran.tests) {
     passes += test.status == results::Status::pass ? 1 : 0;
