@@ -43,16 +43,18 @@ TEST(Json, AReportComesBackWhole) {
   const std::string path = folder.path() / "report.json";
   Heading heading = full_heading();
   heading.environment.seed = 1ULL << 63;
+  TestResult passed = sample("b");
+  passed.worth = Worth::no_twin;  // as every pass on a device has one
   ReportFiles files({.json = path});
   files.add(full_sample());
-  files.add(sample("b"));
+  files.add(passed);
   files.commit(heading);
 
   const Report report = read_report(path);
   ASSERT_EQ(files.groups().size(), 1);
   heading.groups = {files.groups().front()};
   EXPECT_EQ(report.heading, heading);
-  EXPECT_EQ(report.tests, std::vector({full_sample(), sample("b")}));
+  EXPECT_EQ(report.tests, std::vector({full_sample(), passed}));
 }
 
 TEST(Json, AFailureCanBeGivenBlameAfterLaterResults) {
@@ -66,7 +68,7 @@ TEST(Json, AFailureCanBeGivenBlameAfterLaterResults) {
   failure.exhibits = {{"Listing", {"one", "two"}}, {"A remark."}};
   files.amend(failure);
   failure.group = 0;
-  files.commit(full_heading());
+  files.commit(sample_heading());
   EXPECT_EQ(read_report(path).tests, std::vector({sample("a"), failure, sample("c")}));
 }
 
