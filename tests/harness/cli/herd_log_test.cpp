@@ -161,7 +161,7 @@ TEST_F(HerdLogs, McompareReadsThem) {
   if (sh("command -v mcompare7").status != 0) GTEST_SKIP() << "mcompare7 is not installed";
   write_awkward_tests();
   expect(2, "litmus check t > model.log");
-  expect(2, "litmus run -v t --mutant release_dropped > run.log");
+  expect(2, "litmus run -v t --skips skips.txt --mutant release_dropped > run.log");
   EXPECT_EQ(expect(0, "mcompare7 -pos more model.log run.log").err, "");
   EXPECT_THAT(read("more"), MatchesRegex("_____odd_\nmp\nmp\\+[0-9a-f]{8}\n"));
   expect(0, "litmus check t/b > other.log");
