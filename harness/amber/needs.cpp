@@ -141,4 +141,24 @@ void Needs::add(const Experiment& experiment) {
   }
 }
 
+// Amber chains a structure once for each of its features, in the order of their names. If the last
+// one has two, it is left pointing at itself, and vkCreateDevice never returns. Only a driver with
+// VK_EXT_descriptor_indexing escapes, since Amber then appends that structure.
+std::string Needs::text() const {
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  const auto is_doubled = [&](const FeatureGroup& group) {
+    const std::string start = fmt::format("DEVICE_FEATURE {}", group.prefix);
+    return !group.prefix.empty() &&
+           std::ranges::count_if(lines, [&](auto& line) { return line.starts_with(start); }) > 1;
+  };
+  const std::string last =
+      "DEVICE_FEATURE ZeroInitializeWorkgroupMemoryFeatures.shaderZeroInitializeWorkgroupMemory";
+  if (lines.contains(last) || std::ranges::none_of(feature_groups(), is_doubled)) return text;
+  return fmt::format(
+      "{}# No shader needs this one. Without it, Amber hangs in vkCreateDevice on a driver that\n"
+      "# lacks VK_EXT_descriptor_indexing.\n{}\n",
+      text, last);
+}
+
 }  // namespace litmus::amber

@@ -13,6 +13,7 @@ struct Needs {
 
   // Throws Inexpressible for what Amber cannot set up or enable.
   void add(const Experiment& experiment);
+  std::string text() const;
 };
 
 }  // namespace litmus::amber

@@ -254,8 +254,7 @@ Written write_script(std::span<const Experiment> experiments, std::string_view f
   const std::string opening = fmt::format(
       "Run it with https://github.com/google/amber, which exits 0 for a pass:\n\n    {} {}\n\n{}",
       command, results::shell_word(file), about);
-  std::string text = fmt::format("#!amber\n{}\n", comment(opening));
-  for (const std::string& line : needs.lines) text += line + '\n';
+  const std::string text = fmt::format("#!amber\n{}\n{}", comment(opening), needs.text());
   return {text + std::move(writer).finish(), std::move(command)};
 }
 

@@ -10,6 +10,7 @@
 
 #include "litmus/control_flow.h"
 #include "litmus/explain/explain.h"
+#include "results/cause_text.h"
 #include "results/text.h"
 
 namespace litmus::harness {
@@ -158,7 +159,8 @@ std::string title_of(const Failure& failure, const results::Environment& environ
   } else {
     const std::string after =
         result.blame && !blames_tool(failure) ? "after " + result.blame->pass + ", " : "";
-    const std::string symptom = result.symptoms.empty() ? "" : result.symptoms.front() + ", so ";
+    const std::string symptom =
+        result.symptoms.empty() ? "" : results::without_names(result.symptoms.front()) + ", so ";
     what = after + symptom + effect_of(failure);
   }
   return results::printable(before_first(culprit(failure, environment) + ": " + what, "\n"));
