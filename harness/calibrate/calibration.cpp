@@ -51,10 +51,12 @@ std::string describe_freedoms(const Calibration& calibration) {
     unused += each.weak_sightings() == 0;
   }
   if (freedoms == 0) return "";
+  const std::string shown = unused == 0 ? "each"
+                                        : fmt::format("{}; it may be stronger in the other {}",
+                                                      freedoms - unused, unused);
   return fmt::format(
-      "The interpreter reaches the weak outcome in {} that ran. The GPU showed it in {}, and never "
-      "in {}, where it may be stronger.\n",
-      counted(freedoms, "probe"), freedoms - unused, unused);
+      "The interpreter reaches the weak outcome in {}, and the GPU showed it in {}.\n",
+      counted(freedoms, "probe"), shown);
 }
 
 std::string describe_mesa(const MesaTrials& mesa) {
@@ -148,7 +150,7 @@ std::string summary(const Calibration& calibration) {
   return text +
          describe_rules(calibration, Standing::held, "Held, while a twin showed the weak outcome") +
          describe_rules(calibration, Standing::unshaken,
-                        "Not refuted, but no twin showed the weak outcome") +
+                        "Not refuted, with no twin that showed the weak outcome") +
          describe_rules(calibration, Standing::not_run, "Not judged, since a probe did not run") +
          describe_freedoms(calibration) + describe_mesa(calibration.mesa) +
          describe_verdict(calibration);

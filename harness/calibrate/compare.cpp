@@ -1,7 +1,5 @@
 #include "harness/calibrate/compare.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "harness/asahi/job.h"
@@ -10,7 +8,8 @@
 namespace litmus::calibrate {
 namespace {
 
-// After so many failures in a row the GPU is left alone.
+constexpr const char* out_of_time = "the time ran out";
+// After so many failures in a row, the GPU is left alone unless it shows that it still works.
 constexpr unsigned most_failures = 5;
 // Far more than a probe can reach, so only a GPU that returns garbage is stopped by it.
 constexpr std::size_t most_outcomes = 200;
@@ -45,9 +44,22 @@ void sample(const asahi::Gpu& gpu, const Frame& frame, const Effort& effort,
   std::mt19937_64 random(effort.seed);
   asahi::Job job(gpu, frame.many_instances(effort.crowd, random).launch);
   for (unsigned launches = 0; launches < effort.least_launches || Clock::now() < end; ++launches) {
-    if (Clock::now() >= effort.deadline) throw std::runtime_error("the time ran out");
+    if (Clock::now() >= effort.deadline) throw std::runtime_error(out_of_time);
     run_and_count(job, frame.many_instances(effort.crowd, random), comparison);
   }
+}
+
+Comparison compare_one(const asahi::Gpu& gpu, const Probe& probe, const Effort& effort,
+                       std::string_view obstacle) {
+  Comparison comparison{.probe = probe, .trouble = std::string(obstacle)};
+  try {
+    const Frame frame(probe);
+    comparison.reachable = reachable_in(frame.one_instance());
+    if (obstacle.empty()) sample(gpu, frame, effort, comparison);
+  } catch (const std::runtime_error& error) {
+    comparison.trouble = error.what();
+  }
+  return comparison;
 }
 
 }  // namespace
@@ -88,24 +100,17 @@ std::vector<Comparison> compare(const asahi::Gpu& gpu, std::span<const Probe> pr
                                 const std::function<void(const Comparison&)>& done) {
   std::vector<Comparison> comparisons;
   unsigned failures = 0;
+  std::string_view obstacle;
   for (const Probe& probe : probes) {
-    Comparison& comparison = comparisons.emplace_back(Comparison{probe});
-    try {
-      const Frame frame(probe);
-      comparison.reachable = reachable_in(frame.one_instance());
-      if (failures == most_failures) {
-        comparison.trouble = fmt::format("given up after {} probes failed in a row", failures);
-      } else if (Clock::now() >= effort.deadline) {
-        comparison.trouble = "the time ran out";
-      } else {
-        sample(gpu, frame, effort, comparison);
-        failures = 0;
-      }
-    } catch (const std::runtime_error& error) {
-      comparison.trouble = error.what();
-      failures = std::min(failures + 1, most_failures);
-    }
-    if (done) done(comparison);
+    if (Clock::now() >= effort.deadline) obstacle = out_of_time;
+    comparisons.push_back(compare_one(gpu, probe, effort, obstacle));
+    if (done) done(comparisons.back());
+    failures = comparisons.back().trouble.empty() ? 0 : failures + 1;
+    if (failures != most_failures || !obstacle.empty()) continue;
+    // Neighbouring probes are alike, so it may be only their kind that fails.
+    failures = 0;
+    if (!compare_one(gpu, all_probes().front(), {}, "").trouble.empty())
+      obstacle = "given up, since the GPU no longer runs the simplest probe";
   }
   return comparisons;
 }

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "harness/cli/calibrate_command.h"
 #include "harness/cli/command.h"
 #include "harness/cli/common.h"
 #include "harness/cli/examples.h"
@@ -146,6 +147,21 @@ void declare(Command& tune, TuneOptions& options) {
               "Where to save the profile (default litmus-profile.json)");
 }
 
+void declare(Command& calibrate, CalibrateOptions& options) {
+  calibrate.option("--device", options.device, "DEVICE",
+                   "agx (default), or agx:simulated to try it with no Apple GPU");
+  calibrate
+      .option("--filter", options.globs, "GLOB",
+              "Run only the probes whose names match; may be repeated")
+      ->allow_extra_args(false);
+  calibrate.number("--time", options.seconds, "SECONDS", 0.1, most_calibration_seconds,
+                   "The time that the probes share (default 240)");
+  calibrate.number("--seed", options.seed, "N", 0, 1e19,
+                   "Draw other partners and delays (default 0)");
+  calibrate.output("-o,--out", options.out, "FILE",
+                   "Where to write the report (default litmus-calibration.json)");
+}
+
 void declare(Command& report, ReportOptions& options) {
   report.one_input("REPORT", options.input, "A JSON report");
   report.reports(options.reports, options.verbose);
@@ -210,6 +226,8 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
   add("fuzz", fuzz_command, "Run random race-free programs, and shrink the first that fails");
   add("tune", tune_command,
       "Search for the stress settings that show most weak outcomes on a device");
+  add("calibrate", calibrate_command,
+      "Test the interpreter's rules on an Apple GPU, and write a report to send back");
   add("report", report_command, "Summarise a JSON report, or write it in another format");
   add("merge", merge_command, "Join the reports of all shards into that of one run");
   add("diff", diff_command, "Compare two JSON reports; exit 1 on a regression");

@@ -61,6 +61,9 @@ constexpr auto all_examples = std::to_array<Example>({
     {"Search for two minutes, and save a profile for `litmus run --profile`",
      "litmus tune --device 0 --time 120 --out profile.json"},
 
+    {"Test the interpreter's rules on this Apple GPU", "litmus calibrate"},
+    {"See a rule refuted, with no GPU", "litmus calibrate --device agx:simulated,break=coherence"},
+
     {"Print the summary of a stored run", "litmus report run.json"},
     {"Make a page and a JUnit file of it",
      "litmus report run.json --html run.html --junit run.xml"},

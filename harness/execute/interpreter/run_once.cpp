@@ -37,8 +37,9 @@ class RandomRun {
       const unsigned group = runnable_.back();
       runnable_.pop_back();
       unsigned steps = 1U << random_() % turn_lengths;
-      while (steps != 0 && step(group)) --steps;
-      if (steps == 0) runnable_.push_back(group);
+      bool goes_on = true;
+      for (; steps != 0 && goes_on && !lingers(group); --steps) goes_on = step(group);
+      if (goes_on) runnable_.push_back(group);
     }
     return fault_ ? fault_ : deadlock();
   }
@@ -52,6 +53,13 @@ class RandomRun {
     std::size_t next = 0;
     std::optional<std::uint32_t> waits_at;  // the offset of an execution barrier
   };
+
+  // Others get more turns while a load is out, so that it can read what they do meanwhile.
+  bool lingers(unsigned group) {
+    const Group& own = groups_[group];
+    return own.next + 1 == own.segment.size() && own.segment.back().kind == GroupEvent::Kind::use &&
+           random_() % 4 != 0;
+  }
 
   // False if the group cannot go on by itself.
   bool step(unsigned group) {

@@ -95,8 +95,9 @@ TEST(Calibrate, AFaultOrATimeOutCostsOneProbeAndIsNotAgreement) {
 TEST(Calibrate, LeavesAGpuThatKeepsFailingAloneAndStopsAtTheDeadline) {
   const std::vector<Probe> probes = all_probes();
   const std::span few = std::span(probes).first(7);
-  EXPECT_THAT(calibrated({.faults = {1, 2, 3, 4, 5}}, few).comparisons.back().trouble,
-              HasSubstr("given up after 5"));
+  EXPECT_THAT(calibrated({.faults = {1, 2, 3, 4, 5, 6}}, few).comparisons.back().trouble,
+              HasSubstr("given up"));
+  EXPECT_EQ(calibrated({.faults = {1, 2, 3, 4, 5}}, few).comparisons.back().trouble, "");
   const Calibration late = calibrated({}, few, {.deadline = Clock::now()});
   EXPECT_EQ(late.comparisons.back().trouble, "the time ran out");
   EXPECT_THAT(summary(late), Not(HasSubstr("PASSED")));
@@ -110,6 +111,12 @@ TEST(Calibrate, SeesAThreadThatDidNotEnd) {
   EXPECT_TRUE(staged.has_ended());
 }
 
+TEST(Rules, EachIsNamedInTheManual) {
+  const std::string page = testing::read_file(testing::source_root() / "docs/interpreter.md");
+  for (const interpreter::RuleText& each : interpreter::rules())
+    EXPECT_NE(page.find('`' + std::string(each.name) + '`'), page.npos) << each.name;
+}
+
 TEST(MesaFaults, EachTestIsAKnownFailureAndIsInTheManual) {
   const auto read = [](const char* name) {
     return testing::read_file(testing::source_root() / "docs/known-failures" / name);
@@ -119,6 +126,20 @@ TEST(MesaFaults, EachTestIsAKnownFailureAndIsInTheManual) {
     EXPECT_THAT(read("mesa-26.1.6.txt"), HasSubstr(test + ",Fail"));
     EXPECT_THAT(read("mesa-26.1.6.md"), HasSubstr('`' + test + '`'));
   }
+}
+
+// The interpreter stands in for the device, with a compiler that has the fault or not.
+TEST(MesaFaults, AreShownOrNotAsTheRunReports) {
+  const testing::ScratchFolder folder;
+  const auto trial = [&](const std::string& options) {
+    const auto script =
+        folder.write("run", "#!/bin/sh\nexec '" LITMUS_PROGRAM "' run \"$2\" --json - " + options);
+    std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+    return describe(
+        try_fault(script, {}, mesa_faults()[3], {}, Clock::now() + std::chrono::minutes(1)));
+  };
+  EXPECT_THAT(trial(""), HasSubstr(": not shown in "));
+  EXPECT_THAT(trial("--mutant release_dropped"), HasSubstr(": shown in 1 of "));
 }
 
 TEST(MesaFaults, ATestThatGivesNoReportIsNotJudged) {

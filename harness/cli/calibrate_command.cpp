@@ -1,0 +1,134 @@
+// Holds the interpreter's rules, and the known faults of Mesa, against an Apple GPU.
+#include "harness/cli/calibrate_command.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "harness/calibrate/calibration.h"
+#include "harness/cli/common.h"
+#include "harness/execute/device/apple_gpu.h"
+#include "results/output_file.h"
+#include "results/text.h"
+
+namespace litmus::cli {
+namespace {
+
+using calibrate::Clock;
+using namespace std::chrono_literals;
+
+// From the start. Between the two, one launch may time out and Vulkan's drivers are listed.
+constexpr std::chrono::seconds probes_end = 330s;
+constexpr std::chrono::seconds faults_end = 570s;
+constexpr std::chrono::seconds time_for_a_fault = 5s;
+constexpr std::chrono::seconds limit_for_a_fault = 30s;
+static_assert(most_calibration_seconds < probes_end.count());
+
+std::vector<calibrate::Probe> chosen_probes(std::span<const std::string> globs) {
+  const auto matches = [](const std::string& glob, const calibrate::Probe& probe) {
+    return fnmatch(glob.c_str(), probe.name.c_str(), 0) == 0;
+  };
+  std::vector<calibrate::Probe> probes = calibrate::all_probes();
+  for (const std::string& glob : globs) {
+    if (std::ranges::none_of(probes, std::bind_front(matches, glob))) {
+      throw harness::UsageError(fmt::format(
+          "--filter {} matches no probe; try 'rule.*', 'relaxed.*' or 'removed.*'", glob));
+    }
+  }
+  if (globs.empty()) return probes;
+  std::erase_if(probes, [&](const calibrate::Probe& probe) {
+    return std::ranges::none_of(globs,
+                                [&](const std::string& glob) { return matches(glob, probe); });
+  });
+  return probes;
+}
+
+device::AppleGpu open_apple_gpu(const std::string& choice) try {
+  if (!device::names_apple_gpu(choice))
+    throw std::invalid_argument("calibrate takes --device agx or agx:simulated, not " + choice);
+  return device::AppleGpu(choice);
+} catch (const std::invalid_argument& error) {
+  throw harness::UsageError(error.what());
+}
+
+calibrate::Effort effort_for(const CalibrateOptions& options, bool is_simulated,
+                             std::size_t probes) {
+  constexpr double usual_seconds = 240;
+  calibrate::Effort effort =
+      is_simulated ? calibrate::simulation_effort : calibrate::Effort{calibrate::hardware_crowd};
+  const std::chrono::duration<double> time(
+      options.seconds.value_or(is_simulated ? 0 : usual_seconds));
+  effort.time_each = std::chrono::duration_cast<Clock::duration>(time / probes);
+  effort.seed = options.seed;
+  return effort;
+}
+
+calibrate::Calibration describe_machine(const device::AppleGpu& gpu, const std::string& choice) {
+  utsname system{};
+  uname(&system);
+  const auto driver = gpu.kernel().ask(asahi::uapi::Version{}, "ask for the driver's version");
+  return {.version = std::string(harness::version()),
+          .device = choice,
+          .is_simulated = gpu.info().software,
+          .gpu = gpu.params(),
+          .kernel_release = system.release,
+          .kernel_driver = fmt::format("asahi {}.{}.{}", driver.major, driver.minor, driver.patch)};
+}
+
+calibrate::MesaTrials try_mesa_faults(Clock::time_point end, const auto& log) {
+  calibrate::MesaTrials mesa{calibrate::find_vulkan_driver("Honeykrisp")};
+  if (!mesa.device) return mesa;
+  const std::string litmus = std::filesystem::read_symlink("/proc/self/exe");
+  for (const calibrate::MesaFault& fault : calibrate::mesa_faults()) {
+    mesa.trials.push_back(try_fault(litmus, *mesa.device, fault, time_for_a_fault,
+                                    std::min(Clock::now() + limit_for_a_fault, end)));
+    log(describe(mesa.trials.back()));
+  }
+  return mesa;
+}
+
+}  // namespace
+
+results::ExitStatus calibrate_command(const CalibrateOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const std::vector<calibrate::Probe> probes = chosen_probes(options.globs);
+  const device::AppleGpu gpu = open_apple_gpu(options.device);
+  results::OutputFile report(options.out);
+  const bool is_piped = results::is_standard_output(options.out);
+  const auto log = [stream = is_piped ? stderr : stdout](const std::string& text) {
+    say(stream, results::printable(text));
+    flush(stream);
+  };
+
+  calibrate::Calibration found = describe_machine(gpu, options.device);
+  found.left_out = calibrate::all_probes().size() - probes.size();
+  found.effort = effort_for(options, found.is_simulated, probes.size());
+  found.effort.deadline = start + probes_end;
+  log(fmt::format("Calibrating with {} on {}, in under 10 minutes. Note that {}.\n\n",
+                  results::counted(probes.size(), "probe"), gpu.info().name(),
+                  gpu.info().caveat()));
+
+  std::size_t name_width = 0;
+  for (const calibrate::Probe& probe : probes) name_width = std::max(name_width, probe.name.size());
+  found.comparisons = compare(gpu, probes, found.effort, [&](const calibrate::Comparison& each) {
+    log(describe(each, name_width));
+  });
+  found.mesa = try_mesa_faults(start + faults_end, log);
+  found.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+
+  log('\n' + summary(found));
+  report.commit(to_json(found));
+  if (!is_piped) {
+    log(fmt::format("The report is {}. {}\n", options.out,
+                    found.is_simulated ? "It is of the simulation, and says nothing about hardware."
+                                       : "Please send it back; it holds nothing personal."));
+  }
+  if (found.is_refuted()) return results::ExitStatus::failed;
+  return found.is_whole() ? results::ExitStatus::success : results::ExitStatus::no_answer;
+}
+
+}  // namespace litmus::cli
