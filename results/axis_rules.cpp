@@ -114,7 +114,8 @@ std::vector<Trait> least_traits(const Sample& sample, const TestSet& members) {
   std::vector<Trait> shared;
   for (const std::size_t size = members.size();
        const auto& [trait, failing] : sample.failures.columns()) {
-    if (members.count_shared(failing) == size) shared.push_back(trait);
+    // The odd member may be there for a second cause.
+    if (10 * members.count_shared(failing) >= 9 * size) shared.push_back(trait);
   }
   std::vector<Trait> named;
   TestSet passes = sample.passes.all();

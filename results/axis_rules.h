@@ -11,8 +11,8 @@ struct Sample {
   TraitTable passes;
 };
 
-// The fewest traits that all of `members` have and that rule out the passes, the most telling
-// first.
+// The fewest traits that nearly all of `members` have and that rule out the passes, the most
+// telling first.
 std::vector<Trait> least_traits(const Sample& sample, const TestSet& members);
 
 // Splits failures of which nothing else is known into parts that fail for different axis values.

@@ -12,6 +12,7 @@ namespace litmus::results {
 namespace {
 
 constexpr std::string_view the_tool = "the --through command";
+constexpr std::size_t members_for_each_adopted = 8;  // more than that would be a fault of their own
 constexpr std::size_t longest_reason_kept = 1000;
 
 TestSet set_of(const std::vector<std::size_t>& members) {
@@ -138,6 +139,7 @@ void FailureGroups::adopt(std::vector<Cause>& causes, Members& strays) const {
     }
     const auto adopted =
         std::ranges::stable_partition(strays, [&](std::size_t at) { return unlike.contains(at); });
+    if (adopted.size() > 1 + cause.members.size() / members_for_each_adopted) continue;
     cause.members.insert(cause.members.end(), adopted.begin(), adopted.end());
     strays.erase(adopted.begin(), adopted.end());
   }
@@ -157,8 +159,8 @@ std::string FailureGroups::title_of(const Cause& cause) const {
   const Failure& first = failures_[cause.members.front()];
   if (first.clue == Clue::own_fault) return texts_[first.finding] + " in " + first.handle;
   if (first.clue != Clue::pass) return texts_[first.finding];
-  return fmt::format("{} after {}", findings.size() == 1 ? texts_[first.finding] : "a failure",
-                     texts_[first.pass]);
+  return fmt::format("the pass {} lets in {}", texts_[first.pass],
+                     findings.size() == 1 ? texts_[first.finding] : "a failure");
 }
 
 FailureGroup FailureGroups::describe(const Cause& cause) const {

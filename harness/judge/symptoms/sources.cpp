@@ -190,9 +190,11 @@ std::vector<Source> sources_of(const Test& runnable, std::span<const Variable> o
 
 std::vector<Source> sources_of(const script::Lowered& shader) {
   const operational::Dispatch& dispatch = shader.workload.dispatches.front();
-  std::vector sources{source_of(shader, {})};
-  if (dispatch.workgroups > 1 || dispatch.workgroup_size > 1)
-    sources.push_back(source_of(shader, {dispatch.workgroups - 1, dispatch.workgroup_size - 1}));
+  std::vector<Source> sources;
+  for (const std::uint32_t workgroup : std::set{0U, dispatch.workgroups - 1}) {
+    for (const std::uint32_t local : std::set{0U, dispatch.workgroup_size - 1})
+      sources.push_back(source_of(shader, {workgroup, local}));
+  }
   return sources;
 }
 

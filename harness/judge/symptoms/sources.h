@@ -13,7 +13,8 @@ namespace litmus::symptoms {
 std::vector<Source> sources_of(const Test& runnable, std::span<const Variable> observed,
                                std::uint32_t subgroup_size);
 
-// A shader's invocations all run one piece of code, so its first and its last stand for them.
+// A shader's invocations all run one piece of code, so the first and last of its first and
+// last workgroups stand for them.
 std::vector<Source> sources_of(const script::Lowered& shader);
 
 // Those that they access, outside workgroup memory.
