@@ -28,22 +28,25 @@ constexpr std::chrono::seconds time_for_a_fault = 5s;
 constexpr std::chrono::seconds limit_for_a_fault = 30s;
 static_assert(most_calibration_seconds < probes_end.count());
 
-std::vector<calibrate::Probe> chosen_probes(std::span<const std::string> globs) {
+std::vector<calibrate::Probe> chosen_probes(const CalibrateOptions& options) {
   const auto matches = [](const std::string& glob, const calibrate::Probe& probe) {
     return fnmatch(glob.c_str(), probe.name.c_str(), 0) == 0;
   };
   std::vector<calibrate::Probe> probes = calibrate::all_probes();
-  for (const std::string& glob : globs) {
-    if (std::ranges::none_of(probes, std::bind_front(matches, glob))) {
-      throw harness::UsageError(fmt::format(
-          "--filter {} matches no probe; try 'rule.*', 'relaxed.*' or 'removed.*'", glob));
+  for (const auto* globs : {&options.globs, &options.excluded}) {
+    for (const std::string& glob : *globs) {
+      if (std::ranges::any_of(probes, std::bind_front(matches, glob))) continue;
+      throw harness::UsageError(
+          fmt::format("{} {} matches no probe; try 'rule.*', 'relaxed.*' or 'removed.*'",
+                      globs == &options.globs ? "--filter" : "--exclude", glob));
     }
   }
-  if (globs.empty()) return probes;
   std::erase_if(probes, [&](const calibrate::Probe& probe) {
-    return std::ranges::none_of(globs,
-                                [&](const std::string& glob) { return matches(glob, probe); });
+    const auto names_it = [&](const std::string& glob) { return matches(glob, probe); };
+    return (!options.globs.empty() && std::ranges::none_of(options.globs, names_it)) ||
+           std::ranges::any_of(options.excluded, names_it);
   });
+  if (probes.empty()) throw harness::UsageError("--filter and --exclude leave no probe");
   return probes;
 }
 
@@ -95,7 +98,7 @@ calibrate::MesaTrials try_mesa_faults(Clock::time_point end, const auto& log) {
 
 results::ExitStatus calibrate_command(const CalibrateOptions& options) {
   const Clock::time_point start = Clock::now();
-  const std::vector<calibrate::Probe> probes = chosen_probes(options.globs);
+  const std::vector<calibrate::Probe> probes = chosen_probes(options);
   const device::AppleGpu gpu = open_apple_gpu(options.device);
   results::OutputFile report(options.out);
   const bool is_piped = results::is_standard_output(options.out);

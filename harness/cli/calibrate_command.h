@@ -13,6 +13,7 @@ inline constexpr double most_calibration_seconds = 300;
 struct CalibrateOptions {
   std::string device = "agx";
   std::vector<std::string> globs;
+  std::vector<std::string> excluded;
   std::optional<double> seconds;  // for all the probes
   std::uint64_t seed = 0;
   std::string out = "litmus-calibration.json";

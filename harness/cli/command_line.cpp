@@ -154,6 +154,10 @@ void declare(Command& calibrate, CalibrateOptions& options) {
       .option("--filter", options.globs, "GLOB",
               "Run only the probes whose names match; may be repeated")
       ->allow_extra_args(false);
+  calibrate
+      .option("--exclude", options.excluded, "GLOB",
+              "Leave out the probes whose names match; may be repeated")
+      ->allow_extra_args(false);
   calibrate.number("--time", options.seconds, "SECONDS", 0.1, most_calibration_seconds,
                    "The time that the probes share (default 240)");
   calibrate.number("--seed", options.seed, "N", 0, 1e19,

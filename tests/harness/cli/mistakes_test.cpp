@@ -43,6 +43,7 @@ TEST_F(Mistakes, EachIsAnsweredWithWhatWasMeant) {
            {"run --device interpreter", "`interp`"},
            {"check scan.glsl", "A shader's name ends in .comp"},
            {"run coww.payload_buffer.avail_plain.op_add", "`op_add` does not begin with an axis"},
+           {"calibrate --device agx:simulated --filter 'rule.*' --exclude 'r*'", "leave no probe"},
            {"run gate", "`--suite gate`"},
            {"run --compiler raddv", "Did you mean `radv`?"},
            {"run --compiler honeykrisp", "is `mesa`"},
