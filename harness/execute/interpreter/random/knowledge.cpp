@@ -19,7 +19,8 @@ bool Knowledge::binds(const KnownWrite& write, unsigned group, const Access& acc
   if (heeds_barriers && heeds_device && write.told_device <= own.knows_device) return true;
   return std::ranges::any_of(write.knowers, [&](const KnownWrite::Knower& knower) {
     if (knower.group == group && heeds_own && (knower.through_image || !image_load)) return true;
-    return heeds_barriers && knower.told_threadgroup <= own.knows_threadgroup &&
+    const Moment known = knower.group == group ? own.last_fence : own.knows_threadgroup;
+    return heeds_barriers && knower.told_threadgroup <= known &&
            grid_.are_siblings(knower.group, group);
   });
 }
