@@ -186,7 +186,7 @@ std::vector<std::uint32_t> Through::operator()(std::span<const std::uint32_t> sp
   } catch (const ToolFault& fault) {
     const std::string printed = tool.take_output();
     throw ToolError(quoting(fmt::format("--through '{}' {}", command_, fault.what()), printed),
- {fault.what(), fault.complaint, printed, fault.output});
+                    {fault.what(), fault.complaint, printed, fault.output});
   }
 }
 

@@ -24,7 +24,8 @@ class AmberExport : public Shell {
 };
 
 std::string two_threads(const std::string& initial, const std::string& rows) {
-  return fmt::format("Vulkan t\n{}\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 ;\n{}\n", initial, rows);
+  return fmt::format("Vulkan t\n{}\nP0@sg 0, wg 0, qf 0 | P1@sg 0, wg 1, qf 0 ;\n{}\n", initial,
+                     rows);
 }
 
 TEST_F(AmberExport, AScriptFailsJustWhenItsShaderCanGiveAForbiddenOutcome) {
@@ -75,7 +76,8 @@ TEST_F(AmberExport, AStressedScriptFailsOnAForbiddenOutcomeAndIfNothingRan) {
 }
 
 TEST_F(AmberExport, StressNeedsNoDevice) {
-  EXPECT_THAT(expect(0, "litmus compile --emit amber mp.litmus --stress").out, HasSubstr("REPEAT "));
+  EXPECT_THAT(expect(0, "litmus compile --emit amber mp.litmus --stress").out,
+              HasSubstr("REPEAT "));
   expect(2, "litmus compile --emit amber mp.litmus --stress --order 1");
   expect(2, "litmus compile --emit spvasm mp.litmus --stress");
   expect(2, "litmus compile --emit spvasm mp.litmus --device 0");

@@ -30,7 +30,8 @@ class BugReport : public Shell {
     return " --through './tool.sh {in} {out}' ";
   }
   std::string editing(const std::string& sed) const {
-    return tool(fmt::format(R"(echo "$text" | sed -E '{}' | spirv-as --target-env spv1.5 -o "$2" -)", sed));
+    return tool(
+        fmt::format(R"(echo "$text" | sed -E '{}' | spirv-as --target-env spv1.5 -o "$2" -)", sed));
   }
 };
 
@@ -43,9 +44,11 @@ TEST_F(BugReport, HasAToolsInputAndOutputAndTheirDifference) {
   // The assembler has renumbered every id.
   EXPECT_THAT(expect(0, "grep '^[-+][^-+]' bug/test.diff").out,
               ::testing::MatchesRegex("-OpControlBarrier[^\n]*\n"));
-  EXPECT_THAT(read("bug/report.md"),
-              AllOf(StartsWith("# tool.sh: "), HasSubstr("a load reads a stale value, despite a control barrier"),
-                    HasSubstr("./tool.sh test.spv out.spv"), HasSubstr("amber -d -v 1.2 test.amber")));
+  EXPECT_THAT(
+      read("bug/report.md"),
+      AllOf(StartsWith("# tool.sh: "),
+            HasSubstr("a load reads a stale value, despite a control barrier"),
+            HasSubstr("./tool.sh test.spv out.spv"), HasSubstr("amber -d -v 1.2 test.amber")));
   expect(1, "litmus check bug/test.amber");
   expect(0, "litmus run bug --json r.json");
   EXPECT_EQ(report("r.json").tests.size(), 1);
@@ -76,8 +79,8 @@ TEST_F(BugReport, InvalidOutputIsShrunkWithTheSameComplaint) {
   EXPECT_EQ(report("r.json").tests.at(0).finding.value().kind, Finding::Kind::invalid_module);
   expect(0, "litmus shrink big.litmus -o bug" + through);
   EXPECT_THAT(read("bug/test.litmus"), AllOf(HasSubstr("rmw"), Not(HasSubstr("cbar"))));
-  EXPECT_THAT(read("bug/report.md"), AllOf(StartsWith("# tool.sh: writes invalid SPIR-V"),
-                                           HasSubstr("not been defined")));
+  EXPECT_THAT(read("bug/report.md"),
+              AllOf(StartsWith("# tool.sh: writes invalid SPIR-V"), HasSubstr("not been defined")));
   expect(0, "spirv-val bug/test.spv && ! spirv-val bug/test.out.spv");
 }
 
@@ -108,7 +111,8 @@ TEST_F(BugReport, ADevicesFailureIsShrunkThoughItShowsByChance) {
     echo >>calls
     [ $(($(wc -l <calls) % 3)) != 0 ] ||
       echo "$text" | sed s/OpAtomicIAdd/OpAtomicISub/ | spirv-as --target-env spv1.5 -o "$2" -)");
-  const Finished shrunk = sh("litmus shrink t.litmus -o bug --device lavapipe --time 0.001" + through);
+  const Finished shrunk =
+      sh("litmus shrink t.litmus -o bug --device lavapipe --time 0.001" + through);
   if (shrunk.status == 125) GTEST_SKIP() << shrunk.err;
   ASSERT_EQ(shrunk.status, 0) << shrunk.err;
   EXPECT_THAT(read("bug/test.litmus"), AllOf(HasSubstr("rmw"), Not(HasSubstr("membar"))));

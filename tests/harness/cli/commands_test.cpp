@@ -228,7 +228,8 @@ st.atom.rel.dv.sc0.semsc0 y, 1 | ld.atom.dv.sc0 r1, x            |              
 exists (P1:r0 == 1 /\ P1:r1 == 0))");
   expect(0, "litmus shrink big.litmus --out bug" + relaxed);
   EXPECT_EQ(expect(0, "ls bug").out,
-            "report.md\ntest.agx.txt\ntest.amber\ntest.comp\ntest.diff\ntest.litmus\ntest.out.spv\n" "test.out.spvasm\ntest.spv\ntest.spvasm\ntest.stress.amber\n");
+            "report.md\ntest.agx.txt\ntest.amber\ntest.comp\ntest.diff\ntest.litmus\ntest.out.spv\n"
+            "test.out.spvasm\ntest.spv\ntest.spvasm\ntest.stress.amber\n");
   expect(1, "litmus run bug --json r.json" + relaxed);
   EXPECT_EQ(report("r.json").tests.at(0).instructions, 4);
   expect(2, "litmus shrink big.litmus --out bug" + relaxed);  // it would overwrite the report
