@@ -65,9 +65,14 @@ std::string tool_line(std::string command) {
 }
 
 std::string_view where_seen(const Failure& failure, const Environment& environment) {
-  if (blames_tool(failure))
-    return "The memory model finds this in the tool's output itself, whatever then runs it.";
-  if (!environment.caveat.empty()) return environment.caveat;
+  if (blames_tool(failure)) {
+    return environment.judges_nir()
+               ? "The memory model finds this in the tool's output itself, and nothing was "
+                 "executed."
+               : "The memory model finds this in the tool's output itself, whatever then runs it.";
+  }
+  // The target's description ends with its caveat, which may be that it is no device at all.
+  if (!environment.caveat.empty()) return "Each dispatch ran many instances of the test.";
   if (environment.judges_nir()) return results::caveat(environment);
   return environment.on_interpreter()
              ? "This was seen on litmus's interpreter, whose rules are inferred, and not on Apple "

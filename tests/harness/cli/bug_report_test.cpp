@@ -68,7 +68,8 @@ TEST_F(BugReport, TheShrunkTestHasANameOfItsOwn) {
 TEST_F(BugReport, TheTitleNamesTheBlamedPass) {
   write("mp.litmus", message_passing());
   expect(0, "litmus shrink mp.litmus -o bug --mutant atomic_semantics_ignored");
-  EXPECT_THAT(expect(0, "head -1 bug/report.md").out, HasSubstr("after atomic_semantics_ignored"));
+  EXPECT_THAT(expect(0, "head -1 bug/report.md").out,
+              HasSubstr("after split_atomics, no barrier orders"));
 }
 
 // Every module gets some complaint, so only keeping to the first one keeps the update.
