@@ -12,6 +12,7 @@ namespace litmus::amber {
 namespace {
 
 // Amber names a feature after the structure that holds it, and finds that through its extension.
+// It parses VariablePointerFeatures too, but never enables them, and then fails the script.
 struct FeatureGroup {
   std::string_view prefix;
   std::string_view extension;
@@ -29,9 +30,6 @@ const std::vector<FeatureGroup>& feature_groups() {
       {"VulkanMemoryModelFeatures.",
        "VK_KHR_vulkan_memory_model",
        {"vulkanMemoryModel", "vulkanMemoryModelDeviceScope"}},
-      {"VariablePointerFeatures.",
-       "VK_KHR_variable_pointers",
-       {"variablePointers", "variablePointersStorageBuffer"}},
       {"Float16Int8Features.", "VK_KHR_shader_float16_int8", {"shaderFloat16", "shaderInt8"}},
       {"Storage8BitFeatures.",
        "VK_KHR_8bit_storage",
