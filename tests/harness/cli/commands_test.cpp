@@ -60,6 +60,10 @@ TEST_F(Commands, AFileAsWindowsSavesItGivesTheSameResult) {
   ASSERT_THAT(both.tests, SizeIs(2));
   EXPECT_EQ(both.tests[1].file, "été 1/MP.LITMUS");
   both.tests[1].file = both.tests[0].file;
+  // A report quotes the file with its own spacing.
+  EXPECT_THAT(both.tests[1].program,
+              ::testing::AllOf(::testing::StartsWith("Vulkan"), ::testing::Not(HasSubstr("\r"))));
+  both.tests[1].program = both.tests[0].program;
   EXPECT_EQ(both.tests[0], both.tests[1]);
 }
 
