@@ -108,8 +108,10 @@ class CommandWriter {
     };
     const std::uint32_t uniforms =
         std::max<std::uint32_t>(launch_.uniforms.size(), most(&Needs::uniform_halves));
+    // Honeykrisp reserves two for each that it uses, and only that is known to work.
+    const std::uint32_t texture_states = 2 * most(&Needs::texture_states);
     put(shifted(ComputeBlock::launch, 29) | shifted(units(uniforms, 64, 3), 1) |
-            shifted(units(most(&Needs::texture_states), 8, 5), 4) |
+            shifted(units(texture_states, 8, 5), 4) |
             shifted((most(&Needs::sampler_states) + 3) / 4, 9) |
             shifted(units(preamble_.register_halves, 16, 4), 12),
         4);

@@ -74,7 +74,8 @@ std::unique_ptr<Kernel> open_render_node(const std::filesystem::path& folder) {
       auto node = std::make_unique<RenderNode>(descriptor);
       const std::string driver = node->driver();
       if (driver == "asahi") return node;
-      others.push_back(path + (driver.empty() ? " is not a GPU" : " has the driver " + driver));
+      others.push_back(fmt::format("{} {}{}", path,
+                                   driver.empty() ? "is not a GPU" : "has the driver ", driver));
     } else if (const int error = errno; error != ENOENT) {
       may_be_there = true;
       others.push_back(fmt::format(

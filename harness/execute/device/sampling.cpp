@@ -82,7 +82,7 @@ Sample count_outcomes(std::span<const std::span<std::uint32_t>> outputs,
 using Run = std::function<Sample()>;
 
 // `pipeline` points to a vulkan::Pipeline, an opencl::Kernel or an asahi::Pipeline.
-Run run_of(auto pipeline, const generators::Dispatch& dispatch, Message& request) {
+Run run_of(const auto& pipeline, const generators::Dispatch& dispatch, Message& request) {
   std::vector<std::span<std::uint32_t>> outputs(dispatch.memories.size());
   for (std::uint32_t i = 0; auto& output : outputs)
     output = pipeline->output(generators::MemoryId{i++});

@@ -58,6 +58,7 @@ class Bench {
     const std::vector<mesa::ComputeCommand> commands = tap_.take_commands().compute;
     if (commands.empty()) return false;
     std::vector<std::uint64_t> addresses;
+    addresses.reserve(dispatch.memories.size());
     for (std::uint32_t i = 0; i < dispatch.memories.size(); ++i) {
       addresses.push_back(pipeline.address(MemoryId{i}));
     }
@@ -123,7 +124,7 @@ class Bench {
   }
 
   // The first line is the names of the fields that agree.
-  static Lines differences_of(Fields theirs, Fields ours) {
+  static Lines differences_of(const Fields& theirs, const Fields& ours) {
     Lines lines(1);
     for (const auto& [name, value] : ours) {
       if (!theirs.contains(name)) lines.push_back(name + " is only ours");
@@ -131,8 +132,8 @@ class Bench {
     for (const auto& [name, value] : theirs) {
       if (!ours.contains(name)) {
         lines.push_back(name + " is only theirs");
-      } else if (ours[name] != value) {
-        lines.push_back(fmt::format("{} is {:#x}, and theirs {:#x}", name, ours[name], value));
+      } else if (ours.at(name) != value) {
+        lines.push_back(fmt::format("{} is {:#x}, and theirs {:#x}", name, ours.at(name), value));
       } else if (name.find("code at") == std::string::npos) {
         lines.front() += name + '\n';
       }
@@ -226,6 +227,19 @@ TEST_F(Honeykrisp, WritesTheWordsThatWeWrite) {
                           HasSubstr("command: stream's length"), HasSubstr("queue: code base")),
                     ::testing::ContainsRegex("uniform [34][0-9][0-9]")));
   }
+}
+
+TEST_F(Honeykrisp, ReservesAsManyTextureStatesAsWeDo) {
+  Dispatch dispatch;
+  std::string declarations, body;
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    declarations += fmt::format("layout(binding = {0}, r32ui) uniform uimage2D i{0};", i);
+    body += fmt::format("imageStore(i{0}, ivec2(0), imageLoad(i{0}, ivec2(1)));", i);
+    dispatch.memories.push_back({{1, 2, 3, 4}, {2, 2}});
+    dispatch.bindings.push_back({MemoryId{i}, i});
+  }
+  dispatch.spirv = glslc("comp", declarations + "void main() {" + body + "}");
+  EXPECT_EQ(expect_same_words({}, {dispatch}).size(), 1);
 }
 
 TEST_F(Honeykrisp, WritesTheWordsThatWeWriteForASuite) {
