@@ -135,7 +135,7 @@ TwinRun run_twin(const Target& target, const generators::Generated& twin) {
   return run;
 }
 
-const TwinRun& twin_named(const Target& target, const std::string& name) {
+TwinRun twin_named(const Target& target, const std::string& name) {
   return target.twins->run_of(name,
                               [&] { return run_twin(target, generators::generate(name).value()); });
 }
@@ -149,10 +149,12 @@ TestResult run_test(const Target& target, const generators::Generated& generated
   if (generated.twin.empty())
     return run_paced(target, generated, evidence, target.is_paced ? fixed_pace() : nullptr);
 
-  const auto twin = [&]() -> const TwinRun& { return twin_named(target, generated.twin); };
-  TestResult result =
-      run_paced(target, generated, evidence, target.is_paced ? pace_after(twin()) : nullptr);
-  return result.status == Status::pass ? with_twin(std::move(result), twin()) : result;
+  // A pace follows the twin. Without one, only a pass needs it.
+  std::optional<TwinRun> twin;
+  if (target.is_paced) twin = twin_named(target, generated.twin);
+  TestResult result = run_paced(target, generated, evidence, twin ? pace_after(*twin) : nullptr);
+  if (result.status != Status::pass) return result;
+  return with_twin(std::move(result), twin ? *twin : twin_named(target, generated.twin));
 }
 
 std::vector<Trial> run_trials(const Target& target, const Test& runnable,

@@ -47,7 +47,12 @@ results::TestResult with_twin(results::TestResult pass, const TwinRun& twin) {
     finding.what = "while running its twin " + ran.name + ": " + ran.reason;
     return concluded(std::move(pass), std::move(finding));
   }
-  if (ran.status != results::Status::skip) pass.twin = {ran.name, twin.sightings};
+  if (ran.status == results::Status::fail) {
+    pass.unchecked.push_back("Its twin " + ran.name +
+                             " fails, and so gives no confidence: " + ran.reason + '.');
+  } else if (ran.status != results::Status::skip) {
+    pass.twin = {ran.name, twin.sightings};
+  }
   return pass;
 }
 

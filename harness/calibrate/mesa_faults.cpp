@@ -25,6 +25,8 @@ void read_test(const nlohmann::json& test, FaultTrial& trial) {
   if (test.contains("twin")) trial.twin_sightings = test.at("twin").at("sightings");
   trial.unchecked = test.value("unchecked", trial.unchecked);
   trial.status = test.at("status");
+  if (trial.status == "pass" && !trial.unchecked.empty())
+    trial.reason = first_line(trial.unchecked.front());
 }
 
 }  // namespace

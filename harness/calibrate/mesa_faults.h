@@ -29,7 +29,8 @@ struct FaultTrial {
   std::vector<std::string> unchecked;
 
   bool was_shown() const { return status == "fail"; }
-  bool ran() const { return was_shown() || status == "pass"; }
+  // A GPU runs a spin only with a bound, in which a deleted one cannot show.
+  bool ran() const { return was_shown() || (status == "pass" && unchecked.empty()); }
 };
 
 struct VulkanDevice {

@@ -104,6 +104,7 @@ class Run {
     if (selection_.is_whole()) heading_.unmatched_baseline = unmatched_lines(baseline_);
     journal_ = open_journal(options_, heading_.environment, shard_);
     if (keeps_results()) mention_resume_when_interrupted();
+    target_.twins->leave_out([this](const std::string& name) { return is_listed_in_skips(name); });
     if (journal_ && keeps_results() && is_on_device())
       twins_.emplace(target_, *journal_, share_, positions_);
     say(stream_, log_.opening(shard_.size(), forecast()));
@@ -139,13 +140,19 @@ class Run {
   }
 
   bool is_on_device() const { return target_.executor->frame().has_value(); }
+  bool is_listed_in_skips(const std::string& name) const {
+    return skips_.line_matching(name).has_value();
+  }
   unsigned jobs() const { return job_count(options_.jobs, options_.target); }
 
   results::Forecast forecast() const {
     results::Forecast forecast{.budget = options_.budget};
     if (!is_on_device() || share_.empty()) return forecast;
     const double recalled = journal_ ? static_cast<double>(journal_->recalled()) : 0;
-    forecast.length = estimate_run(target_, share_, options_.target.whole_time(), jobs()) *
+    // The estimate dispatches some of them, and a skip may be there because it hangs the GPU.
+    std::vector<Case> cases = share_;
+    std::erase_if(cases, [&](const Case& each) { return is_listed_in_skips(each.handle); });
+    forecast.length = estimate_run(target_, cases, options_.target.whole_time(), jobs()) *
                       (1 - recalled / static_cast<double>(share_.size()));
     return forecast;
   }
@@ -208,7 +215,10 @@ class Run {
     pool.finish_all();
     for (std::size_t at = 0; at < share_.size(); ++at) {
       auto ran = finished.extract(at);
-      const TestResult result = ran ? std::move(ran.mapped()) : out_of_budget(share_[at]);
+      const bool ran_as_twin = !share_[at].is_file && target_.twins->has_run(share_[at].handle);
+      const TestResult result = ran           ? std::move(ran.mapped())
+                                : ran_as_twin ? result_of(at, progress)
+                                              : out_of_budget(share_[at]);
       reports_.add(result);
       if (!ran) log(result, progress);
     }

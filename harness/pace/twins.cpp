@@ -6,13 +6,27 @@
 
 namespace litmus::harness {
 
-const TwinRun& Twins::run_of(const std::string& name, const std::function<TwinRun()>& run) {
+TwinRun Twins::run_of(const std::string& name, const std::function<TwinRun()>& run) {
+  if (is_left_out_ && is_left_out_(name)) return {{.name = name, .status = results::Status::skip}};
   std::unique_lock lock(mutex_);
-  const auto [entry, is_new] = runs_.try_emplace(name);
-  if (is_new) entry->second = std::async(std::launch::deferred, run).share();
-  const std::shared_future<TwinRun> future = entry->second;
+  Entry& entry = entries_[name];
   lock.unlock();
-  return future.get();
+  const std::scoped_lock running(entry.running);
+  if (entry.run) return *entry.run;
+  TwinRun ran = run();
+  lock.lock();
+  if (ran.result.status != results::Status::error) entry.run = ran;
+  return ran;
+}
+
+bool Twins::has_run(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.find(name);
+  return entry != entries_.end() && entry->second.run;
+}
+
+void Twins::leave_out(std::function<bool(const std::string&)> is_left_out) {
+  is_left_out_ = std::move(is_left_out);
 }
 
 std::vector<Twins::Reordering> Twins::reorderings_in(const Test& twin) {
@@ -25,6 +39,7 @@ std::vector<Twins::Reordering> Twins::reorderings_in(const Test& twin) {
     for (const Instruction& access : thread.instructions) {
       if (!access.accesses_memory()) continue;
       if (previous != nullptr) {
+        where.is_pair = true;
         where.first_writes = previous->writes();
         where.second_writes = access.writes();
         where.has_image =
@@ -34,33 +49,36 @@ std::vector<Twins::Reordering> Twins::reorderings_in(const Test& twin) {
       previous = &access;
     }
   }
+  if (found.empty()) found.push_back(where);
   return found;
 }
 
-bool Twins::is_hidden(const Reordering& reordering) {
-  constexpr std::uint32_t convincing_silences = 2;
-  return silent_runs_[reordering] >= convincing_silences;
+std::uint32_t& Twins::chances_of(const Reordering& reordering) {
+  constexpr std::uint32_t at_first = 2;
+  return chances_.try_emplace(reordering, at_first).first->second;
 }
 
 bool Twins::is_promising(const Test& twin) {
   constexpr std::uint64_t check_every = 32;
   const std::vector<Reordering> reorderings = reorderings_in(twin);
   const std::scoped_lock lock(mutex_);
-  const auto hidden = [&](const Reordering& each) { return is_hidden(each); };
+  const auto hidden = [&](const Reordering& each) { return chances_of(each) == 0; };
   return !std::ranges::all_of(reorderings, hidden) || ++cut_short_ % check_every == 0;
 }
 
 void Twins::learn(const Test& twin, bool has_shown) {
   const std::vector<Reordering> reorderings = reorderings_in(twin);
   const std::scoped_lock lock(mutex_);
-  // A sighting is put down to a reordering that the device is known to show, if there is one.
-  const bool is_news =
-      std::ranges::all_of(reorderings, [&](const Reordering& each) { return is_hidden(each); });
+  // A sighting is put down to the reorderings that are not yet hidden, if there are any.
+  const bool is_news = std::ranges::all_of(
+      reorderings, [&](const Reordering& each) { return chances_of(each) == 0; });
+  constexpr std::uint32_t after_sighting = 4;
   for (const Reordering& each : reorderings) {
-    if (!has_shown) {
-      ++silent_runs_[each];
-    } else if (is_news || !is_hidden(each)) {
-      silent_runs_[each] = 0;
+    std::uint32_t& chances = chances_of(each);
+    if (has_shown && (is_news || chances != 0)) {
+      chances = after_sighting;
+    } else if (chances != 0) {
+      --chances;
     }
   }
 }

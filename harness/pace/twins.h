@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -24,8 +23,12 @@ struct TwinRun {
 // Called from every job's thread at once.
 class Twins {
  public:
-  // Calls `run` unless it has been called for this name, in which case it waits for that call.
-  const TwinRun& run_of(const std::string& name, const std::function<TwinRun()>& run);
+  // Calls `run` unless it has been called for this name, in which case it waits for that call. An
+  // error is not kept, so that one fault of the device costs one test.
+  TwinRun run_of(const std::string& name, const std::function<TwinRun()>& run);
+  bool has_run(const std::string& name);
+  // A twin for which it is true never runs. Call it before any does.
+  void leave_out(std::function<bool(const std::string&)> is_left_out);
 
   // Whether a twin is worth its whole time before it has shown anything. It is not once the device
   // has hidden each reordering that could give its weak outcome, but for a check now and then.
@@ -36,6 +39,7 @@ class Twins {
  private:
   // Two accesses of one thread that change places, and who is to see it.
   struct Reordering {
+    bool is_pair = false;  // false for a twin that has no two accesses in one thread
     bool first_writes = false;
     bool second_writes = false;
     Scope distance = Scope::subgroup;
@@ -46,11 +50,17 @@ class Twins {
     auto operator<=>(const Reordering&) const = default;
   };
   static std::vector<Reordering> reorderings_in(const Test& twin);
-  bool is_hidden(const Reordering& reordering);
+  std::uint32_t& chances_of(const Reordering& reordering);
+
+  struct Entry {
+    std::mutex running;
+    std::optional<TwinRun> run;
+  };
 
   std::mutex mutex_;
-  std::map<std::string, std::shared_future<TwinRun>> runs_;
-  std::map<Reordering, std::uint32_t> silent_runs_;  // since it was last seen
+  std::function<bool(const std::string&)> is_left_out_;
+  std::map<std::string, Entry> entries_;
+  std::map<Reordering, std::uint32_t> chances_;  // silent runs left before it counts as hidden
   std::uint64_t cut_short_ = 0;
 };
 

@@ -82,6 +82,23 @@ TEST_F(DeviceTime, ABudgetThatLastsChangesNothingAndOneThatRunsNothingIsNoPass) 
     expect(2, "litmus run --budget " + bad);
 }
 
+TEST_F(DeviceTime, TheEstimateDispatchesNothingThatIsSkipped) {
+  write("skips", ".*\n");
+  expect(3, "litmus run --device 0 --skips skips --through 'touch called; cp {in} {out}'");
+  expect(1, "test -e called");
+}
+
+TEST_F(DeviceTime, ATwinThatRanWithinABudgetHasItsRow) {
+  expect(0, "litmus run --device agx:simulated --filter 'mp.*cross_wg*' --budget 2s --json r.json");
+  const results::Report sample = report("r.json");
+  for (const TestResult& each : sample.tests) {
+    if (!each.twin) continue;
+    const auto row = std::ranges::find(sample.tests, each.twin->name, &TestResult::name);
+    ASSERT_NE(row, sample.tests.end());
+    EXPECT_EQ(row->status, Status::pass);
+  }
+}
+
 TEST_F(DeviceTime, ATextThatMatchesTwoDriversNamesTheOther) {
   const std::string run = "litmus run --filter none --device ";
   EXPECT_THAT(sh(run + "lavapipe").err, ContainsRegex("Taking device 0.*\n.*give --device 1"));

@@ -31,18 +31,22 @@ class CountingDevice final : public Executor {
   }
 
   Result<Observation> execute(const Module& module, const Compiled&) override {
+    if (std::exchange(is_lost, false)) throw std::runtime_error("device lost");
     const bool is_twin = lengths_.empty();
     Observation seen;
     std::uint32_t dispatches = 0;
     for (bool goes_on = true; goes_on && dispatches < whole_time;) {
       Histogram latest{{{1, 1}, 100}};
-      if (++dispatches % period_ == 0 && is_twin) latest[{0, 0}] = 5;
+      if (++dispatches % period_ == 0 && is_twin) latest[weak] = 5;
       for (const auto& [state, count] : latest) seen.histogram[state] += count;
       goes_on = !module.goes_on || module.goes_on(dispatches, latest);
     }
     lengths_.push_back(dispatches);
     return seen;
   }
+
+  bool is_lost = false;  // for one module
+  State weak{0, 0};
 
  private:
   std::uint32_t period_;
@@ -57,8 +61,11 @@ std::string two_threads(const char* shape, const char* ordering, const char* fla
 
 class Pace : public ::testing::Test {
  protected:
-  void open(std::uint32_t period) {
-    target = {.executor = std::make_unique<CountingDevice>(period, lengths), .is_paced = true};
+  CountingDevice& open(std::uint32_t period) {
+    auto owned = std::make_unique<CountingDevice>(period, lengths);
+    CountingDevice& device = *owned;
+    target = {.executor = std::move(owned), .is_paced = true};
+    return device;
   }
   TestResult run(const std::string& name) const { return run_case(target, Case::named(name)); }
 
@@ -88,6 +95,26 @@ TEST_F(Pace, ATwinsOwnRowIsTheRunThatItsTestsCount) {
   EXPECT_EQ(lengths.size(), 2);
   EXPECT_EQ(row.worth, Worth::no_twin);
   EXPECT_EQ(row.observed.value().front(), (results::Sighting{{0, 0}, twin.sightings}));
+}
+
+TEST_F(Pace, AFaultDuringATwinCostsOneTest) {
+  open(whole_time + 1).is_lost = true;
+  EXPECT_EQ(run(store_buffering).status, results::Status::error);
+  EXPECT_EQ(run(store_buffering).worth, Worth::twin_silent);
+}
+
+TEST_F(Pace, ATwinThatFailsIsNamedAndGivesNoConfidence) {
+  open(1).weak = {7, 7};
+  const TestResult result = run(store_buffering);
+  EXPECT_EQ(result.worth, Worth::no_twin);
+  EXPECT_THAT(result.unchecked, ElementsAre(::testing::HasSubstr("forbidden outcome")));
+}
+
+TEST_F(Pace, ATwinThatIsLeftOutNeverRuns) {
+  open(whole_time + 1);
+  target.twins->leave_out([](const std::string&) { return true; });
+  EXPECT_EQ(run(store_buffering).worth, Worth::no_twin);
+  EXPECT_THAT(lengths, ElementsAre(short_run));
 }
 
 TEST_F(Pace, WithoutPacingEverythingGetsTheWholeTime) {
