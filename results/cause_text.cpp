@@ -80,7 +80,8 @@ std::string general_reason(const TestResult& result) {
 
 std::string describe_finding(const TestResult& failure) {
   using enum Finding::Kind;
-  const bool is_outcome = failure.reason.starts_with("forbidden outcome");
+  const bool is_outcome = failure.reason.starts_with("forbidden outcome") ||
+                          failure.reason.find("a new outcome") != std::string::npos;
   switch (failure.finding ? failure.finding->kind : is_outcome ? forbidden_outcome : no_answer) {
     case forbidden_outcome: return "a forbidden outcome";
     case race: return "a data race";

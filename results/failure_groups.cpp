@@ -42,12 +42,15 @@ void FailureGroups::add(const TestResult& result) {
   if (result.status == Status::pass) sample_.passes.add(result.traits);
   if (!has_group(result)) return;
   sample_.failures.add(result.traits);
+  const bool is_by_tool = result.blame ? result.blame->pass == the_tool
+                                       : result.fails() && result.finding &&
+                                             result.finding->stage == Finding::Stage::transform;
   Failure failure{
       .handle = result.handle(),
       .reason = result.reason.substr(0, std::min(result.reason.find('\n'), longest_reason_kept)),
       .finding = text_for(result.fails() ? describe_finding(result) : general_reason(result)),
-      .pass = text_for(result.blame ? result.blame->pass : ""),
-      .is_by_tool = result.blame && result.blame->pass == the_tool,
+      .pass = text_for(result.blame ? result.blame->pass : std::string(is_by_tool ? the_tool : "")),
+      .is_by_tool = is_by_tool,
       .instructions = result.instructions,
       .is_shader = result.is_shader,
       .is_known =

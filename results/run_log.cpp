@@ -134,7 +134,7 @@ std::string RunLog::counts() const {
     text +=
         fmt::format("--flakes excuses {} of these.\n", with_separators(summary_.known_flakes()));
   }
-  if (!environment_.is_exhaustive()) {
+  if (is_sampled(environment_)) {
     text += fmt::format("{} were checked. {} more did not end, and were discarded.\n",
                         counted(sampled_, "execution"), with_separators(discarded_));
   }

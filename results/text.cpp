@@ -104,7 +104,10 @@ std::string_view caveat(const Environment& environment) {
 std::string replay_line(const Environment& environment, const std::string& test,
                         std::span<const std::string> launch) {
   std::string text = environment.variables.empty() ? "" : assignments(environment) + ' ';
-  text += "litmus explain " + shell_word(test.starts_with('-') ? "./" + test : test);
+  // Only `check` can turn chains off.
+  const bool is_check = environment.compiler.empty() && !environment.chains;
+  text += is_check ? "litmus check --no-chains " : "litmus explain ";
+  text += shell_word(test.starts_with('-') ? "./" + test : test);
   for (const std::string& word : environment.arguments) text += ' ' + shell_word(word);
   for (const std::string& word : launch) text += ' ' + shell_word(word);
   return environment.asserts ? text + " --assert" : text;

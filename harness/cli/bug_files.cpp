@@ -143,6 +143,8 @@ class BugFolder {
                           "each of the test's stressed shaders");
     }
     write_script(plan, {&sent, 1}, {.file = "test.amber"}, "that module once");
+    // A stressed shader drops each instance whose spin does not end, and so would pass.
+    if (failure_.result.finding->kind == Finding::Kind::hang) return;
     if (!where.frame) where = amber::some_gpu(target_.subgroup_size, options.seed);
     where.file = "test.stress.amber";
     write_script(plan, stressed_modules(plan, target_, where), where, "many instances of the test");

@@ -107,7 +107,7 @@ std::string summary_of(const Failure& failure, const Environment& environment) {
       as_markdown(where_seen(failure, environment)));
 }
 
-std::string with_amber(const BugFiles& files) {
+std::string with_amber(const Failure& failure, const BugFiles& files) {
   if (files.amber_command.empty())
     return fmt::format("There is no script for Amber: {}.\n", as_markdown(files.no_amber));
   std::string text = fmt::format(
@@ -117,6 +117,8 @@ std::string with_amber(const BugFiles& files) {
     text +=
         "That gives the driver the very module that was judged, and runs it once. One run may "
         "well pass, so look at the code that it compiles to.";
+    if (failure.result.finding->kind == Finding::Kind::hang)
+      text += " **If the fault shows, the shader never ends, which can hang the GPU.**";
     if (files.has_stress_script)
       text += " `test.stress.amber` runs many instances, to show the fault on a device.";
     return text + '\n';
@@ -136,7 +138,7 @@ std::string how_to_reproduce(const Failure& failure, const Environment& environm
     text = fmt::format("With the tool alone, on its input `test.spv`:\n\n{}\n",
                        code_block(tool_line(environment.through)));
   }
-  if (!failure.of_tool) text += with_amber(files) + '\n';
+  if (!failure.of_tool) text += with_amber(failure, files) + '\n';
   return text + fmt::format("With litmus {}:\n\n{}", harness::version(),
                             code_block(replay_line(environment, "test.litmus")));
 }

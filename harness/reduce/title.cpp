@@ -22,14 +22,17 @@ std::string before_first(std::string_view text, std::string_view mark) {
   return std::string(text.substr(0, text.find(mark)));
 }
 
-// The first program of the command, past any variables that it sets.
+// The program of the command, past any variables that it sets. Of several, any may be at fault.
 std::string tool_name(const std::string& command) {
   std::istringstream words(command);
   std::string word;
   while (words >> word && word.find('=') != std::string::npos) {
   }
   std::erase_if(word, [](char c) { return c == '\'' || c == '"'; });
-  return std::filesystem::path(word).filename();
+  const std::string program = std::filesystem::path(word).filename();
+  const bool runs_others = command.find_first_of("|&;\n") != std::string::npos || program == "sh" ||
+                           program == "bash" || program == "env";
+  return runs_others ? "SPIR-V tool" : program;
 }
 
 std::string culprit(const Failure& failure, const results::Environment& environment) {

@@ -44,7 +44,9 @@ void find_tests(const fs::path& folder, const SelectionOptions& options,
   }
   const auto is_wanted = [&](const fs::path& path) {
     fs::path stem = path.stem();
-    if (stem.extension() == ".out" || stem.extension() == ".stress") stem = stem.stem();
+    for (const char* written_by_shrink : {".stress.amber", ".out.spv", ".out.spvasm"}) {
+      if (path.native().ends_with(written_by_shrink)) stem = stem.stem();
+    }
     return has_test_extension(path) ||
            (options.finds_scripts && script::has_script_extension(path.native()) &&
             !test_stems.contains(stem));

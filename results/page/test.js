@@ -108,7 +108,8 @@ async function testView(report, view) {
   const details = await report.details(test);
   const fact = (key) => report.fact(key, test);
   const group = report.groups[fact("group")];
-  const canShrink = fact("status") === "fail" && report.method !== "model" && !details.launch;
+  const canShrink = fact("status") === "fail" && report.method !== "model" && !details.launch &&
+    !details.replay.endsWith(" --assert");
   return [
     testNavigation(report, view, test),
     element("header", { class: STATES.get(fact("state")).tone },

@@ -33,6 +33,7 @@ class LaneSurvey {
       const agx::Op op = line.instruction.op;
       if (reached_.contains(line.offset)) continue;
       survey.missed_loads |= op == load || op == local_load || op == image_load;
+      survey.missed_barriers |= op == threadgroup_barrier;
       survey.missed_stores |= op == store || op == local_store || op == image_write ||
                               op == atomic || op == local_atomic;
     }

@@ -27,6 +27,7 @@ struct Survey {
   // The code has such an instruction that none of the threads was seen to come to.
   bool missed_loads = false;
   bool missed_stores = false;
+  bool missed_barriers = false;
 };
 
 // Each thread runs alone, and a load takes in turn each value that its word is seen to hold. Throws

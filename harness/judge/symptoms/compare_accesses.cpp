@@ -54,6 +54,9 @@ class AccessComparer {
   }
 
   void add_lost_loop(std::size_t at) {
+    if (thread_.code.hangs)
+      return add(Change::loop, at,
+                 thread_.became[at] != nullptr ? "is outside its loop" : "is gone");
     if (std::ranges::any_of(actions_, [](auto& each) { return each.is_in_loop && each.word; }) &&
         thread_.became[at] != nullptr) {
       return add(Change::loop, at, "is outside its loop");

@@ -94,6 +94,7 @@ void compare_control_barriers(const Aligned& thread, std::vector<Symptom>& found
   const auto given = std::ranges::count_if(thread.code.actions, gathers_workgroup);
   if (given > asked && std::ranges::none_of(intents, &Action::is_in_loop))
     return add(" has a control barrier too many");
+  if (thread.code.may_lack_barriers) return;
   // A workgroup of one subgroup needs none.
   if (std::ranges::none_of(intents,
                            [](auto& each) { return each.word && each.reach >= Scope::workgroup; }))

@@ -57,6 +57,8 @@ struct Outline {
   // Some of the code was never reached, so what lies behind a branch may be there unseen.
   bool may_lack_loads = false;
   bool may_lack_stores = false;
+  bool may_lack_barriers = false;
+  bool hangs = false;  // so a loop is left, though it may hold no access
   // A machine does this, so two such accesses need no barrier between them.
   bool keeps_workgroup_memory_in_order = false;
 };

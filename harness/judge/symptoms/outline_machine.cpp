@@ -85,6 +85,7 @@ std::vector<Outline> outlines_of(const harness::Executable& code, std::span<cons
     Outline& outline = outlines.emplace_back(outline_of(lane, words));
     outline.may_lack_loads = survey.missed_loads;
     outline.may_lack_stores = survey.missed_stores;
+    outline.may_lack_barriers = survey.missed_barriers;
   }
   return outlines;
 }

@@ -135,11 +135,11 @@ Sentences symptoms_of(const Target& target, const Plan& plan, std::span<const Tr
     const std::vector<Source> sources = symptoms::sources_of(
         plan.runnable, plan.observed,
         target.executor->frame() ? generators::usual_subgroup_size : target.subgroup_size);
-    return describe_changes(sources,
-                            is_the_tool
-                                ? outlines_of_output(dispatch, sources)
-                                : outlines_of_compiled(*failed->compiled, dispatch, sources),
-                            &plan);
+    std::vector<Outline> outlines =
+        is_the_tool ? outlines_of_output(dispatch, sources)
+                    : outlines_of_compiled(*failed->compiled, dispatch, sources);
+    for (Outline& each : outlines) each.hangs = verdict.finding->kind == Finding::Kind::hang;
+    return describe_changes(sources, outlines, &plan);
   });
 }
 
