@@ -31,6 +31,7 @@ std::string predicate_in_glsl(const Predicate& predicate, std::span<const Variab
                        std::ranges::find(observed, std::get<Variable>(each)) - observed.begin());
   };
   std::vector<std::string> operands;
+  operands.reserve(predicate.operands.size());
   for (const Predicate& each : predicate.operands)
     operands.push_back(predicate_in_glsl(each, observed));
   switch (predicate.kind) {

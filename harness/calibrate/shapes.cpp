@@ -16,6 +16,7 @@ Code image_words() { return words(agx::image_barrier); }
 
 std::vector<Thread> placed(Spread spread, const std::vector<Code>& threads) {
   std::vector<Thread> all;
+  all.reserve(threads.size());
   for (unsigned i = 0; i < threads.size(); ++i)
     all.push_back({spread == Spread::device ? Place{i, 0} : Place{0, i}, threads[i]});
   return all;

@@ -141,8 +141,9 @@ Failure reduce(const Target& target, Failure failure) {
   shrink(failure.test, [&](const Test& candidate) {
     const unsigned runs = !is_sampled ? 1 : is_no_fluke(target, failure.result) ? 2 : 5;
     std::optional<TestResult> result = repeatable_failure(target, candidate, runs);
-    if (result) failure = {candidate, *std::move(result)};
-    return result.has_value();
+    if (!result) return false;
+    failure = {candidate, *std::move(result)};
+    return true;
   });
   // A device may not fail again, so its evidence is that of the very run that was accepted.
   if (target.compiler && !is_sampled)

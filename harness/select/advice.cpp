@@ -144,7 +144,7 @@ std::string guess_at_file(const std::string& path) {
 }
 
 std::string no_such_test(const std::string& handle) {
-  const std::string missing = handle + ": no such file, folder or generated test";
+  std::string missing = handle + ": no such file, folder or generated test";
   if (handle == "smoke" || handle == "gate" || handle == "full")
     return fmt::format("{}. A suite is chosen with `--suite {}`.", missing, handle);
   const bool is_path = handle.find('/') != std::string::npos;
