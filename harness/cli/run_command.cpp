@@ -189,7 +189,7 @@ class Run {
   void run_tests() {
     Progress progress(shard_.size());
     harness::OrderedPool pool(jobs());
-    for (std::size_t at = 0; at < share_.size(); ++at) {
+    for (const std::size_t at : std::views::iota(std::size_t{0}, share_.size())) {
       pool.submit([&, at] {
         return [&, result = result_of(at, progress)] {
           reports_.add(result);

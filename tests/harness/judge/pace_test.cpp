@@ -27,7 +27,11 @@ class CountingDevice final : public Executor {
       : period_(period), lengths_(lengths) {}
 
   std::optional<Frame> frame() const override {
-    return Frame{.capacity = {MemoryModel::vulkan, 32, 1024, 1024, 64, 1U << 20}};
+    return Frame{.capacity = {.subgroup_size = 32,
+                              .workgroup_size = 1024,
+                              .workgroup_words = 1024,
+                              .quads = 64,
+                              .loop_iterations = 1U << 20}};
   }
 
   Result<Observation> execute(const Module& module, const Compiled&) override {

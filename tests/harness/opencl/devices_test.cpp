@@ -89,7 +89,7 @@ TEST_P(OnOpenCl, SubgroupScopeRunsInRealSubgroupsOrIsSkipped) {
 TEST(FindDevice, ByPositionOrByPartOfANameAndVulkansFirst) {
   const std::vector<ListedDevice> devices = list_devices().devices;
   const auto name_of = [](const ListedDevice& device) {
-    return std::visit([](const auto& each) { return each.info.name; }, device);
+    return std::get<vulkan::ListedDevice>(device).info.name;
   };
   EXPECT_TRUE(std::ranges::is_sorted(devices, {}, &ListedDevice::index));
   EXPECT_EQ(name_of(find_device("0")), name_of(devices.front()));
