@@ -1,4 +1,6 @@
 // What a new user gets wrong, and the help that they are sent to.
+#include <fmt/core.h>
+
 #include <sstream>
 
 #include "tests/harness/cli/shell.h"
@@ -114,8 +116,10 @@ TEST_F(Mistakes, EveryCommandHasExamplesThatParse) {
     for (const std::string& example :
          lines_of(expect(0, help + " | sed '1,/^Examples:/d' | grep -o '^  litmus .*'").out)) {
       EXPECT_THAT(manual, HasSubstr(example.substr(2) + '\n'));
-      EXPECT_EQ(sh(parse_only + example).err, "litmus: `" + command + "` has no option --zzz.\n`" +
-                                                  help + "` gives its options, and examples.\n")
+      EXPECT_EQ(
+          sh(parse_only + example).err,
+          fmt::format("litmus: `{}` has no option --zzz.\n`{}` gives its options, and examples.\n",
+                      command, help))
           << example;
     }
   }

@@ -119,7 +119,7 @@ TEST_F(OnLavapipe, EveryInstanceRunsOnceUnderEveryKindOfStress) {
                                     "exists (x == 4 /\\ y == 4 /\\ z == 2)");
   constexpr int instances = 3 * 5 * 2 * 2;
   constexpr int orders = 2 * 2;
-  constexpr int dispatches = 2;
+  constexpr int dispatches = 3;  // one in which lavapipe compiles, and two with the cores free
   for (const Route route : {Route::spirv, Route::glsl}) {
     EXPECT_THAT(sample(test, route).histogram,
                 ElementsAre(std::pair{State{4, 4, 2}, instances * orders * dispatches}));
