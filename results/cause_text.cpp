@@ -83,7 +83,10 @@ std::string describe_finding(const TestResult& failure) {
   const bool is_outcome = failure.reason.starts_with("forbidden outcome") ||
                           failure.reason.find("a new outcome") != std::string::npos;
   switch (failure.finding ? failure.finding->kind : is_outcome ? forbidden_outcome : no_answer) {
-    case forbidden_outcome: return "a forbidden outcome";
+    case forbidden_outcome:
+      return failure.reason.starts_with("with its spins as written")
+                 ? "a forbidden outcome once a spin has no bound"
+                 : "a forbidden outcome";
     case race: return "a data race";
     case hang: return "an execution that never ends";
     case deadlock: return "a deadlock";
