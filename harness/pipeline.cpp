@@ -147,12 +147,14 @@ TestResult run_test(const Target& target, const generators::Generated& generated
   if (!target.executor->frame()) return run_once(target, generated, evidence, nullptr);
   if (generated.is_twin) return twin_named(target, generated.test.name).result;
   if (generated.twin.empty())
-    return run_paced(target, generated, evidence, target.is_paced ? fixed_pace() : nullptr);
+    return run_paced(target, generated, evidence,
+                     target.is_paced ? fixed_pace(generated.test) : nullptr);
 
   // A pace follows the twin. Without one, only a pass needs it.
   std::optional<TwinRun> twin;
   if (target.is_paced) twin = twin_named(target, generated.twin);
-  TestResult result = run_paced(target, generated, evidence, twin ? pace_after(*twin) : nullptr);
+  TestResult result =
+      run_paced(target, generated, evidence, twin ? pace_after(*twin, generated.test) : nullptr);
   if (result.status != Status::pass) return result;
   return with_twin(std::move(result), twin ? *twin : twin_named(target, generated.twin));
 }

@@ -12,6 +12,17 @@ constexpr std::uint32_t enough_showings = 7;
 // A compiler's fault can show where the twin does not, if only the threads overlap. These
 // dispatches cost far less than compiling their shader did.
 constexpr std::uint32_t short_run = 8;
+// For a twin that may yet show something.
+constexpr std::uint32_t trial_run = 64;
+
+// Threads of different workgroups or quads overlap in one dispatch and not in the next.
+bool overlaps_by_chance(const Test& test) {
+  return distance_of(test) == Scope::device || !properties_of(test.stage).has_workgroups;
+}
+
+std::uint32_t least_dispatches(const Test& test) {
+  return overlaps_by_chance(test) ? 4 * short_run : short_run;
+}
 
 GoesOn until_dispatch(std::uint32_t last) {
   return [last](std::uint32_t dispatches, const Histogram&) { return dispatches < last; };
@@ -31,9 +42,11 @@ Scope distance_of(const Test& test) {
 
 GoesOn fixed_pace() { return until_dispatch(short_run); }
 
-GoesOn pace_after(const TwinRun& twin) {
-  if (twin.dispatches) return until_dispatch(std::max(*twin.dispatches, short_run));
-  return twin.sightings == 0 ? fixed_pace() : nullptr;
+GoesOn fixed_pace(const Test& test) { return until_dispatch(least_dispatches(test)); }
+
+GoesOn pace_after(const TwinRun& twin, const Test& test) {
+  if (twin.dispatches) return until_dispatch(std::max(*twin.dispatches, least_dispatches(test)));
+  return twin.sightings == 0 ? fixed_pace(test) : nullptr;
 }
 
 TwinPace::TwinPace(const Test& twin, bool is_promising)
@@ -42,15 +55,13 @@ TwinPace::TwinPace(const Test& twin, bool is_promising)
 bool TwinPace::goes_on(std::uint32_t dispatches, const Histogram& latest) {
   if (dispatches == 1) showings_ = 0;
   const std::uint64_t sightings = count_witnesses(twin_, observed_, latest);
-  is_promising_ |= sightings != 0;
-  // Workgroups overlap in one dispatch and not in the next. Their sightings so come in bursts, and
-  // a burst is one piece of evidence.
-  const bool is_burst =
-      distance_of(twin_) == Scope::device || !properties_of(twin_.stage).has_workgroups;
-  showings_ += is_burst ? std::min<std::uint64_t>(sightings, 1) : sightings;
+  has_shown_ |= sightings != 0;
+  // Sightings then come in bursts, and a burst is one piece of evidence.
+  showings_ += overlaps_by_chance(twin_) ? std::min<std::uint64_t>(sightings, 1) : sightings;
   if (showings_ >= enough_showings) needed_ = std::min(needed_.value_or(dispatches), dispatches);
   if (dispatches < short_run) return true;
-  return needed_ ? dispatches < *needed_ : is_promising_;
+  if (needed_) return dispatches < *needed_;
+  return has_shown_ || (is_promising_ && dispatches < trial_run);
 }
 
 }  // namespace litmus::harness

@@ -11,14 +11,15 @@ namespace litmus::harness {
 // The narrowest scope that holds all its threads.
 Scope distance_of(const Test& test);
 
-// For a test that has no twin to go by.
+// For a shader or a test that has no twin to go by.
 GoesOn fixed_pace();
+GoesOn fixed_pace(const Test& test);
 
 // As long as the twin needed for full confidence, or a short run if it showed nothing.
-GoesOn pace_after(const TwinRun& twin);
+GoesOn pace_after(const TwinRun& twin, const Test& test);
 
-// Ends a twin's run once it has given full confidence, or after a short run if nothing is to be
-// expected.
+// Ends a twin's run once it has given full confidence, or early if it shows nothing; earlier still
+// if nothing is to be expected.
 class TwinPace {
  public:
   TwinPace(const Test& twin, bool is_promising);
@@ -30,6 +31,7 @@ class TwinPace {
   const Test& twin_;
   std::vector<Variable> observed_;
   bool is_promising_;
+  bool has_shown_ = false;
   std::uint64_t showings_ = 0;  // by the present shader
   std::optional<std::uint32_t> needed_;
 };

@@ -16,8 +16,9 @@ using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::ElementsAre;
 
-constexpr std::uint32_t whole_time = 1000;  // in dispatches
-constexpr std::uint32_t short_run = 8;
+constexpr std::uint32_t whole_time = 300;  // in dispatches
+constexpr std::uint32_t short_run = 8;     // of a twin
+constexpr std::uint32_t short_test = 32;   // between workgroups
 
 // Shows the weak outcome of store buffering in every `period`th dispatch of the first shader, which
 // is the twin's. All else that it shows is a state that each shape used here allows.
@@ -118,7 +119,7 @@ TEST_F(Pace, ATwinThatIsLeftOutNeverRuns) {
   open(whole_time + 1);
   target.twins->leave_out([](const std::string&) { return true; });
   EXPECT_EQ(run(store_buffering).worth, Worth::no_twin);
-  EXPECT_THAT(lengths, ElementsAre(short_run));
+  EXPECT_THAT(lengths, ElementsAre(short_test));
 }
 
 TEST_F(Pace, WithoutPacingEverythingGetsTheWholeTime) {
@@ -131,7 +132,7 @@ TEST_F(Pace, WithoutPacingEverythingGetsTheWholeTime) {
 TEST_F(Pace, AReorderingThatNeverShowsSoonGetsShortRuns) {
   open(whole_time + 1);
   EXPECT_EQ(run(store_buffering).worth, Worth::twin_silent);
-  EXPECT_THAT(lengths, ElementsAre(whole_time, short_run));
+  EXPECT_THAT(lengths, ElementsAre(whole_time, short_test));
   run(two_threads("sb", "relaxed", "physical"));
   lengths = {0};
   run("sb.place_cross_wg.scope_dv.sync_relaxed.payload_physical.flag_physical.avail_atomic");
