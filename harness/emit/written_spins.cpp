@@ -46,7 +46,7 @@ WrittenSpins emit_written_spins(const Test& runnable, std::span<const Variable> 
   }
   if (spinners.as_written.empty()) return spins;
   spins.if_none_ends = unchecked_spin(runnable, spinners.as_written,
-                                      "the test's workgroups did not meet in the time allowed");
+                                      "without one, no instance ran whole in the time allowed");
   spins.module = attempt<Module>(Finding::Stage::emit, [&] {
     return generators::emit_written_spins(runnable, observed, spinners, frame.stress,
                                           frame.capacity, route)

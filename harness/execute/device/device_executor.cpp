@@ -165,6 +165,8 @@ Result<Sample> DeviceExecutor::sample_one(const harness::Module& module,
                                           std::chrono::milliseconds time) {
   if (!module.stress) return Sample{};  // it is there for the model
   Result<Sample> seen = run(module, compiled, time / static_cast<double>(module.role_orders));
+  // Spins as written have one instance, and follow shaders that have shown the places to be right.
+  if (module.stress->arrangement.has_written_spins) return seen;
   if (seen && seen->histogram.empty() && seen->gave_up == 0) {
     throw std::runtime_error(
         "no instance ran with all its threads in their stated places: the driver's subgroups are "

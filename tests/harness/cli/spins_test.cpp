@@ -55,7 +55,7 @@ TEST_F(Spins, OneOnABufferPassesEverywhere) {
 
 TEST_F(Spins, WorkgroupsThatNeverMeetNeitherHangNorFail) {
   expect(0, "LP_NUM_THREADS=1 " + run_on("lavapipe") + on_a_buffer);
-  EXPECT_THAT(unchecked(), ElementsAre(HasSubstr("did not meet")));
+  EXPECT_THAT(unchecked(), ElementsAre(HasSubstr("no instance ran whole")));
 }
 
 TEST_F(Spins, NothingIsUncheckedWithoutOneOrOnTheInterpreter) {

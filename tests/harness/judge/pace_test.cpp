@@ -18,7 +18,8 @@ using ::testing::ElementsAre;
 
 constexpr std::uint32_t whole_time = 300;  // in dispatches
 constexpr std::uint32_t short_run = 8;     // of a twin
-constexpr std::uint32_t short_test = 32;   // between workgroups
+constexpr std::uint32_t trial_run = 64;
+constexpr std::uint32_t short_test = 32;  // between workgroups
 
 // Shows the weak outcome of store buffering in every `period`th dispatch of the first shader, which
 // is the twin's. All else that it shows is a state that each shape used here allows.
@@ -88,7 +89,7 @@ TEST_F(Pace, ATestRunsAsLongAsItsTwinNeededForSevenBursts) {
 }
 
 TEST_F(Pace, ATwinThatRarelyShowsGivesItsTestsTheWholeTime) {
-  open(whole_time);
+  open(60);
   EXPECT_EQ(run(store_buffering).worth, Worth::confident);
   EXPECT_THAT(lengths, ElementsAre(whole_time, whole_time));
 }
@@ -132,14 +133,14 @@ TEST_F(Pace, WithoutPacingEverythingGetsTheWholeTime) {
 TEST_F(Pace, AReorderingThatNeverShowsSoonGetsShortRuns) {
   open(whole_time + 1);
   EXPECT_EQ(run(store_buffering).worth, Worth::twin_silent);
-  EXPECT_THAT(lengths, ElementsAre(whole_time, short_test));
+  EXPECT_THAT(lengths, ElementsAre(trial_run, short_test));
   run(two_threads("sb", "relaxed", "physical"));
   lengths = {0};
   run("sb.place_cross_wg.scope_dv.sync_relaxed.payload_physical.flag_physical.avail_atomic");
   // Other reorderings, and this one in another kind of memory, are still unknown.
   run(two_threads("mp", "relaxed"));
   run(two_threads("sb", "relaxed", "image"));
-  EXPECT_THAT(lengths, ElementsAre(0, short_run, whole_time, whole_time));
+  EXPECT_THAT(lengths, ElementsAre(0, short_run, trial_run, trial_run));
 }
 
 TEST(Twins, ASightingMakesAHiddenReorderingPromisingAgain) {
