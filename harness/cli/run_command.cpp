@@ -124,7 +124,13 @@ class Run {
       throw std::runtime_error(std::string(error.what()) +
                                "; finished results are kept, and --resume runs the rest");
     }
-    if (journal_) journal_->remove();
+    // Whoever resumes wants the whole run in the end, so a budget must not cost them its start.
+    if (journal_ && keeps_results() && options_.resume && has_tests_left_) {
+      say(stream_,
+          "The journal is kept, so the same command goes on with the tests that are left.\n");
+    } else if (journal_) {
+      journal_->remove();
+    }
     say(stream_, log_.closing(reports_.groups(), heading_.unmatched_baseline));
     return reports_.summary().exit_status_of_run();
   }
@@ -219,6 +225,7 @@ class Run {
       const TestResult result = ran           ? std::move(ran.mapped())
                                 : ran_as_twin ? result_of(at, progress)
                                               : out_of_budget(share_[at]);
+      has_tests_left_ |= is_out_of_budget(result);
       reports_.add(result);
       if (!ran) log(result, progress);
     }
@@ -308,6 +315,7 @@ class Run {
   std::FILE* stream_;
   std::unique_ptr<results::Journal> journal_;
   std::optional<JournalledTwins> twins_;
+  bool has_tests_left_ = false;  // for which the budget had no time
 };
 
 }  // namespace

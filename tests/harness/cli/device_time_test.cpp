@@ -82,6 +82,20 @@ TEST_F(DeviceTime, ABudgetThatLastsChangesNothingAndOneThatRunsNothingIsNoPass) 
     expect(2, "litmus run --budget " + bad);
 }
 
+TEST_F(DeviceTime, ABudgetThatEndsAResumedRunKeepsItsJournal) {
+  const std::string run = "litmus run --filter 'mp.*' --jobs 1 --journal j ";
+  expect(0, run + "--json whole.json");
+  sh(run + "--json /dev/full");
+  expect(0, "head -n 11 j > cut && mv cut j");
+  EXPECT_THAT(expect(0, run + "--resume --budget 0.000001").out, HasSubstr("journal is kept"));
+  EXPECT_THAT(expect(0, run + "--resume --budget 10m --json r.json").out,
+              HasSubstr("10 results came"));
+  EXPECT_EQ(read("r.json"), read("whole.json"));
+  expect(1, "test -e j");
+  expect(3, run + "--budget 0.000001");
+  expect(1, "test -e j");
+}
+
 TEST_F(DeviceTime, TheEstimateDispatchesNothingThatIsSkipped) {
   write("skips", ".*\n");
   expect(3, "litmus run --device 0 --skips skips --through 'touch called; cp {in} {out}'");
