@@ -102,12 +102,17 @@ results::ExitStatus explain_command(const ExplainOptions& options) {
   const results::ExitStatus status = summary.exit_status_of_check();
   if (!dot) return status;
   if (account.drawing) {
-    dot->commit(results::to_dot(account.drawing->graph, account.drawing->title));
+    auto [title, graph] = *account.drawing;
+    // There is no execution to draw, and the picture must say why.
+    if (graph.events.empty()) title += fmt::format(":\n{}", fmt::join(graph.reasons, "\n"));
+    dot->commit(results::to_dot(graph, title));
     return status;
   }
-  complain(fmt::format("litmus: --dot wrote nothing, since this result has no graph. {}",
-                       given.read_script ? "A shader has one only for a race."
-                                         : "--outcome asks for that of an outcome."));
+  const char* const hint = given.read_script ? " A shader has one only for a race."
+                           : result.fails() && options.outcome.empty()
+                               ? " --outcome asks for that of an outcome."
+                               : "";
+  complain(fmt::format("litmus: --dot wrote nothing, since this result has no graph.{}", hint));
   return status == results::ExitStatus::success ? results::ExitStatus::no_answer : status;
 }
 

@@ -63,6 +63,7 @@ TEST_F(Explain, DotDrawsEachKindOfAnswer) {
   EXPECT_THAT(drawn(0, "mp.litmus --outcome P1:r0=1"),
               AllOf(HasSubstr("allows"), HasSubstr("synchronizes-with")));
   EXPECT_THAT(drawn(1, "mp.litmus --mutant release_dropped"), HasSubstr("from-reads"));
+  EXPECT_THAT(drawn(0, "mp.litmus --outcome x=7"), HasSubstr("No execution gives"));
   EXPECT_THAT(drawn(0, "race.litmus"), HasSubstr("data-race"));
   EXPECT_THAT(drawn(1, "race.comp"), AllOf(HasSubstr("data-race"), HasSubstr("race.comp:3")));
 }
