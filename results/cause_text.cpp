@@ -53,6 +53,7 @@ std::string kind_of_symptom(std::string_view symptom) {
 
 std::string general_reason(const TestResult& result) {
   static const Rewrite rewrites[] = {
+      {"(?s)(no such file, folder or generated test).*", R"(\1)"},  // the rest is advice
       {"`[^`]*`", "`...`"},
       {R"("[^"\n]*")", R"("...")"},
       {R"((^|[\s(\[])'[^'\n]*')", R"(\1'...')"},

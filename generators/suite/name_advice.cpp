@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 #include <span>
 
@@ -35,6 +36,17 @@ const AxisValue* value_where(const Axis& axis, std::string AxisValue::* part,
                              std::string_view text) {
   const auto found = std::ranges::find(axis.values, text, part);
   return found == axis.values.end() ? nullptr : &*found;
+}
+
+// As `dv` does `device`, which is how reports and the specification spell it.
+bool abbreviates(std::string_view letters, std::string_view word) {
+  if (!word.starts_with(letters.front()) || std::isdigit(letters.front()) != 0) return false;
+  for (const char letter : letters) {
+    const std::size_t at = word.find(letter);
+    if (at == std::string_view::npos) return false;
+    word.remove_prefix(at + 1);
+  }
+  return true;
 }
 
 // A test that keeps the shape, and all but `changes` of the other pins.
@@ -127,7 +139,10 @@ class Misspelling {
       const std::vector<std::string> words = words_of_axis(family_.axes[at]);
       if (at == named) {
         const std::size_t skipped = std::min(segment.size(), family_.axes[at].name.size() + 1);
-        const std::vector<std::string> close = close_words(segment.substr(skipped), words);
+        std::vector<std::string> close = close_words(segment.substr(skipped), words);
+        std::ranges::copy_if(words, std::back_inserter(close), [&](const std::string& word) {
+          return abbreviates(word, segment.substr(skipped));
+        });
         return close.empty() ? "" : segment_of(at, close.front());
       }
       for (const std::string& word : words) {

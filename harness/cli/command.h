@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
+#include <map>
 #include <span>
 
 #include "harness/cli/commands.h"
@@ -29,6 +30,20 @@ inline results::Shard parse_shard(std::string_view text) {
     throw harness::UsageError(fmt::format("--shard takes K/N with K from 1 to N, not {}", text));
   }
   return shard;
+}
+
+inline std::chrono::duration<double> parse_duration(std::string_view option,
+                                                    const std::string& text) {
+  const std::map<std::string, double> seconds_in{
+      {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  double count = 0;
+  const char* const end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  const auto unit = seconds_in.find(end);
+  if (unit == seconds_in.end() || !(count > 0 && count * unit->second <= 1e7)) {
+    throw harness::UsageError(
+        fmt::format("{} takes a time such as 90s, 10m or 1.5h, not {}", option, text));
+  }
+  return std::chrono::duration<double>(count * unit->second);
 }
 
 // Declares the options of one command, and knows which of them name files.
@@ -71,19 +86,10 @@ class Command {
   }
   void duration(const char* name, std::optional<std::chrono::duration<double>>& member,
                 const char* help) {
-    const auto store = [&member](double seconds) { member.emplace(seconds); };
-    const std::map<std::string, double> units{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    const CLI::Validator in_seconds = CLI::AsNumberWithUnit(units);
-    const auto convert = [in_seconds](const std::string& given) {
-      std::string text = given;
-      double seconds = 0;
-      if (in_seconds(text).empty() && CLI::detail::lexical_cast(text, seconds) && seconds > 0 &&
-          seconds <= 1e7) {
-        return text;
-      }
-      throw CLI::ValidationError("expected a time such as 90s, 10m or 2h, not " + given);
+    const auto store = [&member, name](const std::string& text) {
+      member = parse_duration(name, text);
     };
-    described(app_.add_option_function<double>(name, store, help)->transform(convert), "TIME");
+    described(app_.add_option_function<std::string>(name, store, help), "TIME");
   }
   void flag(const char* name, bool& member, const char* help) { app_.add_flag(name, member, help); }
 

@@ -109,6 +109,7 @@ results::ExitStatus mutants_command(const MutantsOptions& options) {
   if (!options.reports.json.empty()) json.emplace(options.reports.json);
   const std::vector<harness::Case> tests =
       hunting_order(harness::Selection(options.tests, generators::Suite::gate));
+  if (tests.empty()) throw harness::UsageError("no test was selected");
   for (const harness::Case& each : tests) {
     if (each.is_file) each.load();  // an unreadable file must be named, not taken for a miss
   }

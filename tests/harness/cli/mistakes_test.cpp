@@ -41,6 +41,9 @@ TEST_F(Mistakes, EachIsAnsweredWithWhatWasMeant) {
            {"help run", "`litmus run --help`"},
            {"compile mp.litmus", "`compile` needs --emit litmus|spirv|"},
            {"diff a.json", "`diff` takes 2 arguments, not 1."},
+           {"run --budget 1h30m", "a time such as 90s, 10m or 1.5h, not 1h30m"},
+           {"mutants --filter mp", "`--filter 'mp.*'`"},
+           {"gen mp.place_cross_wg.scope_device", "Did you mean `scope_dv`?"},
            {"run --time 10s", "a number of seconds"},
            {"run --device interpreter", "`interp`"},
            {"check scan.glsl", "A shader's name ends in .comp"},
@@ -69,6 +72,11 @@ TEST_F(Mistakes, EveryCommandNamesTheBadSegmentOfAName) {
                       HasSubstr("takes buffer, physical, workgroup or image")))
         << command;
   }
+}
+
+TEST_F(Mistakes, TheSummaryDoesNotGarbleTheAdviceOnAName) {
+  EXPECT_THAT(expect(2, "litmus run coww.payload_bufer.avail_plain coww.x").out,
+              HasSubstr("2 errors: FILE: no such file, folder or generated test\n"));
 }
 
 TEST_F(Mistakes, AGlobThatMatchesNothingGetsOneThatDoes) {
