@@ -10,10 +10,9 @@ constexpr bool no_switch = false;
 
 constexpr auto rule_texts = std::to_array<RuleText>({
     {Rule::values, "values", "A load returns a value that its word has held"},
-    {Rule::masking, "masking", "An instruction does nothing in a lane that is not active",
-     no_switch},
-    {Rule::registers_at_issue, "registers-at-issue", "A device access reads its registers at issue",
-     no_switch},
+    {Rule::masking, "masking", "An instruction does nothing in a lane that is not active"},
+    {Rule::registers_at_issue, "registers-at-issue",
+     "A device access reads its registers at issue"},
     {Rule::writes_land, "writes-land", "Every write lands by the end, with or without a wait"},
     {Rule::coherence, "coherence",
      "No load returns a value older than one its group has read or written there"},
@@ -23,6 +22,7 @@ constexpr auto rule_texts = std::to_array<RuleText>({
     {Rule::uniform_load, "uniform-load",
      "Lanes that load one word in one instruction get one value"},
     {Rule::atomicity, "atomicity", "An atomic directly follows the write that it reads"},
+    // To break this one, an execution would have to guess values and undo its wrong guesses.
     {Rule::dependencies, "dependencies", "A store that depends on a load comes after it",
      no_switch},
     {Rule::execution_barrier, "execution-barrier",
@@ -41,8 +41,7 @@ constexpr auto rule_texts = std::to_array<RuleText>({
      "The seven words also publish what the group has read, and all that its threadgroup knows"},
     {Rule::sequential_fence, "sequential-fence",
      "The seven words are a sequentially consistent fence, and f596 is one within a threadgroup"},
-    {Rule::image_bounds, "image-bounds", "Outside an image a load gives 0 and a write is dropped",
-     no_switch},
+    {Rule::image_bounds, "image-bounds", "Outside an image a load gives 0 and a write is dropped"},
     {Rule::image_load_order, "image-load-order",
      "A group's image loads of one texel keep their order"},
     {Rule::image_words, "image-words", "An image write is complete after f5aa f5ae f5a9 f5ad"},

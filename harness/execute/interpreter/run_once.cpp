@@ -149,7 +149,7 @@ class RandomRun {
 std::optional<Finding> run_once(agx::Launch& launch, const Chance& chance) {
   Environment environment(launch);
   if (auto fault = run_preamble(environment)) return fault;
-  environment.loads_are_uniform = chance.broken != Rule::uniform_load;
+  environment.broken = chance.broken;
   RandomRun execution(environment, chance);
   if (auto fault = execution.run()) return fault;
   execution.memory().write_back(launch.memory);

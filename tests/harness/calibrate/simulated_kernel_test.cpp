@@ -117,7 +117,7 @@ TEST(Simulation, RefusesABadSwitchAndSaysWhatIsValid) {
                                           {",fault=0", "from 1 up"},
                                           {",seed=-1", "from 0 up"},
                                           {",chip=m2", "G14S"},
-                                          {",break=masking", "device-fence"},
+                                          {",break=dependencies", "device-fence"},
                                           {",break=values,break=coherence", "one rule"}}) {
     EXPECT_THAT([text = switches] { parse_simulation(text); },
                 ThrowsMessage<std::invalid_argument>(HasSubstr(message)));

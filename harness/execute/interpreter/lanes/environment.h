@@ -8,6 +8,7 @@
 #include "compiler/agx/image.h"
 #include "compiler/agx/instruction.h"
 #include "harness/execute/interpreter/grid.h"
+#include "harness/execute/interpreter/rules.h"
 #include "litmus/finding.h"
 
 namespace litmus::interpreter {
@@ -24,7 +25,7 @@ struct Environment {
   // A little longer than the file, so that a wide read of the last uniform stays inside.
   std::array<std::uint16_t, agx::uniform_halves + 4> uniforms{};
   std::map<unsigned, agx::Descriptor> texture_states;
-  bool loads_are_uniform = true;  // unless a random execution breaks that rule
+  std::optional<Rule> broken;  // only ever by a random execution
   Work work;
 };
 

@@ -98,12 +98,25 @@ bool SimdGroup::step(const Line& line, std::vector<GroupEvent>& events) {
     events.push_back({.kind = GroupEvent::Kind::loop, .offset = line.offset});
     return false;
   }
+  if (instruction.op == Op::store && environment_->broken) break_rule_at_store(line, events);
   if (changes_mask(instruction.op)) {
     update_mask(instruction);
   } else if (active_ != 0) {
     execute(line, events);
   }
   return true;
+}
+
+// Either a store that no lane should make is made by all, or a move overtakes the store before it.
+void SimdGroup::break_rule_at_store(const Line& line, std::vector<GroupEvent>& events) {
+  if (environment_->broken == Rule::masking && active_ == 0) {
+    active_ = running_;
+    execute(line, events);
+    active_ = 0;
+  } else if (environment_->broken == Rule::registers_at_issue) {
+    const Line& next = program_->line(next_line_);
+    if (next.instruction.op == Op::mov_imm) execute(next, events);
+  }
 }
 
 void SimdGroup::execute(const Line& line, std::vector<GroupEvent>& events) {

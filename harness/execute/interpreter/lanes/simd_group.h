@@ -64,6 +64,7 @@ class SimdGroup {
 
   // simd_group.cpp. The first returns false when the segment has ended.
   bool step(const Line& line, std::vector<GroupEvent>& events);
+  void break_rule_at_store(const Line& line, std::vector<GroupEvent>& events);
   void execute(const Line& line, std::vector<GroupEvent>& events);
   const PendingLoad* result_needed_by(const Line& line) const;
   bool takes_jump(const agx::Instruction& instruction) const;

@@ -65,7 +65,7 @@ class SimdGroup::Accesses {
     });
     const bool merges = same != own.rend() && same->access == event.access &&
                         event.access.kind != Access::Kind::atomic &&
-                        group_.environment_->loads_are_uniform;
+                        group_.environment_->broken != Rule::uniform_load;
     const std::size_t index = merges ? own.rend() - same - 1 : own.size();
     if (!merges) events_.push_back(event);
     if (event.load_id == LoadId::none) return;
@@ -203,7 +203,8 @@ void SimdGroup::access_image(const Line& line, std::vector<GroupEvent>& events) 
   Accesses accesses(*this, line, events);
   for (const unsigned lane : Members(writes ? storing_lanes() : active_)) {
     const agx::Image image = image_of(instruction, lane);
-    const std::uint64_t x = registers_.read(instruction.src[2], lane);
+    std::uint64_t x = registers_.read(instruction.src[2], lane);
+    if (environment_->broken == Rule::image_bounds) x %= image.width;
     const std::uint64_t y = registers_.read(element(instruction.src[2], 1), lane);
     const std::uint64_t level = registers_.read(instruction.src[3], lane);
     if (x < image.width && y < image.height && level == 0 && (instruction.mask & 1) != 0) {
