@@ -29,6 +29,19 @@ void read_test(const nlohmann::json& test, FaultTrial& trial) {
     trial.reason = first_line(trial.unchecked.front());
 }
 
+std::optional<VulkanDevice> find_vulkan_driver(std::string_view driver) {
+  const auto find_in = [&](const vulkan::DeviceList& list) {
+    return std::ranges::find(list.devices, driver,
+                             [](const vulkan::ListedDevice& each) { return each.info.driver; });
+  };
+  const vulkan::DeviceList list = vulkan::list_devices(
+      [&](const vulkan::DeviceList& so_far) { return find_in(so_far) != so_far.devices.end(); });
+  const auto found = find_in(list);
+  if (found == list.devices.end()) return std::nullopt;
+  return VulkanDevice{static_cast<std::size_t>(found - list.devices.begin()), found->info.name,
+                      found->info.driver_version};
+}
+
 }  // namespace
 
 std::span<const MesaFault> mesa_faults() {
@@ -57,19 +70,6 @@ std::span<const MesaFault> mesa_faults() {
   return faults;
 }
 
-std::optional<VulkanDevice> find_vulkan_driver(std::string_view driver) {
-  const auto find_in = [&](const vulkan::DeviceList& list) {
-    return std::ranges::find(list.devices, driver,
-                             [](const vulkan::ListedDevice& each) { return each.info.driver; });
-  };
-  const vulkan::DeviceList list = vulkan::list_devices(
-      [&](const vulkan::DeviceList& so_far) { return find_in(so_far) != so_far.devices.end(); });
-  const auto found = find_in(list);
-  if (found == list.devices.end()) return std::nullopt;
-  return VulkanDevice{static_cast<std::size_t>(found - list.devices.begin()), found->info.name,
-                      found->info.driver_version};
-}
-
 FaultTrial try_fault(const std::string& litmus, const VulkanDevice& device, const MesaFault& fault,
                      std::chrono::duration<double> time,
                      std::chrono::steady_clock::time_point deadline) {
@@ -92,6 +92,21 @@ FaultTrial try_fault(const std::string& litmus, const VulkanDevice& device, cons
                           : "`litmus run` was stopped at its time limit";
   }
   return trial;
+}
+
+MesaTrials try_faults(const std::string& litmus, std::string_view driver,
+                      std::chrono::duration<double> time_each,
+                      std::chrono::steady_clock::time_point deadline,
+                      const std::function<void(const FaultTrial&)>& done) {
+  constexpr std::chrono::seconds limit_each{30};
+  MesaTrials mesa{find_vulkan_driver(driver)};
+  if (!mesa.device) return mesa;
+  for (const MesaFault& fault : mesa_faults()) {
+    mesa.trials.push_back(try_fault(litmus, *mesa.device, fault, time_each,
+                                    std::min(process::Clock::now() + limit_each, deadline)));
+    done(mesa.trials.back());
+  }
+  return mesa;
 }
 
 }  // namespace litmus::calibrate

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,11 +45,15 @@ struct MesaTrials {
   std::vector<FaultTrial> trials;
 };
 
-std::optional<VulkanDevice> find_vulkan_driver(std::string_view driver);
-
 // Runs `litmus run` on the fault's test in a process of its own, which is killed at the deadline.
 FaultTrial try_fault(const std::string& litmus, const VulkanDevice& device, const MesaFault& fault,
                      std::chrono::duration<double> time,
                      std::chrono::steady_clock::time_point deadline);
+
+// Each fault on the first device of that Vulkan driver. `done` is called with each trial.
+MesaTrials try_faults(const std::string& litmus, std::string_view driver,
+                      std::chrono::duration<double> time_each,
+                      std::chrono::steady_clock::time_point deadline,
+                      const std::function<void(const FaultTrial&)>& done);
 
 }  // namespace litmus::calibrate

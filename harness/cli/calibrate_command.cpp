@@ -25,7 +25,6 @@ using namespace std::chrono_literals;
 constexpr std::chrono::seconds probes_end = 330s;
 constexpr std::chrono::seconds faults_end = 570s;
 constexpr std::chrono::seconds time_for_a_fault = 5s;
-constexpr std::chrono::seconds limit_for_a_fault = 30s;
 static_assert(most_calibration_seconds < probes_end.count());
 
 std::vector<calibrate::Probe> chosen_probes(const CalibrateOptions& options) {
@@ -82,18 +81,6 @@ calibrate::Calibration describe_machine(const device::AppleGpu& gpu, const std::
           .kernel_driver = fmt::format("asahi {}.{}.{}", driver.major, driver.minor, driver.patch)};
 }
 
-calibrate::MesaTrials try_mesa_faults(Clock::time_point end, const auto& log) {
-  calibrate::MesaTrials mesa{calibrate::find_vulkan_driver("Honeykrisp")};
-  if (!mesa.device) return mesa;
-  const std::string litmus = std::filesystem::read_symlink("/proc/self/exe");
-  for (const calibrate::MesaFault& fault : calibrate::mesa_faults()) {
-    mesa.trials.push_back(try_fault(litmus, *mesa.device, fault, time_for_a_fault,
-                                    std::min(Clock::now() + limit_for_a_fault, end)));
-    log(describe(mesa.trials.back()));
-  }
-  return mesa;
-}
-
 }  // namespace
 
 results::ExitStatus calibrate_command(const CalibrateOptions& options) {
@@ -120,7 +107,9 @@ results::ExitStatus calibrate_command(const CalibrateOptions& options) {
   found.comparisons = compare(gpu, probes, found.effort, [&](const calibrate::Comparison& each) {
     log(describe(each, name_width));
   });
-  found.mesa = try_mesa_faults(start + faults_end, log);
+  found.mesa = calibrate::try_faults(
+      std::filesystem::read_symlink("/proc/self/exe"), "Honeykrisp", time_for_a_fault,
+      start + faults_end, [&](const calibrate::FaultTrial& each) { log(describe(each)); });
   found.seconds = std::chrono::duration<double>(Clock::now() - start).count();
 
   log('\n' + summary(found));

@@ -4,6 +4,7 @@
 #include "harness/asahi/simulation/simulated_kernel.h"
 #include "harness/calibrate/calibration.h"
 #include "harness/calibrate/frame_code.h"
+#include "harness/vulkan/device_list.h"
 #include "tests/support/files.h"
 
 namespace litmus::calibrate {
@@ -142,6 +143,20 @@ TEST(MesaFaults, AreShownOrNotAsTheRunReports) {
   EXPECT_THAT(trial("--mutant release_dropped"), HasSubstr(": shown in 1 of "));
 }
 
+TEST(MesaFaults, AreEachRunOnTheDeviceOfAVulkanDriver) {
+  std::string log;
+  const Calibration found{.mesa =
+                              try_faults(LITMUS_PROGRAM, "lavapipe", std::chrono::milliseconds(10),
+                                         Clock::now() + std::chrono::minutes(5),
+                                         [&](const FaultTrial& each) { log += describe(each); })};
+  ASSERT_EQ(found.mesa.trials.size(), mesa_faults().size());
+  for (const FaultTrial& each : found.mesa.trials)
+    EXPECT_THAT(each.status, ::testing::AnyOf("pass", "fail", "skip")) << describe(each);
+  EXPECT_THAT(log, ::testing::ContainsRegex("fault 4[^:]*: not shown in [1-9]"));
+  EXPECT_THAT(summary(found), HasSubstr("Known Mesa faults on Mesa "));
+  EXPECT_THAT(to_json(found), HasSubstr(R"("status": "not_shown")"));
+}
+
 TEST(MesaFaults, ATestThatGivesNoReportIsNotJudged) {
   const testing::ScratchFolder folder;
   folder.write("endless", "#!/bin/sh\nexec sleep 60\n");
@@ -157,3 +172,9 @@ TEST(MesaFaults, ATestThatGivesNoReportIsNotJudged) {
 
 }  // namespace
 }  // namespace litmus::calibrate
+
+int main(int argc, char** argv) {
+  litmus::process::serve_if_worker(argc, argv, {litmus::vulkan::list_role});
+  ::testing::InitGoogleMock(&argc, argv);
+  return RUN_ALL_TESTS();
+}
