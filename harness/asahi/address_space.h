@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "compiler/agx/launch.h"
 #include "harness/asahi/gpu.h"
 
 namespace litmus::asahi {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "harness/asahi/job.h"
 #include "harness/target_info.h"
 
 namespace litmus::asahi {
@@ -44,14 +41,6 @@ Gpu::Gpu(std::unique_ptr<Kernel> kernel) : kernel_(std::move(kernel)) {
     throw harness::Unavailable(fmt::format(
         "this GPU is an {}, and litmus can submit only to a G13, the GPU of the M1 family",
         name()));
-  }
-}
-
-void Gpu::run(agx::Launch& launch, std::chrono::milliseconds time_limit) const {
-  Job job(*this, launch);
-  job.run(time_limit);
-  for (agx::Region& region : launch.memory) {
-    std::ranges::copy(job.memory(region.base, region.bytes.size()), region.bytes.begin());
   }
 }
 

@@ -1,11 +1,9 @@
 // An Apple GPU of the G13 generation (the M1 family), reached through its kernel driver.
 #pragma once
 
-#include <chrono>
 #include <memory>
 #include <string>
 
-#include "compiler/agx/launch.h"
 #include "harness/asahi/kernel.h"
 
 namespace litmus::asahi {
@@ -25,10 +23,6 @@ class Gpu {
   Kernel& kernel() const { return *kernel_; }
   const uapi::Params& params() const { return params_; }
   std::string name() const { return chip_name(params_); }
-
-  // Runs it once, with each region at its own address, and copies the regions back. It throws as
-  // Job does, and the GPU may be used again after that. To run a launch often, keep a Job.
-  void run(agx::Launch& launch, std::chrono::milliseconds time_limit) const;
 
  private:
   std::unique_ptr<Kernel> kernel_;

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/asahi/gpu.h"
+#include "harness/asahi/job.h"
 #include "harness/calibrate/code.h"
 #include "harness/target_info.h"
 
@@ -104,8 +104,8 @@ TEST(Simulation, PlaysAnotherChipAndARefusal) {
 
 TEST(Simulation, PlaysAFaultAndATimeOutOnceEach) {
   const Gpu gpu(simulated_kernel(parse_simulation(",fault=1,timeout=2")));
-  agx::Launch launch{.main = calibrate::assemble({agx::Instruction{.op = agx::Op::stop}})};
-  const auto run = [&] { gpu.run(launch, std::chrono::seconds(1)); };
+  const agx::Launch launch{.main = calibrate::assemble({agx::Instruction{.op = agx::Op::stop}})};
+  const auto run = [&] { Job(gpu, launch).run(std::chrono::seconds(1)); };
   EXPECT_THAT(run, ThrowsMessage<std::runtime_error>(HasSubstr("faulted")));
   EXPECT_THAT(run, ThrowsMessage<std::runtime_error>(HasSubstr("timed out")));
   EXPECT_NO_THROW(run());
