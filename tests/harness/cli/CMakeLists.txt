@@ -6,4 +6,4 @@ litmus_tests(cli_tests FOLDERS . USES litmus_results nlohmann_json::nlohmann_jso
 target_include_directories(cli_tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_definitions(cli_tests PRIVATE VALIJSON_USE_EXCEPTIONS=1
   LITMUS_BUILD_DIR="${PROJECT_BINARY_DIR}")
-add_dependencies(cli_tests litmus manual)
+add_dependencies(cli_tests litmus litmus_with_gpu manual)
