@@ -58,12 +58,12 @@ class EndingChecks {
         answer_(answer),
         allowed_(allowed) {}
 
-  std::size_t add() && {
+  Coverage add() && {
     add_joint_check();
     std::set<MemoryId> bound;
     for (const generators::Binding& binding : step_.dispatch.bindings) bound.insert(binding.memory);
     for (const MemoryId memory : bound) add_expectations(memory);
-    return left_out_;
+    return coverage_;
   }
 
  private:
@@ -112,6 +112,7 @@ class EndingChecks {
     }
     check.allowed.assign(rows.begin(), rows.end());
     step_.check = std::move(check);
+    coverage_.checks_a_write = true;
   }
 
   // Returns whether it has one value, which is left to the caller.
@@ -130,8 +131,9 @@ class EndingChecks {
     if (const auto bounds = is_word ? bounds_of(values, floats) : std::nullopt) {
       step_.expectations.push_back({memory, extent.offset, "GE", bytes_of_word(bounds->first)});
       step_.expectations.push_back({memory, extent.offset, "LE", bytes_of_word(bounds->second)});
+      coverage_.checks_a_write = true;
     } else {
-      ++left_out_;
+      ++coverage_.left_out;
     }
     return false;
   }
@@ -154,11 +156,14 @@ class EndingChecks {
     const std::size_t size = store.element_bytes();
     const std::size_t end =
         store.memory.is_image() ? store.memory.image.count() * size : bytes.size();
+    const auto is_fixed_at = [&](std::size_t at) {
+      return std::all_of(is_fixed.begin() + at, is_fixed.begin() + at + size, std::identity());
+    };
+    for (const Contents::Extent extent : written)
+      coverage_.checks_a_write |= is_fixed_at(extent.offset - extent.offset % size);
     bool continues = false;
     for (std::size_t at = 0; at + size <= end; at += size) {
-      const bool was_continuing = std::exchange(
-          continues,
-          std::all_of(is_fixed.begin() + at, is_fixed.begin() + at + size, std::identity()));
+      const bool was_continuing = std::exchange(continues, is_fixed_at(at));
       if (!continues) continue;
       if (!was_continuing || step_.expectations.back().bytes.size() == elements_on_a_line * size)
         step_.expectations.push_back({memory, at});
@@ -172,13 +177,13 @@ class EndingChecks {
   const script::Answer& answer_;
   const script::Allowed& allowed_;
   std::set<std::pair<MemoryId, std::uint64_t>> tabled_;
-  std::size_t left_out_ = 0;
+  Coverage coverage_;
 };
 
 }  // namespace
 
-std::size_t add_checks(Experiment& experiment, std::uint32_t run, const script::Answer& answer,
-                       const script::Allowed& allowed) {
+Coverage add_checks(Experiment& experiment, std::uint32_t run, const script::Answer& answer,
+                    const script::Allowed& allowed) {
   return EndingChecks(experiment, run, answer, allowed).add();
 }
 

@@ -15,7 +15,7 @@ struct Destination {
   std::string device;                   // in words; empty if it is for none in particular
   std::optional<harness::Frame> frame;  // none for a single run
   bool can_require_subgroup_size = true;
-  std::optional<std::uint32_t> repeats;  // of each shader
+  std::uint32_t least_repeats = 1;  // of each of a test's stressed shaders
 };
 
 // The target's device, if it is one.

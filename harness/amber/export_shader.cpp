@@ -81,16 +81,16 @@ Written export_shader(Script script, std::string_view source, const harness::Tar
 
   Experiment experiment = steps_of(sent, answer, where);
   std::size_t left_out = 0;
-  for (std::uint32_t run = 0; run < script.runs.size(); ++run)
-    left_out += add_checks(experiment, run, answer, allowed);
-  if (std::ranges::all_of(experiment.steps, [](const Step& step) {
-        return step.expectations.empty() && !step.check;
-      })) {
-    throw Inexpressible("it leaves nothing in memory that EXPECT could check");
+  bool checks_a_write = false;
+  for (std::uint32_t run = 0; run < script.runs.size(); ++run) {
+    const Coverage coverage = add_checks(experiment, run, answer, allowed);
+    left_out += coverage.left_out;
+    checks_a_write |= coverage.checks_a_write;
   }
+  if (!checks_a_write) throw Inexpressible("it writes nothing that EXPECT could check");
   const bool can_repeat = std::ranges::all_of(
       experiment.stores, [](const Store& store) { return !store.is_reset || store.is_plain(); });
-  if (where.frame && can_repeat) experiment.repeats = where.repeats.value_or(repeats_of_a_shader);
+  if (where.frame && can_repeat) experiment.repeats = repeats_of_a_shader;
   for (Store& store : experiment.stores) store.is_reset &= experiment.repeats > 1;
   if (!source.empty()) {
     experiment.steps.front().remark = fmt::format("The module was made from this:\n\n{}", source);

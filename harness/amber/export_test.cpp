@@ -18,9 +18,15 @@ using generators::MemoryId;
 using harness::Module;
 using harness::Plan;
 
-// Amber compiles a pipeline again for every RUN, so a repetition costs far more than a dispatch.
-constexpr std::uint32_t repeats_of_all_shaders = 120;
 constexpr std::uint32_t smallest_subgroup = 4;
+
+// Amber compiles a pipeline again for every RUN, so a repetition costs far more than a dispatch.
+// A processor runs one team of workgroups, which on a busy machine overlap in one dispatch of a
+// hundred, however many instances fail when they do.
+std::uint32_t repeats_of_all_shaders(const generators::Arrangement& arrangement) {
+  const bool must_overlap = arrangement.workgroups > 1 && arrangement.stress.teams == 1;
+  return must_overlap ? 600 : 120;
+}
 
 std::string predicate_in_glsl(const Predicate& predicate, std::span<const Variable> observed) {
   constexpr std::array comparisons{"==", "!=", "<", "<=", ">", ">="};
@@ -62,25 +68,27 @@ OutcomeCheck check_for(const Plan& plan, const Module& module) {
   return check;
 }
 
-// The first that a run with this seed draws, as many as leave the script readable.
+// The first that a run with this seed draws, as many as leave the script readable. One comes before
+// them whose partners are in like lanes, since on smaller subgroups than it was laid out for, each
+// shuffled instance is likely to have a thread in a lane that is not there.
 std::vector<std::vector<std::uint32_t>> schedules_for(const generators::StressPlan& plan,
                                                       std::size_t words, std::uint64_t seed) {
   std::vector schedules(std::clamp<std::size_t>(4096 / words, 4, 8), std::vector(words, 0U));
   std::mt19937_64 seeds(seed);
-  for (std::vector<std::uint32_t>& schedule : schedules) {
+  generators::Arrangement in_like_lanes = plan.arrangement;
+  in_like_lanes.stress.shuffle_partners = 0;
+  write_schedule(in_like_lanes, seed, schedules.front());
+  for (auto& schedule : std::span(schedules).subspan(1))
     write_schedule(plan.arrangement, seeds(), schedule);
-    schedule[plan.token.word] = mark_token;
-  }
+  for (auto& schedule : schedules) schedule[plan.token.word] = mark_token;
   return schedules;
 }
 
-// 0 if the threads are in their places whatever the size is.
-std::uint32_t subgroup_size_for(const Plan& plan, const Module& module,
-                                const harness::Target& target, const Destination& where) {
-  if (!properties_of(plan.runnable.stage).has_workgroups) return 0;
-  const generators::ThreadMap threads(plan.runnable);
-  if (!module.stress) return threads.lanes > smallest_subgroup ? target.subgroup_size : 0;
-  return threads.subgroups * threads.lanes > 1 ? where.frame->capacity.subgroup_size : 0;
+// Amber fails a script that requires a size which the driver lacks, so none is required without
+// need. A stressed shader asks the driver where each invocation is, and is right at any size.
+bool needs_subgroup_size(const Plan& plan, const Module& module) {
+  return !module.stress && properties_of(plan.runnable.stage).has_workgroups &&
+         generators::ThreadMap(plan.runnable).lanes > smallest_subgroup;
 }
 
 Experiment experiment_for(const Plan& plan, const Module& module, const Destination& where) {
@@ -100,12 +108,13 @@ Experiment experiment_for(const Plan& plan, const Module& module, const Destinat
 }
 
 std::string describe_form(const Plan& plan, std::span<const Module> modules,
-                          const Destination& where, std::uint32_t subgroup_size) {
+                          const Destination& where) {
+  const bool loops = std::ranges::any_of(plan.runnable.threads, has_loop);
   if (!modules.front().stress) {
     std::string text =
         "The shader runs the test once, which seldom shows a fault that depends on timing. With\n"
         "--device or --stress, litmus writes a script that runs it many times over.\n";
-    if (std::ranges::none_of(plan.runnable.threads, has_loop)) return text;
+    if (!loops) return text;
     return text +
            "\nIts loops have no bound. A thread that waits for another can hang a GPU that does\n"
            "not run the two at once, and a driver that cuts loops short fails the check.\n";
@@ -120,9 +129,15 @@ std::string describe_form(const Plan& plan, std::span<const Module> modules,
     text +=
         "A shader here has a spin with no bound, which is safe on a processor but can hang a "
         "GPU.\n";
+  } else if (loops) {
+    text += "Each spin has a bound, which also keeps a compiler from deleting it.\n";
   }
-  if (subgroup_size == 0) return text;
-  return text + fmt::format("The threads are placed for subgroups of {}.\n", subgroup_size);
+  const generators::Arrangement& arrangement = modules.front().stress->arrangement;
+  if (arrangement.is_drawn || arrangement.subgroups == 1) return text;
+  return text + fmt::format(
+                    "It is laid out for subgroups of {}. With larger ones it may find that no "
+                    "instance ran.\n",
+                    where.frame->capacity.subgroup_size);
 }
 
 }  // namespace
@@ -148,27 +163,26 @@ Plan plan_for_amber(const Test& test) {
 
 Written export_test(const Test& test, const Plan& plan, std::span<const Module> modules,
                     const harness::Target& target, const Destination& where) {
-  const std::uint32_t subgroup_size = subgroup_size_for(plan, modules.front(), target, where);
   const std::string& tool = target.environment.through;
   std::vector<Experiment> experiments;
   for (const Module& module : modules) {
     Experiment& experiment = experiments.emplace_back(experiment_for(plan, module, where));
     Step& step = experiment.steps.front();
-    if (where.can_require_subgroup_size) step.dispatch.subgroup_size = subgroup_size;
+    if (needs_subgroup_size(plan, module)) step.dispatch.subgroup_size = target.subgroup_size;
     step.remark = "The shader under test";
     if (modules.size() > 1) step.remark += fmt::format(", in form {}", experiments.size());
     if (!tool.empty()) step.remark += fmt::format(", as {} wrote it", results::shell_word(tool));
     step.remark += '.';
-    if (module.stress)
-      experiment.repeats = where.repeats.value_or(repeats_of_all_shaders / modules.size());
+    if (!module.stress) continue;
+    experiment.repeats = std::max<std::uint32_t>(
+        where.least_repeats, repeats_of_all_shaders(module.stress->arrangement) / modules.size());
   }
   return write_script(
       experiments, where.file,
       fmt::format("It fails on any outcome of this test that the Vulkan memory model forbids. Each "
                   "column is\none invocation, placed by subgroup (sg), workgroup (wg) and queue "
                   "family (qf).\n\n{}\n{}\nWritten by litmus {}.",
-                  write_litmus(test), describe_form(plan, modules, where, subgroup_size),
-                  harness::version()));
+                  write_litmus(test), describe_form(plan, modules, where), harness::version()));
 }
 
 }  // namespace litmus::amber

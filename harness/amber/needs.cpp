@@ -112,6 +112,8 @@ void require_for_dispatch(Needs& needs, const generators::Dispatch& dispatch) {
   if (dispatch.stage == ShaderStage::fragment) require_feature(needs, "fragmentStoresAndAtomics");
   if (dispatch.stage == ShaderStage::vertex)
     require_feature(needs, "vertexPipelineStoresAndAtomics");
+  // Reading SampleId would turn it on too, but that is another shader: Honeykrisp is right on it,
+  // and wrong when the pipeline asks.
   if (dispatch.sample_shading) {
     throw Inexpressible("it needs a pipeline with sample shading, which Amber cannot make");
   }

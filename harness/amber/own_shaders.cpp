@@ -205,13 +205,14 @@ OwnShader check_shader(std::span<const Store> stores, const OutcomeCheck& check)
     code += fmt::format("  if ({} != 0u) return;  // a spin reached its limit\n",
                         word_at(shader, *check.gave_up));
   }
-  code += "  atomicAdd(judged, 1u);\n" + read_outcome(shader, check.columns);
+  code += read_outcome(shader, check.columns);
   if (!check.filter.empty()) {
     code += fmt::format("  if (!{}) return;  // it fails the filter, and may have raced\n",
                         check.filter);
   }
   return std::move(shader).finish(
       code +
+      "  atomicAdd(judged, 1u);\n"
       "  if (is_allowed() || atomicAdd(forbidden, 1u) != 0u) return;\n"
       "  for (uint c = 0u; c < columns; ++c) first_forbidden[c] = outcome[c];\n}\n");
 }

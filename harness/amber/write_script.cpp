@@ -70,7 +70,7 @@ class ScriptWriter {
     if (columns_ == 0) return declarations_ + commands_;
     if (may_give_up_) {
       commands_ += fmt::format(
-          "EXPECT tally IDX {} GT 0  # or else every instance's spin gave up, and nothing is "
+          "EXPECT tally IDX {} GT 0  # or else every instance was discarded, and nothing is "
           "known\n",
           tally::judged);
     }

@@ -13,6 +13,7 @@
 #include "litmus/format/format.h"
 #include "litmus/shader_stage.h"
 #include "results/output_file.h"
+#include "results/text.h"
 
 namespace litmus::cli {
 namespace {
@@ -22,7 +23,25 @@ using harness::Module;
 // Enough that a failure at the rate seen shows this many times, within a few minutes.
 std::uint32_t repeats_for(double forbidden_per_dispatch) {
   constexpr double sightings = 30;
-  return static_cast<std::uint32_t>(std::clamp(sightings / forbidden_per_dispatch, 120.0, 3000.0));
+  return static_cast<std::uint32_t>(std::min(sightings / forbidden_per_dispatch, 3000.0));
+}
+
+// The bound that a stressed shader puts on a spin keeps a compiler from deleting it.
+bool needs_written_spins(const results::TestResult& result) {
+  return std::ranges::any_of(result.symptoms, [](const std::string& symptom) {
+    return symptom.ends_with("loop is gone");
+  });
+}
+
+std::string describe_launch(const generators::Dispatch& dispatch) {
+  const std::uint32_t count = dispatch.workgroups.x;
+  if (dispatch.stage == ShaderStage::vertex) return fmt::format("It is run on {} vertices.", count);
+  if (dispatch.stage == ShaderStage::compute) {
+    return fmt::format("It is run as {} of {}.", results::counted(count, "workgroup"),
+                       results::counted(dispatch.workgroup_size.count(), "invocation"));
+  }
+  return fmt::format("It is drawn over {} of 2 by 2 pixels{}.", results::counted(count, "quad"),
+                     dispatch.sample_shading ? ", with `sampleShadingEnable` set" : "");
 }
 
 class BugFolder {
@@ -69,6 +88,7 @@ class BugFolder {
             : fmt::format("one instance of the test, for subgroups of {}", target_.subgroup_size);
     write("test.spv", (target_.tool ? "the tool's input, which is " : "the SPIR-V of ") + module,
           spirv_bytes(input_.dispatch.spirv));
+    if (!input_.stress) files_.launch = describe_launch(input_.dispatch);
     write("test.spvasm", "the disassembly of `test.spv`", spirv_text(input_.dispatch.spirv));
     const bool is_kernel = failure_.test.memory_model == MemoryModel::opencl;
     const Result<std::string> source =
@@ -134,7 +154,7 @@ class BugFolder {
     const bool ran_there = failure_.result.finding->stage == Finding::Stage::execute;
     if (where.frame && ran_there) {
       if (const auto failing = harness::find_failing_module(plan, target_)) {
-        where.repeats = repeats_for(failing->per_dispatch);
+        where.least_repeats = repeats_for(failing->per_dispatch);
         files_.amber_form = BugFiles::Form::failing_shader;
         return write_script(plan, {&failing->module, 1}, where, "the stressed shader that failed");
       }
@@ -147,8 +167,20 @@ class BugFolder {
     if (failure_.result.finding->kind == Finding::Kind::hang) return;
     if (!where.frame) where = amber::some_gpu(target_.subgroup_size, options.seed);
     where.file = "test.stress.amber";
+    if (needs_written_spins(failure_.result)) return write_spinning_script(plan, std::move(where));
     write_script(plan, stressed_modules(plan, target_, where), where, "many instances of the test");
-    files_.has_stress_script = true;
+    files_.stress_script = BugFiles::Stress::many_instances;
+  }
+
+  // It is safer than test.amber, whose spins do not first wait to see that the writer is running.
+  void write_spinning_script(const harness::Plan& plan, amber::Destination where) {
+    constexpr std::uint32_t patience_on_a_gpu = 100'000;
+    std::uint32_t& patience = where.frame->stress.writer_patience;
+    patience = std::max(patience, patience_on_a_gpu);
+    const Module last = stressed_modules(plan, target_, where).back();
+    if (!last.stress->arrangement.has_written_spins) return;
+    write_script(plan, {&last, 1}, where, "the test many times, with its spins as written");
+    files_.stress_script = BugFiles::Stress::written_spins;
   }
 
   const harness::Failure& failure_;

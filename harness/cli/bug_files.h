@@ -15,7 +15,8 @@ struct BugFiles {
   std::string amber_command;  // up to the file's name
   std::string no_amber;       // why there is no test.amber
   enum class Form : std::uint8_t { one_instance, failing_shader, every_shader } amber_form{};
-  bool has_stress_script = false;
+  enum class Stress : std::uint8_t { none, many_instances, written_spins } stress_script{};
+  std::string launch;  // a sentence on how test.spv is run
 };
 
 BugFiles write_bug_files(const harness::Failure& failure, const harness::Target& target,

@@ -9,6 +9,7 @@
 #include "harness/cli/bug_files.h"
 #include "harness/cli/common.h"
 #include "harness/reduce/title.h"
+#include "litmus/control_flow.h"
 #include "litmus/format/format.h"
 #include "results/line_diff.h"
 #include "results/output_file.h"
@@ -71,6 +72,8 @@ std::string_view where_seen(const Failure& failure, const Environment& environme
                  "executed."
                : "The memory model finds this in the tool's output itself, whatever then runs it.";
   }
+  if (failure.result.finding->stage == Finding::Stage::compile && !environment.judges_nir())
+    return "The memory model finds this in the compiler's IR, whatever then runs it.";
   // The target's description ends with its caveat, which may be that it is no device at all.
   if (!environment.caveat.empty()) return "Each dispatch ran many instances of the test.";
   if (environment.judges_nir()) return results::caveat(environment);
@@ -113,19 +116,26 @@ std::string with_amber(const Failure& failure, const BugFiles& files) {
   std::string text = fmt::format(
       "With [Amber](https://github.com/google/amber), which exits 0 for a pass:\n\n{}\n",
       code_block(files.amber_command + " test.amber"));
+  if (blames_tool(failure))
+    text += "The script holds the tool's output, so mending the tool will not change its result. ";
   if (files.amber_form == BugFiles::Form::one_instance) {
-    text +=
-        "That gives the driver the very module that was judged, and runs it once. One run may "
-        "well pass, so look at the code that it compiles to.";
-    if (failure.result.finding->kind == Finding::Kind::hang)
-      text += " **If the fault shows, the shader never ends, which can hang the GPU.**";
-    if (files.has_stress_script)
+    text += "It runs the very module that was judged, once, and one run may well pass.";
+    if (!blames_tool(failure)) text += " So look at the code that the driver makes of it.";
+    if (files.stress_script == BugFiles::Stress::many_instances)
       text += " `test.stress.amber` runs many instances, to show the fault on a device.";
+    if (files.stress_script == BugFiles::Stress::written_spins)
+      text +=
+          " `test.stress.amber` starts the spin before its writer, to show the fault on a device.";
+    if (failure.result.finding->kind == Finding::Kind::hang) {
+      text += " **If the fault shows, the shader never ends, which can hang the GPU.**";
+    } else if (std::ranges::any_of(failure.test.threads, has_loop)) {
+      text += " **A loop with no bound can hang a GPU that does not run its threads at once.**";
+    }
     return text + '\n';
   }
   text += files.amber_form == BugFiles::Form::failing_shader
-              ? "That runs the shader that failed."
-              : "No one shader failed again by itself, so that runs each of them.";
+              ? "It runs the shader that failed."
+              : "No one shader failed again by itself, so it runs each of them.";
   return text +
          " A failure reads `Verifier failed: N == 0`, where N instances had a forbidden outcome. "
          "`VK_DRIVER_FILES` or Amber's `-D` chooses the driver.\n";
@@ -135,8 +145,13 @@ std::string how_to_reproduce(const Failure& failure, const Environment& environm
                              const BugFiles& files) {
   std::string text;
   if (!environment.through.empty()) {
-    text = fmt::format("With the tool alone, on its input `test.spv`:\n\n{}\n",
-                       code_block(tool_line(environment.through)));
+    std::string lines = tool_line(environment.through);
+    if (failure.of_tool && !failure.of_tool->error.complaint.empty()) {
+      const bool is_kernel = failure.test.memory_model == MemoryModel::opencl;
+      lines +=
+          fmt::format("\nspirv-val --target-env {} out.spv", is_kernel ? "spv1.6" : "vulkan1.3");
+    }
+    text = fmt::format("With the tool alone, on its input `test.spv`:\n\n{}\n", code_block(lines));
   }
   if (!failure.of_tool) text += with_amber(failure, files) + '\n';
   return text + fmt::format("With litmus {}:\n\n{}", harness::version(),
@@ -161,9 +176,9 @@ std::string report_text(const Test& original, const Failure& failure,
   if (!files.source.empty()) {
     section("The shader",
             fmt::format("This is one instance{}. P0, P1 and so on are the invocations that take "
-                        "part.\n\n{}",
+                        "part.{}\n\n{}",
                         environment.through.empty() ? "" : ", before the tool",
-                        code_block(files.source)));
+                        files.launch.empty() ? "" : ' ' + files.launch, code_block(files.source)));
   }
   if (!files.diff.empty()) section("What the tool changed", what_changed(files.diff));
   section("The test",
@@ -212,6 +227,11 @@ void write_bug_report(const Test& original, const Failure& reduced, const harnes
           write_litmus(failure.test), title_of(failure, target.environment), failure.result.reason,
           results::counted(results::instruction_count(original), "instruction"),
           results::instruction_count(failure.test), folder)));
+  if (results::instruction_count(failure.test) == 0) {
+    say(stderr,
+        "litmus: the tool fails even on a shader that does nothing, so check its command before "
+        "you report this\n");
+  }
 }
 
 }  // namespace litmus::cli

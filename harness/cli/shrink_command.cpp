@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "harness/cli/bug_report.h"
 #include "harness/cli/commands.h"
 #include "harness/pipeline.h"
@@ -8,10 +10,12 @@ namespace litmus::cli {
 results::ExitStatus shrink_command(const ShrinkOptions& options) {
   require_unused_folder(options.out);
   const harness::Case given = harness::Case::named(options.test);
-  if (given.is_generated_shader()) {
-    throw harness::UsageError(options.test +
-                              " is a shader, and shrink needs a litmus test; narrow it down by "
-                              "editing its name, and export it with `litmus compile --emit amber`");
+  if (given.read_script) {
+    throw harness::UsageError(
+        fmt::format("{} is a shader, and shrink needs a litmus test; narrow it down by editing {}, "
+                    "and export it "
+                    "with `litmus compile --emit amber`",
+                    options.test, given.is_generated_shader() ? "its name" : "it"));
   }
   const Test test = given.load().test;
   const harness::Target target = harness::open_target(options.target);

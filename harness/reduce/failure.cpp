@@ -71,10 +71,7 @@ bool tells_of_an_error(std::string_view line) {
 std::string signature_of(const process::ToolError& error) {
   if (!error.complaint.empty())
     return without_particulars(results::split_lines(error.complaint)[0]);
-  const std::vector<std::string_view> lines = results::split_lines(error.printed);
-  const auto telling = std::ranges::find_if(lines, tells_of_an_error);
-  if (lines.empty()) return error.fault;
-  return error.fault + ' ' + without_particulars(telling == lines.end() ? lines.back() : *telling);
+  return error.fault + ' ' + without_particulars(telling_line(error.printed));
 }
 
 Failure reduce_for_tool(const Target& target, Failure failure) {
@@ -117,6 +114,13 @@ std::optional<TestResult> repeatable_failure(const Target& target, const Test& t
 }
 
 }  // namespace
+
+std::string_view telling_line(std::string_view printed) {
+  const std::vector<std::string_view> lines = results::split_lines(printed);
+  const auto telling = std::ranges::find_if(lines, tells_of_an_error);
+  if (telling != lines.end()) return *telling;
+  return lines.empty() ? "" : lines.back();
+}
 
 Failure look_for_failure(const Target& target, const Test& test) {
   Failure failure{test};

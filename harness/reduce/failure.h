@@ -20,6 +20,9 @@ struct Failure {
   std::optional<OfTool> of_tool;
 };
 
+// Of what a tool printed, the first line that tells of an error, or else the last.
+std::string_view telling_line(std::string_view printed);
+
 // A device gets several runs, since it may show a failure only by chance.
 Failure look_for_failure(const Target& target, const Test& test);
 

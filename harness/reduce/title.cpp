@@ -58,7 +58,7 @@ std::vector<Instruction> instructions_of(const Test& test) {
 std::string despite_ordering(const Test& test) {
   constexpr std::array scopes{"subgroup", "workgroup", "queue-family", "device"};
   std::set<std::string_view> means;
-  Scope narrowest = Scope::device;
+  std::set<Scope> used;
   for (const Instruction& each : instructions_of(test)) {
     if (each.opcode == Opcode::control_barrier) {
       means.insert("a control barrier");
@@ -67,14 +67,12 @@ std::string despite_ordering(const Test& test) {
     } else if (each.semantics.order != Order::relaxed) {
       means.insert("release and acquire");
     }
-    if (each.semantics.order != Order::relaxed) narrowest = std::min(narrowest, each.scope);
+    if (each.semantics.order != Order::relaxed) used.insert(each.scope);
   }
-  const bool orders = std::ranges::any_of(instructions_of(test), [](const Instruction& each) {
-    return each.semantics.order != Order::relaxed;
-  });
   if (means.empty()) return "";
-  return fmt::format(", despite {}{}", fmt::join(means, " and "),
-                     orders ? fmt::format(" at {} scope", scopes.at(index(narrowest))) : "");
+  return fmt::format(
+      ", despite {}{}", fmt::join(means, " and "),
+      used.size() == 1 ? fmt::format(" at {} scope", scopes.at(index(*used.begin()))) : "");
 }
 
 std::string update_name(const Test& test) {
@@ -104,7 +102,7 @@ const char* after_a_spin(const Test& test) {
   return "";
 }
 
-// By the relations in the cycle that forbids the outcome.
+// By the relations in the cycle that forbids the outcome. Empty if there is no cycle.
 std::string forbidden_effect(const Test& test, const results::Graph& graph) {
   using enum Explanation::Relation;
   // The event at which an edge of that relation starts.
@@ -119,16 +117,20 @@ std::string forbidden_effect(const Test& test, const results::Graph& graph) {
            : access.text.find(".sc1") != std::string::npos ? " in workgroup memory"
                                                            : "";
   };
-  std::string effect = "a shader gives a result that no execution can";
+  std::string effect;
   if (const auto* reader = in_cycle(from_reads)) {
     if (reader->effect.find("writes") != std::string::npos && !in_cycle(location_ordered))
       return fmt::format("{}{} loses another thread's write", update_name(test),
                          in_memory_of(*reader));
     effect = fmt::format("a load reads a stale value{}", in_memory_of(*reader));
   } else if (const auto* writer = in_cycle(reads_from)) {
-    effect = fmt::format("a load{} sees a store that comes after it", in_memory_of(*writer));
+    effect = fmt::format("a load{} sees a later store", in_memory_of(*writer));
   } else if (const auto* first = in_cycle(modification_order)) {
     effect = fmt::format("stores{} land in the wrong order", in_memory_of(*first));
+  } else if (const auto* overwritten = in_cycle(location_ordered)) {
+    effect = fmt::format("stores{} land in the wrong order", in_memory_of(*overwritten));
+  } else {
+    return "";
   }
   return effect + after_a_spin(test) + despite_ordering(test);
 }
@@ -143,6 +145,32 @@ std::string effect_of(const Failure& failure) {
   }
 }
 
+// The folders of a path say nothing of the fault, and the module's are temporary.
+std::string without_folders(std::string_view line) {
+  std::istringstream words{std::string(line)};
+  std::string kept;
+  for (std::string word; words >> word;) kept += ' ' + word.substr(word.rfind('/') + 1);
+  return kept;
+}
+
+std::string fault_of_tool(const process::ToolError& error) {
+  if (!error.complaint.empty())
+    return "writes invalid SPIR-V: " + before_first(error.complaint, "\n");
+  const std::string said = without_folders(telling_line(error.printed));
+  return error.fault + " on a valid module" + (said.empty() ? "" : ':' + said);
+}
+
+std::string fault_of_code(const Failure& failure) {
+  const TestResult& result = failure.result;
+  const std::string after =
+      result.blame && !blames_tool(failure) ? "after " + result.blame->pass + ", " : "";
+  const std::string effect = effect_of(failure);
+  if (result.symptoms.empty())
+    return after + (effect.empty() ? "a shader gives a result that no execution can" : effect);
+  const std::string symptom = results::without_names(result.symptoms.front());
+  return after + (effect.empty() ? symptom : before_first(symptom, ", so ") + ", so " + effect);
+}
+
 }  // namespace
 
 bool blames_tool(const Failure& failure) {
@@ -152,21 +180,13 @@ bool blames_tool(const Failure& failure) {
 }
 
 std::string title_of(const Failure& failure, const results::Environment& environment) {
-  const TestResult& result = failure.result;
-  std::string what;
-  if (failure.of_tool) {
-    const process::ToolError& error = failure.of_tool->error;
-    what = error.complaint.empty()
-               ? error.fault + " on a valid module"
-               : "writes invalid SPIR-V: " + before_first(error.complaint, "\n");
-  } else {
-    const std::string after =
-        result.blame && !blames_tool(failure) ? "after " + result.blame->pass + ", " : "";
-    const std::string symptom =
-        result.symptoms.empty() ? "" : results::without_names(result.symptoms.front()) + ", so ";
-    what = after + symptom + effect_of(failure);
-  }
-  return results::printable(before_first(culprit(failure, environment) + ": " + what, "\n"));
+  constexpr std::size_t longest = 250;  // GitLab takes 255 characters, and GitHub 256
+  const std::string what =
+      failure.of_tool ? fault_of_tool(failure.of_tool->error) : fault_of_code(failure);
+  std::string title = before_first(culprit(failure, environment) + ": " + what, "\n");
+  if (title.size() > longest)
+    title = title.substr(0, std::min(title.rfind(' ', longest), longest)) + " ...";
+  return results::printable(title);
 }
 
 }  // namespace litmus::harness

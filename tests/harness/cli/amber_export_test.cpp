@@ -63,10 +63,10 @@ TEST_F(AmberExport, AStressedScriptFailsOnAForbiddenOutcomeAndIfNothingRan) {
       sh("litmus compile --emit amber t.litmus --device lavapipe --profile small.json -o t.amber");
   if (exported.status == 125) GTEST_SKIP() << exported.err;
   ASSERT_EQ(exported.status, 0) << exported.err;
-  EXPECT_THAT(read("t.amber"), AllOf(HasSubstr("REPEAT "), HasSubstr("REQUIRED_SIZE")));
+  EXPECT_THAT(read("t.amber"), HasSubstr("REPEAT "));
   const auto checked = [&](int status, const std::string& edit) {
     return expect(status, fmt::format("sed -e 's/^REPEAT .*/REPEAT 2/' -e '{}' t.amber >u.amber && "
-                                      "litmus check u.amber",
+                                      "litmus check u.amber --subgroup-size 4",
                                       edit))
         .out;
   };
@@ -81,6 +81,23 @@ TEST_F(AmberExport, StressNeedsNoDevice) {
   expect(2, "litmus compile --emit amber mp.litmus --stress --order 1");
   expect(2, "litmus compile --emit spvasm mp.litmus --stress");
   expect(2, "litmus compile --emit spvasm mp.litmus --device 0");
+}
+
+// Amber fails a script that requires a size which the driver lacks.
+TEST_F(AmberExport, AStressedScriptRunsOnSubgroupsOfAnotherSize) {
+  const std::string script =
+      expect(0,
+             "litmus compile --emit amber --stress mp.place_same_wg.scope_wg.sync_atomic."
+             "payload_buffer.flag_buffer.mask_buffer.avail_atomic | tr -d '\\n' | tr -s ' '")
+          .out;
+  EXPECT_THAT(script, Not(HasSubstr("REQUIRED_SIZE")));
+  EXPECT_THAT(script, HasSubstr(" 20 21 22 23 24 25 26 27 ")) << "no schedule pairs like lanes";
+}
+
+TEST_F(AmberExport, AProcessorsWorkgroupsGetMoreChancesToOverlap) {
+  const Finished exported = sh("litmus compile --emit amber mp.litmus --device lavapipe");
+  if (exported.status == 125) GTEST_SKIP() << exported.err;
+  EXPECT_THAT(exported.out, HasSubstr("\nREPEAT 600\n"));
 }
 
 TEST_F(AmberExport, AFragmentTestIsDrawn) {
@@ -126,6 +143,17 @@ TEST_F(AmberExport, AShaderIsHeldToWhatTheModelAllows) {
   }
   EXPECT_THAT(script, AllOf(HasSubstr("tickets[0]=0 tickets[1]=1"),
                             Not(HasSubstr("tickets[0]=0 tickets[1]=0"))));
+}
+
+// A driver may round the one texel either way, and a check of the others would pass with no store.
+TEST_F(AmberExport, AShaderWhoseWritesCannotBeCheckedIsRefused) {
+  write("s.comp", R"(#version 450
+    layout(local_size_x = 1) in;
+    layout(binding = 0, rgba8) uniform image2D picture;
+    void main() { imageStore(picture, ivec2(0), vec4(0.5, 1, 1, 1)); })");
+  EXPECT_THAT(expect(3, "litmus compile --emit amber s.comp --groups 1").err,
+              HasSubstr("writes nothing that EXPECT could check"));
+  expect(0, "sed s/0.5/0/ s.comp >t.comp && litmus compile --emit amber t.comp --groups 1");
 }
 
 TEST_F(AmberExport, TheExamplesReadBackOrAreRefused) {

@@ -49,6 +49,7 @@ TEST_F(BugReport, HasAToolsInputAndOutputAndTheirDifference) {
       AllOf(StartsWith("# tool.sh: "),
             HasSubstr("a load reads a stale value, despite a control barrier"),
             HasSubstr("./tool.sh test.spv out.spv"), HasSubstr("amber -d -v 1.2 test.amber")));
+  EXPECT_THAT(read("bug/report.md"), HasSubstr("It is run as 1 workgroup of 33 invocations."));
   expect(1, "litmus check bug/test.amber");
   expect(0, "litmus run bug --json r.json");
   EXPECT_EQ(report("r.json").tests.size(), 1);
@@ -72,6 +73,28 @@ TEST_F(BugReport, TheTitleNamesTheBlamedPass) {
               HasSubstr("after split_atomics, no barrier orders"));
 }
 
+TEST_F(BugReport, TheTitleSaysWhatAWrongFinalValueMeans) {
+  write("s.litmus", R"(Vulkan s
+    { x=0; y=0; }
+    P0@sg 0, wg 0, qf 0            | P1@sg 0, wg 1, qf 0             ;
+    st.av.dv.sc0 x, 2              | ld.atom.acq.dv.sc0.semsc0 r0, y ;
+    st.atom.rel.dv.sc0.semsc0 y, 1 | bne r0, 1, LC0                  ;
+                                   | st.av.dv.sc0 x, 1               ;
+                                   | LC0:                            ;
+    exists (P1:r0 == 1 /\ x == 2))");
+  EXPECT_THAT(expect(0, "litmus shrink s.litmus --mutant release_dropped").out,
+              HasSubstr("so stores land in the wrong order"));
+}
+
+// A bounded spin would keep its loop, and so would pass.
+TEST_F(BugReport, ALostLoopsScriptHasTheSpinAsWritten) {
+  expect(0,
+         "litmus shrink -o bug --mutant spin_loop_deleted mp.place_cross_wg.scope_dv.sync_fence."
+         "payload_buffer.flag_image.mask_buffer_image.avail_sem.form_spin");
+  EXPECT_THAT(read("bug/report.md"), AllOf(HasSubstr("loop is gone"), HasSubstr("can hang a GPU")));
+  EXPECT_THAT(read("bug/test.stress.amber"), HasSubstr("a spin with no bound"));
+}
+
 // Every module gets some complaint, so only keeping to the first one keeps the update.
 TEST_F(BugReport, InvalidOutputIsShrunkWithTheSameComplaint) {
   const std::string through =
@@ -81,7 +104,8 @@ TEST_F(BugReport, InvalidOutputIsShrunkWithTheSameComplaint) {
   expect(0, "litmus shrink big.litmus -o bug" + through);
   EXPECT_THAT(read("bug/test.litmus"), AllOf(HasSubstr("rmw"), Not(HasSubstr("cbar"))));
   EXPECT_THAT(read("bug/report.md"),
-              AllOf(StartsWith("# tool.sh: writes invalid SPIR-V"), HasSubstr("not been defined")));
+              AllOf(StartsWith("# tool.sh: writes invalid SPIR-V"), HasSubstr("not been defined"),
+                    HasSubstr("spirv-val --target-env vulkan1.3 out.spv")));
   expect(0, "spirv-val bug/test.spv && ! spirv-val bug/test.out.spv");
 }
 
@@ -93,9 +117,16 @@ TEST_F(BugReport, ACrashIsShrunkWithTheSameMessage) {
     exit 134)");
   expect(0, "litmus shrink big.litmus -o bug" + through);
   EXPECT_THAT(read("bug/test.litmus"), AllOf(HasSubstr("cbar"), Not(HasSubstr("atom"))));
-  EXPECT_THAT(read("bug/report.md"), HasSubstr("assertion 'no barrier' failed"));
+  EXPECT_THAT(read("bug/report.md"), StartsWith("# tool.sh: exited with status 134 on a valid "
+                                                "module: in.spv: assertion 'no barrier' failed\n"));
   expect(1, "test -e bug/test.out.spv");
   expect(3, "litmus shrink big.litmus -o other --through 'no-such-tool {in} {out}'");
+  EXPECT_THAT(expect(0, "litmus shrink big.litmus -o other --through 'false {in} {out}'").err,
+              HasSubstr("check its command"));
+}
+
+TEST_F(BugReport, AShaderIsSentToTheExport) {
+  EXPECT_THAT(expect(2, "litmus shrink $SOURCE/examples/scan.comp").err, HasSubstr("--emit amber"));
 }
 
 // The tool breaks only every third shader of many instances, which alone use SubgroupId. The model
