@@ -12,6 +12,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <memory>
 #include <system_error>
 #include <thread>
 
@@ -191,10 +192,13 @@ bool Child::await_channel(short events, Clock::time_point deadline) {
 
 void Child::collect_output() {
   if (output_pipe_.number() < 0) return;
-  std::array<char, 1 << 16> chunk;  // all that a pipe holds
-  const ssize_t count = read(output_pipe_.number(), chunk.data(), chunk.size());
+  // All that the pipe holds, which is 16 pages of whatever size this machine has.
+  const int capacity = fcntl(output_pipe_.number(), F_GETPIPE_SZ);
+  throw_if_failed(capacity, "fcntl");
+  const auto chunk = std::make_unique_for_overwrite<char[]>(capacity);
+  const ssize_t count = read(output_pipe_.number(), chunk.get(), capacity);
   if (count == 0) output_pipe_ = {};
-  if (count > 0) output_.append(chunk.data(), count);
+  if (count > 0) output_.append(chunk.get(), count);
   if (output_.size() > 2 * kept_output) output_.erase(0, output_.size() - kept_output);
 }
 

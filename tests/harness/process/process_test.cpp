@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -77,6 +78,17 @@ class Workers : public ::testing::Test {
   WorkerPool pool{actor_role, {}, {}};
   testing::ScratchFolder folder;
 };
+
+// A pipe is this large where a page has 16 KiB, as on Asahi Linux.
+TEST(Child, GivesAllTheOutputThatALargePipeHolds) {
+  Child child({{"/bin/sleep", "60"}, {}});
+  const std::string its_output = "/proc/" + std::to_string(child.id()) + "/fd/1";
+  const Descriptor pipe(open(its_output.c_str(), O_WRONLY | O_NONBLOCK));
+  ASSERT_GT(fcntl(pipe.number(), F_SETPIPE_SZ, 256 << 10), 0);
+  const std::string text(200'000, 'x');
+  ASSERT_EQ(write(pipe.number(), text.data(), text.size()), std::ssize(text));
+  EXPECT_EQ(child.take_output().size(), text.size());
+}
 
 TEST(Message, RefusesToReadPastItsEnd) {
   Message cut(Message::of(std::string("a long string")).bytes().substr(0, 10));
