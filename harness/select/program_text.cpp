@@ -50,6 +50,8 @@ std::string program_text(const std::string& path, const script::Script& loaded) 
   return shortened(std::move(text));
 }
 
+std::string program_text(const std::string& path) { return shortened(text_in(path)); }
+
 std::string generated_text(const std::string& name) {
   return attempt<std::string>(Finding::Stage::read,
                               [&] {

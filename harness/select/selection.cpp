@@ -110,6 +110,9 @@ results::TestResult work_on(const Case& given, const auto& load,
   result.name = loaded ? name_of_loaded(*loaded) : given.handle;
   if (given.is_file) result.file = given.handle;
   if (given.is_file && loaded) result.program = program_text(given.handle, *loaded);
+  // Any other file may have been named by mistake, and a report is sent around.
+  if (given.is_file && !loaded && (given.read_script || has_test_extension(given.handle)))
+    result.program = program_text(given.handle);
   result.is_shader = given.read_script && given.is_file;
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
