@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "litmus/format/format.h"
 #include "results/json.h"
 
 namespace litmus::results {
@@ -104,9 +105,12 @@ std::string_view caveat(const Environment& environment) {
 std::string replay_line(const Environment& environment, const std::string& test,
                         std::span<const std::string> launch) {
   std::string text = environment.variables.empty() ? "" : assignments(environment) + ' ';
-  // Only `check` can turn chains off.
-  const bool is_check = environment.compiler.empty() && !environment.chains;
-  text += is_check ? "litmus check --no-chains " : "litmus explain ";
+  // Only `check` can turn chains off, or judge the expectations of a Khronos file.
+  const bool is_check =
+      environment.compiler.empty() && (!environment.chains || has_extension(test, ".test"));
+  text += !is_check            ? "litmus explain "
+          : environment.chains ? "litmus check "
+                               : "litmus check --no-chains ";
   text += shell_word(test.starts_with('-') ? "./" + test : test);
   for (const std::string& word : environment.arguments) text += ' ' + shell_word(word);
   for (const std::string& word : launch) text += ' ' + shell_word(word);
