@@ -2,6 +2,7 @@
 class Page {
   #shown = null;  // the address that is drawn
   #wantsList = false;
+  #wantsSearch = false;
   #hasListed = false;
   #isTyping = false;
 
@@ -49,10 +50,13 @@ class Page {
     const row = left === null ? null : byId(`row-${this.report.find(left)}`);
     const isNarrowed = filtersOf(view).length > 0;
     const wantsList = this.#wantsList || (before === null && (isNarrowed || view.has("page")));
-    this.#wantsList = false;
+    const wantsSearch = this.#wantsSearch;
+    this.#wantsList = this.#wantsSearch = false;
     if (view.has("test")) {
       byId("test-title").focus({ preventScroll: true });
       scrollTo(0, 0);
+    } else if (wantsSearch) {
+      this.#showSearch();
     } else if (history.state) {
       row?.focus({ preventScroll: true });
       scrollTo(0, history.state.scroll);
@@ -76,6 +80,11 @@ class Page {
     byId("list-title").focus({ preventScroll: true });
     byId("list").scrollIntoView();
     this.#keepScroll();
+  }
+
+  #showSearch() {
+    byId("search").focus();
+    byId("search").select();
   }
 
   #onClick(event) {
@@ -109,15 +118,15 @@ class Page {
       return;
     }
     const step = { j: 1, k: -1 }[event.key];
+    if (event.key === "/") event.preventDefault();
     if (currentView().has("test")) {
-      const rel = { j: "next", k: "prev", Escape: "up" }[event.key];
+      const rel = { j: "next", k: "prev", Escape: "up", "/": "up" }[event.key];
+      this.#wantsSearch ||= event.key === "/";
       if (rel) byId("test").querySelector(`a[rel=${rel}]`)?.click();
     } else if (step) {
       rows[rows.indexOf(document.activeElement) + step]?.focus();
     } else if (event.key === "/") {
-      event.preventDefault();
-      byId("search").focus();
-      byId("search").select();
+      this.#showSearch();
     }
   }
 }

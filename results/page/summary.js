@@ -2,6 +2,9 @@
 const FIRST_GROUPS = 6;
 const ALWAYS_COUNTED = ["new", "known", "fixed", "error", "pass"];
 
+// Those that this run has, so that a link sets no idle filter.
+const excusedStates = (report) => ["known", "flake"].filter((state) => report.column("state").values.includes(state));
+
 // Each is [what the headline says, what to do].
 function problems(report, count) {
   const they = (state) => (count(state) === 1 ? "it" : "them");
@@ -27,11 +30,13 @@ function problems(report, count) {
 function drawVerdict(report, count) {
   const found = problems(report, count);
   const hasFailed = count("new") || count("fixed") || count("unjudged");
+  const part = count("unrun")
+    ? ` in the ${number(report.names.length - count("unrun"))} of ${counted(report.names.length, "test")} that --budget had time for` : "";
   const [word, tone, otherwise] =
     hasFailed ? ["Failed", "bad"]
       : count("error") ? ["Incomplete", "error"]
         : report.exit ? ["Nothing checked", "known", "no test passed or failed"]
-          : ["Passed", "good", count("known") || count("flake") ? "no new failure" : "no failure"];
+          : ["Passed", "good", `no ${excusedStates(report).length ? "new " : ""}failure${part}`];
   const headline = found.map(([what]) => what).join(", ") || otherwise;
   const shard = report.shard ? ` (shard ${report.shard[0]} of ${report.shard[1]})` : "";
   report.title = `${word}: ${headline}`;
@@ -70,7 +75,8 @@ function drawNotes(report, count) {
   const unchecked = report.names.length - (report.tally("unchecked").get("") ?? 0);
   fill(byId("notes"),
     report.method === "device" && deviceNotes(report),
-    knownErrors && paragraph(listLink({ status: "error" }, {}, counted(knownErrors, "more error")), " did not count, being listed as known."),
+    knownErrors && paragraph(listLink({ status: "error", state: excusedStates(report) }, {}, counted(knownErrors, "more error")),
+      " did not count, being listed as known."),
     count("unrun") && paragraph("The time of --budget ran out before ", listLink({ state: "unrun" }, {}, counted(count("unrun"), "test")), " could run."),
     unchecked && paragraph("This target could check only part of ", listLink({ q: '"partly unchecked"' }, {}, counted(unchecked, "test")), "."),
     report.unmatched.length && element("details", {},
@@ -95,7 +101,7 @@ async function groupCard(report, group, at) {
     element("div", {},
       element("h3", {}, group.title,
         share(fresh, "new", { state: group.status === "error" ? "error" : "new" }, tone),
-        share(group.known, "known", fresh ? { state: "known" } : {}, "known")),
+        share(group.known, "known", fresh ? { state: excusedStates(report) } : {}, "known")),
       element("dl", {},
         group.pass && row("Blamed", code(group.pass)),
         group.traits.length && row("Axes", traitChips(group.traits)),

@@ -11,7 +11,7 @@ const programListing = (text, file) =>
   listing("Program", file ? text.split(/(?<=\n)/).map((line) => element("span", { class: "numbered" }, line)) : text);
 
 // Only a device counts executions. Elsewhere an outcome is reachable or it is not.
-function outcomeTable(report, test, { outcomes, cut }) {
+function outcomeTable(report, test, { outcomes, cut, launch }) {
   const hasRun = outcomes.some(({ count }) => count);
   const hasCounts = hasRun && report.method === "device";
   const hasBars = hasCounts && report.fact("finding", test) !== "never_ran";
@@ -32,7 +32,19 @@ function outcomeTable(report, test, { outcomes, cut }) {
     table(sorted.slice(0, FIRST_OUTCOMES)),
     rest.length && element("details", {}, element("summary", {}, counted(rest.length, "more state")), table(rest)),
     cut && remark("The model allows more states than the report lists."),
+    launch && hasRun && remark("A shader's state is only a few of its values, and a wrong one may not be among them."),
     !hasRun && report.method !== "model" && remark("No outcome was observed. These are the states that the model allows."),
+  ];
+}
+
+// A link may lead straight here, and the reader's machine is not the one that ran the test.
+function replayNotes(report, test, { replay, launch }) {
+  const isShrinkable = report.fact("status", test) === "fail" || report.fact("finding", test) === "invalid_module";
+  return [
+    remark(`The run was made with ${report.target}.`,
+      report.method === "device" && [" Another machine may number its devices differently, and ", code("litmus devices"), " lists them."]),
+    isShrinkable && report.method !== "model" && !launch && !replay.endsWith(" --assert") &&
+      remark("With ", code("shrink"), " in place of ", code("explain"), ", it writes a bug report."),
   ];
 }
 
@@ -91,12 +103,18 @@ function testNavigation(report, view, test) {
   const matches = matching(report, view);
   const at = matches.indexOf(test);
   const page = at >= PAGE_SIZE ? Math.floor(at / PAGE_SIZE) + 1 : null;
-  const step = (to, rel, text) => at >= 0 && matches[to] !== undefined &&
-    element("a", { rel, href: address({ test: report.handle(matches[to]) }, view) }, text);
+  // A file that was given twice has one address, which would lead back to its first place.
+  const isRepeat = (other) => other !== undefined && report.find(report.handle(other)) !== other;
+  const step = (by, rel, text) => {
+    let to = at + by;
+    while (isRepeat(matches[to])) to += by;
+    return at >= 0 && matches[to] !== undefined &&
+      element("a", { rel, href: address({ test: report.handle(matches[to]) }, view) }, text);
+  };
   return element("nav", { class: "line", "aria-label": "Other tests" },
     element("a", { rel: "up", href: address({ test: null, page }, view) }, "← The report"),
-    element("span", { class: "chips" }, step(at - 1, "prev", "Previous"),
-      at >= 0 && element("span", { class: "muted" }, `${number(at + 1)} of ${number(matches.length)}`), step(at + 1, "next", "Next")));
+    element("span", { class: "chips" }, step(-1, "prev", "Previous"),
+      at >= 0 && element("span", { class: "muted" }, `${number(at + 1)} of ${number(matches.length)}`), step(1, "next", "Next")));
 }
 
 async function testView(report, view) {
@@ -108,8 +126,6 @@ async function testView(report, view) {
   const details = await report.details(test);
   const fact = (key) => report.fact(key, test);
   const group = report.groups[fact("group")];
-  const canShrink = fact("status") === "fail" && report.method !== "model" && !details.launch &&
-    !details.replay.endsWith(" --assert");
   return [
     testNavigation(report, view, test),
     element("header", { class: STATES.get(fact("state")).tone },
@@ -120,8 +136,7 @@ async function testView(report, view) {
       fact("baseline") && paragraph(BASELINE_NOTES.get(fact("baseline"))),
       fact("unchecked") && fact("unchecked").split("\n").map((each) => paragraph(element("b", {}, "Not checked: "), each)),
       group && remark("Its group: ", listLink({ group: fact("group") }, {}, group.title), ` (${counted(group.tests, "test")})`)),
-    section("replay", "Replay", command(details.replay),
-      canShrink && remark("With ", code("shrink"), " in place of ", code("explain"), ", it writes a bug report.")),
+    section("replay", "Replay", command(details.replay), replayNotes(report, test, details)),
     section("program", "Program", details.program ? programListing(details.program, fact("file")) : remark("The report does not hold this test's text.")),
     (details.outcomes.length || details.twin || fact("discarded")) && section("outcomes", "Outcomes",
       details.outcomes.length && outcomeTable(report, test, details), samplingNotes(report, test, details)),

@@ -16,12 +16,14 @@ const currentView = () => new URLSearchParams(location.hash.slice(1));
 const isFilter = (key) => key === "q" || FACT_FILTERS.has(key) || key.startsWith("axis.");
 const filtersOf = (view) => [...view].filter(([key]) => isFilter(key));
 
-// This view with some keys changed, or removed where the value is null.
+// This view with some keys changed: to a value, to an array of them, or with null to none.
 function address(changes, view = currentView()) {
   const changed = new URLSearchParams(view);
   for (const [key, value] of Object.entries(changes)) {
-    if (value === null) changed.delete(key);
-    else changed.set(key, value);
+    const [first, ...others] = [value ?? []].flat();
+    if (first === undefined) changed.delete(key);
+    else changed.set(key, first);
+    for (const other of others) changed.append(key, other);
   }
   return `#${changed}`;
 }

@@ -116,6 +116,23 @@ TEST_F(Page, SaysWhatIsWrongAndFindsEachState) {
   EXPECT_EQ(page.text("#heat a.known"), "2 / 2");
 }
 
+TEST_F(Page, ALinkListsAsManyTestsAsItCounts) {
+  using enum Standing;
+  std::vector<TestResult> tests;
+  for (const Status status : {Status::fail, Status::error}) {
+    for (const Standing standing : {unlisted, known_failure, known_flake})
+      tests.push_back(placed(fmt::format("t{}", tests.size()), status, standing, "device"));
+  }
+  store(sample_heading(), tests);
+  Browser& page = open("r.html");
+  EXPECT_THAT(page.texts(".group a.known"), ElementsAre("2 known", "2 known"));
+  page.click(".group a.known");
+  EXPECT_THAT(page.texts(rows), ElementsAre("t1", "t2"));
+  EXPECT_EQ(page.text("#notes a"), "2 more errors");
+  page.click("#notes a");
+  EXPECT_THAT(page.texts(rows), ElementsAre("t4", "t5"));
+}
+
 TEST_F(Page, EveryViewHasAnAddressAndTheKeyboardReachesIt) {
   store(sample_heading(), every_state());
   Browser& page = open("r.html#test=fine.2099");
@@ -156,6 +173,9 @@ TEST_F(Page, EveryViewHasAnAddressAndTheKeyboardReachesIt) {
   page.go(-1);
   EXPECT_EQ(page.evaluate("visible('#search')[0].value"), "");
   EXPECT_EQ(page.text("#matches"), "2,107 of 2,107 tests");
+
+  open("r.html#test=old").type("/mended");
+  EXPECT_EQ(page.text(rows), "mended");
 }
 
 TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
@@ -167,11 +187,14 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
   tests[2].twin = Twin{"t", 0};
   tests[3].unchecked = {"A deleted spin would not be seen."};
   tests[4].observed->clear();
+  tests.push_back(
+      concluded({.name = "late"}, {Finding::Kind::out_of_budget, Finding::Stage::read}));
   store({{.device = "gpu", .compiler = "driver", .caveat = "It has not run on hardware."}}, tests);
 
   Browser& page = open("r.html");
+  EXPECT_EQ(page.text("h1"), "Passed: no failure in the 5 of 6 tests that --budget had time for");
   EXPECT_THAT(page.texts("td.confidence"),
-              ElementsAre("99.9%", "63.2%", "0%, twin showed nothing", "no twin", ""));
+              ElementsAre("99.9%", "63.2%", "0%, twin showed nothing", "no twin", "", ""));
   EXPECT_EQ(page.texts("td.discarded").at(0), "1,234");
   EXPECT_THAT(page.texts("#worth a"), ElementsAre("2 passes", "1 pass", "1 pass"));
   EXPECT_THAT(page.text("header, #notes"),
@@ -185,6 +208,7 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
   EXPECT_EQ(page.text(rows), "silent");
 
   EXPECT_THAT(open("r.html#test=sure").texts(".bar"), SizeIs(1));
+  EXPECT_THAT(page.text("#replay"), HasSubstr("made with gpu"));
   page.click("#outcomes a");
   EXPECT_THAT(page.text("header"), HasSubstr("Not checked: A deleted spin"));
   EXPECT_THAT(open("r.html#test=unfit").texts(".bar, .outcomes .figure"), IsEmpty());
@@ -224,6 +248,23 @@ TEST_F(Page, AUsersTestIsShownAsTextAndItsCommandReplaysIt) {
                                                    HasSubstr("Remove it from the baseline")));
   expect(0, "litmus run . --html r.html --baseline r.csv --mutant atomic_semantics_ignored");
   EXPECT_EQ(open("r.html").text("h1"), "Passed: no new failure");
+}
+
+TEST_F(Page, ShowsAFileThatDidNotLoadAndReplaysAFalseExpectation) {
+  const std::string shader = "#version 450\nvoid main() { nope; }\n";
+  write("bad.comp", shader);
+  write("notes.txt", "not a test\n");
+  write("wrong.test",
+        "NEWWG\nNEWSG\nNEWTHREAD\nst.atom.scopedev.sc0 x = 1\nNOSOLUTION consistent[X]\n");
+  expect(2, "litmus check bad.comp bad.comp notes.txt wrong.test --json r.json");
+  expect(0, "litmus report r.json --html r.html");
+  Browser& page = open("r.html#test=wrong.test");
+  EXPECT_THAT(expect(1, page.evaluate("copiedBy('#replay button')")).out,
+              HasSubstr("NOSOLUTION consistent[X]: No"));
+  EXPECT_EQ(open("r.html#test=bad.comp").text("#program pre"), shader);
+  page.press("j");  // past the file's second copy
+  EXPECT_EQ(page.fragment(), "#test=notes.txt");
+  EXPECT_THAT(page.text("#program"), HasSubstr("does not hold"));
 }
 
 TEST_F(Page, GraphsAreLegibleAtAnyWidthAndInEitherScheme) {
