@@ -31,7 +31,7 @@ function drawVerdict(report, count) {
   const found = problems(report, count);
   const hasFailed = count("new") || count("fixed") || count("unjudged");
   const part = count("unrun")
-    ? ` in the ${number(report.names.length - count("unrun"))} of ${counted(report.names.length, "test")} that --budget had time for` : "";
+    ? ` in the ${number(report.names.length - count("unrun"))} of ${counted(report.names.length, "test")} that the budget had time for` : "";
   const [word, tone, otherwise] =
     hasFailed ? ["Failed", "bad"]
       : count("error") ? ["Incomplete", "error"]

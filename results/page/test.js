@@ -43,6 +43,8 @@ function replayNotes(report, test, { replay, launch }) {
   return [
     remark(`The run was made with ${report.target}.`,
       report.method === "device" && [" Another machine may number its devices differently, and ", code("litmus devices"), " lists them."]),
+    report.method === "device" && report.fact("stage", test) === "execute" && report.fact("status", test) === "fail" &&
+      remark("A replay can miss a rare outcome by chance. If it passes, repeat it with a longer ", code("--time"), "."),
     isShrinkable && report.method !== "model" && !launch && !replay.endsWith(" --assert") &&
       remark("With ", code("shrink"), " in place of ", code("explain"), ", it writes a bug report."),
   ];

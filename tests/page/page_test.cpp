@@ -192,7 +192,7 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
   store({{.device = "gpu", .compiler = "driver", .caveat = "It has not run on hardware."}}, tests);
 
   Browser& page = open("r.html");
-  EXPECT_EQ(page.text("h1"), "Passed: no failure in the 5 of 6 tests that --budget had time for");
+  EXPECT_EQ(page.text("h1"), "Passed: no failure in the 5 of 6 tests that the budget had time for");
   EXPECT_THAT(page.texts("td.confidence"),
               ElementsAre("99.9%", "63.2%", "0%, twin showed nothing", "no twin", "", ""));
   EXPECT_EQ(page.texts("td.discarded").at(0), "1,234");
@@ -212,6 +212,10 @@ TEST_F(Page, ADeviceRunSaysWhatEachPassIsWorth) {
   page.click("#outcomes a");
   EXPECT_THAT(page.text("header"), HasSubstr("Not checked: A deleted spin"));
   EXPECT_THAT(open("r.html#test=unfit").texts(".bar, .outcomes .figure"), IsEmpty());
+
+  store({{.device = "gpu", .compiler = "driver"}},
+        {concluded({.name = "rare"}, {Finding::Kind::forbidden_outcome, Finding::Stage::execute})});
+  EXPECT_THAT(open("r.html#test=rare").text("#replay"), HasSubstr("by chance"));
 }
 
 TEST(EvidenceQuota, TheLargestGroupsGiveWayAndKeepTheirNewAndSmallestTests) {
