@@ -9,6 +9,7 @@
 #include "harness/process/ordered_pool.h"
 #include "litmus/format/format.h"
 #include "litmus/variables.h"
+#include "tests/harness/judge/mock_device.h"
 #include "tests/support/files.h"
 
 namespace litmus::harness {
@@ -55,17 +56,9 @@ class TamperingCompiler final : public Compiler {
 };
 
 // A device that saw what it is told to have seen. Asked for more variables, it saw zeros there.
-class ScriptedDevice final : public Executor {
+class ScriptedDevice final : public MockDevice {
  public:
   explicit ScriptedDevice(Histogram histogram) : histogram_(std::move(histogram)) {}
-
-  std::optional<Frame> frame() const override {
-    return Frame{.capacity = {.subgroup_size = 32,
-                              .workgroup_size = 1024,
-                              .workgroup_words = 1024,
-                              .quads = 64,
-                              .loop_iterations = 1U << 20}};
-  }
 
   Result<Observation> execute(const Module& module, const Compiled&) override {
     if (is_lost_afterwards && runs_++ > 0) throw std::runtime_error("device lost");

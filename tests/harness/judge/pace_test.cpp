@@ -6,6 +6,7 @@
 
 #include "harness/pipeline.h"
 #include "harness/select/budget_order.h"
+#include "tests/harness/judge/mock_device.h"
 
 namespace litmus::harness {
 namespace {
@@ -23,18 +24,10 @@ constexpr std::uint32_t short_test = 32;  // between workgroups
 
 // Shows the weak outcome of store buffering in every `period`th dispatch of the first shader, which
 // is the twin's. All else that it shows is a state that each shape used here allows.
-class CountingDevice final : public Executor {
+class CountingDevice final : public MockDevice {
  public:
   CountingDevice(std::uint32_t period, std::vector<std::uint32_t>& lengths)
       : period_(period), lengths_(lengths) {}
-
-  std::optional<Frame> frame() const override {
-    return Frame{.capacity = {.subgroup_size = 32,
-                              .workgroup_size = 1024,
-                              .workgroup_words = 1024,
-                              .quads = 64,
-                              .loop_iterations = 1U << 20}};
-  }
 
   Result<Observation> execute(const Module& module, const Compiled&) override {
     if (std::exchange(is_lost, false)) throw std::runtime_error("device lost");
