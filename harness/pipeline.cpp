@@ -100,9 +100,8 @@ TestResult run_once(const Target& target, const generators::Generated& generated
   std::vector<Trial> trials =
       run_trials(target, plan->runnable, plan->observed, plan->race_filter(), goes_on);
   Verdict verdict = judge(*plan, trials);
-  if (!verdict.finding && target.executor->frame()) {
-    verdict = with_written_spins(std::move(verdict), target, *plan, trials);
-  }
+  const bool passes_bounded = !verdict.finding && target.executor->frame();
+  if (passes_bounded) verdict = with_written_spins(std::move(verdict), target, *plan, trials);
   result = with_verdict(std::move(result), *plan, trials, verdict);
 
   if (result.status == Status::pass) {
@@ -110,6 +109,8 @@ TestResult run_once(const Target& target, const generators::Generated& generated
   }
   if (result.status != Status::fail || evidence == Evidence::leave_out) return result;
   result = with_evidence(std::move(result), target, *plan, trials, verdict);
+  // A device's code cannot be seen, but here the loops' bounds are what made the difference.
+  if (passes_bounded) result.symptoms = {"a spin with no bound seems not to wait"};
   if (evidence != Evidence::with_mesa_blame) return result;
   return with_mesa_blame(std::move(result), target, *plan, trials);
 }

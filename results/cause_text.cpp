@@ -30,7 +30,7 @@ std::string without_names(std::string_view symptom) {
       {R"((load|store|read-modify-write) of [^ ,(]+(?:\([^)]*\))?)", R"(\1)"},
       {R"((?:P|invocation )\d+'s )", "a "},
       {R"((?:P|invocation )\d+ )", "a thread "},
-      {R"(\ba atomic)", "an atomic"},
+      {R"(\ba (atomic|image))", R"(an \1)"},
       {R"(\bits (atomic|load|store|read-))", R"(a later \1)"},
   };
   return rewritten(std::string(symptom), rewrites);
@@ -39,6 +39,7 @@ std::string without_names(std::string_view symptom) {
 std::string kind_of_symptom(std::string_view symptom) {
   static const Rewrite rewrites[] = {
       {"^an atomic (load|store)", R"(a \1)"},
+      {"^an (?:atomic )?image (?:load|store|read-modify-write)", "an image access"},
       {"a later (?:atomic )?(?:load|store|read-modify-write)", "a later one"},
       {"(?:available|visible)$", "available or visible"},
       {"(read-modify-write) (?:is gone|has become .*)",
@@ -84,10 +85,7 @@ std::string describe_finding(const TestResult& failure) {
   const bool is_outcome = failure.reason.starts_with("forbidden outcome") ||
                           failure.reason.find("a new outcome") != std::string::npos;
   switch (failure.finding ? failure.finding->kind : is_outcome ? forbidden_outcome : no_answer) {
-    case forbidden_outcome:
-      return failure.reason.starts_with("with its spins as written")
-                 ? "a forbidden outcome once a spin has no bound"
-                 : "a forbidden outcome";
+    case forbidden_outcome: return "a forbidden outcome";
     case race: return "a data race";
     case hang: return "an execution that never ends";
     case deadlock: return "a deadlock";

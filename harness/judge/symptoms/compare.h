@@ -40,7 +40,7 @@ struct Aligned {
 
   // "P0's store of x"
   std::string name_of(std::size_t intent) const { return source.name + "'s " + noun_for(intent); }
-  std::string noun_for(std::size_t intent) const;
+  std::string noun_for(std::size_t intent, bool says_image = false) const;
 };
 
 // Of each access by itself. Without `matters`, none is said to be gone or changed.

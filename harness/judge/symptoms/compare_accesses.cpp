@@ -133,7 +133,11 @@ class AccessComparer {
       return action.is_coherent_at(needed) || served >= needed;
     };
     if (was >= Sharing::coherent && !reaches(intent.operation.domain)) {
-      add(Change::not_coherent, at, "is not coherent");
+      // Images have operands and instructions of their own for it, and so faults of their own.
+      const bool is_image = intent.operation.storage == StorageClass::image;
+      found_.push_back(
+          {Change::not_coherent, fmt::format("{}'s {} is not coherent", thread_.source.name,
+                                             thread_.noun_for(at, is_image))});
     } else if (was == Sharing::atomic && is != Sharing::atomic) {
       add(Change::not_atomic, at, "is not atomic");
     } else if (was != Sharing::private_access && is == Sharing::private_access) {
@@ -155,12 +159,13 @@ class AccessComparer {
 
 }  // namespace
 
-std::string Aligned::noun_for(std::size_t intent) const {
+std::string Aligned::noun_for(std::size_t intent, bool says_image) const {
   const Intent& access = source.intents[intent];
   const Opcode opcode = access.operation.opcode;
   const bool says_atomic =
       access.operation.sharing == Sharing::atomic && opcode != Opcode::read_modify_write;
-  return fmt::format("{}{} of {}", says_atomic ? "atomic " : "", noun_of(opcode), access.location);
+  return fmt::format("{}{}{} of {}", says_atomic ? "atomic " : "", says_image ? "image " : "",
+                     noun_of(opcode), access.location);
 }
 
 std::vector<Symptom> compare_accesses(const Aligned& thread, const Matters& matters) {

@@ -18,15 +18,17 @@ bool is_covered(const model::Operation& access, const Semantics& by) {
 }
 
 // The widest scope at which the first of these is ordered before the last: by a release that covers
-// the first, where the last is an atomic write, or by an acquire the other way round.
+// the first, where the last is an atomic write, or by an acquire the other way round. A barrier
+// must also name the classes in `also`.
 template <typename T>
-std::optional<Scope> ordered_at(std::span<const T> run, bool releases) {
+std::optional<Scope> ordered_at(std::span<const T> run, bool releases, StorageClasses also = {}) {
   const model::Operation& covered = (releases ? run.front() : run.back()).operation;
   const T& atomic = releases ? run.back() : run.front();
   std::optional<Scope> widest;
   for (const T& each : run) {
     const Semantics& semantics = each.operation.semantics;
-    if ((each.operation.is_barrier() || &each == &atomic) &&
+    const bool names_all = (semantics.classes & also) == also;
+    if (((each.operation.is_barrier() && names_all) || &each == &atomic) &&
         (releases ? semantics.releases() : semantics.acquires()) &&
         is_covered(covered, semantics)) {
       widest = std::max(widest, std::optional(each.operation.scope));
@@ -57,7 +59,8 @@ std::optional<Symptom> compare_pair(const Aligned& thread, std::size_t first, st
   if (from->is_in_loop && to->is_in_loop) return std::nullopt;
   if (to < from) return symptom("", "has changed places with");
   const Scope needed = std::min(*asked, std::max(atomic.reach, covered.reach));
-  if (thread.code.keeps_workgroup_memory_in_order &&
+  // A machine keeps these in order by itself.
+  if (thread.code.is_machine_code &&
       (needed == Scope::subgroup || (from->operation.storage == StorageClass::workgroup &&
                                      to->operation.storage == StorageClass::workgroup))) {
     return std::nullopt;
@@ -65,6 +68,12 @@ std::optional<Symptom> compare_pair(const Aligned& thread, std::size_t first, st
   const std::optional<Scope> given = ordered_at(std::span(from, to + 1), releases);
   if (!given) return symptom("no barrier orders ", "before");
   if (given < needed) return symptom("too narrow a barrier orders ", "before");
+  // As when each class gets a barrier of its own. A machine's fences have no such rule.
+  const StorageClasses own{atomic.operation.storage};
+  if (!thread.code.is_machine_code && ordered_at(intents, releases, own) &&
+      !ordered_at(std::span(from, to + 1), releases, own)) {
+    return symptom("no single barrier names the memory of both ", "and");
+  }
   return std::nullopt;
 }
 

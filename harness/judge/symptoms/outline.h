@@ -59,8 +59,7 @@ struct Outline {
   bool may_lack_stores = false;
   bool may_lack_barriers = false;
   bool hangs = false;  // so a loop is left, though it may hold no access
-  // A machine does this, so two such accesses need no barrier between them.
-  bool keeps_workgroup_memory_in_order = false;
+  bool is_machine_code = false;
 };
 
 // Of what went in.

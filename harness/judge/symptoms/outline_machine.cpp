@@ -49,7 +49,7 @@ Action fence_of(const GroupEvent& event, std::span<const GroupEvent> in_flight) 
 
 Outline outline_of(std::span<const interpreter::Surveyed> lane,
                    const std::map<agx::Address, Word>& words) {
-  Outline outline{.keeps_workgroup_memory_in_order = true};
+  Outline outline{.is_machine_code = true};
   std::vector<GroupEvent> in_flight;
   for (const interpreter::Surveyed& seen : lane) {
     const GroupEvent& event = seen.event;

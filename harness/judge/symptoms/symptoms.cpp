@@ -151,9 +151,14 @@ Sentences symptoms_of(const Target& target, const script::Script& script,
   return unless_stopped([&] {
     const std::vector<Source> sources = symptoms::sources_of(answer.lowered);
     const script::Script sent = target.tool ? transformed(script, *target.tool) : script;
-    if (is_the_tool)
-      return describe_changes(sources, outlines_of(lower_script(sent).value().workload, sources),
-                              nullptr);
+    if (is_the_tool) {
+      const operational::Workload output = lower_script(sent).value().workload;
+      // Then no invocation is the one that it was.
+      if (output.dispatches.front().workgroup_size !=
+          answer.lowered.workload.dispatches.front().workgroup_size)
+        return Sentences{"the workgroup has another size"};
+      return describe_changes(sources, outlines_of(output, sources), nullptr);
+    }
     const generators::Dispatch dispatch = dispatch_for(sent, 0).value();
     const Compiled compiled = target.compiler->compile(dispatch, Stages::checkpoints).value();
     return describe_changes(sources, outlines_of_compiled(compiled, dispatch, sources), nullptr);

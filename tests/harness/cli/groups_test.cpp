@@ -61,6 +61,27 @@ TEST_F(Causes, AToolsOutputIsSetAgainstItsInput) {
   EXPECT_THAT(
       symptoms("uniform_rotate.size_65.model_glsl450.payload_buffer" + edited("/ Coherent$/d")),
       Contains(AllOf(StartsWith("invocation 0's"), HasSubstr("is not coherent"))));
+  EXPECT_THAT(
+      symptoms("uniform_rotate.size_65.model_glsl450.payload_image" + edited("/ Coherent$/d")),
+      Contains(AllOf(HasSubstr("'s image store of"), HasSubstr("is not coherent"))));
+  EXPECT_THAT(
+      symptoms("uniform_mirror.size_64.model_glsl450.sync_barrier.payload_workgroup.sizing_spec" +
+               edited("s/(OpSpecConstant %uint) 64/\\1 1/")),
+      ElementsAre("the workgroup has another size"));
+}
+
+// Each barrier over buffers and images becomes one over buffers and one over images.
+TEST_F(Causes, ABarrierThatIsSplitByClassIsSeen) {
+  EXPECT_THAT(
+      symptoms(
+          "glsl450_mp.place_cross_wg.scope_dv.sync_fence.payload_image.flag_buffer.mask_buffer_"
+          "image.avail_access" +
+          edited(
+              R"(s/(.*) = OpConstant %uint 2116/\1_a = OpConstant %uint 68\n\1_b = OpConstant %uint 2052/
+s/(.*) = OpConstant %uint 2114/\1_a = OpConstant %uint 66\n\1_b = OpConstant %uint 2050/
+s/OpMemoryBarrier .*/&_a\n&_b/)")),
+      Contains(
+          "no single barrier names the memory of both P0's store of x and its atomic store of y"));
 }
 
 TEST_F(Causes, TwoFaultsOfAToolAreTwoGroupsAlsoWhenMergedOrReadBack) {

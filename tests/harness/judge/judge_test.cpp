@@ -246,6 +246,35 @@ TEST(Judge, APathThatNothingMayTakeNeedNotRun) {
   EXPECT_EQ(judge_on(ScriptedDevice({{State{0}, 999}}), test).status, Status::pass);
 }
 
+// Its spins wait if they have a bound, and otherwise not.
+class SpinDeletingDevice final : public MockDevice {
+ public:
+  std::optional<Frame> frame() const override {
+    std::optional<Frame> frame = MockDevice::frame();
+    frame->stress.writer_patience = 1;
+    return frame;
+  }
+
+  // Without a pace, only the shader of the spins as written has a rule for when to stop.
+  Result<Observation> execute(const Module& module, const Compiled&) override {
+    return Observation{
+        .histogram = {{State(module.stress->observed.size(), module.goes_on ? 0 : 1), 9}}};
+  }
+};
+
+TEST(Judge, ASpinThatFailsOnlyAsWrittenIsASymptom) {
+  const litmus::Test test = across_workgroups(R"(
+    st.atom.dv.sc0 y, 1 | LC0: ;
+                        | ld.atom.dv.sc0 r0, y ;
+                        | beq r0, 0, LC0 ;
+    exists (P1:r0 == 0))");
+  EXPECT_THAT(run_test({.executor = std::make_unique<SpinDeletingDevice>()}, {test}).symptoms,
+              ::testing::ElementsAre("a spin with no bound seems not to wait"));
+  const TestResult always = judge_on(ScriptedDevice({{State{0}, 9}}), test);
+  EXPECT_EQ(always.status, Status::fail);
+  EXPECT_THAT(always.symptoms, ::testing::IsEmpty());
+}
+
 TEST(Judge, AFailureStandsWhateverHappensAfterIt) {
   // Threads of one subgroup are run in both orders, and the device is lost in the second.
   litmus::Test test = guarded_message();
