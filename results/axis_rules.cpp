@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 namespace litmus::results {
@@ -10,7 +11,8 @@ namespace {
 constexpr std::size_t most_traits_named = 4;
 constexpr double least_share_ruled_out =
     0.25;  // of the passes that are left, by a trait that is named
-constexpr double most_chance_of_a_trait = 0.05;  // that as many passes would all have it
+constexpr double most_chance_of_a_trait = 0.05;        // that as many passes would all have it
+constexpr std::size_t least_with_a_further_value = 3;  // of the failures, for it to be named too
 constexpr std::size_t most_rules = 32;
 // These two are in units of log-likelihood.
 constexpr double price_of_a_trait = 2;
@@ -108,28 +110,53 @@ void merge_rules(const Sample& sample, std::vector<Rule>& rules) {
   }
 }
 
+// For each axis, the commonest values among the members, if few are enough for nearly all of them.
+std::vector<AxisValues> shared_values(const Sample& sample, const TestSet& members,
+                                      std::size_t most_values) {
+  std::map<std::string, std::multimap<std::size_t, std::string, std::greater<>>> by_count;
+  for (const auto& [trait, failing] : sample.failures.columns())
+    by_count[trait.first].emplace(members.count_shared(failing), trait.second);
+  std::vector<AxisValues> shared;
+  for (const std::size_t size = members.size(); const auto& [axis, counts] : by_count) {
+    AxisValues commonest{axis};
+    std::size_t covered = 0;
+    for (const auto& [count, value] : counts | std::views::take(most_values)) {
+      if (covered != 0 && count < least_with_a_further_value) break;
+      commonest.values.push_back(value);
+      covered += count;
+      // The odd member may be there for a second cause.
+      if (10 * covered < 9 * size) continue;
+      shared.push_back(commonest);
+      break;
+    }
+  }
+  return shared;
+}
+
 }  // namespace
 
-std::vector<Trait> least_traits(const Sample& sample, const TestSet& members) {
-  std::vector<Trait> shared;
-  for (const std::size_t size = members.size();
-       const auto& [trait, failing] : sample.failures.columns()) {
-    // The odd member may be there for a second cause.
-    if (10 * members.count_shared(failing) >= 9 * size) shared.push_back(trait);
-  }
-  std::vector<Trait> named;
+TestSet AxisValues::tests_in(const TraitTable& table) const {
+  TestSet tests;
+  for (const std::string& value : values) tests = tests | table.with({axis, value});
+  return tests;
+}
+
+std::vector<AxisValues> least_values(const Sample& sample, const TestSet& members,
+                                     std::size_t most_values) {
+  const std::vector<AxisValues> shared = shared_values(sample, members, most_values);
+  std::vector<AxisValues> named;
   TestSet passes = sample.passes.all();
-  const auto passes_with = [&](const Trait& trait) {
-    return passes.count_shared(sample.passes.with(trait));
+  const auto passes_with = [&](const AxisValues& each) {
+    return passes.count_shared(each.tests_in(sample.passes));
   };
   while (!shared.empty() && named.size() < most_traits_named && passes.size() != 0) {
-    const Trait& best = *std::ranges::min_element(shared, {}, passes_with);
+    const AxisValues& best = *std::ranges::min_element(shared, {}, passes_with);
     const double share_left =
         static_cast<double>(passes_with(best)) / static_cast<double>(passes.size());
     if (1 - share_left < least_share_ruled_out ||
         std::pow(share_left, members.size()) > most_chance_of_a_trait)
       break;
-    passes = passes & sample.passes.with(best);
+    passes = passes & best.tests_in(sample.passes);
     named.push_back(best);
   }
   return named;

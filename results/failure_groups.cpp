@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view the_tool = "the --through command";
 constexpr std::size_t members_for_each_adopted = 8;  // more than that would be a fault of their own
+constexpr std::size_t most_values_of_an_axis = 3;
 constexpr std::size_t longest_reason_kept = 1000;
 
 TestSet set_of(const std::vector<std::size_t>& members) {
@@ -21,13 +22,22 @@ TestSet set_of(const std::vector<std::size_t>& members) {
   return set;
 }
 
-// "A, with payload image and scope device".
-std::string with_traits(std::string title, const std::vector<Trait>& traits) {
-  for (std::size_t i = 0; i < traits.size(); ++i) {
-    const char* joint = i == 0 ? ", with" : i + 1 == traits.size() ? " and" : ",";
-    title += fmt::format("{} {} {}", joint, traits[i].first, traits[i].second);
+// "A, with payload image and op min or max".
+std::string with_values(std::string title, const std::vector<AxisValues>& axes) {
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const char* joint = i == 0 ? ", with" : i + 1 == axes.size() ? " and" : ",";
+    title += fmt::format("{} {} {}", joint, axes[i].axis, fmt::join(axes[i].values, " or "));
   }
   return title;
+}
+
+// Its first line, and the second too if the first only leads up to it.
+std::string headline_of(const std::string& reason) {
+  std::string text = reason.substr(0, longest_reason_kept);
+  const std::size_t end = text.find('\n');
+  if (end != std::string::npos && std::string_view(text).substr(0, end).ends_with(':'))
+    text.replace(end, text.find_first_not_of(" \n", end) - end, " ");
+  return text.substr(0, text.find('\n'));
 }
 
 }  // namespace
@@ -47,7 +57,7 @@ void FailureGroups::add(const TestResult& result) {
                                              result.finding->stage == Finding::Stage::transform;
   Failure failure{
       .handle = result.handle(),
-      .reason = result.reason.substr(0, std::min(result.reason.find('\n'), longest_reason_kept)),
+      .reason = headline_of(result.reason),
       .finding = text_for(result.fails() ? describe_finding(result) : general_reason(result)),
       .pass = text_for(result.blame ? result.blame->pass : std::string(is_by_tool ? the_tool : "")),
       .is_by_tool = is_by_tool,
@@ -135,9 +145,10 @@ void FailureGroups::adopt(std::vector<Cause>& causes, Members& strays) const {
     for (const auto& [trait, failing] : sample_.failures.columns()) {
       if (members.count_shared(failing) == 0) unlike = unlike | failing;
     }
-    if (const std::vector<Trait> least = least_traits(sample_, members); !least.empty()) {
+    if (const std::vector<AxisValues> least = least_values(sample_, members); !least.empty()) {
       TestSet with_least = sample_.failures.all();
-      for (const Trait& trait : least) with_least = with_least & sample_.failures.with(trait);
+      for (const AxisValues& each : least)
+        with_least = with_least & each.tests_in(sample_.failures);
       unlike = unlike.without(with_least);
     }
     const auto adopted =
@@ -188,11 +199,17 @@ FailureGroup FailureGroups::describe(const Cause& cause) const {
     if (failures_[at].is_known) ++group.known;
     if (group.pass.empty()) group.pass = texts_[failures_[at].pass];
   }
-  group.traits = least_traits(sample_, set_of(cause.members));
+  // Where only the axes tell of the cause, they get more room.
+  const bool has_only_axes = smallest.clue == Clue::finding && cause.symptom == 0;
+  const std::vector<AxisValues> least =
+      least_values(sample_, set_of(cause.members), has_only_axes ? most_values_of_an_axis : 1);
+  for (const auto& [axis, values] : least) {
+    if (values.size() == 1) group.traits.emplace_back(axis, values.front());
+  }
   if (group.status == Status::error) return group;
   if (!group.title.empty())
     group.title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(group.title[0])));
-  group.title = with_traits(std::move(group.title), group.traits);
+  group.title = with_values(std::move(group.title), least);
   return group;
 }
 

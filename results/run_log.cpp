@@ -172,7 +172,7 @@ std::string RunLog::describe(const FailureGroup& group) const {
     text += fmt::format("  smallest: {}\n", group.smallest);
   } else {
     text += fmt::format(
-        "  smallest: {}\n  replay:   {}\n", first_line(group.reason),
+        "  smallest: {}\n  replay:   {}\n", group.reason,
         replay_line(environment_, group.smallest,
                     group.is_shader ? environment_.launch : std::vector<std::string>()));
   }

@@ -75,7 +75,14 @@ TEST(Groups, TwoFaultsThatShareTheCommonestTraitAreTwo) {
 
 TEST(Groups, OneFaultUnderSeveralValuesOfAnAxisIsOne) {
   EXPECT_THAT(counts_of(grid([](int a, int b, int, int) { return a == 0 && b < 3; })),
-              ElementsAre(Pair("A forbidden outcome, with a 0", 75)));
+              ElementsAre(Pair("A forbidden outcome, with a 0 and b 0 or 1 or 2", 75)));
+}
+
+TEST(Groups, NameSeveralValuesOfAnAxisWhereNoSingleOneWillDo) {
+  const auto groups = groups_of(grid([](int a, int b, int, int) { return a == 1 && b < 2; }));
+  ASSERT_EQ(groups.size(), 1);
+  EXPECT_EQ(groups[0].title, "A forbidden outcome, with a 1 and b 0 or 1");
+  EXPECT_THAT(groups[0].traits, ElementsAre(Trait("a", "1")));
 }
 
 TEST(Groups, OneFaultThatADeviceShowsByChanceIsOne) {
@@ -100,6 +107,14 @@ TEST(Groups, FollowSymptomsWhateverTheirNames) {
                  failure("f", {"no barrier orders P0's store of x before its atomic store of y"})}),
       ElementsAre(Pair("An access is not coherent", 3), Pair("A loop is gone", 2),
                   Pair("No barrier orders a store before a later atomic store", 1)));
+}
+
+TEST(Groups, AnImagesCoherenceIsNotABuffers) {
+  EXPECT_THAT(
+      counts_of({failure("a", {"P0's image store of x is not coherent"}),
+                 failure("b", {"P1's atomic image load of y is not coherent"}),
+                 failure("c", {"P0's store of x is not coherent"})}),
+      ElementsAre(Pair("An image access is not coherent", 2), Pair("A store is not coherent", 1)));
 }
 
 TEST(Groups, ASymptomThatNeverComesAloneMakesNoGroup) {
@@ -143,6 +158,13 @@ TEST(Groups, ErrorsGoByTheirMessageWithoutNamesNumbersAndPaths) {
       ElementsAre(Pair("A forbidden outcome", 1), Pair("FILE: ID '...' has no OpTypeInt at N", 2),
                   Pair(HasSubstr("OpTypeFloat"), 1)));
   EXPECT_LT(general_reason(error(std::string(1'000'000, 'x'))).size(), 300);
+}
+
+TEST(Groups, AnErrorsReasonGoesOnToWhatItsFirstLineLeadsUpTo) {
+  const auto reason = [](const char* text) { return groups_of({error(text)}).at(0).reason; };
+  EXPECT_EQ(reason("it printed:\n  'x' is undefined\n  1 error"), "it printed: 'x' is undefined");
+  EXPECT_EQ(reason("it failed\nit printed:\nno"), "it failed");
+  EXPECT_EQ(reason("\nno"), "");
 }
 
 TEST(Groups, AResultOfTheFirstReleaseHasOnlyItsReason) {
