@@ -87,7 +87,8 @@ std::span<const Action> actions_around(const Aligned& thread, std::size_t at) {
     if (action == nullptr ||
         thread.source.intents[other].operation.sharing == Sharing::private_access)
       continue;
-    if (action->is_in_loop) return all;
+    // A loop on either side has no one order, and the compiler may have unrolled it.
+    if (action->is_in_loop || thread.source.intents[other].is_in_loop) return all;
     if (other < at) from = std::max(from, action);
     if (other > at) to = std::min(to, action);
   }

@@ -173,7 +173,7 @@ std::vector<Outline> outlines_of(const operational::Workload& code,
   std::vector<Outline> outlines;
   for (const Source& source : sources) {
     const auto [actions, is_cut] = follow(code, source.invocation);
-    Outline& outline = outlines.emplace_back(Outline{{}, is_cut, is_cut});
+    Outline& outline = outlines.emplace_back(Outline{{}, is_cut, is_cut, is_cut});
     for (const auto& [action, address] : actions) outline.actions.push_back(action);
   }
   return outlines;

@@ -84,6 +84,16 @@ s/OpMemoryBarrier .*/&_a\n&_b/)")),
           "no single barrier names the memory of both P0's store of x and its atomic store of y"));
 }
 
+// RADV unrolls the loop, and loses the coherence of an image in it.
+TEST_F(Causes, AnUnrolledLoopHasNotMovedItsBarriers) {
+  const Finished run =
+      sh("litmus run --compiler radv --json r.json uniform_reduction.size_32x32.model_vulkan."
+         "sync_fence_barrier.payload_image.declared_workgroupcoherent.loop_constant");
+  if (run.status != 1) GTEST_SKIP() << "this Mesa does not fail it\n" << run.err;
+  EXPECT_THAT(report("r.json").tests.at(0).symptoms,
+              ::testing::Not(Contains(HasSubstr("control barrier"))));
+}
+
 TEST_F(Causes, TwoFaultsOfAToolAreTwoGroupsAlsoWhenMergedOrReadBack) {
   const std::string run = fmt::format(
       "litmus run {0} {0}.form_spin {0}.addr_opaque {1} {1}.addr_opaque {2} {3}", coherent_payload,
