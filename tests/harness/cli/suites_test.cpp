@@ -56,14 +56,16 @@ TEST_F(Suites, MesaHasNoNewFailureInTheSmokeSuite) {
   }
 }
 
-// A message from the validation layer is that test's error.
+// A message from the validation layer is that test's error, which the list does not excuse. The
+// list is needed since this driver deletes a spin of the suite, and a run sees that only by chance.
 TEST_F(Suites, LavapipeRunsTheSmokeSuiteCleanlyUnderTheValidationLayer) {
   const Finished run =
       sh("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation litmus run --device lavapipe --time 0.02 "
-         "--json r.json");
+         R"(--json r.json --baseline "$SOURCE/docs/known-failures/lavapipe-22.3.6.txt")");
   if (run.status == 125) GTEST_SKIP() << run.err;
   EXPECT_EQ(run.status, 0) << run.out;
   const auto tests = report("r.json").tests;
+  EXPECT_EQ(std::ranges::count(tests, Status::error, &results::TestResult::status), 0);
   EXPECT_GE(std::ranges::count(tests, Status::pass, &results::TestResult::status), 150);
 }
 
