@@ -20,18 +20,18 @@ std::string unchecked_spin(const Test& test, std::span<const ThreadId> threads,
 }
 
 // A workgroup that does not spin starts late, and then nearly every instance that ends shows a
-// deleted spin. If they all spin, as on a lock, they must happen to overlap.
+// deleted spin. If they all spin, as on a lock, they must happen to overlap. Dispatches that are
+// called off do not count: on lavapipe 22.3 that is most of them.
 GoesOn until_enough_end(const Test& test, std::span<const ThreadId> spinners) {
-  constexpr std::uint32_t most_dispatches = 64;
   const bool all_spin = std::ranges::all_of(test.threads, [&](const Thread& thread) {
     return std::ranges::any_of(spinners, [&](ThreadId id) {
       return share_instance(thread.placement, test.threads[index(id)].placement, Scope::workgroup);
     });
   });
-  const std::uint32_t enough = all_spin ? most_dispatches : 3;
-  return [enough, ended = 0U](std::uint32_t dispatches, const Histogram& latest) mutable {
+  const std::uint32_t enough = all_spin ? 64 : 3;
+  return [enough, ended = 0U](std::uint32_t, const Histogram& latest) mutable {
     ended += latest.size();
-    return ended < enough && dispatches < most_dispatches;
+    return ended < enough;
   };
 }
 
