@@ -40,17 +40,17 @@ Seconds setup_time(const Target& target, std::span<const Case* const> tests, uns
 
 Seconds estimate_run(const Target& target, std::span<const Case> cases, Seconds whole_time,
                      unsigned jobs) {
-  const MemoryModel model = target.executor->frame().value().capacity.memory_model;
+  const generators::Capacity capacity = target.executor->frame().value().capacity;
   std::vector<const Case*> generated;
   std::set<std::string> twins;  // each runs once, selected or not
   std::size_t runs = 0;
   for (const Case& each : cases) {
     if (each.is_file || each.read_script) {
-      runs += each.is_file || model == MemoryModel::vulkan ? 1 : 0;
+      runs += each.is_file || capacity.takes(MemoryModel::vulkan) ? 1 : 0;
       continue;
     }
     const generators::Generated loaded = each.load();
-    if (loaded.test.memory_model != model) continue;
+    if (!capacity.takes(loaded.test.memory_model)) continue;
     generated.push_back(&each);
     if (!loaded.is_twin) ++runs;
     if (loaded.is_twin || !loaded.twin.empty())

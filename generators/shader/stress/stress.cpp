@@ -35,7 +35,7 @@ bool has_subgroup_scope(const Thread& thread) {
 }
 
 SkipReason check_memory_model(const Test& test, const Capacity& capacity) {
-  if (capacity.takes_both || test.memory_model == capacity.memory_model) return std::nullopt;
+  if (capacity.takes(test.memory_model)) return std::nullopt;
   return test.memory_model == MemoryModel::opencl
              ? "a Vulkan device runs no OpenCL kernels; run it on an OpenCL device, as with "
                "--device pocl, or on the interpreter"

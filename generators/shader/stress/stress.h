@@ -48,6 +48,8 @@ struct Capacity {
   std::uint32_t workgroup_words = 0;
   std::uint32_t quads = 0;
   std::uint32_t loop_iterations = 0;  // of all a subgroup's loops together; more than any patience
+
+  bool takes(MemoryModel model) const { return takes_both || model == memory_model; }
 };
 
 // A Stress fitted to one test and one device.
