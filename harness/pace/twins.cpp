@@ -58,20 +58,23 @@ std::uint32_t& Twins::chances_of(const Reordering& reordering) {
   return chances_.try_emplace(reordering, at_first).first->second;
 }
 
+bool Twins::are_hidden(const std::vector<Reordering>& reorderings) {
+  return std::ranges::all_of(reorderings,
+                             [&](const Reordering& each) { return chances_of(each) == 0; });
+}
+
 bool Twins::is_promising(const Test& twin) {
   constexpr std::uint64_t check_every = 32;
   const std::vector<Reordering> reorderings = reorderings_in(twin);
   const std::scoped_lock lock(mutex_);
-  const auto hidden = [&](const Reordering& each) { return chances_of(each) == 0; };
-  return !std::ranges::all_of(reorderings, hidden) || ++cut_short_ % check_every == 0;
+  return !are_hidden(reorderings) || ++cut_short_ % check_every == 0;
 }
 
 void Twins::learn(const Test& twin, bool has_shown) {
   const std::vector<Reordering> reorderings = reorderings_in(twin);
   const std::scoped_lock lock(mutex_);
   // A sighting is put down to the reorderings that are not yet hidden, if there are any.
-  const bool is_news = std::ranges::all_of(
-      reorderings, [&](const Reordering& each) { return chances_of(each) == 0; });
+  const bool is_news = are_hidden(reorderings);
   constexpr std::uint32_t after_sighting = 4;
   for (const Reordering& each : reorderings) {
     std::uint32_t& chances = chances_of(each);

@@ -30,7 +30,7 @@ class Twins {
   // A twin for which it is true never runs. Call it before any does.
   void leave_out(std::function<bool(const std::string&)> is_left_out);
 
-  // Whether a twin is worth its whole time before it has shown anything. It is not once the device
+  // Whether a twin is worth a longer trial before it has shown anything. It is not once the device
   // has hidden each reordering that could give its weak outcome, but for a check now and then.
   bool is_promising(const Test& twin);
   // Of a twin that was promising, or that showed its weak outcome.
@@ -51,6 +51,7 @@ class Twins {
   };
   static std::vector<Reordering> reorderings_in(const Test& twin);
   std::uint32_t& chances_of(const Reordering& reordering);
+  bool are_hidden(const std::vector<Reordering>& reorderings);
 
   struct Entry {
     std::mutex running;
