@@ -154,6 +154,11 @@ class Run {
   results::Forecast forecast() const {
     results::Forecast forecast{.budget = options_.budget};
     if (!is_on_device() || share_.empty()) return forecast;
+    // An estimate takes seconds, which so short a budget cannot spare.
+    if (options_.budget && *options_.budget < std::chrono::seconds(30)) {
+      forecast.length = options_.budget;
+      return forecast;
+    }
     const double recalled = journal_ ? static_cast<double>(journal_->recalled()) : 0;
     // The estimate dispatches some of them, and a skip may be there because it hangs the GPU.
     std::vector<Case> cases = share_;

@@ -102,6 +102,14 @@ TEST_F(DeviceTime, TheEstimateDispatchesNothingThatIsSkipped) {
   expect(1, "test -e called");
 }
 
+TEST_F(DeviceTime, AShortBudgetIsNotSpentOnTheEstimate) {
+  const std::string out =
+      expect(3, "litmus run --device 0 --budget 0.000001 --through 'touch called; cp {in} {out}'")
+          .out;
+  EXPECT_THAT(out, HasSubstr("should take less than 1 minute"));
+  expect(1, "test -e called");
+}
+
 TEST_F(DeviceTime, ATwinThatRanWithinABudgetHasItsRow) {
   expect(0, "litmus run --device agx:simulated --filter 'mp.*cross_wg*' --budget 2s --json r.json");
   const results::Report sample = report("r.json");
