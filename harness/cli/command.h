@@ -39,7 +39,8 @@ inline std::chrono::duration<double> parse_duration(std::string_view option,
   double count = 0;
   const char* const end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
   const auto unit = seconds_in.find(end);
-  if (unit == seconds_in.end() || !(count > 0 && count * unit->second <= 1e7)) {
+  const bool is_valid = unit != seconds_in.end() && count > 0 && count * unit->second <= 1e7;
+  if (!is_valid) {
     throw harness::UsageError(
         fmt::format("{} takes a time such as 90s, 10m or 1.5h, not {}", option, text));
   }
