@@ -79,7 +79,9 @@ Verdict with_written_spins(Verdict passed, const Target& target, const Plan& pla
       verdict.finding->what.insert(0, "with its spins as written: ");
       return verdict;
     }
-    if (trial.observation->histogram.empty()) spins.unchecked.push_back(spins.if_none_ends);
+    const std::string& doubt =
+        trial.observation->histogram.empty() ? spins.if_none_ends : spins.if_some_end;
+    if (!doubt.empty()) spins.unchecked.push_back(doubt);
   }
   std::ranges::move(spins.unchecked, std::back_inserter(passed.seen->unchecked));
   return passed;

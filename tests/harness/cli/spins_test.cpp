@@ -58,6 +58,15 @@ TEST_F(Spins, WorkgroupsThatNeverMeetNeitherHangNorFail) {
   EXPECT_THAT(unchecked(), ElementsAre(HasSubstr("no instance ran whole")));
 }
 
+TEST_F(Spins, ALocksPassSaysThatItRestsOnAnOverlap) {
+  const Finished run = sh(run_on("26.1.6") +
+                          "lock_ticket.place_cross_wg.scope_dv.sync_atomic.payload_buffer.flag_"
+                          "buffer.mask_buffer.avail_sem");
+  if (run.status == 125) GTEST_SKIP() << run.err;
+  EXPECT_EQ(run.status, 0) << run.out;
+  EXPECT_THAT(unchecked(), ElementsAre(HasSubstr("only if two happened to overlap")));
+}
+
 TEST_F(Spins, NothingIsUncheckedWithoutOneOrOnTheInterpreter) {
   write("mp.litmus", message_passing());
   expect(0, run_on("lavapipe") + "mp.litmus");
