@@ -56,7 +56,7 @@ Seconds estimate_run(const Target& target, std::span<const Case> cases, Seconds 
     if (loaded.is_twin || !loaded.twin.empty())
       twins.insert(loaded.is_twin ? each.handle : loaded.twin);
   }
-  // On software devices about one paced test in twenty takes its whole time.
+  // A rough share, fitted to software devices.
   const Seconds dispatching = target.is_paced ? whole_time / 20 : whole_time;
   return static_cast<double>(runs + twins.size()) *
          (setup_time(target, generated, jobs) + dispatching);
