@@ -83,7 +83,7 @@ std::optional<Finding> check(const Shader& shader, Form form, const generators::
 }
 
 struct Blame {
-  std::string_view pass;
+  std::string pass;
   Finding finding;
 };
 
