@@ -36,7 +36,7 @@ ast::Space space_for(StorageClass storage, bool physical) {
 std::vector<ThreadId> threads_that(bool (Instruction::*access)() const, const Test& test,
                                    LocationId location) {
   const auto does = [&](const Instruction& each) {
-    return (each.*access)() && test.references[index(each.reference)].location == location;
+    return (each.*access)() && test.location_of(each) == location;
   };
   std::vector<ThreadId> threads;
   for (std::size_t i = 0; i < test.threads.size(); ++i) {
